@@ -1,0 +1,40 @@
+//! The annotations that we read. Their prefix is gateway-cert-operator's, so that its users change
+//! no manifest.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+pub(crate) const PREFIX: &str = "gateway-cert-operator.io/";
+
+pub(crate) const GATEWAY_NAME: &str = "gateway-name";
+pub(crate) const GATEWAY_NAMESPACE: &str = "gateway-namespace";
+pub(crate) const ALLOWED_NAMESPACES: &str = "allowed-namespaces";
+pub(crate) const ALLOWED_ROUTES: &str = "allowed-routes";
+
+/// An object's `metadata.annotations`.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct Annotations(Option<BTreeMap<String, String>>);
+
+impl Annotations {
+    /// The value under a whole key.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.as_ref()?.get(key).map(String::as_str)
+    }
+
+    /// The value under `name` behind our prefix.
+    pub fn ours(&self, name: &str) -> Option<&str> {
+        self.all_ours().find_map(|(key, value)| (key == name).then_some(value))
+    }
+
+    /// The name and value of each annotation behind our prefix, in order of name.
+    pub fn all_ours(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = self.0.iter().flatten();
+        all.filter_map(|(key, value)| Some((key.strip_prefix(PREFIX)?, value.as_str())))
+    }
+}
+
+/// The entries of a comma-separated list, trimmed, without the empty ones.
+pub(crate) fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|entry| !entry.is_empty())
+}

@@ -1,0 +1,56 @@
+//! Fits findings into one admission answer.
+
+use std::collections::BTreeMap;
+
+use super::{Finding, sentence::MAX_LINE};
+
+/// The API server drops the warnings past this many characters in all.
+const MAX_TOTAL: usize = 4096;
+
+/// As many of the first `findings` as fit, and one line that counts the rest.
+pub(crate) fn warnings(findings: &[Finding]) -> Vec<String> {
+    let within = |budget: usize| -> Vec<String> {
+        let lines = findings.iter().map(Finding::to_string);
+        let spend = |left: &mut usize, line: String| {
+            *left = left.checked_sub(line.len())?;
+            Some(line)
+        };
+        lines.scan(budget, spend).collect()
+    };
+
+    let all = within(MAX_TOTAL);
+    if all.len() == findings.len() {
+        return all;
+    }
+    let mut lines = within(MAX_TOTAL - MAX_LINE);
+    let mut counts = BTreeMap::new();
+    for finding in findings.iter().skip(lines.len()) {
+        *counts.entry(finding.reason()).or_default() += 1;
+    }
+    lines.push(Finding::More { counts: counts.into_iter().collect() }.to_string());
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Findings whose lines have 128 characters, so that 32 fill an answer.
+    fn findings(count: usize) -> Vec<Finding> {
+        let finding = |length| Finding::InvalidRequest { cause: "x".repeat(length) };
+        vec![finding(128 - finding(0).to_string().len()); count]
+    }
+
+    #[test]
+    fn findings_that_just_fit_are_all_shown() {
+        let lines = warnings(&findings(32));
+        assert_eq!((lines.len(), lines.concat().len()), (32, 4096));
+    }
+
+    #[test]
+    fn one_finding_too_many_makes_room_for_a_count() {
+        let lines = warnings(&findings(33));
+        assert_eq!(lines.len(), 31);
+        assert!(lines[30].starts_with("More: 3 not shown (3 InvalidRequest)"), "{}", lines[30]);
+    }
+}

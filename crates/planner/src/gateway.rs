@@ -1,0 +1,99 @@
+//! What the planner reads of a Gateway.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    annotation::Annotations,
+    finding::Finding,
+    hostname::Hostname,
+    listener::{Binding, Conflict, Listener},
+    name::ObjectName,
+};
+
+/// A Gateway, of any version of its API.
+#[derive(Clone, Debug)]
+pub struct Gateway {
+    pub(crate) id: ObjectName,
+    pub(crate) class: String,
+    pub(crate) annotations: Annotations,
+    pub(crate) terminating: bool,
+    pub(crate) listeners: Vec<Listener>,
+}
+
+#[derive(Deserialize)]
+struct Object {
+    metadata: Metadata,
+    spec: Spec,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a map for metadata")]
+struct Metadata {
+    /// Absent under `generateName`, until after admission.
+    name: Option<String>,
+    namespace: Option<String>,
+    #[serde(default)]
+    annotations: Annotations,
+    deletion_timestamp: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a map for spec")]
+struct Spec {
+    gateway_class_name: Option<String>,
+    listeners: Option<Vec<Listener>>,
+}
+
+impl Gateway {
+    /// The API group of Gateways. Istio has another kind of the same name.
+    pub const GROUP: &str = "gateway.networking.k8s.io";
+    /// Their kind.
+    pub const KIND: &str = "Gateway";
+
+    /// Reads a Gateway, which is in `default_namespace` unless it names another.
+    ///
+    /// # Errors
+    /// If `json` is not shaped like a Gateway.
+    pub fn from_json(json: &Value, default_namespace: &str) -> Result<Self, Finding> {
+        let Object { metadata, spec } = Object::deserialize(json)
+            .map_err(|error| Finding::InvalidRequest { cause: error.to_string() })?;
+        let namespace = metadata.namespace.as_deref().filter(|namespace| !namespace.is_empty());
+        let name = metadata.name.unwrap_or_default();
+        Ok(Self {
+            id: ObjectName::new(namespace.unwrap_or(default_namespace), &name),
+            class: spec.gateway_class_name.unwrap_or_default(),
+            annotations: metadata.annotations,
+            terminating: metadata.deletion_timestamp.is_some(),
+            listeners: spec.listeners.unwrap_or_default(),
+        })
+    }
+
+    pub(crate) fn namespace(&self) -> &str {
+        self.id.namespace()
+    }
+
+    pub(crate) fn manual(&self) -> impl Iterator<Item = &Listener> {
+        self.listeners.iter().filter(|listener| !listener.is_managed())
+    }
+
+    pub(crate) fn managed(&self) -> impl Iterator<Item = &Listener> {
+        self.listeners.iter().filter(|listener| listener.is_managed())
+    }
+
+    /// The manual listener that rules out `binding`.
+    pub(crate) fn manual_conflict(&self, binding: Binding) -> Option<(Conflict, &Listener)> {
+        self.manual()
+            .filter_map(|manual| Some((binding.conflict_with(manual.binding())?, manual)))
+            .min_by_key(|(conflict, _)| *conflict)
+    }
+
+    /// The manual TLS or HTTPS listener that `hostname` would take traffic from: the most specific
+    /// wildcard above it on `port`, or else a catch-all.
+    pub(crate) fn manual_above(&self, port: u16, hostname: &Hostname) -> Option<&Listener> {
+        self.manual()
+            .filter(|manual| manual.binding().port == port && manual.binding().speaks_tls())
+            .filter(|manual| manual.hostname().is_none_or(|above| hostname.falls_under(above)))
+            .max_by_key(|manual| manual.hostname().map(str::len))
+    }
+}

@@ -1,0 +1,43 @@
+//! Decides which HTTPS listeners a Gateway gets from the Certificates that name it.
+//!
+//! Nothing here does I/O or reads a clock: [`plan`] sees the cluster only through the [`Cluster`]
+//! that it is given. Data flows one way:
+//!
+//! | Step | Module | Question |
+//! |---|---|---|
+//! | 1 | `options` | What do the settings and the Gateway's annotations ask for? |
+//! | 2 | `claim` | Who wants which hostname, and who goes first? |
+//! | 3 | `contest` | Which claims get a listener? |
+//! | 4 | `hazard` | Which of those listeners may not work as meant? |
+//! | 5 | `plan` | What is the Gateway left with? |
+//! | 6 | `finding` | What is the writer told? |
+
+mod annotation;
+mod certificate;
+mod claim;
+mod cluster;
+mod contest;
+mod finding;
+mod gateway;
+mod grant;
+mod hazard;
+mod history;
+mod hostname;
+mod listener;
+mod name;
+mod naming;
+mod options;
+mod plan;
+mod selector;
+
+pub use certificate::Certificate;
+pub use cluster::{Cluster, LookupError, Query};
+pub use finding::{Caveat, Finding, Flaw, Refusal};
+pub use gateway::Gateway;
+pub use grant::ReferenceGrant;
+pub use hostname::{Hostname, HostnameFault};
+pub use listener::Listener;
+pub use name::ObjectName;
+pub use options::{BadValue, Settings};
+pub use plan::{Plan, plan};
+pub use selector::LabelSelector;

@@ -1,0 +1,134 @@
+//! One entry of a Gateway's `spec.listeners`.
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::{hostname::Hostname, name::ObjectName, options::AllowedRoutes};
+
+/// The most that the Gateway CRD takes.
+pub(crate) const MAX_LISTENERS: usize = 64;
+pub(crate) const MANAGED_PREFIX: &str = "auto-";
+
+/// A listener, with every field that it was written with.
+///
+/// Any JSON makes one: mutating admission runs before the schema is checked, and the API server
+/// describes a malformed listener better than we could.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Value")]
+pub struct Listener {
+    name: String,
+    port: u16,
+    protocol: String,
+    hostname: Option<String>,
+    json: Value,
+}
+
+/// What a listener takes of the Gateway's traffic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Binding<'a> {
+    pub port: u16,
+    pub protocol: &'a str,
+    pub hostname: Option<&'a str>,
+}
+
+/// Why two listeners cannot both work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Conflict {
+    /// One speaks TLS and the other takes the port for plain TCP.
+    Port,
+    /// Both want the same connections.
+    Hostname,
+}
+
+impl Listener {
+    /// A managed listener. It spells out each default of the CRD, so that it equals what the API
+    /// server stores and the next write finds nothing to change.
+    pub(crate) fn https(
+        name: &str,
+        hostname: &Hostname,
+        port: u16,
+        secret: &ObjectName,
+        gateway_namespace: &str,
+        routes: &AllowedRoutes,
+    ) -> Self {
+        let reference = if secret.namespace() == gateway_namespace {
+            json!({ "group": "", "kind": "Secret", "name": secret.name() })
+        } else {
+            json!({ "group": "", "kind": "Secret", "name": secret.name(), "namespace": secret.namespace() })
+        };
+        Self::from(json!({
+            "name": name,
+            "hostname": hostname.as_str(),
+            "port": port,
+            "protocol": "HTTPS",
+            "tls": { "mode": "Terminate", "certificateRefs": [reference] },
+            "allowedRoutes": routes.to_json(),
+        }))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn hostname(&self) -> Option<&str> {
+        self.hostname.as_deref()
+    }
+
+    pub(crate) fn is_managed(&self) -> bool {
+        self.name.starts_with(MANAGED_PREFIX)
+    }
+
+    pub(crate) fn binding(&self) -> Binding<'_> {
+        Binding { port: self.port, protocol: &self.protocol, hostname: self.hostname() }
+    }
+
+    /// The Secret that it serves, if its first `certificateRefs` entry is one.
+    pub(crate) fn secret(&self, gateway_namespace: &str) -> Option<ObjectName> {
+        let reference = self.json.pointer("/tls/certificateRefs/0")?;
+        let field = |key| reference.get(key).and_then(Value::as_str);
+        let namespace = field("namespace").unwrap_or(gateway_namespace);
+        let name = field("name")?;
+        (field("kind").unwrap_or("Secret") == "Secret").then(|| ObjectName::new(namespace, name))
+    }
+}
+
+impl From<Value> for Listener {
+    fn from(json: Value) -> Self {
+        let text = |key| json.get(key).and_then(Value::as_str).map(str::to_owned);
+        let port = json.get("port").and_then(|port| u16::deserialize(port).ok());
+        Self {
+            name: text("name").unwrap_or_default(),
+            port: port.unwrap_or_default(),
+            protocol: text("protocol").unwrap_or_default(),
+            hostname: text("hostname"),
+            json,
+        }
+    }
+}
+
+impl Serialize for Listener {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json.serialize(serializer)
+    }
+}
+
+impl<'a> Binding<'a> {
+    pub fn https(port: u16, hostname: &'a Hostname) -> Self {
+        Self { port, protocol: "HTTPS", hostname: Some(hostname.as_str()) }
+    }
+
+    pub fn speaks_tls(self) -> bool {
+        matches!(self.protocol, "HTTPS" | "TLS")
+    }
+
+    pub fn conflict_with(self, manual: Binding) -> Option<Conflict> {
+        if self.port != manual.port {
+            return None;
+        }
+        if self.speaks_tls() && matches!(manual.protocol, "HTTP" | "TCP") {
+            return Some(Conflict::Port);
+        }
+        let alike = self.protocol == manual.protocol || (self.speaks_tls() && manual.speaks_tls());
+        (alike && self.hostname == manual.hostname).then_some(Conflict::Hostname)
+    }
+}

@@ -1,0 +1,50 @@
+//! Kubernetes names.
+
+/// The `namespace/name` of an object. It sorts as that text does.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ObjectName(String);
+
+impl ObjectName {
+    pub(crate) fn new(namespace: &str, name: &str) -> Self {
+        Self(format!("{namespace}/{name}"))
+    }
+
+    /// The whole of `namespace/name`.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The part before the slash.
+    pub fn namespace(&self) -> &str {
+        self.0.split_once('/').unwrap_or_default().0
+    }
+
+    /// The part after the slash.
+    pub fn name(&self) -> &str {
+        self.0.split_once('/').unwrap_or_default().1
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        is_label(self.namespace()) && is_subdomain(self.name())
+    }
+}
+
+pub(crate) const MAX_LABEL: usize = 63;
+pub(crate) const MAX_SUBDOMAIN: usize = 253;
+
+/// Whether `text` can name a namespace, or stand between two dots of a hostname.
+pub(crate) fn is_label(text: &str) -> bool {
+    text.len() <= MAX_LABEL && is_word(text)
+}
+
+/// Whether `text` can name an object. Kubernetes limits the whole here, and not each label.
+pub(crate) fn is_subdomain(text: &str) -> bool {
+    text.len() <= MAX_SUBDOMAIN && text.split('.').all(is_word)
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with('-')
+        && !text.ends_with('-')
+        && text.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}

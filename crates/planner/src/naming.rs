@@ -1,0 +1,74 @@
+//! Names for new listeners. Routes refer to them, so the scheme and its hash must never change.
+
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
+use crate::{hostname::Hostname, listener::MANAGED_PREFIX, name::ObjectName};
+
+/// A dash and eight hexadecimal digits.
+const SUFFIX_LENGTH: usize = 9;
+/// Room for the prefix, one character of the Certificate's name, and the suffix.
+pub(crate) const MIN_LENGTH: usize = MANAGED_PREFIX.len() + 1 + SUFFIX_LENGTH;
+
+/// `auto-<certificate>-<hostname>` or, if that is too long or taken, its start and a hash.
+pub(crate) fn listener_name(
+    certificate: &ObjectName,
+    hostname: &Hostname,
+    max_length: usize,
+    is_taken: impl Fn(&str) -> bool,
+) -> String {
+    let plain = format!("{MANAGED_PREFIX}{}-{}", certificate.name(), hostname.as_str())
+        .replace('.', "-")
+        .replace('*', "wildcard");
+    let start: String = plain.chars().take(max_length.saturating_sub(SUFFIX_LENGTH)).collect();
+    let start = start.trim_end_matches('-');
+
+    // A tenant can compute a hash too, and take that name first: hence more than one attempt.
+    let mut name = plain;
+    let mut attempt = 0;
+    while name.len() > max_length || is_taken(&name) {
+        name = format!("{start}-{:08x}", hash(certificate, hostname, attempt));
+        attempt += 1;
+    }
+    name
+}
+
+/// 64-bit FNV-1a, folded to 32 bits.
+fn hash(certificate: &ObjectName, hostname: &Hostname, attempt: u32) -> u64 {
+    let mut hasher = FnvHasher::default();
+    hasher.write(format!("{attempt}/{}/{}", certificate.as_str(), hostname.as_str()).as_bytes());
+    let hash = hasher.finish();
+    (hash >> 32) ^ (hash & 0xffff_ffff)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(max_length: usize, taken: &[&str]) -> String {
+        let hostname = "*.example.com".parse().unwrap();
+        let certificate = ObjectName::new("shop", "web.v2");
+        listener_name(&certificate, &hostname, max_length, |name| taken.contains(&name))
+    }
+
+    #[test]
+    fn a_name_that_just_fits_is_left_whole() {
+        assert_eq!(name(32, &[]), "auto-web-v2-wildcard-example-com");
+    }
+
+    #[test]
+    fn a_long_name_is_cut_and_ends_in_a_fixed_hash() {
+        assert_eq!(name(31, &[]), "auto-web-v2-wildcard-e-35413aba");
+        assert_eq!(name(30, &[]), "auto-web-v2-wildcard-35413aba");
+        assert_eq!(name(MIN_LENGTH, &[]), "auto-w-35413aba");
+    }
+
+    #[test]
+    fn a_taken_name_gets_a_hash_and_a_taken_hash_gets_another() {
+        let plain = "auto-web-v2-wildcard-example-com";
+        let hashed = format!("{plain}-35413aba");
+        assert_eq!(name(253, &[plain]), hashed);
+        assert_eq!(name(253, &[plain, &hashed]), format!("{plain}-b0904617"));
+    }
+}

@@ -1,0 +1,140 @@
+//! The policy's settings: two layers of options, and what only the settings can say.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{BadValue, Choice, DEFINITIONS};
+use crate::{finding::Finding, name::is_subdomain, selector::LabelSelector};
+
+const SELECTOR: &str = "certificateSelector";
+const CLASSES: &str = "classes";
+
+/// Valid settings.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    choices: Vec<Choice>,
+    classes: BTreeMap<String, Vec<Choice>>,
+    pub(crate) certificate_selector: Option<LabelSelector>,
+}
+
+impl Settings {
+    /// Reads the `settings` of a ClusterAdmissionPolicy. A `null` counts as left out.
+    ///
+    /// # Errors
+    /// Names the first unknown key or bad value.
+    pub fn from_json(json: &Value) -> Result<Self, Finding> {
+        let mut settings = Self::default();
+        for (key, value) in fields("settings", json)? {
+            match key {
+                SELECTOR => settings.certificate_selector = selector(value).map_err(at(key))?,
+                CLASSES => settings.classes = classes(value)?,
+                _ => settings.choices.extend(choice(key, key, value, &[SELECTOR, CLASSES])?),
+            }
+        }
+        Ok(settings)
+    }
+
+    /// What the settings choose for a Gateway of `class`. Later choices win.
+    pub(super) fn choices_for(&self, class: &str) -> impl Iterator<Item = &Choice> {
+        self.choices.iter().chain(self.classes.get(class).into_iter().flatten())
+    }
+}
+
+fn selector(value: &Value) -> Result<Option<LabelSelector>, BadValue> {
+    match value {
+        Value::Null => Ok(None),
+        Value::String(text) if text.trim().is_empty() => Ok(None),
+        Value::String(text) => text.trim().parse().map(Some),
+        _ => Err(BadValue::json(value, "a string such as expose=true")),
+    }
+}
+
+fn classes(json: &Value) -> Result<BTreeMap<String, Vec<Choice>>, Finding> {
+    let mut classes = BTreeMap::new();
+    for (class, layer) in fields(CLASSES, json)? {
+        if !is_subdomain(class) {
+            return Err(at(CLASSES)(BadValue::new(class, "the name of a GatewayClass")));
+        }
+        let path = format!("{CLASSES}.{class}");
+        let mut choices = Vec::new();
+        for (key, value) in fields(&path, layer)? {
+            choices.extend(choice(&format!("{path}.{key}"), key, value, &[])?);
+        }
+        classes.insert(class.to_owned(), choices);
+    }
+    Ok(classes)
+}
+
+/// Reads the option `key`. `siblings` are the other keys that may stand beside options at `path`.
+fn choice(
+    path: &str,
+    key: &str,
+    value: &Value,
+    siblings: &[&'static str],
+) -> Result<Option<Choice>, Finding> {
+    match DEFINITIONS.iter().find(|option| option.setting == key) {
+        Some(_) if value.is_null() => Ok(None),
+        Some(option) => (option.parse)(value).map(Some).map_err(at(path)),
+        None => {
+            let options = DEFINITIONS.iter().map(|option| option.setting);
+            let known = options.chain(siblings.iter().copied()).collect();
+            Err(Finding::UnknownSetting { path: path.to_owned(), known })
+        }
+    }
+}
+
+fn fields<'a>(path: &str, json: &'a Value) -> Result<Vec<(&'a str, &'a Value)>, Finding> {
+    match json {
+        Value::Null => Ok(Vec::new()),
+        Value::Object(map) => Ok(map.iter().map(|(key, value)| (key.as_str(), value)).collect()),
+        _ => Err(at(path)(BadValue::json(json, "a map of keys to values"))),
+    }
+}
+
+fn at(path: &str) -> impl Fn(BadValue) -> Finding {
+    move |bad| Finding::BadSetting { path: path.to_owned(), bad }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn what_a_template_leaves_empty_counts_as_left_out() {
+        for empty in [
+            json!(null),
+            json!({ "port": null, "certificateSelector": " ", "classes": null }),
+            json!({ "certificateSelector": null, "classes": { "eg": null } }),
+        ] {
+            let settings = Settings::from_json(&empty).unwrap();
+            assert_eq!(settings.choices_for("eg").count(), 0);
+            assert!(settings.certificate_selector.is_none());
+        }
+    }
+
+    #[test]
+    fn an_error_names_the_key_and_the_value() {
+        for (settings, start) in [
+            (json!([1]), r#"settings has "[1]""#),
+            (json!({ "prot": null }), r#""prot" is not a setting"#),
+            (json!({ "port": 0 }), r#"port has "0""#),
+            (json!({ "port": 44.3 }), r#"port has "44.3""#),
+            (json!({ "maxNameLength": 14 }), r#"maxNameLength has "14""#),
+            (json!({ "maxNameLength": 254 }), r#"maxNameLength has "254""#),
+            (json!({ "maxListenersPerNamespace": -1 }), r#"maxListenersPerNamespace has "-1""#),
+            (json!({ "waitForIssuance": 1 }), r#"waitForIssuance has "1""#),
+            (json!({ "allowedNamespaces": ["a", 7] }), r#"allowedNamespaces has "7""#),
+            (json!({ "certificateSelector": "a=b,c: d" }), r#"certificateSelector has "c: d""#),
+            (json!({ "certificateSelector": {} }), r#"certificateSelector has "{}""#),
+            (json!({ "classes": { "My Class": {} } }), r#"classes has "My Class""#),
+            (json!({ "classes": { "eg": { "port": "x" } } }), r#"classes.eg.port has "x""#),
+            (json!({ "classes": { "eg": { "classes": {} } } }), r#""classes.eg.classes" is not"#),
+        ] {
+            let message = Settings::from_json(&settings).unwrap_err().to_string();
+            assert!(message.starts_with(&format!("InvalidSettings: {start}")), "{message}");
+        }
+    }
+}

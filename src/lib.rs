@@ -1,0 +1,49 @@
+//! The Kubewarden policy: decodes a request, lets the planner ask the host, and answers.
+//!
+//! Kubewarden turns a guest error into a rejected write that explains nothing. So every fault here
+//! becomes an answer, and the only `?` in an entry point is on encoding that answer.
+
+mod answer;
+mod host;
+mod request;
+
+use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan};
+use kubewarden_policy_sdk::{protocol_version_guest, response::ValidationResponse};
+use wapc_guest::{CallResult, register_function};
+
+use crate::{host::Host, request::Review};
+
+/// Called by the host on each new instance.
+#[unsafe(no_mangle)]
+pub extern "C" fn wapc_init() {
+    register_function("validate", validate);
+    register_function("validate_settings", validate_settings);
+    register_function("protocol_version", protocol_version_guest);
+}
+
+fn validate(payload: &[u8]) -> CallResult {
+    let response = admit(payload, &Host).unwrap_or_else(|finding| answer::rejected(&finding));
+    Ok(serde_json::to_vec(&response)?)
+}
+
+fn validate_settings(payload: &[u8]) -> CallResult {
+    let fault = match serde_json::from_slice(payload) {
+        Ok(json) => Settings::from_json(&json).err().map(|finding| finding.to_string()),
+        Err(error) => Some(format!("InvalidSettings: they are not JSON: {error}")),
+    };
+    Ok(serde_json::to_vec(&answer::settings(fault))?)
+}
+
+fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<ValidationResponse, Finding> {
+    let Review { request, settings } = Review::decode(payload)?;
+    if !request.writes_gateway() {
+        return Ok(answer::untouched());
+    }
+    let settings = Settings::from_json(&settings)?;
+    let read = |json| Gateway::from_json(json, request.namespace());
+    let gateway = read(&request.object)?;
+    let old = request.old_object.as_ref().map(read).transpose()?;
+
+    let plan = plan(&gateway, old.as_ref(), &settings, cluster)?;
+    Ok(answer::accepted(request.object, &plan))
+}
