@@ -5,6 +5,7 @@
 //! awards the same.
 
 use crate::{
+    annotation::ALLOWED_NAMESPACES,
     claim::{Claim, Routes},
     finding::{Caveat, Finding, Refusal},
     gateway::Gateway,
@@ -32,12 +33,13 @@ pub(crate) struct Award<'a> {
 }
 
 impl<'a> Contest<'a> {
-    /// `consent_withdrawn`: this write removes the annotation that allowed other namespaces.
-    pub fn new(gateway: &'a Gateway, options: &'a Options, consent_withdrawn: bool) -> Self {
+    pub fn new(gateway: &'a Gateway, before: &Gateway, options: &'a Options) -> Self {
+        // Taking the annotation away is a word on the matter too: it withdraws consent.
+        let was_stated = before.annotations.ours(ALLOWED_NAMESPACES).is_some();
         Self {
             gateway,
             options,
-            adopting: options.allowed_namespaces.is_none() && !consent_withdrawn,
+            adopting: options.allowed_namespaces.is_none() && !was_stated,
             room: MAX_LISTENERS.saturating_sub(gateway.manual().count()),
             awards: Vec::new(),
         }

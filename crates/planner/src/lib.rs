@@ -9,7 +9,7 @@
 //! | 2 | `claim` | Who wants which hostname, and who goes first? |
 //! | 3 | `contest` | Which claims get a listener? |
 //! | 4 | `hazard` | Which of those listeners may not work as meant? |
-//! | 5 | `plan` | What is the Gateway left with? |
+//! | 5 | `managed` | What is the Gateway left with? |
 //! | 6 | `finding` | What is the writer told? |
 
 mod annotation;
@@ -24,6 +24,7 @@ mod hazard;
 mod history;
 mod hostname;
 mod listener;
+mod managed;
 mod name;
 mod naming;
 mod options;

@@ -1,9 +1,6 @@
-//! Runs the steps, and settles what the Gateway is left with.
-
-use std::collections::BTreeSet;
+//! Runs the steps in order.
 
 use crate::{
-    annotation::ALLOWED_NAMESPACES,
     claim,
     cluster::Cluster,
     contest::Contest,
@@ -12,6 +9,7 @@ use crate::{
     hazard,
     history::History,
     listener::{Listener, MAX_LISTENERS},
+    managed::Managed,
     options::{Options, Settings},
 };
 
@@ -52,39 +50,30 @@ pub fn plan(
     let mut findings = Vec::new();
     let options = Options::resolve(settings, gateway, &mut findings)?;
     let history = History::of(before, options.port);
-    let mut managed = Managed::default();
-
-    match cluster.certificates(settings.certificate_selector.as_ref()) {
+    let mut managed = match cluster.certificates(settings.certificate_selector.as_ref()) {
         Ok(certificates) => {
             let claimants = claim::claimants(&certificates, gateway, &options, &mut findings);
             let claims = claim::in_order(&claimants, &history);
-            let had_consent = before.annotations.ours(ALLOWED_NAMESPACES).is_some();
-            let awards = Contest::new(gateway, &options, had_consent).run(claims, &mut findings);
+            let awards = Contest::new(gateway, before, &options).run(claims, &mut findings);
             findings.extend(hazard::find(gateway, &awards, cluster));
-            for award in awards {
-                managed.push(award.listener, award.claim.held.is_some());
-            }
+            Managed::awarded(awards)
         }
         Err(error) => {
             findings.push(Finding::CertificatesUnlisted(error));
-            for &listener in &history.listeners {
-                if gateway.manual_conflict(listener.binding()).is_none() {
-                    managed.push(listener.clone(), true);
-                }
-            }
+            Managed::kept(gateway, &history)
         }
-    }
+    };
 
     let manual = gateway.manual().count();
-    if manual + managed.held.len() > MAX_LISTENERS {
-        return Err(Finding::NoRoom { manual, held: managed.held.len() });
+    if manual + managed.held() > MAX_LISTENERS {
+        return Err(Finding::NoRoom { manual, held: managed.held() });
     }
-    if manual == 0
-        && managed.is_empty()
-        && let Some(last) = last_to_go(gateway, &history)
-    {
-        findings.push(Finding::LastListener { listener: Box::new(last.clone()) });
-        managed.push(last.clone(), true);
+    if manual == 0 && managed.is_empty() {
+        // With nothing stored to fall back on, the written listeners stand in for history.
+        if history.listeners.is_empty() && gateway.managed().next().is_some() {
+            return plan(gateway, None, settings, cluster);
+        }
+        findings.extend(managed.keep_last(gateway, &history));
     }
     findings.extend(managed.removals(gateway, &history));
 
@@ -96,53 +85,4 @@ pub fn plan(
 
     let listeners: Vec<_> = gateway.manual().cloned().chain(managed.sorted()).collect();
     Ok(Plan { listeners: (listeners != gateway.listeners).then_some(listeners), findings })
-}
-
-/// The managed listeners of the result.
-#[derive(Default)]
-struct Managed {
-    /// Those that carry on a listener of the same name in history.
-    held: Vec<Listener>,
-    new: Vec<Listener>,
-}
-
-impl Managed {
-    fn push(&mut self, listener: Listener, held: bool) {
-        if held { &mut self.held } else { &mut self.new }.push(listener);
-    }
-
-    fn is_empty(&self) -> bool {
-        self.held.is_empty() && self.new.is_empty()
-    }
-
-    /// One finding for each managed listener, stored or just written, that the result lacks. A new
-    /// listener that reuses a stored one's name is someone else's, and hides no removal.
-    fn removals(&self, gateway: &Gateway, history: &History) -> Vec<Finding> {
-        let mut accounted: BTreeSet<_> = self.held.iter().map(Listener::name).collect();
-        let written = gateway
-            .managed()
-            .filter(|listener| self.new.iter().all(|new| new.name() != listener.name()));
-        (history.listeners.iter().copied().chain(written))
-            .filter(|listener| accounted.insert(listener.name()))
-            .map(|listener| Finding::ListenerRemoved {
-                listener: Box::new(listener.clone()),
-                displaced_by: (gateway.manual_conflict(listener.binding()))
-                    .map(|(_, manual)| manual.name().to_owned()),
-            })
-            .collect()
-    }
-
-    fn sorted(self) -> Vec<Listener> {
-        let mut all = [self.held, self.new].concat();
-        all.sort_by(|a, b| a.name().cmp(b.name()));
-        all
-    }
-}
-
-/// The listener that stays because the CRD wants one: a stored one, and the owner's before a tenant's.
-fn last_to_go<'a>(gateway: &'a Gateway, history: &History<'a>) -> Option<&'a Listener> {
-    let home = gateway.namespace();
-    let is_foreign =
-        |listener: &&Listener| listener.secret(home).is_some_and(|s| s.namespace() != home);
-    history.listeners.iter().copied().min_by_key(is_foreign).or_else(|| gateway.managed().next())
 }

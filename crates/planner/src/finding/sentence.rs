@@ -101,11 +101,7 @@ impl Wording {
                 format!("the Gateway cannot be read. Correct its manifest: {}", self.text(cause))
             }
             Finding::UnknownSetting { path, known } => {
-                format!(
-                    "\"{}\" is not a setting. Use one of {}.",
-                    self.text(path),
-                    known.join(", ")
-                )
+                format!("{} is not a setting. Use one of {}.", self.quoted(path), known.join(", "))
             }
             Finding::BadSetting { path, bad } => {
                 format!("{} {}", self.text(path), self.bad_value(bad))
@@ -120,15 +116,15 @@ impl Wording {
                 .into(),
             Flaw::BadName => "has no valid namespace and name. Use a-z, 0-9 and dashes.".into(),
             Flaw::BadSecretName(name) => format!(
-                "has the secretName \"{}\", which no Secret can have. \
+                "has the secretName {}, which no Secret can have. \
                  Use up to 253 of a-z, 0-9, dashes and dots.",
-                self.text(name)
+                self.quoted(name)
             ),
             Flaw::NoDnsNames => {
                 "has no spec.dnsNames. List its hostnames there; commonName is not read.".into()
             }
             Flaw::BadHostname(text, fault) => {
-                format!("gets no listener for \"{}\": {}", self.text(text), hostname_fault(*fault))
+                format!("gets no listener for {}: {}", self.quoted(text), hostname_fault(*fault))
             }
             Flaw::BadRoutes(bad) => format!(
                 "gains and changes no listener while {PREFIX}{ALLOWED_ROUTES} {}",
@@ -183,7 +179,7 @@ impl Wording {
     fn caveat(self, caveat: &Caveat, certificate: &ObjectName) -> String {
         match caveat {
             Caveat::Adopted => format!(
-                "it is only kept as found. Add {} to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}.",
+                "it is only kept as found. List {} and every other tenant in {PREFIX}{ALLOWED_NAMESPACES}.",
                 self.text(certificate.namespace())
             ),
             Caveat::NotIssued { secret } => format!(
@@ -221,16 +217,21 @@ impl Wording {
     }
 
     fn bad_value(self, bad: &BadValue) -> String {
-        format!("has \"{}\". Use {}.", self.text(&bad.found), bad.expected)
+        format!("has {}. Use {}.", self.quoted(&bad.found), bad.expected)
     }
 
     fn name(self, name: &ObjectName) -> String {
         self.text(name.as_str())
     }
 
+    fn quoted(self, text: &str) -> String {
+        format!("\"{}\"", self.text(text).replace('"', "\\\""))
+    }
+
     /// A long value loses its middle, since names tend to differ at one end or the other.
     fn text(self, text: &str) -> String {
-        let escape = |text: &str| text.escape_debug().to_string().replace("\\'", "'");
+        let escape =
+            |text: &str| text.escape_debug().to_string().replace("\\'", "'").replace("\\\"", "\"");
         if text.chars().nth(self.width).is_none() {
             return escape(text);
         }

@@ -1,0 +1,41 @@
+TARGET := wasm32-wasip1
+export CARGO_TARGET_DIR ?= target
+FILES ?= test_data/demo/gateway.yaml test_data/demo/certificates.yaml
+
+.PHONY: demo test e2e-tests fmt lint clean wasm-target
+
+# Cargo knows what is stale, so it is always asked; the copy changes only when the module does.
+policy.wasm: wasm-target
+	cargo build --locked --release --target $(TARGET)
+	@built="$(CARGO_TARGET_DIR)/$(TARGET)/release/gateway_cert_policy.wasm"; \
+	cmp -s "$$built" $@ || cp "$$built" $@
+
+annotated-policy.wasm: policy.wasm metadata.yml README.md
+	kwctl annotate --metadata-path metadata.yml --usage-path README.md --output-path $@ $<
+
+# Built as part of the workspace, so that `make test` finds wasmtime compiled with the same features.
+demo: policy.wasm
+	cargo build --locked --workspace --bin demo
+	@"$(CARGO_TARGET_DIR)/debug/demo" $< $(FILES)
+
+test: policy.wasm
+	cargo test --locked --workspace
+
+# Without kwctl there is nothing to annotate with, and each case says that it was skipped.
+e2e-tests: $(if $(shell command -v kwctl),annotated-policy.wasm)
+	bats e2e.bats
+
+fmt:
+	cargo fmt --all --check
+
+# The test bed embeds wasmtime, so it builds for the host alone.
+lint: wasm-target
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --workspace --all-targets --exclude gateway-cert-testbed --target $(TARGET) -- -D warnings
+
+clean:
+	cargo clean
+	rm -f policy.wasm annotated-policy.wasm
+
+wasm-target:
+	@test -d "$$(rustc --print target-libdir --target $(TARGET))" || rustup target add $(TARGET)

@@ -1,0 +1,114 @@
+//! `demo MODULE FILE...` admits each Gateway in the files beside the other objects in them, and
+//! prints what the policy does. It exits with 1 if a write is rejected, and with 2 on an error.
+
+use std::{
+    env,
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Result, bail, ensure};
+use gateway_cert_planner::{Certificate, Gateway, ReferenceGrant};
+use gateway_cert_testbed::{
+    Answer, Cluster, Policy,
+    manifest::{self, text},
+    review,
+};
+use serde_json::Value;
+
+const POLICY_KIND: &str = "ClusterAdmissionPolicy";
+const POLICY_NAME: &str = "gateway-cert-policy";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = env::args_os().skip(1).map(PathBuf::from).collect();
+    match run(&arguments, &mut io::stdout()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether every Gateway was accepted.
+fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
+    let Some((module, files)) = arguments.split_first() else {
+        bail!("usage: demo MODULE FILE...")
+    };
+    let kinds = [Gateway::KIND, Certificate::QUERY.kind, ReferenceGrant::QUERY.kind, POLICY_KIND];
+    let objects = manifest::read(files, &kinds)?;
+    let gateways: Vec<_> = objects
+        .iter()
+        .filter(|object| manifest::is(object, Gateway::GROUP, Gateway::KIND))
+        .collect();
+    ensure!(!gateways.is_empty(), "the files hold no Gateway. Add its manifest to FILES");
+
+    let policy = Policy::load(module)?;
+    let settings = settings(&objects);
+    if let Some(fault) = policy.fault_in_settings(settings.to_string().as_bytes())? {
+        bail!(fault);
+    }
+    let host = Cluster::of(objects.clone()).into_host();
+    let mut all_accepted = true;
+    for gateway in gateways {
+        let request = review(gateway, None, settings).to_string();
+        let answer = policy.validate(request.as_bytes(), host.clone())?;
+        report(gateway, &answer, out)?;
+        all_accepted &= answer.accepted;
+    }
+    Ok(all_accepted)
+}
+
+fn settings(objects: &[Value]) -> &Value {
+    let is_ours = |object: &&Value| {
+        text(object, "/kind") == POLICY_KIND && text(object, "/metadata/name") == POLICY_NAME
+    };
+    let policy = objects.iter().find(is_ours);
+    policy.and_then(|policy| policy.pointer("/spec/settings")).unwrap_or(&Value::Null)
+}
+
+fn report(gateway: &Value, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
+    let verdict = match &answer.mutated_object {
+        _ if !answer.accepted => "is rejected",
+        Some(_) => "is accepted with these listeners:",
+        None => "is accepted with no change",
+    };
+    writeln!(out, "Gateway {} {verdict}", manifest::id(gateway).escape_debug())?;
+
+    if let Some(stored) = &answer.mutated_object {
+        let (before, after) = (listeners(gateway), listeners(stored));
+        let has_name = |list: &[Value], of: &Value| list.iter().any(|l| l["name"] == of["name"]);
+        let mark = |listener| match (before.contains(listener), has_name(before, listener)) {
+            (true, _) => ' ',
+            (false, true) => '~',
+            (false, false) => '+',
+        };
+        let kept = after.iter().map(|listener| (mark(listener), listener));
+        let removed = before.iter().filter(|l| !has_name(after, l)).map(|listener| ('-', listener));
+        for (mark, listener) in kept.chain(removed) {
+            writeln!(out, "{mark} {}", describe(listener).escape_debug())?;
+        }
+    }
+    for warning in answer.warnings.iter().flatten() {
+        writeln!(out, "Warning: {warning}")?;
+    }
+    answer.message.iter().try_for_each(|message| writeln!(out, "Error: {message}"))
+}
+
+fn listeners(gateway: &Value) -> &[Value] {
+    gateway.pointer("/spec/listeners").and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+fn describe(listener: &Value) -> String {
+    let field = |pointer| text(listener, pointer);
+    let secret =
+        match ["/tls/certificateRefs/0/namespace", "/tls/certificateRefs/0/name"].map(field) {
+            [_, ""] => String::new(),
+            ["", name] => format!(", Secret {name}"),
+            [namespace, name] => format!(", Secret {namespace}/{name}"),
+        };
+    let [name, protocol, hostname] = ["/name", "/protocol", "/hostname"].map(field);
+    format!("{name}: {protocol} {hostname}:{}{secret}", listener["port"])
+}

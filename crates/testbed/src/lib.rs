@@ -1,0 +1,9 @@
+//! Runs the built `policy.wasm` as Kubewarden's policy server does, against a cluster made of
+//! manifests. It serves the tests and the demo, and is never shipped.
+
+mod cluster;
+pub mod manifest;
+mod policy;
+
+pub use cluster::Cluster;
+pub use policy::{Answer, Host, HostCall, Policy, review};
