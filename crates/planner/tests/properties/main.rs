@@ -1,0 +1,166 @@
+//! What must hold for every write, over random Gateways, Certificates and histories of edits.
+//!
+//! The seed is fixed. `PROPTEST_CASES=20000` searches further.
+#![cfg(test)]
+
+mod rules;
+mod world;
+
+use std::{cell::RefCell, collections::BTreeSet};
+
+use gateway_cert_planner::Finding;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::Value;
+
+use rules::{history, holder, is_adopting, is_allowed, is_claimed, is_displaced};
+use world::{NAMESPACES, Outcome, Write, listeners, managed, manual_of};
+
+fn for_each_write(check: impl Fn(&Write, Result<Outcome, Finding>)) {
+    let config =
+        Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let result = TestRunner::new(config).run(&world::steps(), |steps| {
+        for write in world::writes(steps) {
+            check(&write, write.admit());
+        }
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+fn for_each_accepted(check: impl Fn(&Write, &Outcome)) {
+    for_each_write(|write, result| result.iter().for_each(|outcome| check(write, outcome)));
+}
+
+fn has(outcome: &Outcome, reason: &str) -> bool {
+    outcome.findings.iter().any(|finding| finding.reason() == reason)
+}
+
+fn same_claim(a: &Value, b: &Value) -> bool {
+    (&a["name"], &a["hostname"], holder(a)) == (&b["name"], &b["hostname"], holder(b))
+}
+
+#[test]
+fn the_result_is_valid_for_the_crd() {
+    for_each_accepted(|write, outcome| {
+        rules::assert_valid(&outcome.stored);
+        let had_one = !listeners(&write.object).is_empty() || !history(write).is_empty();
+        assert!(!had_one || !listeners(&outcome.stored).is_empty());
+    });
+}
+
+#[test]
+fn admitting_the_result_again_mutates_nothing() {
+    for_each_accepted(|write, Outcome { stored, .. }| {
+        for old in [Some(stored.clone()), None] {
+            let again = Write { object: stored.clone(), old, ..write.clone() };
+            assert!(!again.admit().unwrap().mutated);
+        }
+    });
+}
+
+#[test]
+fn the_order_of_the_list_changes_nothing() {
+    for_each_write(|write, result| {
+        let mut shuffled = write.clone();
+        shuffled.certificates.reverse();
+        shuffled.certificates.rotate_left(write.certificates.len() / 3);
+        assert_eq!(shuffled.admit(), result);
+    });
+}
+
+#[test]
+fn manual_listeners_come_first_and_untouched() {
+    for_each_accepted(|write, outcome| {
+        let mut sorted = managed(&outcome.stored);
+        sorted.sort_by_key(|listener| listener["name"].as_str());
+        let expected = manual_of(&write.object).into_iter().chain(sorted);
+        assert!(listeners(&outcome.stored).iter().eq(expected));
+    });
+}
+
+#[test]
+fn a_served_hostname_whose_claim_stands_is_never_lost_or_renamed() {
+    for_each_accepted(|write, outcome| {
+        for served in history(write) {
+            let backed =
+                is_claimed(write, served) && (is_allowed(write, served) || is_adopting(write));
+            if (backed || write.outage) && !is_displaced(write, served) {
+                assert!(managed(&outcome.stored).iter().any(|l| same_claim(l, served)), "{served}");
+            }
+        }
+    });
+}
+
+#[test]
+fn no_listener_goes_without_a_word() {
+    for_each_accepted(|write, outcome| {
+        let after = managed(&outcome.stored);
+        let lost = history(write).into_iter().filter(|l| !after.iter().any(|a| same_claim(a, l)));
+        for listener in lost {
+            assert!(outcome.findings.iter().any(|finding| matches!(
+                finding,
+                Finding::ListenerRemoved { listener: told, .. } if serde_json::json!(told) == *listener
+            )));
+        }
+    });
+}
+
+#[test]
+fn nobody_gains_or_changes_a_listener_without_a_claim_and_consent() {
+    for_each_accepted(|write, outcome| {
+        let sole = listeners(&outcome.stored).len() == 1 && has(outcome, "LastListener");
+        for listener in managed(&outcome.stored) {
+            let as_found = history(write).contains(&listener);
+            let claimed = !write.outage && is_claimed(write, listener);
+            let earned = claimed && is_allowed(write, listener);
+            let kept = as_found && (write.outage || (claimed && is_adopting(write)));
+            assert!(earned || kept || sole, "{listener}");
+        }
+    });
+}
+
+#[test]
+fn a_refused_tenant_changes_nothing_for_anyone_else() {
+    for_each_accepted(|write, outcome| {
+        let winners: Vec<_> = managed(&outcome.stored).into_iter().map(holder).collect();
+        for &tenant in NAMESPACES.iter().filter(|namespace| !winners.contains(namespace)) {
+            let mut without = write.clone();
+            without.certificates.retain(|cert| cert.namespace != tenant);
+            let without = without.admit().unwrap();
+
+            let of_others = outcome.findings.iter().filter(|finding| match finding {
+                Finding::Flawed { certificate, .. } | Finding::Refused { certificate, .. } => {
+                    certificate.namespace() != tenant
+                }
+                _ => true,
+            });
+            assert_eq!(without.stored, outcome.stored);
+            assert!(without.findings.iter().eq(of_others));
+        }
+    });
+}
+
+#[test]
+fn only_added_manual_listeners_get_a_write_rejected() {
+    for_each_write(|write, result| {
+        if let Err(finding) = result {
+            assert_eq!(finding.reason(), "ListenerLimit");
+            assert!(manual_of(&write.object).len() + history(write).len() > 64);
+        }
+    });
+}
+
+/// The properties above prove little unless the histories reach the hard cases.
+#[test]
+fn the_histories_meet_every_rule() {
+    let seen = RefCell::new(BTreeSet::new());
+    for_each_write(|_, result| match result {
+        Ok(outcome) => seen.borrow_mut().extend(outcome.findings.iter().map(Finding::reason)),
+        Err(_) => seen.borrow_mut().extend(["a rejection"]),
+    });
+    let expected = "HostnameNotAllowed, HostnameTaken, InvalidAnnotation, InvalidCertificate, \
+        InvalidHostname, LastListener, ListenerLimit, ListenerRemoved, LookupFailed, \
+        MissingReferenceGrant, NamespaceNotAllowed, NoDNSNames, NotIssued, PortConflict, \
+        ShadowsListener, a rejection";
+    assert_eq!(Vec::from_iter(seen.into_inner()).join(", "), expected);
+}
