@@ -1,0 +1,8 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+labels:
+  - pairs:
+      app.kubernetes.io/name: gateway-cert-policy
+resources:
+  - rbac.yaml
+  - policy.yaml

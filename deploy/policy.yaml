@@ -1,0 +1,27 @@
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: gateway-cert-policy
+spec:
+  # A placeholder: push the module to your registry first. See docs/install.md.
+  module: registry://registry.example.com/gateway-cert-policy:v0.1.0
+  # See docs/options.md.
+  settings: {}
+  rules:
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [gateways]
+      operations: [CREATE, UPDATE]
+  mutating: true
+  backgroundAudit: false
+  # With Ignore, a replace from Git while the policy server is down would drop every managed listener.
+  failurePolicy: Fail
+  # The first write after a start waits for the policy server's watches to fill, and a time-out
+  # rejects it. Kubewarden's default is 2 seconds.
+  timeoutEvalSeconds: 20
+  timeoutSeconds: 25
+  contextAwareResources:
+    - apiVersion: cert-manager.io/v1
+      kind: Certificate
+    - apiVersion: gateway.networking.k8s.io/v1beta1
+      kind: ReferenceGrant

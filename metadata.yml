@@ -1,0 +1,28 @@
+rules:
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1, v1beta1]
+    resources: [gateways]
+    operations: [CREATE, UPDATE]
+mutating: true
+# An audit stores no mutation, so it would only repeat what admission has checked.
+backgroundAudit: false
+executionMode: kubewarden-wapc
+contextAwareResources:
+  - apiVersion: cert-manager.io/v1
+    kind: Certificate
+  - apiVersion: gateway.networking.k8s.io/v1beta1
+    kind: ReferenceGrant
+hostCapabilities:
+  - kubernetes/list_resources_all
+annotations:
+  io.artifacthub.displayName: Gateway listeners from Certificates
+  io.artifacthub.resources: Gateway
+  io.artifacthub.keywords: gateway api, cert-manager, tls, listeners
+  io.kubewarden.policy.title: gateway-cert-policy
+  io.kubewarden.policy.version: 0.1.0
+  io.kubewarden.policy.description: Gives a Gateway its HTTPS listeners from annotated cert-manager Certificates
+  # A placeholder: nothing is published there. See docs/install.md.
+  io.kubewarden.policy.ociUrl: registry.example.com/gateway-cert-policy
+  io.kubewarden.policy.license: Apache-2.0
+  io.kubewarden.policy.category: Networking
+  io.kubewarden.policy.severity: medium
