@@ -1,0 +1,126 @@
+//! Plays the cases in `test_data/golden`, whose README has the format.
+
+use std::{collections::BTreeMap, env, fmt::Write as _, fs, path::PathBuf};
+
+use gateway_cert_testbed::{Answer, Cluster, review};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    objects::{certificate, gateway, grant, listeners, patched},
+    path, validate,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Write {
+    gateway: Option<Value>,
+    certificates: BTreeMap<String, Option<Value>>,
+    grants: BTreeMap<String, Option<Value>>,
+    settings: Option<Value>,
+    failing: BTreeMap<String, String>,
+    bypass: bool,
+}
+
+/// What the writes so far have left.
+#[derive(Default)]
+struct World {
+    stored: Option<Value>,
+    objects: BTreeMap<(&'static str, String), Value>,
+    settings: Value,
+    failing: BTreeMap<String, String>,
+}
+
+#[test]
+fn each_case_comes_out_as_recorded() {
+    let cases = files(".in.yaml");
+    assert!(!cases.is_empty());
+    for case in cases {
+        let writes: Vec<Write> =
+            serde_saphyr::from_str(&fs::read_to_string(&case).unwrap()).unwrap();
+        let mut world = World::default();
+        let outcomes =
+            (1..).zip(writes).map(|(n, write)| format!("- write: {n}\n{}", world.play(write)));
+        let actual = outcomes.collect::<Vec<_>>().concat();
+
+        let recorded = case.with_extension("").with_extension("out.yaml");
+        if env::var_os("UPDATE_GOLDEN").is_some() {
+            fs::write(&recorded, &actual).unwrap();
+        }
+        let expected = fs::read_to_string(&recorded).unwrap_or_default();
+        similar_asserts::assert_eq!(expected: expected, actual: actual, "{}", recorded.display());
+    }
+}
+
+pub fn files(suffix: &str) -> Vec<PathBuf> {
+    let all = fs::read_dir(path("test_data/golden")).unwrap().map(|entry| entry.unwrap().path());
+    all.filter(|file| file.to_string_lossy().ends_with(suffix)).collect()
+}
+
+impl World {
+    fn play(&mut self, write: Write) -> String {
+        self.patch("Certificate", write.certificates, certificate);
+        self.patch("ReferenceGrant", write.grants, grant);
+        self.settings = patched(self.settings.take(), &write.settings.unwrap_or(json!({})));
+        self.failing.extend(write.failing);
+        let old = self.stored.clone();
+        let base = old.clone().unwrap_or_else(|| gateway(&json!({})));
+        let written = patched(base, &write.gateway.unwrap_or(json!({})));
+        if write.bypass {
+            self.stored = Some(written);
+            return String::new();
+        }
+
+        let answer = self.admit(&written, old.as_ref());
+        if answer.accepted {
+            let stored = answer.mutated_object.clone().unwrap_or(written.clone());
+            let without_listeners = |g| patched(g, &json!({ "spec": { "listeners": null } }));
+            assert_eq!(without_listeners(stored.clone()), without_listeners(written));
+            assert_eq!(self.admit(&stored, Some(&stored)).mutated_object, None);
+            self.stored = Some(stored);
+        }
+        describe(&answer, old.as_ref(), self.stored.as_ref())
+    }
+
+    fn patch(
+        &mut self,
+        kind: &'static str,
+        patches: BTreeMap<String, Option<Value>>,
+        new: fn(&str, &Value) -> Value,
+    ) {
+        for (id, patch) in patches {
+            let key = (kind, id);
+            let before = self.objects.remove(&key).unwrap_or_else(|| new(&key.1, &json!({})));
+            self.objects.extend(patch.map(|patch| (key, patched(before, &patch))));
+        }
+    }
+
+    fn admit(&self, gateway: &Value, old: Option<&Value>) -> Answer {
+        let objects = self.objects.values().cloned().collect();
+        let cluster = Cluster { objects, failing: self.failing.clone() };
+        validate(review(gateway, old, &self.settings).to_string().as_bytes(), cluster.into_host())
+    }
+}
+
+/// YAML with one line for each listener and warning, which a serializer would spread over many.
+fn describe(answer: &Answer, old: Option<&Value>, stored: Option<&Value>) -> String {
+    let [before, after] = [old, stored].map(|gateway| gateway.map_or(&[][..], listeners));
+    let listener = |listener: &Value| match listener["name"].as_str().unwrap() {
+        name if before.contains(listener) || !name.starts_with("auto-") => name.to_owned(),
+        name => {
+            let rest = serde_saphyr::FlowMap(patched(listener.clone(), &json!({ "name": null })));
+            format!("{name}: {}", serde_saphyr::to_string(&rest).unwrap().trim_end())
+        }
+    };
+    let quoted = |line: &String| format!("'{}'", line.replace('\'', "''"));
+    let sections: [(_, Vec<_>); 3] = [
+        ("rejected", answer.message.iter().map(quoted).collect()),
+        ("listeners", after.iter().filter(|_| after != before).map(listener).collect()),
+        ("warnings", answer.warnings.iter().flatten().map(quoted).collect()),
+    ];
+    let mut text = String::new();
+    for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        writeln!(text, "  {title}:\n    - {}", lines.join("\n    - ")).unwrap();
+    }
+    text
+}

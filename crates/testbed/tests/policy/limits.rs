@@ -1,0 +1,84 @@
+//! Cases too large to read as YAML: a full Gateway, and floods.
+
+use gateway_cert_testbed::{Cluster, review};
+use serde_json::{Value, json};
+
+use crate::{
+    admit,
+    objects::{certificate, claiming, gateway, listeners, patched},
+    reasons, validate,
+};
+
+fn full() -> Value {
+    admit(&gateway(&json!({})), None, vec![claiming("infra/many", 63)]).mutated_object.unwrap()
+}
+
+#[test]
+fn claims_past_64_listeners_are_refused_and_the_write_goes_through() {
+    let answer = admit(&gateway(&json!({})), None, vec![claiming("infra/many", 65)]);
+    assert_eq!(reasons(&answer), ["ListenerLimit"; 2]);
+    assert_eq!(listeners(&full()).len(), 64);
+    assert_eq!(answer.mutated_object, Some(full()));
+}
+
+#[test]
+fn on_a_full_gateway_an_older_certificate_evicts_nobody() {
+    let old = json!({ "metadata": { "creationTimestamp": "2020-01-01T00:00:00Z" } });
+    let certificates = vec![patched(claiming("infra/elder", 1), &old), claiming("infra/many", 63)];
+    let answer = admit(&full(), Some(&full()), certificates);
+    assert_eq!(reasons(&answer), ["ListenerLimit"]);
+    assert_eq!(answer.mutated_object, None);
+}
+
+#[test]
+fn a_manual_listener_that_would_evict_a_hostname_is_rejected_even_while_lists_fail() {
+    let two = [80, 81]
+        .map(|port| json!({ "name": format!("p{port}"), "port": port, "protocol": "HTTP" }));
+    let written = gateway(&json!({ "spec": { "listeners": two } }));
+    let payload = review(&written, Some(&full()), &Value::Null).to_string();
+    let failing =
+        Cluster { failing: [("Certificate".into(), "down".into())].into(), ..Cluster::default() };
+
+    for cluster in [Cluster::of(vec![claiming("infra/many", 63)]), failing] {
+        let answer = validate(payload.as_bytes(), cluster.into_host());
+        let numbers = "ListenerLimit: 2 manual listeners and 63 served hostnames make 65";
+        assert!(!answer.accepted && answer.message.unwrap().starts_with(numbers));
+    }
+    assert!(admit(&written, Some(&full()), vec![claiming("infra/many", 62)]).accepted);
+}
+
+#[test]
+fn a_flood_from_strangers_hides_neither_a_removal_nor_the_owners_warning() {
+    let old =
+        admit(&gateway(&json!({})), None, vec![claiming("infra/gone", 1)]).mutated_object.unwrap();
+    let strangers = (0..500).map(|i| certificate(&format!("a{i}/web"), &json!({})));
+    let own = certificate("infra/web", &json!({ "spec": { "dnsNames": ["10.0.0.1"] } }));
+
+    let answer = admit(&old, Some(&old), strangers.chain([own]).collect());
+    let reasons = reasons(&answer);
+    assert_eq!(reasons[..3], ["ListenerRemoved", "InvalidHostname", "NoDNSNames"]);
+    let hidden = 502 - (reasons.len() - 1);
+    let more = answer.warnings.unwrap().pop().unwrap();
+    assert!(more.starts_with(&format!("More: {hidden} not shown ({hidden} NoDNSNames)")), "{more}");
+}
+
+#[test]
+fn a_certificate_with_100_000_names_fills_the_gateway_and_no_more() {
+    let answer = admit(&gateway(&json!({})), None, vec![claiming("infra/many", 100_000)]);
+    assert_eq!(reasons(&answer).last(), Some(&"More"));
+    assert_eq!(answer.mutated_object, Some(full()));
+}
+
+#[test]
+fn a_tenant_cannot_grow_the_gateway_past_what_etcd_stores() {
+    let size_with = |count: usize| {
+        let list: Vec<_> = (0..count).map(|i| format!("{i:063}")).collect();
+        let annotations = json!({ "gateway-cert-operator.io/allowed-routes": list.join(",") });
+        let patch = json!({ "metadata": { "annotations": annotations } });
+        let answer =
+            admit(&gateway(&json!({})), None, vec![patched(claiming("infra/many", 63), &patch)]);
+        answer.mutated_object.map(|stored| stored.to_string().len())
+    };
+    assert!(size_with(100).unwrap() < 512 * 1024);
+    assert_eq!(size_with(4000), None);
+}

@@ -1,0 +1,53 @@
+//! Tests of the built `policy.wasm`. They share one binary, so that the module is compiled once.
+#![cfg(test)]
+
+mod demo;
+mod docs;
+mod faults;
+mod golden;
+mod limits;
+mod objects;
+mod packaging;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use gateway_cert_testbed::{Answer, Cluster, Host, Policy, review};
+use serde_json::Value;
+
+static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy::load(&path("policy.wasm")).unwrap());
+
+fn path(from_root: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(from_root)
+}
+
+fn read(from_root: &str) -> String {
+    fs::read_to_string(path(from_root)).unwrap()
+}
+
+/// Runs the module, and checks what must hold for every answer in every test.
+fn validate(payload: &[u8], host: Host) -> Answer {
+    let answer = POLICY.validate(payload, host).expect("the module never traps or errors");
+    answer.calls.iter().for_each(packaging::assert_declared);
+    let warnings = answer.warnings.as_deref().unwrap_or_default();
+    assert!(warnings.concat().len() <= 4096);
+    for line in warnings.iter().chain(&answer.message) {
+        assert!(line.len() <= 256 && !line.contains(char::is_control), "{line:?}");
+    }
+    answer
+}
+
+/// Writes `gateway` over `old` with default settings, in a cluster of `objects`.
+fn admit(gateway: &Value, old: Option<&Value>, objects: Vec<Value>) -> Answer {
+    let payload = review(gateway, old, &Value::Null).to_string();
+    validate(payload.as_bytes(), Cluster::of(objects).into_host())
+}
+
+/// The reason of each warning, or of the rejection.
+fn reasons(answer: &Answer) -> Vec<&str> {
+    let lines = answer.warnings.iter().flatten().chain(&answer.message);
+    lines.map(|line| line.split_once(": ").unwrap().0).collect()
+}

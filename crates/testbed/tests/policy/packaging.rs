@@ -1,0 +1,99 @@
+//! Holds the module, `metadata.yml`, `artifacthub-pkg.yml`, `deploy/` and `Cargo.toml` together.
+
+use std::sync::LazyLock;
+
+use gateway_cert_testbed::HostCall;
+use serde_json::{Value, json};
+
+use crate::{
+    admit,
+    objects::{claiming, gateway},
+    read,
+};
+
+static METADATA: LazyLock<Value> = LazyLock::new(|| yaml(&read("metadata.yml")));
+
+fn yaml(text: &str) -> Value {
+    serde_saphyr::from_str(text).unwrap()
+}
+
+fn deployed() -> Value {
+    yaml(&read("deploy/policy.yaml"))["spec"].take()
+}
+
+fn resource(call: &HostCall) -> Value {
+    json!({ "apiVersion": call.query["api_version"], "kind": call.query["kind"] })
+}
+
+/// Every test's every call passes through here.
+pub fn assert_declared(call: &HostCall) {
+    let declares = |key, item| METADATA[key].as_array().unwrap().contains(&item);
+    assert!(declares("hostCapabilities", json!(call.capability)), "undeclared: {call:?}");
+    assert!(declares("contextAwareResources", resource(call)), "undeclared: {call:?}");
+}
+
+#[test]
+fn the_module_uses_all_that_it_declares_and_lists_grants_only_for_a_tenant() {
+    let annotations = json!({ "gateway-cert-operator.io/allowed-namespaces": "shop" });
+    let open = gateway(&json!({ "metadata": { "annotations": annotations } }));
+    let calls = admit(&open, None, vec![claiming("shop/web", 2)]).calls;
+
+    assert_eq!(calls.iter().map(resource).collect::<Value>(), METADATA["contextAwareResources"]);
+    assert_eq!(json!([calls[0].capability]), METADATA["hostCapabilities"]);
+    assert_eq!(admit(&open, None, vec![claiming("infra/app", 1)]).calls, calls[..1]);
+}
+
+#[test]
+fn the_version_is_the_same_everywhere() {
+    // Every package inherits the workspace's.
+    let version = env!("CARGO_PKG_VERSION");
+    let annotations = &METADATA["annotations"];
+    let hub = yaml(&read("artifacthub-pkg.yml"));
+    let image =
+        format!("{}:v{version}", annotations["io.kubewarden.policy.ociUrl"].as_str().unwrap());
+
+    assert!(read("Cargo.toml").contains("\nversion.workspace = true\n"));
+    assert_eq!(annotations["io.kubewarden.policy.version"], version);
+    assert_eq!(hub["version"], version);
+    assert_eq!(hub["containersImages"][0]["image"], image);
+    assert!(deployed()["module"].as_str().unwrap().ends_with(&format!(":v{version}")));
+}
+
+#[test]
+fn the_rules_and_resources_are_the_same_everywhere() {
+    let hub = yaml(&read("artifacthub-pkg.yml"));
+    for (key, in_hub) in [
+        ("rules", "kubewarden/rules"),
+        ("mutating", "kubewarden/mutation"),
+        ("contextAwareResources", "kubewarden/contextAwareResources"),
+    ] {
+        assert_eq!(deployed()[key], METADATA[key], "{key}");
+        assert_eq!(yaml(hub["annotations"][in_hub].as_str().unwrap()), METADATA[key], "{key}");
+    }
+    assert_eq!(deployed()["backgroundAudit"], METADATA["backgroundAudit"]);
+}
+
+#[test]
+fn the_deployed_policy_fails_closed_and_outlasts_a_cold_cache() {
+    let spec = deployed();
+    let [eval, webhook] =
+        ["timeoutEvalSeconds", "timeoutSeconds"].map(|key| spec[key].as_u64().unwrap());
+    assert_eq!((&spec["mutating"], &spec["failurePolicy"]), (&json!(true), &json!("Fail")));
+    assert!(10 <= eval && eval < webhook && webhook <= 30);
+}
+
+#[test]
+fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
+    let read_only = |resource: &Value| {
+        let (group, _) = resource["apiVersion"].as_str().unwrap().split_once('/').unwrap();
+        let plural = format!("{}s", resource["kind"].as_str().unwrap().to_lowercase());
+        json!({ "apiGroups": [group], "resources": [plural], "verbs": ["list", "watch"] })
+    };
+    let needed: Value =
+        METADATA["contextAwareResources"].as_array().unwrap().iter().map(read_only).collect();
+    let rbac = read("deploy/rbac.yaml");
+    let (role, binding) = rbac.split_once("\n---\n").unwrap();
+
+    assert_eq!(yaml(role)["rules"], needed);
+    assert_eq!(yaml(binding)["roleRef"]["name"], yaml(role)["metadata"]["name"]);
+}
