@@ -1,0 +1,21 @@
+- type: Exchange
+  request: |
+    !KubernetesListResourceAll
+    api_version: cert-manager.io/v1
+    kind: Certificate
+    field_masks:
+      - spec.dnsNames
+      - spec.secretName
+      - status.conditions.observedGeneration
+      - status.conditions.status
+      - status.conditions.type
+  response:
+    type: Success
+    payload: |
+      {"items": [{
+        "metadata": {
+          "name": "app", "namespace": "infra", "creationTimestamp": "2025-01-01T00:00:00Z",
+          "annotations": {"gateway-cert-operator.io/gateway-name": "infra/edge"}
+        },
+        "spec": {"dnsNames": ["app.example.com"], "secretName": "app-tls"}
+      }]}
