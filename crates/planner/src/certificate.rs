@@ -5,32 +5,31 @@ use serde_json::value::RawValue;
 
 use crate::{
     annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
-    cluster::Query,
+    cluster::{Cluster, LookupError, Query},
     finding::Flaw,
     name::ObjectName,
+    selector::LabelSelector,
 };
 
-/// A Certificate that names at least one Gateway.
-#[derive(Clone, Debug)]
-pub struct Certificate {
-    pub(crate) id: ObjectName,
-    pub(crate) annotations: Annotations,
+/// A Certificate that names the Gateway and is not being deleted.
+pub(crate) struct Certificate {
+    pub id: ObjectName,
+    pub annotations: Annotations,
     /// The API server writes these in UTC and to the second, so they sort as text.
-    pub(crate) created: Option<String>,
-    pub(crate) terminating: bool,
+    pub created: Option<String>,
     /// `Ready=True` at the current generation.
-    pub(crate) issued: bool,
-    pub(crate) request: Result<Request, Flaw>,
+    pub issued: bool,
+    pub request: Result<Request, Flaw>,
 }
 
 /// What a Certificate asks for.
-#[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub secret: ObjectName,
     pub dns_names: Vec<String>,
 }
 
-/// `spec` and `status` are left undecoded, so that a fault in them can be put down to its owner.
+/// `spec` and `status` wait undecoded: most Certificates are another Gateway's business, and a fault
+/// in one that is ours can then be put down to its owner.
 #[derive(Deserialize)]
 struct Object<'a> {
     metadata: Metadata,
@@ -73,23 +72,31 @@ struct Condition {
 }
 
 impl Certificate {
-    /// What to list.
-    pub const QUERY: Query = Query {
-        api_version: "cert-manager.io/v1",
-        kind: "Certificate",
-        fields: &[
+    /// The Certificates that name `gateway`, in order of `namespace/name`.
+    pub fn list(
+        cluster: &impl Cluster,
+        gateway: &ObjectName,
+        selector: Option<&LabelSelector>,
+    ) -> Result<Vec<Self>, LookupError> {
+        let fields = &[
             "spec.dnsNames",
             "spec.secretName",
             "status.conditions.observedGeneration",
             "status.conditions.status",
             "status.conditions.type",
-        ],
-    };
+        ];
+        let query =
+            Query { api_version: "cert-manager.io/v1", kind: "Certificate", selector, fields };
+        let mut certificates = query.run(cluster, |json| Self::read(json, gateway))?;
+        certificates.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(certificates)
+    }
 
-    /// Reads one item of a list, unless its metadata names no Gateway.
-    pub fn from_json(json: &str) -> Option<Self> {
+    fn read(json: &str, gateway: &ObjectName) -> Option<Self> {
         let Object { metadata, spec, status } = serde_json::from_str(json).ok()?;
-        metadata.annotations.ours(GATEWAY_NAME)?;
+        if metadata.deletion_timestamp.is_some() || !metadata.names(gateway) {
+            return None;
+        }
         let id = ObjectName::new(&metadata.namespace, &metadata.name);
         Some(Self {
             request: request(&id, decode(spec)),
@@ -97,13 +104,14 @@ impl Certificate {
             id,
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
-            terminating: metadata.deletion_timestamp.is_some(),
         })
     }
+}
 
-    pub(crate) fn names(&self, gateway: &ObjectName) -> bool {
+impl Metadata {
+    fn names(&self, gateway: &ObjectName) -> bool {
         let stated = self.annotations.ours(GATEWAY_NAMESPACE).map(str::trim);
-        let default_namespace = stated.filter(|ns| !ns.is_empty()).unwrap_or(self.id.namespace());
+        let default_namespace = stated.filter(|ns| !ns.is_empty()).unwrap_or(&self.namespace);
         let list = self.annotations.ours(GATEWAY_NAME).unwrap_or_default();
         annotation::entries(list).any(|entry| {
             let (namespace, name) = entry.split_once('/').unwrap_or((default_namespace, entry));

@@ -41,17 +41,13 @@ pub(crate) struct Claim<'a> {
     pub held: Option<&'a Holding<'a>>,
 }
 
-/// The Certificates that claim something on `gateway`, in order of `namespace/name`.
+/// Those of `certificates` that can be read, in the same order.
 pub(crate) fn claimants<'a>(
     certificates: &'a [Certificate],
     gateway: &Gateway,
     options: &Options,
     findings: &mut Vec<Finding>,
 ) -> Vec<Claimant<'a>> {
-    let mut naming: Vec<_> =
-        certificates.iter().filter(|c| !c.terminating && c.names(&gateway.id)).collect();
-    naming.sort_by_key(|certificate| &certificate.id);
-
     let claimant = |certificate: &'a Certificate| {
         let mut report =
             |flaw| findings.push(Finding::Flawed { certificate: certificate.id.clone(), flaw });
@@ -65,7 +61,7 @@ pub(crate) fn claimants<'a>(
             hostnames: hostnames(&request.dns_names, &mut report),
         })
     };
-    naming.into_iter().filter_map(claimant).collect()
+    certificates.iter().filter_map(claimant).collect()
 }
 
 /// Reads the one option that a Certificate may set.

@@ -1,23 +1,14 @@
 //! What the planner asks of a cluster.
 
-use crate::{certificate::Certificate, grant::ReferenceGrant, selector::LabelSelector};
+use crate::selector::LabelSelector;
 
-/// A source of the objects that a plan depends on. Lists may come in any order.
+/// A source of the objects that a plan depends on.
 pub trait Cluster {
-    /// The Certificates of all namespaces, or those that `selector` selects.
+    /// Calls `visit` with the JSON of each object that `query` matches, in any order.
     ///
     /// # Errors
-    /// If the list cannot be had whole. A part of it would pass for deleted Certificates.
-    fn certificates(
-        &self,
-        selector: Option<&LabelSelector>,
-    ) -> Result<Vec<Certificate>, LookupError>;
-
-    /// The ReferenceGrants of all namespaces.
-    ///
-    /// # Errors
-    /// If the list cannot be had whole.
-    fn reference_grants(&self) -> Result<Vec<ReferenceGrant>, LookupError>;
+    /// If the list cannot be had whole. A part of it would pass for deleted objects.
+    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError>;
 }
 
 /// Why a list could not be had.
@@ -30,14 +21,29 @@ pub enum LookupError {
     Failed(String),
 }
 
-/// A kind to list, and the fields of it that the planner reads.
+/// The objects of one kind, in all namespaces.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Query {
+pub struct Query<'a> {
     /// The group and version.
-    pub api_version: &'static str,
+    pub api_version: &'a str,
     /// The kind.
-    pub kind: &'static str,
-    /// Dotted paths outside `metadata`, which is always needed.
-    pub fields: &'static [&'static str],
+    pub kind: &'a str,
+    /// Narrows the list by labels.
+    pub selector: Option<&'a LabelSelector>,
+    /// The dotted paths that are read besides `metadata`. A source may leave out the rest.
+    pub fields: &'a [&'a str],
+}
+
+impl Query<'_> {
+    /// What `read` makes of each item. An item that it makes nothing of costs only itself.
+    pub(crate) fn run<T>(
+        &self,
+        cluster: &impl Cluster,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<Vec<T>, LookupError> {
+        let mut items = Vec::new();
+        cluster.list(self, &mut |json| items.extend(read(json)))?;
+        Ok(items)
+    }
 }

@@ -2,34 +2,38 @@
 
 use serde::Deserialize;
 
-use crate::{cluster::Query, gateway::Gateway, name::ObjectName};
+use crate::{
+    cluster::{Cluster, LookupError, Query},
+    gateway::Gateway,
+    name::ObjectName,
+};
 
 /// A namespace's leave for objects of other namespaces to refer into it.
-#[derive(Clone, Debug, Deserialize)]
-pub struct ReferenceGrant {
+#[derive(Deserialize)]
+pub(crate) struct ReferenceGrant {
     metadata: Metadata,
     spec: Spec,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Deserialize)]
 struct Metadata {
     namespace: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Deserialize)]
 struct Spec {
     from: Vec<Source>,
     to: Vec<Target>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Deserialize)]
 struct Source {
     group: String,
     kind: String,
     namespace: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Deserialize)]
 struct Target {
     #[serde(default)]
     group: String,
@@ -38,19 +42,22 @@ struct Target {
 }
 
 impl ReferenceGrant {
-    /// What to list. Older releases of Gateway API serve no `v1` of this kind.
-    pub const QUERY: Query = Query {
-        api_version: "gateway.networking.k8s.io/v1beta1",
-        kind: "ReferenceGrant",
-        fields: &["spec.from", "spec.to"],
-    };
-
-    /// Reads one item of a list. One that cannot be read grants nothing.
-    pub fn from_json(json: &str) -> Option<Self> {
-        serde_json::from_str(json).ok()
+    /// Those that can be read; the others grant nothing.
+    pub fn list(cluster: &impl Cluster) -> Result<Vec<Self>, LookupError> {
+        let query = Query {
+            // Older releases of Gateway API serve no `v1` of this kind.
+            api_version: "gateway.networking.k8s.io/v1beta1",
+            kind: "ReferenceGrant",
+            selector: None,
+            fields: &["spec.from", "spec.to"],
+        };
+        match query.run(cluster, |json| serde_json::from_str(json).ok()) {
+            Err(LookupError::NotInstalled) => Ok(Vec::new()),
+            listed => listed,
+        }
     }
 
-    pub(crate) fn covers(&self, gateway: &Gateway, secret: &ObjectName) -> bool {
+    pub fn covers(&self, gateway: &Gateway, secret: &ObjectName) -> bool {
         let is_gateway = |from: &Source| {
             from.group == Gateway::GROUP
                 && from.kind == Gateway::KIND

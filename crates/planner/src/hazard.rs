@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::{
     annotation,
-    cluster::{Cluster, LookupError},
+    cluster::Cluster,
     contest::Award,
     finding::{Caveat, Finding},
     gateway::Gateway,
+    grant::ReferenceGrant,
 };
 
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
@@ -32,9 +33,8 @@ fn missing_grants(gateway: &Gateway, awards: &[Award], cluster: &impl Cluster) -
     if foreign.is_empty() {
         return Vec::new();
     }
-    let grants = match cluster.reference_grants() {
+    let grants = match ReferenceGrant::list(cluster) {
         Ok(grants) => grants,
-        Err(LookupError::NotInstalled) => Vec::new(),
         Err(error) => return vec![Finding::GrantsUnlisted(error)],
     };
     let missing = |award: &Award| Caveat::MissingGrant {

@@ -31,11 +31,9 @@ mod options;
 mod plan;
 mod selector;
 
-pub use certificate::Certificate;
 pub use cluster::{Cluster, LookupError, Query};
 pub use finding::{Caveat, Finding, Flaw, Refusal};
 pub use gateway::Gateway;
-pub use grant::ReferenceGrant;
 pub use hostname::{Hostname, HostnameFault};
 pub use listener::Listener;
 pub use name::ObjectName;

@@ -1,6 +1,7 @@
 //! Runs the steps in order.
 
 use crate::{
+    certificate::Certificate,
     claim,
     cluster::Cluster,
     contest::Contest,
@@ -50,7 +51,8 @@ pub fn plan(
     let mut findings = Vec::new();
     let options = Options::resolve(settings, gateway, &mut findings)?;
     let history = History::of(before, options.port);
-    let mut managed = match cluster.certificates(settings.certificate_selector.as_ref()) {
+    let selector = settings.certificate_selector.as_ref();
+    let mut managed = match Certificate::list(cluster, &gateway.id, selector) {
         Ok(certificates) => {
             let claimants = claim::claimants(&certificates, gateway, &options, &mut findings);
             let claims = claim::in_order(&claimants, &history);

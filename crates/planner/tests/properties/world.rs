@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::{
-    Certificate, Cluster, Finding, Gateway, LabelSelector, LookupError, ReferenceGrant, Settings,
-    plan,
-};
+use gateway_cert_planner::{Cluster, Finding, Gateway, LookupError, Query, Settings, plan};
 use proptest::{collection::vec, option, prelude::*, sample::select};
 use serde_json::{Value, json};
 
@@ -177,16 +174,14 @@ impl Write {
 }
 
 impl Cluster for Write {
-    fn certificates(&self, _: Option<&LabelSelector>) -> Result<Vec<Certificate>, LookupError> {
+    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         if self.outage {
             return Err(LookupError::Failed("outage".into()));
         }
-        let read = |cert: &Cert| Certificate::from_json(&cert.json().to_string()).unwrap();
-        Ok(self.certificates.iter().map(read).collect())
-    }
-
-    fn reference_grants(&self) -> Result<Vec<ReferenceGrant>, LookupError> {
-        Ok(Vec::new())
+        for cert in self.certificates.iter().filter(|_| query.kind == "Certificate") {
+            visit(&cert.json().to_string());
+        }
+        Ok(())
     }
 }
 

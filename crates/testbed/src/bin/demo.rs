@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Result, bail, ensure};
-use gateway_cert_planner::{Certificate, Gateway, ReferenceGrant};
+use gateway_cert_planner::Gateway;
 use gateway_cert_testbed::{
     Answer, Cluster, Policy,
     manifest::{self, text},
@@ -37,7 +37,7 @@ fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
     let Some((module, files)) = arguments.split_first() else {
         bail!("usage: demo MODULE FILE...")
     };
-    let kinds = [Gateway::KIND, Certificate::QUERY.kind, ReferenceGrant::QUERY.kind, POLICY_KIND];
+    let kinds = [Gateway::KIND, "Certificate", "ReferenceGrant", POLICY_KIND];
     let objects = manifest::read(files, &kinds)?;
     let gateways: Vec<_> = objects
         .iter()
