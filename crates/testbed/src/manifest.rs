@@ -1,7 +1,7 @@
 //! Reads manifests as `kubectl apply -f` would.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::File,
     path::{Path, PathBuf},
 };
@@ -9,27 +9,40 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-/// The objects of the given `kinds` in YAML or JSON `files`, in order of kind, namespace and name.
-/// One with no namespace is in `default`, and a later one replaces an earlier one of its name.
+/// The most that one file may hold.
+const MAX_BYTES: usize = 64 << 20;
+/// The most YAML events that the aliases of one document may expand to.
+const MAX_ALIAS_EVENTS: usize = 100_000;
+
+/// What some files hold.
+#[derive(Debug, Default, PartialEq)]
+pub struct Manifests {
+    /// The objects that were asked for, in order of type, namespace and name.
+    pub objects: Vec<Value>,
+    /// The `apiVersion` and `kind` of the others, where a mistyped one shows.
+    pub ignored: BTreeSet<String>,
+}
+
+/// Reads the objects of the `(group, kind)` pairs in `types` from YAML or JSON `files`. One with no
+/// namespace is in `default`, and a later one replaces an earlier one of its name.
 ///
 /// # Errors
 /// Names the file that cannot be read, or that holds what an API server would not take.
-pub fn read(files: &[PathBuf], kinds: &[&str]) -> Result<Vec<Value>> {
-    let mut stored = BTreeMap::new();
+pub fn read(files: &[PathBuf], types: &[(&str, &str)]) -> Result<Manifests> {
+    let (mut stored, mut ignored) = (BTreeMap::new(), BTreeSet::new());
     for file in files {
         let in_file = || file.display().to_string();
         for mut object in objects(file).with_context(in_file)? {
-            if kinds.contains(&text(&object, "/kind")) {
+            if let Some(index) = types.iter().position(|(group, kind)| is(&object, group, kind)) {
                 complete(&mut object).with_context(in_file)?;
-                let group = group(text(&object, "/apiVersion"));
-                stored.insert(
-                    [text(&object, "/kind"), &id(&object), group].map(String::from),
-                    object,
-                );
+                stored.insert((index, id(&object)), object);
+            } else {
+                ignored
+                    .insert(["/apiVersion", "/kind"].map(|field| text(&object, field)).join(" "));
             }
         }
     }
-    Ok(stored.into_values().collect())
+    Ok(Manifests { objects: stored.into_values().collect(), ignored })
 }
 
 /// Whether `object` is of that kind, in any version of the group.
@@ -54,7 +67,20 @@ pub(crate) fn group(api_version: &str) -> &str {
 fn objects(file: &Path) -> Result<Vec<Value>> {
     let mut objects = Vec::new();
     let mut file = File::open(file)?;
-    for (index, document) in serde_saphyr::read::<_, Value>(&mut file).enumerate() {
+    let bytes = usize::try_from(file.metadata()?.len())?;
+    ensure!(bytes <= MAX_BYTES, "it is larger than {} MiB. Split it", MAX_BYTES >> 20);
+    // The default counts of nodes and events are too low for an export of a large cluster.
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_reader_input_bytes: Some(MAX_BYTES),
+            max_nodes: MAX_BYTES,
+            max_events: MAX_BYTES,
+        },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIAS_EVENTS },
+    };
+    for (index, document) in
+        serde_saphyr::read_with_options::<_, Value>(&mut file, options).enumerate()
+    {
         let document = document?;
         let items = match document.get("items") {
             Some(Value::Array(items)) if text(&document, "/kind").ends_with("List") => {
@@ -76,17 +102,22 @@ fn objects(file: &Path) -> Result<Vec<Value>> {
 
 /// The policy counts on the API server for well-formed metadata.
 fn complete(object: &mut Value) -> Result<()> {
-    let name =
-        format!("{} {}", text(object, "/kind"), text(object, "/metadata/name").escape_debug());
-    let metadata = object.get_mut("metadata").and_then(Value::as_object_mut);
-    let Some(metadata) =
-        metadata.filter(|metadata| metadata.get("name").is_some_and(Value::is_string))
-    else {
-        bail!("a {name}has no name. Give it a string as metadata.name");
+    let kind = text(object, "/kind").to_owned();
+    let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) else {
+        bail!("a {kind} has no metadata. Give it a metadata.name");
     };
     if metadata.get("namespace").is_none_or(|namespace| namespace.is_null() || namespace == "") {
         metadata.insert("namespace".into(), "default".into());
     }
+    for field in ["name", "namespace"] {
+        let value = metadata.get(field).unwrap_or(&Value::Null);
+        let is_name_char = |c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.');
+        ensure!(
+            value.as_str().is_some_and(|name| !name.is_empty() && name.chars().all(is_name_char)),
+            "a {kind} has {value} as metadata.{field}. Use a string of a-z, 0-9, dashes and dots"
+        );
+    }
+    let name = format!("{kind} {}", metadata["name"]);
     for field in ["annotations", "labels"] {
         let Some(map) = metadata.get_mut(field).filter(|map| !map.is_null()) else { continue };
         let map = map.as_object_mut().with_context(|| format!("{name}: write {field} as a map"))?;
@@ -100,7 +131,5 @@ fn complete(object: &mut Value) -> Result<()> {
             );
         }
     }
-    let namespace = metadata.get("namespace");
-    ensure!(namespace.is_some_and(Value::is_string), "{name}: put its namespace in quotes");
     Ok(())
 }

@@ -12,13 +12,19 @@ use anyhow::{Result, bail, ensure};
 use gateway_cert_planner::Gateway;
 use gateway_cert_testbed::{
     Answer, Cluster, Policy,
-    manifest::{self, text},
+    manifest::{self, Manifests, text},
     review,
 };
 use serde_json::Value;
 
 const POLICY_KIND: &str = "ClusterAdmissionPolicy";
 const POLICY_NAME: &str = "gateway-cert-policy";
+const TYPES: &[(&str, &str)] = &[
+    (Gateway::GROUP, Gateway::KIND),
+    (Gateway::GROUP, "ReferenceGrant"),
+    ("cert-manager.io", "Certificate"),
+    ("policies.kubewarden.io", POLICY_KIND),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).map(PathBuf::from).collect();
@@ -37,8 +43,10 @@ fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
     let Some((module, files)) = arguments.split_first() else {
         bail!("usage: demo MODULE FILE...")
     };
-    let kinds = [Gateway::KIND, "Certificate", "ReferenceGrant", POLICY_KIND];
-    let objects = manifest::read(files, &kinds)?;
+    let Manifests { objects, ignored } = manifest::read(files, TYPES)?;
+    for other in ignored {
+        writeln!(out, "Ignored: {}", other.escape_debug())?;
+    }
     let gateways: Vec<_> = objects
         .iter()
         .filter(|object| manifest::is(object, Gateway::GROUP, Gateway::KIND))
@@ -75,7 +83,7 @@ fn report(gateway: &Value, answer: &Answer, out: &mut impl Write) -> io::Result<
         Some(_) => "is accepted with these listeners:",
         None => "is accepted with no change",
     };
-    writeln!(out, "Gateway {} {verdict}", manifest::id(gateway).escape_debug())?;
+    writeln!(out, "Gateway {} {verdict}", manifest::id(gateway))?;
 
     if let Some(stored) = &answer.mutated_object {
         let (before, after) = (listeners(gateway), listeners(stored));

@@ -24,7 +24,8 @@ fn certificates(bytes: impl AsRef<[u8]>) -> Result<Vec<Value>, String> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("mine.yaml");
     fs::write(&file, bytes).unwrap();
-    manifest::read(&[file], &["Certificate"]).map_err(|error| format!("{error:#}"))
+    let read = manifest::read(&[file], &[("cert-manager.io", "Certificate")]);
+    read.map(|manifests| manifests.objects).map_err(|error| format!("{error:#}"))
 }
 
 #[test]
@@ -76,11 +77,29 @@ fn an_error_names_the_file_and_the_cause() {
     let clean = read(CERTIFICATES);
     for (text, cause) in [
         (clean.replace("  name: app", "  name: [app"), "line "),
-        (clean.replace("  name: app\n", ""), "a Certificate has no name"),
+        (clean.replace("  name: app\n", ""), "a Certificate has null as metadata.name"),
+        (clean.replace("namespace: shop", "namespace: Shop"), "\"Shop\" as metadata.namespace"),
         (clean.replace("kind: ReferenceGrant\n", ""), "document 3 is no Kubernetes object"),
         (clean.replace("gateway-name: edge", "gateway-name: true"), "Put it in quotes"),
     ] {
         let error = certificates(text).unwrap_err();
         assert!(error.contains("mine.yaml: ") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_mistyped_kind_or_group_is_shown_as_ignored() {
+    let (_, output) = demo(&read(CERTIFICATES).replace("cert-manager.io", "certmanager.io"));
+    assert_eq!(output.lines().next(), Some("Ignored: certmanager.io/v1 Certificate"));
+}
+
+#[test]
+fn a_large_export_is_read_and_runaway_aliases_are_refused() {
+    let large = format!("{}future: [{}]\n", read(CERTIFICATES), "0,".repeat(300_000));
+    assert_eq!(certificates(large).unwrap().len(), 2);
+
+    let level = |i| format!("a{i}: &a{i} [{}]\n", format!("*a{},", i - 1).repeat(9));
+    let bomb = format!("a0: &a0 x\n{}", (1..12).map(level).collect::<String>());
+    let error = certificates(bomb).unwrap_err();
+    assert!(error.contains("alias"), "{error}");
 }
