@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::File,
+    mem,
     path::{Path, PathBuf},
 };
 
@@ -55,6 +56,11 @@ pub fn id(object: &Value) -> String {
     format!("{}/{}", text(object, "/metadata/namespace"), text(object, "/metadata/name"))
 }
 
+/// A Gateway's `spec.listeners`, or none if that is no list.
+pub fn listeners(gateway: &Value) -> &[Value] {
+    gateway.pointer("/spec/listeners").and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
 /// The string at a JSON pointer, or an empty one.
 pub fn text<'a>(object: &'a Value, pointer: &str) -> &'a str {
     object.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
@@ -81,11 +87,10 @@ fn objects(file: &Path) -> Result<Vec<Value>> {
     for (index, document) in
         serde_saphyr::read_with_options::<_, Value>(&mut file, options).enumerate()
     {
-        let document = document?;
-        let items = match document.get("items") {
-            Some(Value::Array(items)) if text(&document, "/kind").ends_with("List") => {
-                items.clone()
-            }
+        let mut document = document?;
+        let is_list = text(&document, "/kind").ends_with("List");
+        let items = match document.get_mut("items") {
+            Some(Value::Array(items)) if is_list => mem::take(items),
             _ => vec![document],
         };
         let is_typed =

@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 use wapc::{WapcHost, WasiParams};
 use wasmtime_provider::{WasmtimeEngineProviderBuilder, WasmtimeEngineProviderPre};
 
+use crate::manifest;
+
 /// A policy module. Each call gets a fresh instance of it.
 pub struct Policy(WasmtimeEngineProviderPre);
 
@@ -100,7 +102,7 @@ impl Policy {
 
 /// What the policy server sends for a write of `object`: an UPDATE of `old`, or else a CREATE.
 pub fn review(object: &Value, old: Option<&Value>, settings: &Value) -> Value {
-    let api_version = object["apiVersion"].as_str().unwrap_or_default();
+    let api_version = manifest::text(object, "/apiVersion");
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
     json!({
         "settings": settings,

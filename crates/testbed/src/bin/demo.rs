@@ -12,7 +12,7 @@ use anyhow::{Result, bail, ensure};
 use gateway_cert_planner::Gateway;
 use gateway_cert_testbed::{
     Answer, Cluster, Policy,
-    manifest::{self, Manifests, text},
+    manifest::{self, Manifests, listeners, text},
     review,
 };
 use serde_json::Value;
@@ -103,10 +103,6 @@ fn report(gateway: &Value, answer: &Answer, out: &mut impl Write) -> io::Result<
         writeln!(out, "Warning: {warning}")?;
     }
     answer.message.iter().try_for_each(|message| writeln!(out, "Error: {message}"))
-}
-
-fn listeners(gateway: &Value) -> &[Value] {
-    gateway.pointer("/spec/listeners").and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
 fn describe(listener: &Value) -> String {

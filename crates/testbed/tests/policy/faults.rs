@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use gateway_cert_testbed::{Answer, Cluster, review};
+use gateway_cert_testbed::{Answer, Cluster, manifest::listeners, review};
 use serde_json::{Value, json};
 
 use crate::{
     POLICY, admit,
-    objects::{claiming, gateway, listeners, patched},
-    reasons, validate,
+    objects::{claiming, gateway, patched},
+    reasons, serving, validate,
 };
 
 fn served() -> Value {
-    admit(&gateway(&json!({})), None, vec![claiming("infra/app", 1)]).mutated_object.unwrap()
+    serving(claiming("infra/app", 1))
 }
 
 /// Replaces the served Gateway from Git, while every list gives `response`.

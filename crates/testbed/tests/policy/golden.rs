@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, env, fmt::Write as _, fs, path::PathBuf};
 
-use gateway_cert_testbed::{Answer, Cluster, review};
+use gateway_cert_testbed::{Answer, Cluster, manifest::listeners, review};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    objects::{certificate, gateway, grant, listeners, patched},
+    objects::{certificate, gateway, grant, patched},
     path, validate,
 };
 

@@ -1,16 +1,16 @@
 //! Cases too large to read as YAML: a full Gateway, and floods.
 
-use gateway_cert_testbed::{Cluster, review};
+use gateway_cert_testbed::{Cluster, manifest::listeners, review};
 use serde_json::{Value, json};
 
 use crate::{
     admit,
-    objects::{certificate, claiming, gateway, listeners, patched},
-    reasons, validate,
+    objects::{certificate, claiming, gateway, patched},
+    reasons, serving, validate,
 };
 
 fn full() -> Value {
-    admit(&gateway(&json!({})), None, vec![claiming("infra/many", 63)]).mutated_object.unwrap()
+    serving(claiming("infra/many", 63))
 }
 
 #[test]
@@ -49,8 +49,7 @@ fn a_manual_listener_that_would_evict_a_hostname_is_rejected_even_while_lists_fa
 
 #[test]
 fn a_flood_from_strangers_hides_neither_a_removal_nor_the_owners_warning() {
-    let old =
-        admit(&gateway(&json!({})), None, vec![claiming("infra/gone", 1)]).mutated_object.unwrap();
+    let old = serving(claiming("infra/gone", 1));
     let strangers = (0..500).map(|i| certificate(&format!("a{i}/web"), &json!({})));
     let own = certificate("infra/web", &json!({ "spec": { "dnsNames": ["10.0.0.1"] } }));
 

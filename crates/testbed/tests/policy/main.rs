@@ -16,7 +16,7 @@ use std::{
 };
 
 use gateway_cert_testbed::{Answer, Cluster, Host, Policy, review};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy::load(&path("policy.wasm")).unwrap());
 
@@ -44,6 +44,11 @@ fn validate(payload: &[u8], host: Host) -> Answer {
 fn admit(gateway: &Value, old: Option<&Value>, objects: Vec<Value>) -> Answer {
     let payload = review(gateway, old, &Value::Null).to_string();
     validate(payload.as_bytes(), Cluster::of(objects).into_host())
+}
+
+/// The stored form of a new Gateway that `certificate` alone names.
+fn serving(certificate: Value) -> Value {
+    admit(&objects::gateway(&json!({})), None, vec![certificate]).mutated_object.unwrap()
 }
 
 /// The reason of each warning, or of the rejection.

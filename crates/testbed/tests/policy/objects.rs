@@ -41,10 +41,6 @@ pub fn grant(id: &str, patch: &Value) -> Value {
     patched(object("gateway.networking.k8s.io/v1beta1", "ReferenceGrant", id, &spec), patch)
 }
 
-pub fn listeners(gateway: &Value) -> &[Value] {
-    gateway["spec"]["listeners"].as_array().map_or(&[], Vec::as_slice)
-}
-
 fn object(api_version: &str, kind: &str, id: &str, spec: &Value) -> Value {
     let (namespace, name) = id.split_once('/').unwrap();
     let metadata = json!({ "name": name, "namespace": namespace });
