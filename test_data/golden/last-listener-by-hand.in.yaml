@@ -1,7 +1,7 @@
 - settings: {waitForIssuance: true}
   certificates:
     infra/app: {spec: {dnsNames: [app.io]}}
-# The only listener is a managed one that was never stored. It counts as history, as on a new Gateway.
+# The only listener is a managed one that was never stored. It stays, as the next write would shape it.
 - gateway:
     spec:
       listeners:

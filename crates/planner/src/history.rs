@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{gateway::Gateway, hostname::Hostname, listener::Listener, name::ObjectName};
+use crate::{hostname::Hostname, listener::Listener, name::ObjectName};
 
 pub(crate) struct History<'a> {
     /// In order of name.
@@ -17,9 +17,13 @@ pub(crate) struct Holding<'a> {
 }
 
 impl<'a> History<'a> {
-    /// If `gateway` serves one hostname on several ports, the listener on `port` is what counts.
-    pub fn of(gateway: &'a Gateway, port: u16) -> Self {
-        let mut listeners: Vec<_> = gateway.managed().collect();
+    /// If `managed` serves one hostname on several ports, the listener on `port` is what counts.
+    pub fn of(
+        managed: impl IntoIterator<Item = &'a Listener>,
+        gateway_namespace: &str,
+        port: u16,
+    ) -> Self {
+        let mut listeners = Vec::from_iter(managed);
         listeners.sort_by_key(|listener| listener.name());
         listeners.dedup_by_key(|listener| listener.name());
 
@@ -27,7 +31,7 @@ impl<'a> History<'a> {
         by_preference.sort_by_key(|listener| listener.binding().port != port);
         let mut holdings = BTreeMap::new();
         for listener in by_preference {
-            let secret = listener.secret(gateway.namespace());
+            let secret = listener.secret(gateway_namespace);
             if let (Some(hostname), Some(secret)) = (listener.hostname(), secret) {
                 holdings.entry(hostname).or_insert(Holding { listener, secret });
             }

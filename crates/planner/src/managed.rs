@@ -40,14 +40,14 @@ impl Managed {
         self.held.is_empty() && self.new.is_empty()
     }
 
-    /// The CRD wants a listener, so one of history stays: the owner's sooner than a tenant's.
-    pub fn keep_last(&mut self, gateway: &Gateway, history: &History) -> Option<Finding> {
-        let home = gateway.namespace();
-        let is_foreign =
-            |listener: &&Listener| listener.secret(home).is_some_and(|s| s.namespace() != home);
-        let last = history.listeners.iter().copied().min_by_key(is_foreign)?;
+    /// Whether `listener` carries on in another form.
+    pub fn changes(&self, listener: &Listener) -> bool {
+        self.held.iter().any(|held| held.name() == listener.name() && held != listener)
+    }
+
+    pub fn keep_last(&mut self, last: &Listener) -> Finding {
         self.held.push(last.clone());
-        Some(Finding::LastListener { listener: Box::new(last.clone()) })
+        Finding::LastListener { listener: Box::new(last.clone()) }
     }
 
     /// One finding for each managed listener, stored or just written, that is gone. A new listener
@@ -71,4 +71,14 @@ impl Managed {
         all.sort_by(|a, b| a.name().cmp(b.name()));
         all
     }
+}
+
+/// The listener that stays because the CRD wants one: a stored one sooner than one just written,
+/// and the owner's sooner than a tenant's.
+pub(crate) fn last_to_go<'a>(gateway: &'a Gateway, history: &History<'a>) -> Option<&'a Listener> {
+    let home = gateway.namespace();
+    let is_foreign =
+        |listener: &&Listener| listener.secret(home).is_some_and(|s| s.namespace() != home);
+    let stored = history.listeners.iter().copied().min_by_key(is_foreign);
+    stored.or_else(|| gateway.managed().min_by_key(is_foreign))
 }

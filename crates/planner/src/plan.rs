@@ -10,7 +10,7 @@ use crate::{
     hazard,
     history::History,
     listener::{Listener, MAX_LISTENERS},
-    managed::Managed,
+    managed::{Managed, last_to_go},
     options::{Options, Settings},
 };
 
@@ -50,33 +50,42 @@ pub fn plan(
 
     let mut findings = Vec::new();
     let options = Options::resolve(settings, gateway, &mut findings)?;
-    let history = History::of(before, options.port);
     let selector = settings.certificate_selector.as_ref();
-    let mut managed = match Certificate::list(cluster, &gateway.id, selector) {
+    let certificates = Certificate::list(cluster, &gateway.id, selector);
+    let hear = |history: &History| match &certificates {
         Ok(certificates) => {
-            let claimants = claim::claimants(&certificates, gateway, &options, &mut findings);
-            let claims = claim::in_order(&claimants, &history);
-            let awards = Contest::new(gateway, before, &options).run(claims, &mut findings);
-            findings.extend(hazard::find(gateway, &awards, cluster));
-            Managed::awarded(awards)
+            let mut heard = Vec::new();
+            let claimants = claim::claimants(certificates, gateway, &options, &mut heard);
+            let claims = claim::in_order(&claimants, history);
+            let awards = Contest::new(gateway, before, &options).run(claims, &mut heard);
+            heard.extend(hazard::find(gateway, &awards, cluster));
+            (Managed::awarded(awards), heard)
         }
         Err(error) => {
-            findings.push(Finding::CertificatesUnlisted(error));
-            Managed::kept(gateway, &history)
+            (Managed::kept(gateway, history), vec![Finding::CertificatesUnlisted(error.clone())])
         }
     };
+    let history = History::of(before.managed(), gateway.namespace(), options.port);
+    let (mut managed, mut heard) = hear(&history);
 
     let manual = gateway.manual().count();
     if manual + managed.held() > MAX_LISTENERS {
         return Err(Finding::NoRoom { manual, held: managed.held() });
     }
-    if manual == 0 && managed.is_empty() {
-        // With nothing stored to fall back on, the written listeners stand in for history.
-        if history.listeners.is_empty() && gateway.managed().next().is_some() {
-            return plan(gateway, None, settings, cluster);
+    if manual == 0
+        && managed.is_empty()
+        && let Some(last) = last_to_go(gateway, &history)
+    {
+        // Once stored it is held, and a claim that had to wait may change it. That happens now, so
+        // that the next write finds nothing to do.
+        let (next, heard_next) = hear(&History::of([last], gateway.namespace(), options.port));
+        if next.changes(last) {
+            (managed, heard) = (next, heard_next);
+        } else {
+            findings.push(managed.keep_last(last));
         }
-        findings.extend(managed.keep_last(gateway, &history));
     }
+    findings.extend(heard);
     findings.extend(managed.removals(gateway, &history));
 
     let is_stranger = |namespace: &str| {
