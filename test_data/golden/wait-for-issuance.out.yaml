@@ -2,7 +2,7 @@
   listeners:
     - http
   warnings:
-    - 'NotIssued: Certificate infra/app gets no listener for app.io: it is not Ready. Write the Gateway again once it is.'
+    - 'NotIssued: Certificate infra/app gets no listener for app.io: it is not Ready. Once it is, the companion or any write of the Gateway adds it.'
 - write: 2
   listeners:
     - http
@@ -11,7 +11,7 @@
     - 'HostnameTaken: Certificate infra/app gets no listener for app.io: Certificate infra/web has it. Remove the name from one of the two.'
 - write: 3
   warnings:
-    - 'NotIssued: Certificate infra/web has a listener for app.io, but is not Ready, so that stays on Secret infra/web-tls. Write the Gateway again once it is.'
+    - 'NotIssued: Certificate infra/web has a listener for app.io, but is not Ready, so that stays on Secret infra/web-tls. Once it is, the companion or any write of the Gateway moves it.'
 - write: 4
   listeners:
     - http

@@ -1,5 +1,7 @@
 //! What the planner reads of a cert-manager Certificate.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
@@ -7,13 +9,14 @@ use crate::{
     annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
     cluster::{Cluster, LookupError, Query},
     finding::Flaw,
-    name::ObjectName,
+    name::{MAX_SUBDOMAIN, ObjectName},
     selector::LabelSelector,
 };
 
 /// A Certificate that names the Gateway and is not being deleted.
 pub(crate) struct Certificate {
     pub id: ObjectName,
+    pub uid: Option<String>,
     pub annotations: Annotations,
     /// The API server writes these in UTC and to the second, so they sort as text.
     pub created: Option<String>,
@@ -44,6 +47,7 @@ struct Object<'a> {
 struct Metadata {
     name: String,
     namespace: String,
+    uid: Option<String>,
     #[serde(default)]
     annotations: Annotations,
     generation: Option<i64>,
@@ -71,7 +75,21 @@ struct Condition {
     observed_generation: Option<i64>,
 }
 
+/// The Gateways that the Certificate in `json` names, in its order and each once. Only their plans
+/// can depend on it.
+pub fn named_gateways(json: &str) -> Vec<ObjectName> {
+    let Ok(Object { metadata, .. }) = serde_json::from_str(json) else { return Vec::new() };
+    let mut seen = BTreeSet::new();
+    (metadata.gateways())
+        .map(|(ns, name)| ObjectName::new(&ns.to_ascii_lowercase(), &name.to_ascii_lowercase()))
+        .filter(|gateway| seen.insert(gateway.clone()))
+        .collect()
+}
+
 impl Certificate {
+    pub const API_VERSION: &str = "cert-manager.io/v1";
+    pub const KIND: &str = "Certificate";
+
     /// The Certificates that name `gateway`, in order of `namespace/name`.
     pub fn list(
         cluster: &impl Cluster,
@@ -85,8 +103,7 @@ impl Certificate {
             "status.conditions.status",
             "status.conditions.type",
         ];
-        let query =
-            Query { api_version: "cert-manager.io/v1", kind: "Certificate", selector, fields };
+        let query = Query { api_version: Self::API_VERSION, kind: Self::KIND, selector, fields };
         let mut certificates = query.run(cluster, |json| Self::read(json, gateway))?;
         certificates.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(certificates)
@@ -102,6 +119,7 @@ impl Certificate {
             request: request(&id, decode(spec)),
             issued: decode::<Status>(status).is_some_and(|s| s.is_ready_at(metadata.generation)),
             id,
+            uid: metadata.uid,
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
         })
@@ -109,17 +127,32 @@ impl Certificate {
 }
 
 impl Metadata {
-    fn names(&self, gateway: &ObjectName) -> bool {
+    /// The namespace and name of each Gateway that it names, in the letter case that they have.
+    fn gateways(&self) -> impl Iterator<Item = (&str, &str)> {
         let stated = self.annotations.ours(GATEWAY_NAMESPACE).map(str::trim);
         let default_namespace = stated.filter(|ns| !ns.is_empty()).unwrap_or(&self.namespace);
-        let list = self.annotations.ours(GATEWAY_NAME).unwrap_or_default();
-        annotation::entries(list).any(|entry| {
-            let (namespace, name) = entry.split_once('/').unwrap_or((default_namespace, entry));
-            !name.is_empty()
-                && name.trim().eq_ignore_ascii_case(gateway.name())
-                && namespace.trim().eq_ignore_ascii_case(gateway.namespace())
+        annotation::entries(self.annotations.ours(GATEWAY_NAME).unwrap_or_default())
+            .map(move |entry| match entry.split_once('/') {
+                Some((namespace, name)) => (namespace.trim(), name.trim()),
+                None => (default_namespace, entry),
+            })
+            .filter(|(_, name)| !name.is_empty())
+            .map(|(namespace, name)| (cut(namespace), cut(name)))
+    }
+
+    /// Compares the joined text, as [`named_gateways`] gives it: a mistyped namespace may hold a slash.
+    fn names(&self, gateway: &ObjectName) -> bool {
+        let lower = |byte: u8| byte.to_ascii_lowercase();
+        self.gateways().any(|(namespace, name)| {
+            let joined = namespace.bytes().chain(*b"/").chain(name.bytes());
+            joined.map(lower).eq(gateway.as_str().bytes().map(lower))
         })
     }
+}
+
+/// What is too long to be a name stays too long, without costing its whole length in each Event.
+fn cut(text: &str) -> &str {
+    text.split_at(text.ceil_char_boundary(MAX_SUBDOMAIN + 1)).0
 }
 
 impl Status {

@@ -9,6 +9,7 @@ use crate::{
     claim::{Claim, Routes},
     finding::{Caveat, Finding, Refusal},
     gateway::Gateway,
+    hostname::Hostname,
     listener::{Binding, Conflict, Listener, MAX_LISTENERS},
     name::ObjectName,
     naming,
@@ -30,6 +31,30 @@ pub(crate) struct Award<'a> {
     pub claim: Claim<'a>,
     pub listener: Listener,
     pub secret: &'a ObjectName,
+    /// It has no consent, and keeps its listener only because that was there first.
+    pub adopted: bool,
+}
+
+/// What a plan keeps of an [`Award`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Accepted {
+    pub certificate: ObjectName,
+    pub hostname: Hostname,
+    pub listener: Listener,
+    pub secret: ObjectName,
+    pub adopted: bool,
+}
+
+impl Award<'_> {
+    pub fn accepted(&self) -> Accepted {
+        Accepted {
+            certificate: self.claim.by.certificate.id.clone(),
+            hostname: self.claim.hostname.clone(),
+            listener: self.listener.clone(),
+            secret: self.secret.clone(),
+            adopted: self.adopted,
+        }
+    }
 }
 
 impl<'a> Contest<'a> {
@@ -73,7 +98,8 @@ impl<'a> Contest<'a> {
             // Without consent, or with an option that cannot be read, nothing may change.
             Some(held) if adopted || matches!(claim.by.routes, Routes::Unreadable) => {
                 self.check_free(held.listener.binding())?;
-                let award = Award { claim, listener: held.listener.clone(), secret: &held.secret };
+                let listener = held.listener.clone();
+                let award = Award { claim, listener, secret: &held.secret, adopted };
                 Ok((award, adopted.then_some(Caveat::Adopted)))
             }
             Some(held) => {
@@ -159,6 +185,6 @@ impl<'a> Contest<'a> {
         };
         let port = self.options.port;
         let listener = Listener::https(name, claim.hostname, port, secret, home, routes);
-        Award { claim, listener, secret }
+        Award { claim, listener, secret, adopted: false }
     }
 }

@@ -69,6 +69,11 @@ impl Gateway {
         })
     }
 
+    /// Its `spec.listeners`.
+    pub fn listeners(&self) -> &[Listener] {
+        &self.listeners
+    }
+
     pub(crate) fn namespace(&self) -> &str {
         self.id.namespace()
     }

@@ -1,6 +1,6 @@
 //! What the planner reads of a ReferenceGrant.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     cluster::{Cluster, LookupError, Query},
@@ -42,15 +42,15 @@ struct Target {
 }
 
 impl ReferenceGrant {
-    /// Those that can be read; the others grant nothing.
-    pub fn list(cluster: &impl Cluster) -> Result<Vec<Self>, LookupError> {
-        let query = Query {
-            // Older releases of Gateway API serve no `v1` of this kind.
-            api_version: "gateway.networking.k8s.io/v1beta1",
-            kind: "ReferenceGrant",
-            selector: None,
-            fields: &["spec.from", "spec.to"],
-        };
+    /// Older releases of Gateway API serve no `v1` of this kind.
+    pub const API_VERSION: &str = "gateway.networking.k8s.io/v1beta1";
+    pub const KIND: &str = "ReferenceGrant";
+
+    /// Those that can be read as a `T`; the others grant nothing.
+    pub fn list<T: DeserializeOwned>(cluster: &impl Cluster) -> Result<Vec<T>, LookupError> {
+        let fields = &["spec.from", "spec.to"];
+        let query =
+            Query { api_version: Self::API_VERSION, kind: Self::KIND, selector: None, fields };
         match query.run(cluster, |json| serde_json::from_str(json).ok()) {
             Err(LookupError::NotInstalled) => Ok(Vec::new()),
             listed => listed,

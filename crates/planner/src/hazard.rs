@@ -33,7 +33,7 @@ fn missing_grants(gateway: &Gateway, awards: &[Award], cluster: &impl Cluster) -
     if foreign.is_empty() {
         return Vec::new();
     }
-    let grants = match ReferenceGrant::list(cluster) {
+    let grants: Vec<ReferenceGrant> = match ReferenceGrant::list(cluster) {
         Ok(grants) => grants,
         Err(error) => return vec![Finding::GrantsUnlisted(error)],
     };
@@ -57,7 +57,7 @@ fn shadows(gateway: &Gateway, award: &Award) -> Option<Caveat> {
 /// On a Gateway with an issuer annotation, cert-manager makes a Certificate named after each local
 /// Secret, unless one of that name exists.
 fn issued_twice(gateway: &Gateway, award: &Award) -> Option<Caveat> {
-    let Award { claim, listener, secret } = award;
+    let Award { claim, listener, secret, .. } = award;
     let ignored = gateway.annotations.get(IGNORE_LISTENERS).unwrap_or_default();
     let twice = ISSUER_ANNOTATIONS.iter().any(|key| gateway.annotations.get(key).is_some())
         && !claim.by.foreign

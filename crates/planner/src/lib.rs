@@ -11,11 +11,14 @@
 //! | 4 | `hazard` | Which of those listeners may not work as meant? |
 //! | 5 | `managed` | What is the Gateway left with? |
 //! | 6 | `finding` | What is the writer told? |
+//!
+//! [`companion`] goes on from the plan for a stored Gateway to what must be written around it.
 
 mod annotation;
 mod certificate;
 mod claim;
 mod cluster;
+pub mod companion;
 mod contest;
 mod finding;
 mod gateway;
@@ -31,8 +34,9 @@ mod options;
 mod plan;
 mod selector;
 
+pub use certificate::named_gateways;
 pub use cluster::{Cluster, LookupError, Query};
-pub use finding::{Caveat, Finding, Flaw, Refusal};
+pub use finding::{Caveat, Finding, Flaw, Refusal, Stall};
 pub use gateway::Gateway;
 pub use hostname::{Hostname, HostnameFault};
 pub use listener::Listener;

@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    contest::Award, finding::Finding, gateway::Gateway, history::History, listener::Listener,
+    contest::{Accepted, Award},
+    finding::Finding,
+    gateway::Gateway,
+    history::History,
+    listener::Listener,
 };
 
 #[derive(Default)]
@@ -11,11 +15,14 @@ pub(crate) struct Managed {
     /// Those that carry on the listener of their name in history.
     held: Vec<Listener>,
     new: Vec<Listener>,
+    /// The claims behind them. A listener that is merely kept has none.
+    pub accepted: Vec<Accepted>,
 }
 
 impl Managed {
     pub fn awarded(awards: Vec<Award>) -> Self {
-        let mut managed = Self::default();
+        let accepted = awards.iter().map(Award::accepted).collect();
+        let mut managed = Self { accepted, ..Self::default() };
         for Award { claim, listener, .. } in awards {
             match claim.held {
                 Some(_) => managed.held.push(listener),
@@ -29,7 +36,7 @@ impl Managed {
     pub fn kept(gateway: &Gateway, history: &History) -> Self {
         let stands = |listener: &&Listener| gateway.manual_conflict(listener.binding()).is_none();
         let held = history.listeners.iter().copied().filter(stands).cloned().collect();
-        Self { held, new: Vec::new() }
+        Self { held, ..Self::default() }
     }
 
     pub fn held(&self) -> usize {
@@ -65,10 +72,9 @@ impl Managed {
         candidates.filter(|listener| seen.insert(listener.name())).map(removal).collect()
     }
 
-    pub fn sorted(self) -> Vec<Listener> {
-        let mut all = self.held;
-        all.extend(self.new);
-        all.sort_by(|a, b| a.name().cmp(b.name()));
+    pub fn sorted(&self) -> Vec<&Listener> {
+        let mut all: Vec<_> = self.held.iter().chain(&self.new).collect();
+        all.sort_by_key(|listener| listener.name());
         all
     }
 }

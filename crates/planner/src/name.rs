@@ -5,7 +5,8 @@
 pub struct ObjectName(String);
 
 impl ObjectName {
-    pub(crate) fn new(namespace: &str, name: &str) -> Self {
+    /// Joins the two as they are, whether or not an object could have them.
+    pub fn new(namespace: &str, name: &str) -> Self {
         Self(format!("{namespace}/{name}"))
     }
 

@@ -1,10 +1,15 @@
-//! Names for new listeners. Routes refer to them, so the scheme and its hash must never change.
+//! Names for new listeners and grants. Clusters store them and routes refer to them, so the scheme
+//! and its hash must never change.
 
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
 
-use crate::{hostname::Hostname, listener::MANAGED_PREFIX, name::ObjectName};
+use crate::{
+    hostname::Hostname,
+    listener::MANAGED_PREFIX,
+    name::{MAX_SUBDOMAIN, ObjectName},
+};
 
 /// A dash and eight hexadecimal digits.
 const SUFFIX_LENGTH: usize = 9;
@@ -21,23 +26,49 @@ pub(crate) fn listener_name(
     let plain = format!("{MANAGED_PREFIX}{}-{}", certificate.name(), hostname.as_str())
         .replace('.', "-")
         .replace('*', "wildcard");
+    if plain.len() <= max_length && !is_taken(&plain) {
+        return plain;
+    }
+    hashed(&plain, &[certificate.as_str(), hostname.as_str()], max_length, is_taken)
+}
+
+/// `auto-<certificate>-<hash>`. A new Secret gets a new name, so the old grant can outlast the change.
+pub(crate) fn grant_name(
+    certificate: &ObjectName,
+    secret: &ObjectName,
+    gateway: &ObjectName,
+    is_taken: impl Fn(&str) -> bool,
+) -> String {
+    let plain = format!("{MANAGED_PREFIX}{}", certificate.name()).replace('.', "-");
+    let identity = [certificate.as_str(), secret.name(), gateway.as_str()];
+    hashed(&plain, &identity, MAX_SUBDOMAIN, is_taken)
+}
+
+/// The start of `plain`, and a hash of `identity`.
+fn hashed(
+    plain: &str,
+    identity: &[&str],
+    max_length: usize,
+    is_taken: impl Fn(&str) -> bool,
+) -> String {
     let start: String = plain.chars().take(max_length.saturating_sub(SUFFIX_LENGTH)).collect();
-    let start = start.trim_end_matches('-');
+    let (start, identity) = (start.trim_end_matches('-'), identity.join("/"));
 
     // A tenant can compute a hash too, and take that name first: hence more than one attempt.
-    let mut name = plain;
     let mut attempt = 0;
-    while name.len() > max_length || is_taken(&name) {
-        name = format!("{start}-{:08x}", hash(certificate, hostname, attempt));
+    loop {
+        let name = format!("{start}-{:08x}", hash(&format!("{attempt}/{identity}")));
+        if !is_taken(&name) {
+            return name;
+        }
         attempt += 1;
     }
-    name
 }
 
 /// 64-bit FNV-1a, folded to 32 bits.
-fn hash(certificate: &ObjectName, hostname: &Hostname, attempt: u32) -> u64 {
+fn hash(text: &str) -> u64 {
     let mut hasher = FnvHasher::default();
-    hasher.write(format!("{attempt}/{}/{}", certificate.as_str(), hostname.as_str()).as_bytes());
+    hasher.write(text.as_bytes());
     let hash = hasher.finish();
     (hash >> 32) ^ (hash & 0xffff_ffff)
 }

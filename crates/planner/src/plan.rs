@@ -4,7 +4,7 @@ use crate::{
     certificate::Certificate,
     claim,
     cluster::Cluster,
-    contest::Contest,
+    contest::{Accepted, Contest},
     finding::{self, Finding},
     gateway::Gateway,
     hazard,
@@ -22,6 +22,7 @@ pub struct Plan {
     pub listeners: Option<Vec<Listener>>,
     /// The most urgent first.
     pub findings: Vec<Finding>,
+    pub(crate) accepted: Vec<Accepted>,
 }
 
 impl Plan {
@@ -94,6 +95,7 @@ pub fn plan(
     };
     findings.sort_by_cached_key(|finding| finding.urgency(is_stranger));
 
-    let listeners: Vec<_> = gateway.manual().cloned().chain(managed.sorted()).collect();
-    Ok(Plan { listeners: (listeners != gateway.listeners).then_some(listeners), findings })
+    let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
+    let listeners = (listeners != gateway.listeners).then_some(listeners);
+    Ok(Plan { listeners, findings, accepted: managed.accepted })
 }

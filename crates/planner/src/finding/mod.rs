@@ -3,7 +3,7 @@
 mod sentence;
 mod warnings;
 
-pub(crate) use warnings::warnings;
+pub(crate) use warnings::{more, warnings};
 
 use crate::{
     cluster::LookupError,
@@ -13,7 +13,10 @@ use crate::{
     options::BadValue,
 };
 
-/// A warning, or the cause of a rejection.
+pub(crate) const SERVED: &str = "Served";
+pub(crate) const NOT_CONVERGED: &str = "NotConverged";
+
+/// A warning, the cause of a rejection, or what the companion has to report.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
@@ -47,9 +50,20 @@ pub enum Finding {
     UnknownSetting { path: String, known: Vec<&'static str> },
     /// Rejects: the setting at `path` has a bad value.
     BadSetting { path: String, bad: BadValue },
+
+    /// The stored Gateway has the listener for a claim.
+    Listening { certificate: ObjectName, hostname: Hostname, listener: String, secret: ObjectName },
+    /// A claim that had a listener is gone.
+    Released { certificate: ObjectName, hostname: Hostname },
+    /// The ReferenceGrant for an accepted claim could not be written.
+    GrantFailed { certificate: ObjectName, hostname: Hostname, cause: String },
+    /// The stored Gateway has differed from its plan for too long.
+    NotConverged(Stall),
+    /// It no longer does.
+    Converged,
 }
 
-/// A fault in a Certificate, whichever Gateway it names.
+/// A fault in a Certificate, whichever hostnames it claims.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flaw {
@@ -67,6 +81,10 @@ pub enum Flaw {
     BadRoutes(BadValue),
     /// This annotation behind our prefix means nothing on a Certificate.
     UnknownAnnotation(String),
+    /// The Gateway that it names does not exist.
+    GatewayNotFound,
+    /// This `certificateSelector` leaves it out.
+    NotSelected(String),
 }
 
 /// Why a claim gets no listener.
@@ -111,6 +129,22 @@ pub enum Caveat {
     IssuedTwice { listener: String },
 }
 
+/// Why a stored Gateway does not come to match its plan.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Stall {
+    /// There is no ClusterAdmissionPolicy of this name.
+    PolicyNotFound(String),
+    /// The policy only watches.
+    MonitorMode,
+    /// The policy's settings or the Gateway itself would get any write rejected.
+    Invalid(Box<Finding>),
+    /// The API server's answer to a nudge was this error.
+    NudgeFailed(String),
+    /// A nudge went through, and did not bring the planned listeners.
+    NudgeIgnored,
+}
+
 /// The order of warnings, since only so many fit.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Urgency {
@@ -138,6 +172,11 @@ impl Finding {
             Self::NoRoom { .. } => "ListenerLimit",
             Self::InvalidRequest { .. } => "InvalidRequest",
             Self::UnknownSetting { .. } | Self::BadSetting { .. } => "InvalidSettings",
+            Self::Listening { .. } => SERVED,
+            Self::Released { .. } => "Released",
+            Self::GrantFailed { .. } => "ReferenceGrantFailed",
+            Self::NotConverged(_) => NOT_CONVERGED,
+            Self::Converged => "Converged",
         }
     }
 
@@ -167,6 +206,21 @@ impl Flaw {
             Self::NoDnsNames => "NoDNSNames",
             Self::BadHostname(..) => "InvalidHostname",
             Self::BadRoutes(_) | Self::UnknownAnnotation(_) => "InvalidAnnotation",
+            Self::GatewayNotFound => "GatewayNotFound",
+            Self::NotSelected(_) => "NotSelected",
+        }
+    }
+}
+
+impl Stall {
+    /// One word for the cause, for a metric's label.
+    pub fn cause(&self) -> &'static str {
+        match self {
+            Self::PolicyNotFound(_) => "PolicyNotFound",
+            Self::MonitorMode => "MonitorMode",
+            Self::Invalid(finding) => finding.reason(),
+            Self::NudgeFailed(_) => "NudgeFailed",
+            Self::NudgeIgnored => "NudgeIgnored",
         }
     }
 }

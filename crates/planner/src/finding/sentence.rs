@@ -5,9 +5,9 @@
 
 use std::fmt;
 
-use super::{Caveat, Finding, Flaw, Refusal};
+use super::{Caveat, Finding, Flaw, Refusal, Stall};
 use crate::{
-    annotation::{ALLOWED_NAMESPACES, ALLOWED_ROUTES, PREFIX},
+    annotation::{ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, PREFIX},
     cluster::LookupError,
     hazard::IGNORE_LISTENERS,
     hostname::HostnameFault,
@@ -18,13 +18,27 @@ use crate::{
 
 /// The API server may cut a warning past this many characters. We count bytes, which is no less.
 pub(super) const MAX_LINE: usize = 256;
+/// The API server refuses an Event whose note has more bytes.
+const MAX_NOTE: usize = 1024;
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let line = |width| format!("{}: {}", self.reason(), Wording { width }.finding(self));
-        let mut lines = (0..=MAX_LINE).rev().step_by(4).map(line);
-        f.write_str(&lines.find(|line| line.len() <= MAX_LINE).unwrap_or_else(|| line(0)))
+        f.write_str(&fit(MAX_LINE, |words| format!("{}: {}", self.reason(), words.finding(self))))
     }
+}
+
+impl Finding {
+    /// The note of an Event. That has its reason apart, and no write to say which Gateway is meant.
+    pub(crate) fn note(&self, gateway: &ObjectName) -> String {
+        fit(MAX_NOTE, |words| format!("Gateway {}: {}", words.name(gateway), words.finding(self)))
+    }
+}
+
+/// The fullest wording of `line` that has at most `limit` bytes.
+fn fit(limit: usize, line: impl Fn(Wording) -> String) -> String {
+    let line = |width| line(Wording { width });
+    let mut lines = (0..=limit).rev().step_by(4).map(line);
+    lines.find(|line| line.len() <= limit).unwrap_or_else(|| line(0))
 }
 
 /// Words a finding with no value longer than `width` characters.
@@ -106,6 +120,49 @@ impl Wording {
             Finding::BadSetting { path, bad } => {
                 format!("{} {}", self.text(path), self.bad_value(bad))
             }
+            Finding::Listening { certificate, hostname, listener, secret } => format!(
+                "Certificate {} has listener {} for {}, on Secret {}.",
+                self.name(certificate),
+                self.text(listener),
+                self.text(hostname.as_str()),
+                self.text(secret.name())
+            ),
+            Finding::Released { certificate, hostname } => format!(
+                "Certificate {} no longer has a claim on {}.",
+                self.name(certificate),
+                self.text(hostname.as_str())
+            ),
+            Finding::GrantFailed { certificate, hostname, cause } => format!(
+                "Certificate {} needs a ReferenceGrant for {}, which could not be written. \
+                 Mend the cause, and it is tried again: {}",
+                self.name(certificate),
+                self.text(hostname.as_str()),
+                self.text(cause)
+            ),
+            Finding::NotConverged(stall) => {
+                format!("its listeners do not follow its Certificates: {}", self.stall(stall))
+            }
+            Finding::Converged => "its listeners follow its Certificates again.".into(),
+        }
+    }
+
+    fn stall(self, stall: &Stall) -> String {
+        match stall {
+            Stall::PolicyNotFound(name) => format!(
+                "there is no ClusterAdmissionPolicy {}. Install it, or give the companion its name with --policy.",
+                self.text(name)
+            ),
+            Stall::MonitorMode => {
+                "the policy is in monitor mode. Set its spec.mode to protect.".into()
+            }
+            Stall::Invalid(finding) => format!("{}: {}", finding.reason(), self.finding(finding)),
+            Stall::NudgeFailed(cause) => format!(
+                "it cannot be written. Mend the cause, and it is tried again: {}",
+                self.text(cause)
+            ),
+            Stall::NudgeIgnored => "a write does not bring them. Check that the policy is active \
+                                    with its current settings, and that its selectors cover this Gateway."
+                .into(),
         }
     }
 
@@ -133,6 +190,13 @@ impl Wording {
             Flaw::UnknownAnnotation(annotation) => format!(
                 "has {PREFIX}{}, which is ignored on a Certificate. Correct or remove it.",
                 self.text(annotation)
+            ),
+            Flaw::GatewayNotFound => format!(
+                "names a Gateway that does not exist. Create it, or correct {PREFIX}{GATEWAY_NAME}."
+            ),
+            Flaw::NotSelected(selector) => format!(
+                "is left out by the policy's certificateSelector. Give it labels that match {}.",
+                self.quoted(selector)
             ),
         }
     }
@@ -164,7 +228,10 @@ impl Wording {
                 "manual listener {} takes port {port} without TLS. Move it, or set {PREFIX}port.",
                 self.text(listener)
             ),
-            Refusal::NotIssued => "it is not Ready. Write the Gateway again once it is.".into(),
+            Refusal::NotIssued => {
+                "it is not Ready. Once it is, the companion or any write of the Gateway adds it."
+                    .into()
+            }
             Refusal::GatewayFull => {
                 format!(
                     "the Gateway has its {MAX_LISTENERS} listeners. Use a wildcard or another Gateway."
@@ -183,7 +250,7 @@ impl Wording {
                 self.text(certificate.namespace())
             ),
             Caveat::NotIssued { secret } => format!(
-                "is not Ready, so that stays on Secret {}. Write the Gateway again once it is.",
+                "is not Ready, so that stays on Secret {}. Once it is, the companion or any write of the Gateway moves it.",
                 self.name(secret)
             ),
             Caveat::MissingGrant { secret, gateway_namespace } => format!(

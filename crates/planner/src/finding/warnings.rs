@@ -23,12 +23,17 @@ pub(crate) fn warnings(findings: &[Finding]) -> Vec<String> {
         return all;
     }
     let mut lines = within(MAX_TOTAL - MAX_LINE);
+    lines.push(more(findings.iter().skip(lines.len())).to_string());
+    lines
+}
+
+/// The finding that stands for all of `rest`.
+pub(crate) fn more<'a>(rest: impl IntoIterator<Item = &'a Finding>) -> Finding {
     let mut counts = BTreeMap::new();
-    for finding in findings.iter().skip(lines.len()) {
+    for finding in rest {
         *counts.entry(finding.reason()).or_default() += 1;
     }
-    lines.push(Finding::More { counts: counts.into_iter().collect() }.to_string());
-    lines
+    Finding::More { counts: counts.into_iter().collect() }
 }
 
 #[cfg(test)]

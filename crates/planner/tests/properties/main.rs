@@ -8,7 +8,10 @@ mod world;
 
 use std::{cell::RefCell, collections::BTreeSet};
 
-use gateway_cert_planner::Finding;
+use gateway_cert_planner::{
+    Finding, Gateway, ObjectName,
+    companion::{Duties, Policy},
+};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
@@ -146,6 +149,34 @@ fn only_added_manual_listeners_get_a_write_rejected() {
         if let Err(finding) = result {
             assert_eq!(finding.reason(), "ListenerLimit");
             assert!(manual_of(&write.object).len() + history(write).len() > 64);
+        }
+    });
+}
+
+#[test]
+fn the_companion_agrees_with_the_policy_and_grants_each_consented_tenant_a_secret_of_its_own() {
+    let (id, policy) = (ObjectName::new("infra", "edge"), Policy::from_json(&Value::Null));
+    for_each_accepted(|write, Outcome { stored, .. }| {
+        let at_rest = Write { object: stored.clone(), ..write.clone() };
+        let gateway = Gateway::from_json(stored, "default").unwrap();
+        let duties = Duties::of(&id, Some(&gateway), &policy, &at_rest);
+        assert_eq!(duties.is_err(), write.outage);
+        let Ok(duties) = duties else { return };
+        assert_eq!((duties.nudge, duties.obstacle), (None, None));
+
+        let earned = |l: &&Value| is_claimed(&at_rest, l) && is_allowed(&at_rest, l);
+        let mut tenants: BTreeSet<_> =
+            managed(stored).into_iter().filter(earned).map(holder).collect();
+        tenants.remove("infra");
+        assert_eq!(tenants, duties.write.iter().map(|grant| grant.id.namespace()).collect());
+        for grant in duties.write {
+            let owner = &grant.json["metadata"]["ownerReferences"][0]["name"];
+            let secret = &grant.json["spec"]["to"][0]["name"];
+            assert!(write.certificates.iter().any(|cert| {
+                cert.namespace == grant.id.namespace()
+                    && cert.name == *owner
+                    && cert.secret == *secret
+            }));
         }
     });
 }

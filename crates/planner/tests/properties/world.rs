@@ -32,7 +32,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
 #[derive(Clone, Debug)]
 pub struct Cert {
     pub namespace: &'static str,
-    name: &'static str,
+    pub name: &'static str,
     pub secret: &'static str,
     pub dns_names: Vec<&'static str>,
     pub gateway: &'static str,

@@ -1,0 +1,141 @@
+//! What each object has been told, so that it hears of each change once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Report;
+use crate::{
+    finding::{Finding, NOT_CONVERGED, SERVED},
+    name::ObjectName,
+};
+
+/// The object that an Event is about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Recipient {
+    /// The Gateway of the report.
+    Gateway,
+    /// A Certificate that names it, or did.
+    Certificate(ObjectName),
+}
+
+/// The content of one Event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "they are those of an Event")]
+pub struct Notice {
+    pub to: Recipient,
+    /// What it is the latest word on: a hostname, convergence, or else just what the note says.
+    pub topic: String,
+    pub reason: String,
+    pub note: String,
+    pub is_warning: bool,
+}
+
+/// The latest notice on each topic, for one Gateway and its Certificates.
+#[derive(Debug, Default)]
+pub struct Journal(BTreeMap<(Recipient, String), Told>);
+
+#[derive(Debug)]
+struct Told {
+    /// An object that is made again under the same name has been told nothing.
+    uid: String,
+    reason: String,
+    note: String,
+}
+
+impl Recipient {
+    pub(super) fn of(finding: &Finding) -> Self {
+        match finding {
+            Finding::Flawed { certificate, .. }
+            | Finding::Refused { certificate, .. }
+            | Finding::Served { certificate, .. }
+            | Finding::Listening { certificate, .. }
+            | Finding::GrantFailed { certificate, .. } => Self::Certificate(certificate.clone()),
+            _ => Self::Gateway,
+        }
+    }
+}
+
+impl Notice {
+    pub(super) fn new(
+        to: Recipient,
+        topic: Option<&str>,
+        finding: &Finding,
+        gateway: &ObjectName,
+    ) -> Self {
+        let note = finding.note(gateway);
+        Self {
+            to,
+            topic: topic.unwrap_or(&note).to_owned(),
+            reason: finding.reason().to_owned(),
+            note,
+            is_warning: !matches!(
+                finding,
+                Finding::Listening { .. } | Finding::Released { .. } | Finding::Converged
+            ),
+        }
+    }
+}
+
+impl Journal {
+    /// Notes that the object with `uid` has had `notice`.
+    pub fn record(&mut self, notice: Notice, uid: String) {
+        let Notice { to, topic, reason, note, .. } = notice;
+        self.0.insert((to, topic), Told { uid, reason, note });
+    }
+
+    /// What `report` has that is not recorded, each with the `uid` to send it to. An object for
+    /// which there is none is gone, and is told nothing.
+    ///
+    /// Forgets what no longer holds, so that it is news if it comes back.
+    pub fn news(
+        &mut self,
+        report: &Report,
+        uid: impl Fn(&Recipient) -> Option<String>,
+    ) -> Vec<(Notice, String)> {
+        let current: BTreeSet<_> = report.notices.iter().map(|n| (&n.to, &n.topic)).collect();
+        let mut endings = Vec::new();
+        self.0.retain(|(to, topic), told| {
+            if uid(to).as_ref() != Some(&told.uid) {
+                return false;
+            }
+            if current.contains(&(to, topic)) || is_open(report, to, topic) {
+                return true;
+            }
+            let Some(ending) = ending(to, topic, told) else { return false };
+            endings.push(Notice::new(to.clone(), Some(topic), &ending, &report.gateway));
+            // It stays until its ending is recorded, in case that cannot be sent.
+            true
+        });
+        let is_news = |notice: &&Notice| {
+            let told = self.0.get(&(notice.to.clone(), notice.topic.clone()));
+            told.is_none_or(|told| told.note != notice.note)
+        };
+        (endings.iter().chain(&report.notices))
+            .filter(is_news)
+            .filter_map(|notice| Some((notice.clone(), uid(&notice.to)?)))
+            .collect()
+    }
+}
+
+/// Whether a topic on which `report` is silent is still to be settled.
+fn is_open(report: &Report, to: &Recipient, topic: &str) -> bool {
+    match (&report.claimed, to) {
+        _ if topic == NOT_CONVERGED => !report.converged,
+        (None, _) => true,
+        (Some(claimed), Recipient::Certificate(id)) => {
+            claimed.contains(&(id.clone(), topic.into()))
+        }
+        (Some(_), Recipient::Gateway) => false,
+    }
+}
+
+/// What takes back a notice that would otherwise be the last word, and mislead.
+fn ending(to: &Recipient, topic: &str, told: &Told) -> Option<Finding> {
+    match (told.reason.as_str(), to) {
+        (NOT_CONVERGED, _) => Some(Finding::Converged),
+        (SERVED, Recipient::Certificate(certificate)) => Some(Finding::Released {
+            certificate: certificate.clone(),
+            hostname: topic.parse().ok()?,
+        }),
+        _ => None,
+    }
+}

@@ -1,0 +1,28 @@
+//! What the companion does about one Gateway. It sends the requests and keeps the time; what to
+//! send is decided here.
+//!
+//! | Step | Type | Question |
+//! |---|---|---|
+//! | 1 | [`Policy`] | What would admission go by? |
+//! | 2 | [`Duties`] | Which grants are written, is there a nudge, and which grants are deleted? |
+//! | 3 | [`Report`] | Where does each claim stand after those writes? |
+//! | 4 | [`Journal`] | Which of that is news? |
+
+mod duties;
+mod grants;
+mod journal;
+mod policy;
+mod report;
+
+pub use duties::Duties;
+pub use grants::Grant;
+pub use journal::{Journal, Notice, Recipient};
+pub use policy::Policy;
+pub use report::{Outcome, Report, Slots};
+
+/// The companion's field manager, and the value of [`OWNER_LABEL`] on its objects.
+pub const NAME: &str = "gateway-cert";
+/// The label without which an object is never changed or deleted.
+pub const OWNER_LABEL: &str = "app.kubernetes.io/managed-by";
+/// On the companion's objects: the `namespace/name` of the Gateway that each was written for.
+pub const GATEWAY_ANNOTATION: &str = "gateway-cert-operator.io/for-gateway";

@@ -1,0 +1,29 @@
+//! What the companion reads of the ClusterAdmissionPolicy.
+
+use serde_json::Value;
+
+use crate::{finding::Stall, options::Settings};
+
+/// The policy as the cluster has it. The companion has no options of its own, and guesses none.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub(super) settings: Result<Settings, Stall>,
+    pub(super) monitors: bool,
+}
+
+impl Policy {
+    /// Reads a ClusterAdmissionPolicy.
+    pub fn from_json(json: &Value) -> Self {
+        let spec = |field| json.get("spec").and_then(|spec| spec.get(field));
+        let settings = Settings::from_json(spec("settings").unwrap_or(&Value::Null));
+        Self {
+            settings: settings.map_err(|finding| Stall::Invalid(Box::new(finding))),
+            monitors: spec("mode").is_some_and(|mode| mode == "monitor"),
+        }
+    }
+
+    /// The cluster has no policy of that name.
+    pub fn not_found(name: &str) -> Self {
+        Self { settings: Err(Stall::PolicyNotFound(name.to_owned())), monitors: false }
+    }
+}

@@ -1,0 +1,186 @@
+//! Where each claim stands once the writes are done.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Duties, Grant, Notice, Recipient};
+use crate::{
+    contest::Accepted,
+    finding::{self, Caveat, Finding, Flaw, NOT_CONVERGED, SERVED, Stall},
+    gateway::Gateway,
+    listener::{Listener, MAX_LISTENERS},
+    name::ObjectName,
+    plan::Plan,
+};
+
+/// One object can have a fault for each of its names or annotations, and each would be an Event.
+const MAX_FAULTS: usize = 16;
+/// In [`Report::claims`]: accepted, and not on the Gateway yet.
+const PENDING: &str = "Pending";
+
+/// What came of the [`Duties`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome<'a> {
+    /// The Gateway as it was last seen, which may be in the answer to a nudge.
+    pub stored: Option<&'a Gateway>,
+    /// The grants that could not be written, each with the error.
+    pub failed: &'a [(Grant, String)],
+    /// Set once the Gateway has had its time to converge.
+    pub stall: Option<&'a Stall>,
+}
+
+/// The state of one Gateway and of the claims on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many claims there are of each reason. A Certificate that is refused whole counts once.
+    pub claims: BTreeMap<&'static str, usize>,
+    /// `None` if there is no such Gateway.
+    pub slots: Option<Slots>,
+
+    pub(super) gateway: ObjectName,
+    pub(super) notices: Vec<Notice>,
+    pub(super) converged: bool,
+    /// Each Certificate with each hostname that it claims, or `None` if that is unknown.
+    pub(super) claimed: Option<BTreeSet<(ObjectName, String)>>,
+}
+
+/// How a Gateway's room for listeners is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it")]
+pub struct Slots {
+    pub manual: usize,
+    pub managed: usize,
+    pub free: usize,
+}
+
+impl Report {
+    /// Says that a claim is served only when the stored Gateway shows it, whatever the plan says.
+    pub fn of(duties: &Duties, outcome: Outcome) -> Self {
+        let mut report = Self {
+            claims: BTreeMap::new(),
+            slots: outcome.stored.map(Slots::of),
+            gateway: duties.id.clone(),
+            notices: Vec::new(),
+            converged: duties.unmet(outcome.stored).is_none(),
+            claimed: duties.plan.as_ref().map(claimed),
+        };
+        let stored = outcome.stored.map(Gateway::listeners).unwrap_or_default();
+        if outcome.stored.is_some() && duties.plan.is_some() {
+            report.claims.extend([(SERVED, 0), (PENDING, 0)]);
+        }
+        let waiting = match &duties.plan {
+            Some(plan) => {
+                for claim in &plan.accepted {
+                    report.add_accepted(claim, stored, outcome.failed);
+                }
+                let (served, pending): (Vec<_>, Vec<_>) =
+                    plan.accepted.iter().partition(|claim| stored.contains(&claim.listener));
+                let is_fact = |finding: &&Finding| is_fact(finding, duties, &served, stored);
+                report.add_findings(plan.findings.iter().filter(is_fact));
+                pending.into_iter().map(|claim| &claim.certificate).collect()
+            }
+            None => BTreeSet::from_iter(&duties.claimants),
+        };
+        if let Some(stall) = outcome.stall {
+            let finding = Finding::NotConverged(stall.clone());
+            let waiting = waiting.into_iter().cloned().map(Recipient::Certificate);
+            for to in [Recipient::Gateway].into_iter().chain(waiting) {
+                report.tell(to, Some(NOT_CONVERGED), &finding);
+            }
+        }
+        report
+    }
+
+    fn add_accepted(&mut self, claim: &Accepted, stored: &[Listener], failed: &[(Grant, String)]) {
+        let Accepted { certificate, hostname, listener, secret, .. } = claim.clone();
+        let finding = match failed.iter().find(|(grant, _)| grant.is_for(&certificate)) {
+            Some((_, cause)) => {
+                Finding::GrantFailed { certificate, hostname, cause: cause.clone() }
+            }
+            None if stored.contains(&listener) => {
+                let listener = listener.name().to_owned();
+                Finding::Listening { certificate, hostname, listener, secret }
+            }
+            None => return self.count(PENDING),
+        };
+        self.count(finding.reason());
+        self.add(&finding);
+    }
+
+    fn add_findings<'a>(&mut self, findings: impl Iterator<Item = &'a Finding>) {
+        let mut faults = BTreeMap::<_, Vec<_>>::new();
+        for finding in findings {
+            match finding {
+                Finding::UnknownAnnotation { .. }
+                | Finding::Flawed { flaw: Flaw::UnknownAnnotation(_), .. } => {}
+                Finding::Flawed { .. } | Finding::Refused { .. } => self.count(finding.reason()),
+                _ => {
+                    self.add(finding);
+                    continue;
+                }
+            }
+            faults.entry(Recipient::of(finding)).or_default().push(finding);
+        }
+        for (to, faults) in faults {
+            let (shown, rest) = faults.split_at(faults.len().min(MAX_FAULTS));
+            for finding in shown {
+                self.add(finding);
+            }
+            if !rest.is_empty() {
+                self.tell(to, None, &finding::more(rest.iter().copied()));
+            }
+        }
+    }
+
+    fn count(&mut self, reason: &'static str) {
+        *self.claims.entry(reason).or_default() += 1;
+    }
+
+    fn add(&mut self, finding: &Finding) {
+        let topic = match finding {
+            Finding::Listening { hostname, .. }
+            | Finding::Refused { hostname, .. }
+            | Finding::GrantFailed { hostname, .. } => Some(hostname.as_str()),
+            _ => None,
+        };
+        self.tell(Recipient::of(finding), topic, finding);
+    }
+
+    fn tell(&mut self, to: Recipient, topic: Option<&str>, finding: &Finding) {
+        self.notices.push(Notice::new(to, topic, finding, &self.gateway));
+    }
+}
+
+/// A plan speaks as if it were stored already, and of grants as they were before the writes.
+fn is_fact(finding: &Finding, duties: &Duties, served: &[&Accepted], stored: &[Listener]) -> bool {
+    match finding {
+        Finding::ListenerRemoved { listener, .. } => !stored.contains(listener),
+        Finding::Served { certificate, hostname, caveat } => {
+            let mended = matches!(caveat, Caveat::MissingGrant { .. })
+                && duties.write.iter().any(|grant| grant.is_for(certificate));
+            !mended && served.iter().any(|claim| claim.hostname == *hostname)
+        }
+        _ => true,
+    }
+}
+
+fn claimed(plan: &Plan) -> BTreeSet<(ObjectName, String)> {
+    let refused = plan.findings.iter().filter_map(|finding| match finding {
+        Finding::Refused { certificate, hostname, .. } => Some((certificate, hostname)),
+        _ => None,
+    });
+    (plan.accepted.iter().map(|claim| (&claim.certificate, &claim.hostname)))
+        .chain(refused)
+        .map(|(certificate, hostname)| (certificate.clone(), hostname.as_str().to_owned()))
+        .collect()
+}
+
+impl Slots {
+    fn of(gateway: &Gateway) -> Self {
+        Self {
+            manual: gateway.manual().count(),
+            managed: gateway.managed().count(),
+            free: MAX_LISTENERS.saturating_sub(gateway.listeners.len()),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! What the companion is told to write, for clusters that are small enough to read.
+#![cfg(test)]
+
+mod grants;
+mod notices;
+mod world;
