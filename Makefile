@@ -28,10 +28,10 @@ e2e-tests: $(if $(shell command -v kwctl),annotated-policy.wasm)
 fmt:
 	cargo fmt --all --check
 
-# The test bed embeds wasmtime, so it builds for the host alone.
+# The test bed embeds wasmtime and the companion opens sockets, so they build for the host alone.
 lint: wasm-target
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	cargo clippy --locked --workspace --all-targets --exclude gateway-cert-testbed --target $(TARGET) -- -D warnings
+	cargo clippy --locked --workspace --all-targets --exclude gateway-cert-testbed --exclude gateway-cert --target $(TARGET) -- -D warnings
 
 clean:
 	cargo clean

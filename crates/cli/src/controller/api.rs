@@ -1,0 +1,163 @@
+//! The kinds that the controller uses, and how it sends a request.
+
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
+use gateway_cert_planner::{
+    Gateway,
+    companion::{NAME, OWNER_LABEL},
+};
+use kube::{
+    Api, Client, Config,
+    api::{ApiResource, DynamicObject, GroupVersionKind, ObjectMeta, PatchParams, PostParams},
+};
+use tokio::time::timeout;
+
+/// A webhook has at most 30 seconds, and the API server's word on that says more than ours.
+const TIMEOUT: Duration = Duration::from_secs(35);
+/// How long the API server is asked to keep a watch open.
+pub const WATCH_SECONDS: u32 = 60;
+
+/// A client that gives up on a connection once it is silent for longer than any watch. Else a node
+/// that dies during a list would leave the controller waiting for ever.
+pub async fn connect() -> anyhow::Result<Client> {
+    let mut config = Config::infer().await?;
+    config.read_timeout = Some(Duration::from_secs(WATCH_SECONDS.into()) + TIMEOUT);
+    Ok(config.try_into()?)
+}
+
+/// A kind, and all that the controller does with it.
+pub struct Kind {
+    pub group: &'static str,
+    pub version: &'static str,
+    pub name: &'static str,
+    pub plural: &'static str,
+    pub verbs: &'static [&'static str],
+    /// What to install to get it.
+    pub source: &'static str,
+}
+
+pub const GATEWAYS: Kind = Kind {
+    group: Gateway::GROUP,
+    version: "v1",
+    name: Gateway::KIND,
+    plural: "gateways",
+    verbs: &["list", "watch", "patch"],
+    source: "the CRDs of Gateway API, v1.2 or later",
+};
+pub const GRANTS: Kind = Kind {
+    version: "v1beta1",
+    name: "ReferenceGrant",
+    plural: "referencegrants",
+    verbs: &["list", "watch", "create", "patch", "delete"],
+    ..GATEWAYS
+};
+pub const CERTIFICATES: Kind = Kind {
+    group: "cert-manager.io",
+    version: "v1",
+    name: "Certificate",
+    plural: "certificates",
+    verbs: &["list", "watch"],
+    source: "cert-manager",
+};
+pub const POLICIES: Kind = Kind {
+    group: "policies.kubewarden.io",
+    version: "v1",
+    name: "ClusterAdmissionPolicy",
+    plural: "clusteradmissionpolicies",
+    verbs: &["list", "watch"],
+    source: "Kubewarden",
+};
+pub const EVENTS: Kind = Kind {
+    group: "events.k8s.io",
+    version: "v1",
+    name: "Event",
+    plural: "events",
+    verbs: &["list", "create"],
+    source: "Kubernetes with that API enabled",
+};
+pub const LEASES: Kind = Kind {
+    group: "coordination.k8s.io",
+    name: "Lease",
+    plural: "leases",
+    verbs: &["get", "create", "update"],
+    ..EVENTS
+};
+
+impl Kind {
+    pub fn api_version(&self) -> String {
+        format!("{}/{}", self.group, self.version)
+    }
+
+    pub fn everywhere(&self, client: &Client) -> Api<DynamicObject> {
+        Api::all_with(client.clone(), &self.resource())
+    }
+
+    pub fn within(&self, client: &Client, namespace: &str) -> Api<DynamicObject> {
+        Api::namespaced_with(client.clone(), namespace, &self.resource())
+    }
+
+    fn resource(&self) -> ApiResource {
+        let kind = GroupVersionKind::gvk(self.group, self.version, self.name);
+        ApiResource::from_gvk_with_plural(&kind, self.plural)
+    }
+}
+
+/// Why a request did not succeed.
+#[derive(Debug)]
+pub struct Failure {
+    /// The HTTP status, if the API server answered.
+    pub code: Option<u16>,
+    pub cause: String,
+}
+
+impl Failure {
+    /// The object is not as it was last seen: made, changed or deleted since.
+    pub fn is_race(&self) -> bool {
+        matches!(self.code, Some(404 | 409))
+    }
+
+    /// Whether the same request may well succeed in a moment.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.code, None | Some(429 | 500..))
+    }
+}
+
+impl From<kube::Error> for Failure {
+    fn from(error: kube::Error) -> Self {
+        match error {
+            kube::Error::Api(status) => Self { code: Some(status.code), cause: status.message },
+            error => Self { code: None, cause: format!("{:#}", anyhow::Error::new(error)) },
+        }
+    }
+}
+
+/// Awaits `request`, but not for ever: the client itself would.
+pub async fn send<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, Failure> {
+    let silence = |_| Failure { code: None, cause: format!("no answer within {TIMEOUT:?}") };
+    Ok(timeout(TIMEOUT, request).await.map_err(silence)??)
+}
+
+/// Pauses between attempts that never end: a quarter of a second at first, and at most half a minute.
+pub fn backoff() -> ExponentialBackoff {
+    ExponentialBuilder::new()
+        .with_min_delay(Duration::from_millis(125))
+        .with_max_delay(Duration::from_secs(15))
+        .with_jitter()
+        .without_max_times()
+        .build()
+}
+
+/// For a new object of ours.
+pub fn metadata(name: String) -> ObjectMeta {
+    let labels = Some([(OWNER_LABEL.into(), NAME.into())].into());
+    ObjectMeta { name: Some(name), labels, ..ObjectMeta::default() }
+}
+
+pub fn post() -> PostParams {
+    PostParams { field_manager: Some(NAME.into()), ..PostParams::default() }
+}
+
+pub fn patch() -> PatchParams {
+    PatchParams { field_manager: Some(NAME.into()), ..PatchParams::default() }
+}

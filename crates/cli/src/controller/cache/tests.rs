@@ -1,0 +1,117 @@
+use futures::FutureExt;
+use serde_json::{Value, json};
+
+use super::*;
+
+const NOBODY: [&str; 0] = [];
+
+/// A synced cache with the Gateways `infra/a` and `infra/b`, and its subscriber.
+struct Watched(Cache, mpsc::UnboundedReceiver<ObjectName>);
+
+fn id(text: &str) -> ObjectName {
+    let (namespace, name) = text.split_once('/').unwrap();
+    ObjectName::new(namespace, name)
+}
+
+fn naming(gateways: &str) -> Value {
+    json!({ "metadata": { "annotations": { "gateway-cert-operator.io/gateway-name": gateways } } })
+}
+
+impl Watched {
+    fn new() -> Self {
+        let cache = Cache::new("policy");
+        for source in Source::ALL {
+            cache.set_synced(source, true);
+        }
+        let changes = cache.subscribe();
+        let mut watched = Self(cache, changes);
+        watched.put(Source::Gateways, "infra/a", json!({}));
+        watched.put(Source::Gateways, "infra/b", json!({}));
+        watched
+    }
+
+    /// Gives the Gateways that are woken.
+    fn put(&mut self, source: Source, name: &str, mut object: Value) -> Vec<String> {
+        object["metadata"]["namespace"] = id(name).namespace().into();
+        object["metadata"]["name"] = id(name).name().into();
+        self.0.put(source, &id(name), Some(serde_json::from_value(object).unwrap()));
+        self.woken()
+    }
+
+    fn woken(&mut self) -> Vec<String> {
+        std::iter::from_fn(|| self.1.try_recv().ok()).map(|id| id.as_str().into()).collect()
+    }
+
+    /// How many Certificates and grants the Gateway's plan would read.
+    fn reads(&self, gateway: &str) -> (usize, usize) {
+        let snapshot = self.0.snapshot(&id(gateway)).now_or_never().unwrap();
+        (snapshot.certificates.len(), snapshot.grants.len())
+    }
+}
+
+#[test]
+fn a_certificate_wakes_the_gateways_that_it_names_or_named() {
+    let mut cache = Watched::new();
+    let mut put = |object| cache.put(Source::Certificates, "shop/web", object);
+    assert_eq!(put(json!({})), NOBODY);
+    assert_eq!(put(naming("infra/a")), ["infra/a"]);
+    assert_eq!(put(naming("infra/b")), ["infra/a", "infra/b"]);
+    assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((0, 0), (1, 0)));
+}
+
+#[test]
+fn a_grant_concerns_the_gateways_of_its_own_namespace_alone() {
+    let mut cache = Watched::new();
+    cache.put(Source::Certificates, "shop/web", naming("infra/a"));
+    cache.put(Source::Certificates, "shop-2/web", naming("infra/b"));
+    assert_eq!(cache.put(Source::Grants, "shop/any", json!({})), ["infra/a"]);
+    assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 1), (1, 0)));
+
+    let left = json!({ "annotations": { "gateway-cert-operator.io/for-gateway": "infra/gone" } });
+    assert_eq!(cache.put(Source::Grants, "blog/ours", json!({ "metadata": left })), ["infra/gone"]);
+    assert_eq!(cache.reads("infra/gone"), (0, 1));
+}
+
+#[test]
+fn a_gateways_status_wakes_nobody_and_the_policys_wakes_all() {
+    let mut cache = Watched::new();
+    let reported =
+        json!({ "metadata": { "resourceVersion": "2" }, "status": { "conditions": [] } });
+    assert_eq!(cache.put(Source::Gateways, "infra/a", reported.clone()), NOBODY);
+    cache.put(Source::Policy, "/policy", json!({}));
+    assert_eq!(cache.put(Source::Policy, "/policy", reported), ["infra/a", "infra/b"]);
+}
+
+#[test]
+fn what_was_deleted_while_a_watch_was_down_is_noticed() {
+    let mut cache = Watched::new();
+    cache.put(Source::Certificates, "shop/kept", naming("infra/a"));
+    cache.put(Source::Certificates, "shop/gone", naming("infra/b"));
+    cache.0.retain(Source::Certificates, &[id("shop/kept")].into());
+    assert_eq!(cache.woken(), ["infra/b"]);
+    assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 0), (0, 0)));
+}
+
+#[test]
+fn a_gateway_that_exists_counts_however_late_it_is_named() {
+    let mut cache = Watched::new();
+    let missing: Vec<_> = (0..1000).map(|n| format!("infra/x{n}")).collect();
+    let long = naming(&format!("{},infra/b", missing.join(",")));
+    let woken = cache.put(Source::Certificates, "shop/web", long);
+    assert_eq!((&*woken[0], &woken[1..]), ("infra/b", &missing[..MAX_AWAITED]));
+
+    assert_eq!(cache.reads("infra/x999"), (0, 0));
+    cache.put(Source::Gateways, "infra/x999", json!({}));
+    assert_eq!(cache.reads("infra/x999"), (1, 0));
+}
+
+#[test]
+fn there_is_no_snapshot_until_every_watch_has_synced() {
+    let (cache, gateway) = (Cache::new("policy"), id("infra/a"));
+    let mut snapshot = Box::pin(cache.snapshot(&gateway));
+    for source in Source::ALL {
+        assert!(snapshot.as_mut().now_or_never().is_none());
+        cache.set_synced(source, true);
+    }
+    assert!(snapshot.now_or_never().is_some());
+}

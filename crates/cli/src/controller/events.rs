@@ -1,0 +1,186 @@
+//! Writes Events, and reads back those of earlier leaders so as not to repeat them.
+//!
+//! kube-rs's `Recorder` would not do: it folds Events of one reason into the first one's note.
+
+use std::{collections::BTreeMap, convert::Infallible, future, pin::pin};
+
+use backon::Retryable;
+use futures::TryStreamExt;
+use gateway_cert_planner::{
+    ObjectName,
+    companion::{GATEWAY_ANNOTATION, Journal, NAME, Notice, OWNER_LABEL, Recipient, Report},
+};
+use k8s_openapi::{
+    api::{core::v1::ObjectReference, events::v1::Event},
+    apimachinery::pkg::apis::meta::v1::{MicroTime, ObjectMeta},
+    jiff::Timestamp,
+};
+use kube::{
+    Api, ResourceExt,
+    runtime::watcher::{self, watcher},
+};
+use tokio::sync::mpsc;
+use tracing::{info, warn};
+
+use super::{
+    Context,
+    api::{self, Failure},
+    cache::Source,
+    metrics::Operation,
+};
+
+const TOPIC_ANNOTATION: &str = "gateway-cert-operator.io/topic";
+const WARNING: &str = "Warning";
+/// How many Events may wait. Past that, a worker offers its news again later.
+const BACKLOG: usize = 4096;
+
+/// Takes Events from the workers, so that no nudge waits for one.
+#[derive(Clone)]
+pub struct Outbox(mpsc::Sender<Letter>);
+
+/// A notice with its address.
+pub struct Letter {
+    gateway: ObjectName,
+    notice: Notice,
+    uid: String,
+}
+
+pub fn outbox() -> (Outbox, mpsc::Receiver<Letter>) {
+    let (sender, letters) = mpsc::channel(BACKLOG);
+    (Outbox(sender), letters)
+}
+
+impl Outbox {
+    /// Queues what `report` adds to `journal`, and tells whether there was room for it all.
+    pub fn tell(
+        &self,
+        context: &Context,
+        gateway: &ObjectName,
+        journal: &mut Journal,
+        report: &Report,
+    ) -> bool {
+        let uid = |to: &Recipient| {
+            let (source, id) = address(to, gateway);
+            context.cache.uid(source, id)
+        };
+        for (notice, uid) in journal.news(report, uid) {
+            let Ok(room) = self.0.try_reserve() else { return false };
+            info!(reason = notice.reason, note = notice.note);
+            journal.record(notice.clone(), uid.clone());
+            room.send(Letter { gateway: gateway.clone(), notice, uid });
+        }
+        true
+    }
+}
+
+/// Sends one at a time, which keeps them in order and spares the API server. One that it refuses,
+/// as in a namespace that is being deleted, is dropped, or it would hold up all the others.
+pub async fn deliver(context: &Context, mut letters: mpsc::Receiver<Letter>) -> Infallible {
+    let count = |Failure { cause, .. }: &Failure| {
+        warn!(cause, "cannot write an Event");
+        context.metrics.error(Operation::Event);
+    };
+    while let Some(letter) = letters.recv().await {
+        let event = letter.into_event(&context.identity, Timestamp::now());
+        let events =
+            Api::namespaced(context.client.clone(), &event.namespace().unwrap_or_default());
+        let create = || async { api::send(events.create(&api::post(), &event)).await };
+        let attempts = create.retry(api::backoff()).when(Failure::is_passing);
+        match attempts.notify(|failure, _| count(failure)).await {
+            Err(failure) if !failure.is_race() => count(&failure),
+            _ => {}
+        }
+    }
+    future::pending().await
+}
+
+/// What the Events that the cluster still has say, for each Gateway.
+pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Journal> {
+    let mut letters = list(context).await.unwrap_or_else(|error| {
+        warn!(cause = error.to_string(), "cannot list earlier Events, so some will be repeated");
+        context.metrics.error(Operation::Event);
+        Vec::new()
+    });
+    letters.sort_by_key(|(time, _)| *time);
+    let mut journals = BTreeMap::<_, Journal>::new();
+    for (_, Letter { gateway, notice, uid }) in letters {
+        journals.entry(gateway).or_default().record(notice, uid);
+    }
+    journals
+}
+
+/// A watcher lists page by page, and is dropped before it watches.
+async fn list(context: &Context) -> watcher::Result<Vec<(Timestamp, Letter)>> {
+    let ours = watcher::Config::default().labels(&format!("{OWNER_LABEL}={NAME}"));
+    let mut listed = pin!(watcher(Api::<Event>::all(context.client.clone()), ours));
+    let mut letters = Vec::new();
+    loop {
+        match listed.try_next().await? {
+            Some(watcher::Event::Init) => {}
+            Some(watcher::Event::InitApply(event)) => letters.extend(Letter::from_event(event)),
+            _ => return Ok(letters),
+        }
+    }
+}
+
+fn address<'a>(to: &'a Recipient, gateway: &'a ObjectName) -> (Source, &'a ObjectName) {
+    match to {
+        Recipient::Gateway => (Source::Gateways, gateway),
+        Recipient::Certificate(id) => (Source::Certificates, id),
+    }
+}
+
+impl Letter {
+    fn into_event(self, identity: &str, now: Timestamp) -> Event {
+        let Notice { to, topic, reason, note, is_warning } = self.notice;
+        let (source, id) = address(&to, &self.gateway);
+        let annotations = [(GATEWAY_ANNOTATION, self.gateway.as_str()), (TOPIC_ANNOTATION, &topic)];
+        Event {
+            metadata: ObjectMeta {
+                namespace: Some(id.namespace().into()),
+                annotations: Some(
+                    annotations.map(|(key, value)| (key.into(), value.into())).into(),
+                ),
+                // Not a generated name, so that a retry of an attempt that did arrive adds nothing.
+                ..api::metadata(format!("{NAME}.{:x}", now.as_nanosecond()))
+            },
+            regarding: Some(ObjectReference {
+                api_version: Some(source.kind().api_version()),
+                kind: Some(source.kind().name.into()),
+                namespace: Some(id.namespace().into()),
+                name: Some(id.name().into()),
+                uid: Some(self.uid),
+                ..ObjectReference::default()
+            }),
+            type_: Some(if is_warning { WARNING } else { "Normal" }.into()),
+            reason: Some(reason),
+            note: Some(note),
+            action: Some("Reconcile".into()),
+            event_time: Some(MicroTime(now)),
+            reporting_controller: Some(NAME.into()),
+            reporting_instance: Some(identity.into()),
+            ..Event::default()
+        }
+    }
+
+    /// Anyone may write an Event in their own namespace, so one speaks for that namespace alone.
+    fn from_event(event: Event) -> Option<(Timestamp, Self)> {
+        let (namespace, mut annotations) = (event.metadata.namespace?, event.metadata.annotations?);
+        let (home, name) = annotations.get(GATEWAY_ANNOTATION)?.split_once('/')?;
+        let gateway = ObjectName::new(home, name);
+        let regarding = event.regarding?;
+        let id = ObjectName::new(&namespace, &regarding.name?);
+        let to = match regarding.kind? {
+            kind if kind == Source::Certificates.kind().name => Recipient::Certificate(id),
+            _ => (id == gateway).then_some(Recipient::Gateway)?,
+        };
+        let notice = Notice {
+            to,
+            topic: annotations.remove(TOPIC_ANNOTATION)?,
+            reason: event.reason?,
+            note: event.note?,
+            is_warning: event.type_? == WARNING,
+        };
+        Some((event.event_time?.0, Self { gateway, notice, uid: regarding.uid? }))
+    }
+}

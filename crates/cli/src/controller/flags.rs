@@ -1,0 +1,44 @@
+//! The controller's command line. What a plan depends on is not here, but in the policy's settings.
+
+use std::{net::SocketAddr, time::Duration};
+
+use clap::{
+    Args,
+    builder::{TypedValueParser, ValueParser},
+    value_parser,
+};
+
+#[derive(Args)]
+pub struct Flags {
+    /// The ClusterAdmissionPolicy whose settings apply
+    #[arg(long, value_name = "NAME", default_value = "gateway-cert-policy", value_parser = name)]
+    pub policy: String,
+
+    /// Where to serve /metrics, /healthz and /readyz
+    #[arg(long, value_name = "IP:PORT", default_value = "0.0.0.0:8080")]
+    pub listen: SocketAddr,
+
+    /// How long a Gateway may differ from its plan before that is reported, 1 to 3600
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds())]
+    pub patience: Duration,
+
+    /// How long a silent leader keeps the Lease, 1 to 3600
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = seconds())]
+    pub lease_duration: Duration,
+
+    /// Where the Lease is kept [default: the Pod's namespace, or the kubeconfig's]
+    #[arg(long, value_name = "NAMESPACE", value_parser = name)]
+    pub lease_namespace: Option<String>,
+}
+
+fn seconds() -> ValueParser {
+    value_parser!(u64).range(1..=3600).map(Duration::from_secs).into()
+}
+
+/// A name goes into a URL and a field selector, where other characters have a meaning.
+fn name(text: &str) -> Result<String, &'static str> {
+    let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.');
+    (!text.is_empty() && text.chars().all(is_allowed))
+        .then(|| text.to_owned())
+        .ok_or("use a-z, 0-9, dashes and dots")
+}

@@ -1,0 +1,59 @@
+//! One term as the leader: a worker for each Gateway, woken by the changes that concern it.
+
+use std::{collections::BTreeMap, convert::Infallible, sync::Arc};
+
+use anyhow::{Context as _, Result};
+use gateway_cert_planner::ObjectName;
+use tokio::{
+    select,
+    sync::{Semaphore, mpsc},
+    task::JoinSet,
+};
+use tracing::{Instrument, info_span};
+
+use super::{Context, events, worker::Worker};
+
+/// How many Gateways are worked on at once. Each nudge has the policy read every Certificate.
+const CONCURRENCY: usize = 8;
+
+/// Dropping the future stops every worker, and with them every write.
+pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
+    let mut journals = events::recall(context).await;
+    let (outbox, letters) = events::outbox();
+    let turns = Arc::new(Semaphore::new(CONCURRENCY));
+    let mut changes = context.cache.subscribe();
+    let mut bells = BTreeMap::<ObjectName, mpsc::Sender<()>>::new();
+    let mut workers = JoinSet::<(ObjectName, mpsc::Receiver<()>)>::new();
+
+    let dispatch = async {
+        loop {
+            let gateway = select! {
+                Some(gateway) = changes.recv() => gateway,
+                Some(ended) = workers.join_next() => {
+                    let (gateway, wakes) = ended.context("a worker crashed, which is a bug")?;
+                    bells.remove(&gateway);
+                    if wakes.is_empty() {
+                        continue;
+                    }
+                    // A change came as the worker was leaving.
+                    gateway
+                }
+            };
+            let bell = bells.entry(gateway).or_insert_with_key(|gateway| {
+                let (bell, wakes) = mpsc::channel(1);
+                let journal = journals.remove(gateway).unwrap_or_default();
+                let worker = Worker::new(context, gateway, journal, &outbox, &turns);
+                workers.spawn(
+                    worker.run(wakes).instrument(info_span!("gateway", id = gateway.as_str())),
+                );
+                bell
+            });
+            // If it is full, the worker has yet to look, and will see this change too.
+            bell.try_send(()).ok();
+        }
+    };
+    select! {
+        result = dispatch => result,
+        never = events::deliver(context, letters) => Ok(never),
+    }
+}

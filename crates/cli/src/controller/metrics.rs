@@ -1,0 +1,200 @@
+//! What Prometheus is shown. `docs/operations.md` lists it.
+
+use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
+
+use gateway_cert_planner::{
+    ObjectName, Stall,
+    companion::{Report, Slots},
+};
+use parking_lot::Mutex;
+use prometheus_client::{
+    collector::Collector,
+    encoding::{DescriptorEncoder, EncodeLabelValue, text},
+    metrics::{
+        MetricType,
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+
+pub struct Metrics {
+    registry: Registry,
+    leader: Gauge,
+    nudges: Family<[(&'static str, Nudge); 1], Counter>,
+    errors: Family<[(&'static str, Operation); 1], Counter>,
+    convergence: Histogram,
+    standings: Arc<Standings>,
+}
+
+/// What a nudge did to the listeners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EncodeLabelValue)]
+pub enum Nudge {
+    Changed,
+    Unchanged,
+    Failed,
+}
+
+/// What can go wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EncodeLabelValue)]
+pub enum Operation {
+    Watch,
+    Lease,
+    Plan,
+    Grant,
+    Nudge,
+    Event,
+}
+
+/// Read at each scrape, so that a Gateway's series end with it. `None` while standing by, when a
+/// worker that is being stopped may still report.
+#[derive(Debug, Default)]
+struct Standings(Mutex<Option<BTreeMap<ObjectName, Standing>>>);
+
+#[derive(Debug)]
+struct Standing {
+    claims: BTreeMap<&'static str, usize>,
+    slots: Option<Slots>,
+    stall: Option<&'static str>,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut metrics = Self {
+            registry: Registry::with_prefix("gateway_cert"),
+            leader: Gauge::default(),
+            nudges: Family::default(),
+            errors: Family::default(),
+            convergence: Histogram::new(exponential_buckets(0.125, 2.0, 12)),
+            standings: Arc::default(),
+        };
+        let Self { registry, leader, nudges, errors, convergence, standings } = &mut metrics;
+        registry.register("leader", "Whether this replica holds the Lease", leader.clone());
+        registry.register("nudges", "Empty patches sent to Gateways", nudges.clone());
+        registry.register("errors", "Failed attempts", errors.clone());
+        registry.register(
+            "converge_seconds",
+            "From a change to its listeners",
+            convergence.clone(),
+        );
+        registry.register_collector(Box::new(standings.clone()));
+
+        // `increase()` misses the first count of a series that did not start at zero.
+        for outcome in [Nudge::Changed, Nudge::Unchanged, Nudge::Failed] {
+            nudges.get_or_create(&[("outcome", outcome)]).get();
+        }
+        for operation in Operation::ALL {
+            errors.get_or_create(&[("operation", operation)]).get();
+        }
+        metrics
+    }
+
+    pub fn lead(&self) {
+        self.leader.set(1);
+        *self.standings.0.lock() = Some(BTreeMap::new());
+    }
+
+    pub fn stand_by(&self) {
+        self.leader.set(0);
+        *self.standings.0.lock() = None;
+    }
+
+    pub fn nudged(&self, outcome: Nudge) {
+        self.nudges.get_or_create(&[("outcome", outcome)]).inc();
+    }
+
+    pub fn error(&self, operation: Operation) {
+        self.errors.get_or_create(&[("operation", operation)]).inc();
+    }
+
+    pub fn converged(&self, after: Duration) {
+        self.convergence.observe(after.as_secs_f64());
+    }
+
+    pub fn report(&self, gateway: &ObjectName, report: &Report, stall: Option<&Stall>) {
+        let (claims, slots, stall) = (report.claims.clone(), report.slots, stall.map(Stall::cause));
+        if let Some(standings) = &mut *self.standings.0.lock() {
+            standings.insert(gateway.clone(), Standing { claims, slots, stall });
+        }
+    }
+
+    pub fn forget(&self, gateway: &ObjectName) {
+        if let Some(standings) = &mut *self.standings.0.lock() {
+            standings.remove(gateway);
+        }
+    }
+
+    pub fn encode(&self) -> Result<String, fmt::Error> {
+        let mut page = String::new();
+        text::encode(&mut page, &self.registry)?;
+        Ok(page)
+    }
+}
+
+impl Operation {
+    const ALL: [Self; 6] =
+        [Self::Watch, Self::Lease, Self::Plan, Self::Grant, Self::Nudge, Self::Event];
+}
+
+/// A gauge for each Gateway, with at most one more label.
+struct PerGateway {
+    name: &'static str,
+    help: &'static str,
+    label: Option<&'static str>,
+    values: fn(&Standing) -> Vec<(&'static str, usize)>,
+}
+
+const PER_GATEWAY: [PerGateway; 4] = [
+    PerGateway {
+        name: "claims",
+        help: "Claims on a Gateway.",
+        label: Some("reason"),
+        values: |standing| standing.claims.clone().into_iter().collect(),
+    },
+    PerGateway {
+        name: "listeners",
+        help: "Listeners of a Gateway.",
+        label: Some("type"),
+        values: |standing| {
+            let by_type = |slots: &Slots| [("Manual", slots.manual), ("Managed", slots.managed)];
+            standing.slots.iter().flat_map(by_type).collect()
+        },
+    },
+    PerGateway {
+        name: "free_slots",
+        help: "Listeners that a Gateway still has room for.",
+        label: None,
+        values: |standing| standing.slots.iter().map(|slots| ("", slots.free)).collect(),
+    },
+    PerGateway {
+        name: "not_converged",
+        help: "A Gateway has differed from its plan for too long.",
+        label: Some("cause"),
+        values: |standing| standing.stall.iter().map(|&cause| (cause, 1)).collect(),
+    },
+];
+
+impl Collector for Standings {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let standings = self.0.lock();
+        for PerGateway { name, help, label, values } in PER_GATEWAY {
+            let mut series = BTreeMap::<_, usize>::new();
+            for (id, standing) in standings.iter().flatten() {
+                // The name of a Gateway that does not exist is any text that a tenant likes.
+                let gateway = if standing.slots.is_some() { id.as_str() } else { "" };
+                for (value, count) in values(standing) {
+                    *series.entry((gateway, value)).or_default() += count;
+                }
+            }
+            let mut gauge = encoder.encode_descriptor(name, help, None, MetricType::Gauge)?;
+            for ((gateway, value), count) in series {
+                let mut labels = vec![("gateway", gateway)];
+                labels.extend(label.map(|label| (label, value)));
+                gauge.encode_family(&labels)?.encode_gauge(&count)?;
+            }
+        }
+        Ok(())
+    }
+}

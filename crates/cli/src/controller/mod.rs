@@ -1,0 +1,104 @@
+//! `gateway-cert controller`: makes the API server call the policy when a Gateway's plan changes.
+//!
+//! `watch` fills the `cache`, which names the Gateways that a change concerns. The replica that
+//! holds the `lease` runs a `worker` for each, and that writes `grants`, a `nudge` and `events` as
+//! the planner tells it.
+
+mod api;
+mod cache;
+mod convergence;
+mod events;
+mod flags;
+mod grants;
+mod http;
+mod leader;
+mod lease;
+mod metrics;
+mod nudge;
+mod preflight;
+mod watch;
+mod worker;
+
+use std::{convert::Infallible, sync::Arc};
+
+use anyhow::{Context as _, Result};
+use kube::Client;
+use tokio::{
+    net::TcpListener,
+    select,
+    signal::unix::{SignalKind, signal},
+};
+use tracing::{info, warn};
+
+use cache::Cache;
+pub use flags::Flags;
+use lease::Election;
+use metrics::Metrics;
+
+/// What every part of one replica shares.
+struct Context {
+    flags: Flags,
+    client: Client,
+    /// Names this process in the Lease and in Events.
+    identity: String,
+    cache: Cache,
+    metrics: Metrics,
+}
+
+/// Runs until a signal asks it to stop.
+pub async fn run(flags: Flags) -> Result<()> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let listener = TcpListener::bind(flags.listen).await.with_context(|| {
+        format!(
+            "cannot listen on {}. Free that address, or give another with --listen",
+            flags.listen
+        )
+    })?;
+    let client = api::connect()
+        .await
+        .context("found no cluster. Run in a Pod, or point KUBECONFIG at a kubeconfig file")?;
+    let context = Arc::new(Context {
+        client,
+        identity: format!("{}_{:08x}", hostname::get()?.to_string_lossy(), fastrand::u32(..)),
+        cache: Cache::new(&flags.policy),
+        metrics: Metrics::new(),
+        flags,
+    });
+    info!(identity = context.identity, listen = %listener.local_addr()?, "starting");
+
+    let mut election = Election::new(context.clone());
+    let result = select! {
+        result = http::serve(listener, context.clone()) => result,
+        Err(error) = work(&context, &mut election) => Err(error),
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    };
+    // Every write stands alone and the next leader starts from what is stored, so none is waited for.
+    election.resign().await;
+    info!("stopped");
+    result
+}
+
+async fn work(context: &Arc<Context>, election: &mut Election) -> Result<Infallible> {
+    preflight::check(context).await?;
+    select! {
+        never = watch::all(context) => Ok(never),
+        result = campaign(context, election) => result,
+    }
+}
+
+/// A leader that loses the Lease stands by, so that an outage of the API server restarts no Pod.
+async fn campaign(context: &Arc<Context>, election: &mut Election) -> Result<Infallible> {
+    loop {
+        context.cache.synced().await;
+        let won = election.win().await?;
+        info!("leading");
+        context.metrics.lead();
+        select! {
+            Err(error) = leader::lead(context) => return Err(error),
+            () = election.hold(won) => warn!("lost the Lease; standing by"),
+        }
+        context.metrics.stand_by();
+    }
+}

@@ -1,0 +1,101 @@
+//! Finds every missing CRD and permission at the start, where the error can say what to do.
+
+use anyhow::{Result, anyhow, ensure};
+use gateway_cert_planner::companion::NAME;
+use k8s_openapi::api::authorization::v1::{
+    ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
+};
+use kube::{Api, Client};
+
+use super::{
+    Context,
+    api::{self, CERTIFICATES, EVENTS, Failure, GATEWAYS, GRANTS, Kind, LEASES, POLICIES},
+    lease,
+};
+
+/// A kind, and the part of it that is needed.
+struct Need<'a> {
+    kind: Kind,
+    namespace: Option<&'a str>,
+    name: Option<&'a str>,
+}
+
+pub async fn check(context: &Context) -> Result<()> {
+    let all = |kind| Need { kind, namespace: None, name: None };
+    let needs = [
+        all(GATEWAYS),
+        all(GRANTS),
+        all(CERTIFICATES),
+        Need { name: Some(&context.flags.policy), ..all(POLICIES) },
+        all(EVENTS),
+        Need { kind: LEASES, namespace: Some(lease::namespace(context)), name: Some(NAME) },
+    ];
+    let mut faults = Vec::new();
+    for need in needs {
+        faults.extend(need.faults(&context.client).await.map_err(
+            |Failure { cause, .. }| {
+                anyhow!("cannot use the API server. Check its address and the credentials: {cause}")
+            },
+        )?);
+    }
+    ensure!(
+        faults.is_empty(),
+        "the cluster is not ready for the companion:\n- {}",
+        faults.join("\n- ")
+    );
+    Ok(())
+}
+
+impl Need<'_> {
+    async fn faults(&self, client: &Client) -> Result<Vec<String>, Failure> {
+        let Kind { group, plural, version, verbs, source, .. } = self.kind;
+        let mut faults = Vec::new();
+        if !self.is_installed(client).await? {
+            faults.push(format!(
+                "it does not serve {plural}.{group} at {version}. Install {source}."
+            ));
+        }
+        let mut denied = Vec::new();
+        for &verb in verbs {
+            if !self.allows(client, verb).await? {
+                denied.push(verb);
+            }
+        }
+        if !denied.is_empty() {
+            let name = self.name.map(|name| format!(" {name}")).unwrap_or_default();
+            let scope = self.namespace.map_or("cluster-wide".into(), |ns| format!("in {ns}"));
+            faults.push(format!(
+                "it denies {} on {plural}.{group}{name} {scope}. Grant that, as deploy/companion/rbac.yaml does.",
+                denied.join(", ")
+            ));
+        }
+        Ok(faults)
+    }
+
+    async fn is_installed(&self, client: &Client) -> Result<bool, Failure> {
+        match api::send(client.list_api_group_resources(&self.kind.api_version())).await {
+            Ok(list) => Ok(list.resources.iter().any(|resource| resource.name == self.kind.plural)),
+            Err(Failure { code: Some(404), .. }) => Ok(false),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    async fn allows(&self, client: &Client, verb: &str) -> Result<bool, Failure> {
+        let attributes = ResourceAttributes {
+            group: Some(self.kind.group.into()),
+            resource: Some(self.kind.plural.into()),
+            verb: Some(verb.into()),
+            namespace: self.namespace.map(String::from),
+            // RBAC knows no name for an object that is being created.
+            name: self.name.filter(|_| verb != "create").map(String::from),
+            ..ResourceAttributes::default()
+        };
+        let spec = SelfSubjectAccessReviewSpec {
+            resource_attributes: Some(attributes),
+            non_resource_attributes: None,
+        };
+        let review = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
+        let answer = api::send(Api::all(client.clone()).create(&api::post(), &review)).await?;
+        Ok(answer.status.is_some_and(|status| status.allowed))
+    }
+}

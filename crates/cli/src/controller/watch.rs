@@ -1,0 +1,84 @@
+//! Feeds the cache from the API server.
+
+use std::{
+    collections::BTreeSet,
+    convert::Infallible,
+    pin::pin,
+    time::{Duration, Instant},
+};
+
+use futures::TryStreamExt;
+use gateway_cert_planner::ObjectName;
+use kube::{
+    ResourceExt,
+    api::DynamicObject,
+    runtime::watcher::{self, Event, watcher},
+};
+use tokio::{select, time::sleep};
+use tracing::{info, warn};
+
+use super::{Context, api, cache::Source, metrics::Operation};
+
+/// A watch that lasted this long did not fail for the reason that the one before it did.
+const HEALTHY: Duration = Duration::from_mins(1);
+
+pub async fn all(context: &Context) -> Infallible {
+    select! {
+        never = keep(context, Source::Policy) => never,
+        never = keep(context, Source::Gateways) => never,
+        never = keep(context, Source::Certificates) => never,
+        never = keep(context, Source::Grants) => never,
+    }
+}
+
+/// Lists again after any error. A watch that resumes does not say when it has caught up, and until
+/// then a plan could take a new Certificate for a deleted one.
+async fn keep(context: &Context, source: Source) -> Infallible {
+    let mut pauses = api::backoff();
+    loop {
+        let started = Instant::now();
+        let result = follow(context, source).await;
+        context.cache.set_synced(source, false);
+        if let Err(error) = result {
+            let (kind, cause) = (source.kind().plural, error.to_string());
+            warn!(kind, cause, "a watch failed; nothing is written until it has synced again");
+            context.metrics.error(Operation::Watch);
+        }
+        if started.elapsed() > HEALTHY {
+            pauses = api::backoff();
+        }
+        sleep(pauses.next().unwrap_or_default()).await;
+    }
+}
+
+async fn follow(context: &Context, source: Source) -> watcher::Result<()> {
+    let Context { cache, client, flags, .. } = context;
+    let mut config = watcher::Config::default().timeout(api::WATCH_SECONDS);
+    if source == Source::Policy {
+        config = config.fields(&format!("metadata.name={}", flags.policy));
+    }
+    let mut events = pin!(watcher(source.kind().everywhere(client), config));
+    let mut listed = BTreeSet::new();
+    while let Some(event) = events.try_next().await? {
+        match event {
+            Event::Init => cache.set_synced(source, false),
+            Event::InitApply(object) => {
+                listed.insert(id(&object));
+                cache.put(source, &id(&object), Some(object));
+            }
+            Event::InitDone => {
+                cache.retain(source, &listed);
+                cache.set_synced(source, true);
+                info!(kind = source.kind().plural, objects = listed.len(), "synced");
+                listed.clear();
+            }
+            Event::Apply(object) => cache.put(source, &id(&object), Some(object)),
+            Event::Delete(object) => cache.put(source, &id(&object), None),
+        }
+    }
+    Ok(())
+}
+
+fn id(object: &DynamicObject) -> ObjectName {
+    ObjectName::new(&object.namespace().unwrap_or_default(), &object.name_any())
+}
