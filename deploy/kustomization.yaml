@@ -6,3 +6,5 @@ labels:
 resources:
   - rbac.yaml
   - policy.yaml
+  # Optional: the policy is complete without it.
+  - companion

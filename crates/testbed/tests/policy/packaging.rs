@@ -57,6 +57,9 @@ fn the_version_is_the_same_everywhere() {
     assert_eq!(hub["version"], version);
     assert_eq!(hub["containersImages"][0]["image"], image);
     assert!(deployed()["module"].as_str().unwrap().ends_with(&format!(":v{version}")));
+    assert!(
+        read("deploy/companion/deployment.yaml").contains(&format!("/gateway-cert:v{version}\n"))
+    );
 }
 
 #[test]
