@@ -1,8 +1,10 @@
 TARGET := wasm32-wasip1
 export CARGO_TARGET_DIR ?= target
 FILES ?= test_data/demo/gateway.yaml test_data/demo/certificates.yaml
+CRD_DIR ?= $(CARGO_TARGET_DIR)/crds
+GATEWAY_API ?= gateway-api
 
-.PHONY: demo test e2e-tests fmt lint clean wasm-target
+.PHONY: demo test test-cluster e2e-tests fmt lint clean wasm-target
 
 # Cargo knows what is stale, so it is always asked; the copy changes only when the module does.
 policy.wasm: wasm-target
@@ -20,6 +22,12 @@ demo: policy.wasm
 
 test: policy.wasm
 	cargo test --locked --workspace
+
+# The whole workspace is built, for the companion's binary and so that nothing is compiled twice.
+test-cluster: policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWAY_API) cert-manager kubewarden)
+	cargo test --locked --workspace --no-run
+	CRD_DIR="$(abspath $(CRD_DIR))" GATEWAY_API="$(GATEWAY_API)" \
+		cargo test --locked --workspace --test cluster -- $(CASES)
 
 # Without kwctl there is nothing to annotate with, and each case says that it was skipped.
 e2e-tests: $(if $(shell command -v kwctl),annotated-policy.wasm)
@@ -39,3 +47,5 @@ clean:
 
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target $(TARGET))" || rustup target add $(TARGET)
+
+include test_data/crds.mk

@@ -1,0 +1,126 @@
+//! The policy and the companion on a real API server. `make test-cluster` runs these; without it,
+//! each says that it was skipped.
+#![cfg(test)]
+
+mod faults;
+mod gitops;
+mod grants;
+mod install;
+mod lifecycle;
+mod manifests;
+#[path = "../policy/objects.rs"]
+mod objects;
+mod reports;
+mod rig;
+mod traffic;
+
+use std::{
+    env, fs,
+    path::Path,
+    process::ExitCode,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use libtest_mimic::{Arguments, Completion, Trial};
+
+use rig::{Crds, Engine, Rig, TOOLS, is_on_path};
+
+struct Case {
+    name: &'static str,
+    run: fn(&mut Rig),
+    /// Programs besides those of the control plane.
+    needs: &'static [&'static str],
+}
+
+/// A case that is left out here is dead code, which fails the lint.
+macro_rules! cases {
+    ($($module:ident::$case:ident $(needs $tool:literal)?,)*) => {
+        &[$(Case {
+            name: concat!(stringify!($module), "::", stringify!($case)),
+            run: $module::$case,
+            needs: &[$($tool)?],
+        }),*]
+    };
+}
+
+const CASES: &[Case] = cases![
+    lifecycle::a_gateway_follows_its_certificates_from_creation_to_deletion,
+    lifecycle::a_gateway_created_after_its_certificates_has_its_listeners_in_the_answer,
+    lifecycle::the_only_listener_outlives_its_certificate_but_not_its_grant,
+    lifecycle::issuance_brings_a_waiting_listener,
+    lifecycle::new_settings_are_retried_until_the_policy_server_has_them,
+    lifecycle::a_burst_is_gathered_into_few_writes,
+    lifecycle::the_operators_listeners_are_adopted_under_their_names,
+    gitops::client_side_apply_and_diff_keep_the_listeners,
+    gitops::server_side_apply_and_diff_keep_the_listeners,
+    gitops::replace_keeps_the_listeners,
+    gitops::helm_upgrade_keeps_the_listeners needs "helm",
+    gitops::warnings_and_rejections_reach_kubectls_stderr,
+    traffic::traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone needs "traefik",
+    grants::an_accepted_foreign_claim_gets_a_grant_before_its_listener,
+    grants::a_grant_goes_with_consent_and_with_its_gateway,
+    grants::the_old_secret_stays_readable_until_the_listener_has_moved,
+    grants::the_garbage_collector_takes_a_grant_while_the_companion_is_down,
+    grants::our_grant_is_mended_and_put_back,
+    grants::a_grant_of_the_same_name_that_is_not_ours_is_left_alone,
+    grants::a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody,
+    reports::a_certificate_hears_of_each_change_once,
+    reports::a_tenants_text_stays_text_and_its_events_are_few,
+    reports::metrics_follow_a_gateway_and_end_with_it,
+    reports::a_gateway_that_cannot_converge_says_why,
+    reports::a_gateway_that_the_webhook_skips_is_reported,
+    reports::a_certificate_that_the_selector_hides_is_told_so,
+    install::without_its_roles_it_asks_for_exactly_what_they_grant,
+    install::neither_account_can_read_a_secret,
+    install::its_pod_passes_the_restricted_security_standard,
+    install::without_the_crds_it_says_what_to_install,
+    faults::a_companion_killed_in_a_burst_is_made_good_by_the_next,
+    faults::a_stopped_webhook_blocks_writes_and_loses_nothing,
+    faults::a_restart_of_the_api_server_is_sat_out,
+    faults::one_of_two_replicas_works_and_the_other_takes_over,
+    faults::at_rest_it_writes_nothing_even_after_a_restart,
+    faults::nothing_is_written_while_one_watch_is_down,
+    faults::a_lease_of_the_same_name_that_is_not_ours_is_left_alone,
+];
+
+fn main() -> ExitCode {
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cluster");
+    let shared = Arc::new(Mutex::new(None));
+    let trial = |case: &'static Case| {
+        let (shared, folder) = (shared.clone(), folder.clone());
+        Trial::ignorable_test(case.name, move || {
+            let Some(crds) = crds() else {
+                return Ok(Completion::ignored_with("skipped: `make test-cluster` runs it"));
+            };
+            if let Some(tool) = TOOLS.iter().chain(case.needs).find(|tool| !is_on_path(tool)) {
+                return Ok(Completion::ignored_with(format!("skipped: {tool} is not on PATH")));
+            }
+            let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let rig = shared.get_or_insert_with(|| {
+                fs::remove_dir_all(&folder).ok();
+                Rig::start(&folder, crds, Engine::chosen())
+            });
+            rig.reset();
+            (case.run)(rig);
+            Ok(Completion::Completed)
+        })
+    };
+    if let Some(Crds { gateway_api, .. }) = crds() {
+        let engine = match Engine::chosen() {
+            Engine::PolicyServer => "Kubewarden's policy-server",
+            Engine::TestBed => {
+                "the test bed's host (policy-server is used where it and kwctl are on PATH)"
+            }
+        };
+        println!("Webhook: {engine}\nCRDs: {gateway_api}\nLogs: {}", folder.display());
+    }
+    libtest_mimic::run(&arguments, CASES.iter().map(trial).collect()).exit_code()
+}
+
+fn crds() -> Option<Crds> {
+    Some(Crds {
+        folder: env::var_os("CRD_DIR")?.into(),
+        gateway_api: env::var("GATEWAY_API").ok()?,
+    })
+}

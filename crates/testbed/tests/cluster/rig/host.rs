@@ -1,0 +1,77 @@
+//! The test bed's own admission webhook, for machines without policy-server. It runs the same
+//! module, but lists from the API server at each call, where policy-server has a cache that lags.
+
+use std::{
+    net::SocketAddr,
+    path::Path,
+    sync::{Arc, LazyLock},
+};
+
+use axum::{Router, routing::post};
+use axum_server::tls_rustls::RustlsConfig;
+use gateway_cert_testbed::{Cluster, Host, Policy, manifest::text};
+use kube::{
+    Api, Client, Config,
+    api::{ApiResource, DynamicObject, GroupVersionKind, ListParams},
+    config::{KubeConfigOptions, Kubeconfig},
+};
+use serde_json::{Value, json};
+use tokio::{runtime::Runtime, task::spawn_blocking};
+
+use super::{ControlPlane, pki::base64, repository};
+
+static MODULE: LazyLock<Policy> =
+    LazyLock::new(|| Policy::load(&repository("policy.wasm")).unwrap());
+
+/// Serves the policy that has `spec`, until the runtime is dropped.
+pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, spec: &Value) -> Runtime {
+    LazyLock::force(&MODULE);
+    let runtime = Runtime::new().unwrap();
+    let [certificate, key] = ["server.crt", "server.key"].map(|file| plane.folder.join(file));
+    let tls = runtime.block_on(RustlsConfig::from_pem_file(certificate, key)).unwrap();
+    let (spec, host) = (spec.clone(), runtime.block_on(host(kubeconfig)));
+    let handler = move |review: String| async move {
+        let answer = spawn_blocking(move || admit(&review, &spec, host).to_string()).await;
+        ([("content-type", "application/json")], answer.unwrap_or_default())
+    };
+    let router = Router::new().route("/validate/{policy}", post(handler));
+    let server = axum_server::bind_rustls(SocketAddr::from(([127, 0, 0, 1], port)), tls);
+    runtime.spawn(server.serve(router.into_make_service()));
+    runtime
+}
+
+fn admit(review: &str, spec: &Value, host: Host) -> Value {
+    let request = serde_json::from_str::<Value>(review).unwrap()["request"].take();
+    let payload = json!({ "request": request, "settings": spec["settings"] }).to_string();
+    let answer = MODULE.validate(payload.as_bytes(), host).unwrap();
+    let enforces = spec["mode"] != "monitor";
+    let mut response = json!({
+        "uid": request["uid"],
+        "allowed": answer.accepted || !enforces,
+        "status": { "message": answer.message },
+        "warnings": answer.warnings,
+    });
+    if let Some(mutated) = answer.mutated_object.filter(|_| enforces) {
+        let patch = json!(json_patch::diff(&request["object"], &mutated));
+        response["patch"] = base64(patch.to_string()).into();
+        response["patchType"] = "JSONPatch".into();
+    }
+    json!({ "apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response })
+}
+
+async fn host(kubeconfig: &Path) -> Host {
+    let kubeconfig = Kubeconfig::read_from(kubeconfig).unwrap();
+    let config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await;
+    let mut config = config.unwrap();
+    config.proxy_url = None;
+    let client = Client::try_from(config).unwrap();
+    let runtime = tokio::runtime::Handle::current();
+    Arc::new(move |call| {
+        let (group, version) = text(&call.query, "/api_version").split_once('/').unwrap();
+        let kind = GroupVersionKind::gvk(group, version, text(&call.query, "/kind"));
+        let api = Api::<DynamicObject>::all_with(client.clone(), &ApiResource::from_gvk(&kind));
+        let listed = runtime.block_on(api.list(&ListParams::default()));
+        let objects = listed.map_err(|error| error.to_string())?;
+        Cluster::of(objects.iter().map(|object| json!(object)).collect()).into_host()(call)
+    })
+}

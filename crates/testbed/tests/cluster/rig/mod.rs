@@ -1,0 +1,149 @@
+//! A real cluster with `deploy/` applied, which the cases use in turn.
+
+mod audit;
+mod companion;
+mod control_plane;
+mod host;
+mod kubectl;
+mod observe;
+mod pki;
+mod process;
+mod webhook;
+
+use std::{
+    ops::Deref,
+    path::{Path, PathBuf},
+};
+
+use serde_json::json;
+
+pub use companion::Companion;
+pub use control_plane::{ControlPlane, TOOLS};
+pub use kubectl::{Ran, list};
+pub use observe::hostnames;
+pub use pki::base64;
+pub use process::{eventually, free_port, is_on_path, until};
+pub use webhook::Engine;
+use webhook::Webhook;
+
+use crate::objects::{certificate, gateway};
+
+const NAMESPACES: [&str; 4] = ["infra", "shop", "blog", "kubewarden"];
+pub const POLICY: &str = "clusteradmissionpolicy gateway-cert-policy";
+
+/// The folders of CRDs to install.
+pub struct Crds {
+    pub folder: PathBuf,
+    pub gateway_api: String,
+}
+
+pub struct Rig {
+    webhook: Webhook,
+    pub plane: ControlPlane,
+    pub crds: Crds,
+    /// Where the audit log and etcd stood when the current case began.
+    start: (usize, String),
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join(path)
+}
+
+impl Rig {
+    pub fn start(folder: &Path, crds: Crds, engine: Engine) -> Self {
+        let mut plane = ControlPlane::start(folder);
+        for set in [&crds.gateway_api, "cert-manager", "kubewarden"] {
+            plane.install(&crds.folder.join(set));
+        }
+        plane.start_garbage_collector();
+        for namespace in NAMESPACES {
+            plane.kubectl(&format!("create namespace {namespace}"));
+        }
+        let (namespace, name) = webhook::ACCOUNT.split_once('/').unwrap();
+        plane.kubectl(&format!("create serviceaccount {name} -n {namespace}"));
+        Self { webhook: Webhook::new(engine), plane, crds, start: (0, String::new()) }
+    }
+
+    /// Undoes all that a case may have done or broken.
+    pub fn reset(&mut self) {
+        if !self.is_up() {
+            self.plane.start_api_server();
+        }
+        self.kubectl("delete clusteradmissionpolicy --all");
+        self.kubectl("delete lease -n gateway-cert-system --all");
+        self.kubectl(
+            "delete -A --all --wait=false \
+             gateways,gatewayclasses,certificates,referencegrants,resourcequotas,secrets",
+        );
+        self.deploy();
+        self.roll_out();
+        self.await_policy_cache();
+        for namespace in NAMESPACES {
+            self.kubectl(&format!("delete --raw /api/v1/namespaces/{namespace}/events"));
+        }
+        let gateways = self.kubectl("get --raw /apis/gateway.networking.k8s.io/v1/gateways");
+        let gateways: serde_json::Value = serde_json::from_str(&gateways).unwrap();
+        let revision = gateways["metadata"]["resourceVersion"].as_str().unwrap();
+        self.start = (self.audited().len(), revision.to_owned());
+    }
+
+    /// Gives the policy server the settings that the policy now has.
+    pub fn roll_out(&mut self) {
+        self.webhook.roll_out(&self.plane);
+    }
+
+    pub fn stop_webhook(&mut self) {
+        self.webhook.stop();
+    }
+
+    /// As before the policy was installed.
+    pub fn remove_webhook(&mut self) {
+        self.stop_webhook();
+        self.kubectl("delete mutatingwebhookconfiguration --all");
+        until(|| self.try_kubectl("create --dry-run=server -f -", gateway(&json!({}))).ok);
+    }
+
+    /// Waits until the policy sees every change to Certificates so far.
+    pub fn await_policy_cache(&self) {
+        let annotations = json!({ "gateway-cert-operator.io/gateway-name": "probe" });
+        let marker = json!({
+            "metadata": { "annotations": annotations },
+            "spec": { "dnsNames": ["probe.test"], "issuerRef": { "name": "ca" } },
+        });
+        let marker = certificate("infra/probe", &marker);
+        let probe = gateway(&json!({ "metadata": { "name": "probe" } }));
+        let sees_it = || {
+            let ran = self.try_kubectl("create --dry-run=server -o json -f -", &probe);
+            ran.ok.then(|| ran.stdout.contains("probe.test"))
+        };
+        self.send("apply", &marker);
+        eventually(sees_it, Some(true));
+        self.send("delete", &marker);
+        eventually(sees_it, Some(false));
+    }
+}
+
+impl ControlPlane {
+    pub fn install(&self, crds: &Path) {
+        Ran::of(self.command("kubectl apply --server-side -f").arg(crds)).succeeded();
+        // `kubectl wait` fails on a CRD that has no conditions yet.
+        until(|| self.try_kubectl("wait --for=condition=Established crd --all", "").ok);
+    }
+
+    /// `kubectl apply -k deploy/`
+    pub fn try_deploy(&self) -> Ran {
+        Ran::of(self.command("kubectl apply -k").arg(repository("deploy")))
+    }
+
+    pub fn deploy(&self) {
+        assert_eq!(self.try_deploy().succeeded().stderr, "");
+    }
+}
+
+impl Deref for Rig {
+    type Target = ControlPlane;
+
+    fn deref(&self) -> &ControlPlane {
+        &self.plane
+    }
+}

@@ -1,0 +1,141 @@
+//! Does for the ClusterAdmissionPolicy what Kubewarden's controller would, which needs Pods: starts
+//! a server with the policy's settings, and points a webhook at it.
+
+use std::{env, process::Command};
+
+use gateway_cert_testbed::manifest::text;
+use serde_json::{Value, json};
+use tokio::runtime::Runtime;
+
+use super::{
+    ControlPlane, Ran, host,
+    pki::base64,
+    process::{Process, free_port, http_get, is_on_path, until},
+    repository,
+};
+use crate::objects::gateway;
+
+pub const ACCOUNT: &str = "kubewarden/policy-server";
+const NAME: &str = "gateway-cert-policy";
+
+/// What runs the module.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Engine {
+    PolicyServer,
+    TestBed,
+}
+
+pub struct Webhook {
+    engine: Engine,
+    port: u16,
+    /// The `spec` of the policy that it runs with.
+    running: Option<(Value, Server)>,
+}
+
+#[expect(dead_code, reason = "each stops when it is dropped")]
+enum Server {
+    PolicyServer(Process),
+    TestBed(Runtime),
+}
+
+impl Engine {
+    pub fn chosen() -> Self {
+        match env::var("WEBHOOK").unwrap_or_default().as_str() {
+            // It loads only a module that kwctl has annotated.
+            "" if is_on_path("policy-server") && is_on_path("kwctl") => Self::PolicyServer,
+            "policy-server" => Self::PolicyServer,
+            "" | "testbed" => Self::TestBed,
+            other => panic!("WEBHOOK is {other:?}. Use policy-server or testbed."),
+        }
+    }
+}
+
+impl Webhook {
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, port: free_port(), running: None }
+    }
+
+    pub fn stop(&mut self) {
+        self.running = None;
+    }
+
+    /// Brings the server and the webhook in line with the stored policy.
+    pub fn roll_out(&mut self, plane: &ControlPlane) {
+        let spec = plane.get(&format!("clusteradmissionpolicy {NAME}"))["spec"].take();
+        if self.running.as_ref().is_some_and(|(running, _)| *running == spec) {
+            return;
+        }
+        self.stop();
+        let kubeconfig = plane.kubeconfig_of(ACCOUNT);
+        let server = match self.engine {
+            Engine::TestBed => Server::TestBed(host::serve(plane, self.port, &kubeconfig, &spec)),
+            Engine::PolicyServer => {
+                let readiness = free_port();
+                let mut command = self.policy_server(plane, readiness, &spec);
+                let log = plane.folder.join("policy-server.log");
+                let mut server = Process::start(command.env("KUBECONFIG", kubeconfig), log);
+                server.until(|| matches!(http_get(readiness, "/readiness"), Some((200, _))));
+                Server::PolicyServer(server)
+            }
+        };
+        plane.apply(&[self.configuration(plane, &spec)]);
+
+        // The API server takes a moment to call a new webhook. Only the policy says this.
+        let annotations = json!({ "gateway-cert-operator.io/probe": "" });
+        let probe =
+            gateway(&json!({ "metadata": { "name": "probe", "annotations": annotations } }));
+        let dry_run = || plane.try_kubectl("create --dry-run=server -f -", &probe);
+        until(|| dry_run().stderr.contains("InvalidAnnotation"));
+        self.running = Some((spec, server));
+    }
+
+    fn policy_server(&self, plane: &ControlPlane, readiness: u16, spec: &Value) -> Command {
+        let module = plane.folder.join("annotated.wasm");
+        if !module.exists() {
+            let mut annotate =
+                plane.command("kwctl annotate --output-path=annotated.wasm --metadata-path");
+            Ran::of(annotate.args(["metadata.yml", "policy.wasm"].map(repository))).succeeded();
+        }
+        let policy = json!({
+            "module": format!("file://{}", module.display()),
+            "policyMode": text(spec, "/mode"),
+            "allowedToMutate": spec["mutating"],
+            "settings": spec["settings"],
+            "contextAwareResources": spec["contextAwareResources"],
+            "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
+            "hostCapabilities": ["kubernetes/list_resources_all"],
+        });
+        plane.write("policies.yml", json!({ NAME: policy }).to_string());
+        plane.write("sigstore.json", plane.authority.sigstore_trust().to_string());
+        plane.command(&format!(
+            "policy-server --addr=127.0.0.1 --port={} --readiness-probe-port={readiness} \
+             --cert-file=server.crt --key-file=server.key --policies=policies.yml \
+             --sigstore-trust-config=sigstore.json --log-level=warn",
+            self.port
+        ))
+    }
+
+    fn configuration(&self, plane: &ControlPlane, spec: &Value) -> Value {
+        let not_its_own = json!({
+            "key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["kubewarden"],
+        });
+        json!({
+            "apiVersion": "admissionregistration.k8s.io/v1",
+            "kind": "MutatingWebhookConfiguration",
+            "metadata": { "name": NAME },
+            "webhooks": [{
+                "name": format!("clusterwide-{NAME}.kubewarden.admission"),
+                "clientConfig": {
+                    "url": format!("https://127.0.0.1:{}/validate/{NAME}", self.port),
+                    "caBundle": base64(plane.authority.0.pem()),
+                },
+                "rules": spec["rules"],
+                "failurePolicy": spec["failurePolicy"],
+                "timeoutSeconds": spec["timeoutSeconds"],
+                "namespaceSelector": { "matchExpressions": [not_its_own] },
+                "sideEffects": "None",
+                "admissionReviewVersions": ["v1"],
+            }],
+        })
+    }
+}
