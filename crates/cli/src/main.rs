@@ -19,7 +19,8 @@ enum Command {
     Controller(controller::Flags),
 }
 
-#[tokio::main]
+// Not one for each core of the node: planning, the only heavy work, steps off this thread.
+#[tokio::main(worker_threads = 1)]
 async fn main() -> ExitCode {
     let Command::Controller(flags) = Command::parse();
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());

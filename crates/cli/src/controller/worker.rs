@@ -9,6 +9,7 @@ use gateway_cert_planner::{
 };
 use tokio::{
     sync::{Semaphore, mpsc},
+    task::block_in_place,
     time::{Instant, sleep_until, timeout_at},
 };
 use tracing::error;
@@ -107,10 +108,13 @@ impl Worker {
     }
 
     /// Does the duties once, and tells whether they are all done.
+    ///
+    /// Tenants decide how long the planner takes, and the Lease and the probes cannot wait for it.
     async fn pass(&mut self, snapshot: &Snapshot, noticed: Instant) -> Result<bool> {
         let cached = snapshot.gateway()?;
-        let duties = Duties::of(&self.id, cached.as_ref(), &snapshot.policy, snapshot)
-            .map_err(|error| anyhow!("{error:?}"))?;
+        let duties =
+            block_in_place(|| Duties::of(&self.id, cached.as_ref(), &snapshot.policy, snapshot))
+                .map_err(|error| anyhow!("{error:?}"))?;
 
         // One tenant's failed grant must not hold up everyone's listeners.
         let written = grants::write(&self.context, &duties.write).await;
@@ -122,10 +126,8 @@ impl Worker {
             self.convergence.fall_behind(noticed, stall);
         }
         let stall = self.convergence.stall(Instant::now());
-        let report = Report::of(
-            &duties,
-            Outcome { stored: stored.as_ref(), failed: &written.failed, stall },
-        );
+        let outcome = Outcome { stored: stored.as_ref(), failed: &written.failed, stall };
+        let report = block_in_place(|| Report::of(&duties, outcome));
         self.context.metrics.report(&self.id, &report, stall);
         let told = self.outbox.tell(&self.context, &self.id, &mut self.journal, &report);
         Ok(written.all && converged && deleted && told)

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     manifests::{EDGE, NONE, WEB, burst, claim, edge, web},
+    objects::gateway,
     rig::{Companion, Rig, eventually, list, until},
 };
 
@@ -107,6 +108,20 @@ pub fn one_of_two_replicas_works_and_the_other_takes_over(rig: &mut Rig) {
         (lease["spec"].get("holderIdentity"), &lease["spec"]["leaseTransitions"]),
         (None, &json!(2))
     );
+}
+
+pub fn a_plan_that_takes_long_does_not_cost_the_lease(rig: &mut Rig) {
+    rig.apply(&[gateway(&json!({}))]);
+    let names: Vec<_> = (0..100_000).map(|n| format!("{n}.io")).collect();
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    for n in 0..8 {
+        rig.send("create", &claim(&format!("shop/c{n}"), &names));
+    }
+    let companion = Companion::start(rig, "");
+    until(|| {
+        assert!(!companion.process.log().contains("lost the Lease"));
+        rig.all("events --field-selector=reason=More").len() == 8
+    });
 }
 
 pub fn at_rest_it_writes_nothing_even_after_a_restart(rig: &mut Rig) {

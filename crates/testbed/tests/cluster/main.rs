@@ -78,6 +78,7 @@ const CASES: &[Case] = cases![
     faults::a_stopped_webhook_blocks_writes_and_loses_nothing,
     faults::a_restart_of_the_api_server_is_sat_out,
     faults::one_of_two_replicas_works_and_the_other_takes_over,
+    faults::a_plan_that_takes_long_does_not_cost_the_lease,
     faults::at_rest_it_writes_nothing_even_after_a_restart,
     faults::nothing_is_written_while_one_watch_is_down,
     faults::a_lease_of_the_same_name_that_is_not_ours_is_left_alone,
