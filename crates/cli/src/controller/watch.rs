@@ -21,6 +21,8 @@ use super::{Context, api, cache::Source, metrics::Operation};
 
 /// A watch that lasted this long did not fail for the reason that the one before it did.
 const HEALTHY: Duration = Duration::from_mins(1);
+/// A page is decoded whole, and a full Gateway then takes half a megabyte or more.
+const GATEWAYS_PER_PAGE: u32 = 20;
 
 pub async fn all(context: &Context) -> Infallible {
     select! {
@@ -53,10 +55,12 @@ async fn keep(context: &Context, source: Source) -> Infallible {
 
 async fn follow(context: &Context, source: Source) -> watcher::Result<()> {
     let Context { cache, client, flags, .. } = context;
-    let mut config = watcher::Config::default().timeout(api::WATCH_SECONDS);
-    if source == Source::Policy {
-        config = config.fields(&format!("metadata.name={}", flags.policy));
-    }
+    let config = watcher::Config::default().timeout(api::WATCH_SECONDS);
+    let config = match source {
+        Source::Policy => config.fields(&format!("metadata.name={}", flags.policy)),
+        Source::Gateways => config.page_size(GATEWAYS_PER_PAGE),
+        Source::Certificates | Source::Grants => config,
+    };
     let mut events = pin!(watcher(source.kind().everywhere(client), config));
     let mut listed = BTreeSet::new();
     while let Some(event) = events.try_next().await? {
