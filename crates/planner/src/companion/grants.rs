@@ -33,6 +33,11 @@ pub struct Grant {
 }
 
 impl Grant {
+    /// The Gateway that the ReferenceGrant in `json` was written for, if it is the companion's.
+    pub fn written_for(json: &str) -> Option<ObjectName> {
+        serde_json::from_str::<Stored>(json).ok()?.written_for()
+    }
+
     pub(super) fn is_for(&self, certificate: &ObjectName) -> bool {
         self.owner.as_ref() == Some(certificate)
     }
@@ -72,11 +77,8 @@ impl<'a> Grants<'a> {
     pub fn list(cluster: &impl Cluster, gateway: &'a ObjectName) -> Result<Self, LookupError> {
         let mut grants = Self { gateway, ours: BTreeMap::new(), taken: BTreeSet::new() };
         for stored in ReferenceGrant::list::<Stored>(cluster)? {
-            let Metadata { name, namespace, labels, annotations, .. } = &stored.metadata;
-            let id = ObjectName::new(namespace, name);
-            if labels.get(OWNER_LABEL).is_some_and(|owner| owner == NAME)
-                && annotations.get(GATEWAY_ANNOTATION) == Some(gateway.as_str())
-            {
+            let id = ObjectName::new(&stored.metadata.namespace, &stored.metadata.name);
+            if stored.written_for().as_ref() == Some(gateway) {
                 grants.ours.insert(id, stored);
             } else {
                 grants.taken.insert(id);
@@ -180,6 +182,12 @@ impl<'a> Grants<'a> {
 }
 
 impl Stored {
+    fn written_for(&self) -> Option<ObjectName> {
+        let Metadata { labels, annotations, .. } = &self.metadata;
+        let (namespace, name) = annotations.get(GATEWAY_ANNOTATION)?.split_once('/')?;
+        (labels.get(OWNER_LABEL)? == NAME).then(|| ObjectName::new(namespace, name))
+    }
+
     fn is(&self, wanted: &Grant) -> bool {
         wanted.json.get("spec") == Some(&self.spec)
             && wanted.json.pointer("/metadata/ownerReferences")

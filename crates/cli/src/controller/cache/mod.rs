@@ -3,7 +3,10 @@
 mod snapshot;
 mod store;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use gateway_cert_planner::{ObjectName, companion::Policy};
 use kube::api::DynamicObject;
@@ -88,8 +91,11 @@ impl Cache {
             state.policy = Arc::new(policy);
             state.wake_all();
         } else if source == Source::Grants {
-            // Anyone's grant may cover a neighbour's Secret, or have the name that ours would.
-            let neighbours = state.certificates.in_namespace(id.namespace());
+            let neighbours =
+                state.certificates.in_namespace(id.namespace()).filter(|certificate| {
+                    let is_named = |gateway: &_| certificate.gateways.contains(gateway);
+                    old.iter().chain(&new).any(|grant| matters(grant, is_named))
+                });
             state.wake(old.iter().chain(&new).chain(neighbours));
         } else {
             state.wake(old.iter().chain(&new));
@@ -190,12 +196,14 @@ impl State {
         let certificates: Vec<_> = (self.certificates.of_gateway(gateway))
             .filter(|(_, certificate)| self.counts(certificate, gateway))
             .collect();
-        let namespaces: BTreeSet<_> = (self.grants.of_gateway(gateway))
-            .chain(certificates.iter().copied())
-            .map(|(id, _)| id.namespace())
-            .collect();
-        let grants =
-            namespaces.into_iter().flat_map(|namespace| self.grants.in_namespace(namespace));
+        let mut named = BTreeMap::<_, BTreeSet<_>>::new();
+        for (id, object) in self.grants.of_gateway(gateway).chain(certificates.iter().copied()) {
+            named.entry(id.namespace()).or_default().extend(&object.gateways);
+        }
+        let grants = named.iter().flat_map(|(namespace, named)| {
+            let grants = self.grants.in_namespace(namespace);
+            grants.filter(|grant| matters(grant, |gateway| named.contains(gateway)))
+        });
         Snapshot {
             policy: self.policy.clone(),
             gateway: self.gateways.get(gateway).cloned(),
@@ -203,6 +211,12 @@ impl State {
             certificates: certificates.into_iter().map(|(_, object)| object.clone()).collect(),
         }
     }
+}
+
+/// Whether a grant may cover the Secret of a Certificate beside it, or have the name of its grant.
+/// Anyone else's may. One of ours is for a Certificate that names its Gateway.
+fn matters(grant: &Object, is_named: impl Fn(&ObjectName) -> bool) -> bool {
+    grant.gateways.iter().all(is_named)
 }
 
 #[cfg(test)]

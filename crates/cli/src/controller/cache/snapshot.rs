@@ -11,7 +11,7 @@ pub struct Snapshot {
     pub policy: Arc<Policy>,
     pub(super) gateway: Option<Arc<Object>>,
     pub(super) certificates: Vec<Arc<Object>>,
-    /// All that are in a namespace with one of those Certificates or with a grant for this Gateway.
+    /// Those written for this Gateway, and any other that may bear on those Certificates.
     pub(super) grants: Vec<Arc<Object>>,
 }
 

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use gateway_cert_planner::{ObjectName, companion::GATEWAY_ANNOTATION, named_gateways};
+use gateway_cert_planner::{ObjectName, companion::Grant, named_gateways};
 use kube::{ResourceExt, api::DynamicObject};
 use serde_json::json;
 
@@ -47,11 +47,7 @@ impl Object {
             Source::Policy => Vec::new(),
             Source::Gateways => vec![id.clone()],
             Source::Certificates => named_gateways(&json),
-            Source::Grants => (object.annotations().get(GATEWAY_ANNOTATION))
-                .and_then(|gateway| gateway.split_once('/'))
-                .map(|(namespace, name)| ObjectName::new(namespace, name))
-                .into_iter()
-                .collect(),
+            Source::Grants => Grant::written_for(&json).into_iter().collect(),
         };
         if source == Source::Certificates && gateways.is_empty() {
             // Most are none of our business. One that has just stopped being so is told that.

@@ -17,6 +17,13 @@ fn naming(gateways: &str) -> Value {
     json!({ "metadata": { "annotations": { "gateway-cert-operator.io/gateway-name": gateways } } })
 }
 
+fn ours_for(gateway: &str) -> Value {
+    json!({ "metadata": {
+        "labels": { "app.kubernetes.io/managed-by": "gateway-cert" },
+        "annotations": { "gateway-cert-operator.io/for-gateway": gateway },
+    } })
+}
+
 impl Watched {
     fn new() -> Self {
         let cache = Cache::new("policy");
@@ -67,9 +74,32 @@ fn a_grant_concerns_the_gateways_of_its_own_namespace_alone() {
     assert_eq!(cache.put(Source::Grants, "shop/any", json!({})), ["infra/a"]);
     assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 1), (1, 0)));
 
-    let left = json!({ "annotations": { "gateway-cert-operator.io/for-gateway": "infra/gone" } });
-    assert_eq!(cache.put(Source::Grants, "blog/ours", json!({ "metadata": left })), ["infra/gone"]);
+    assert_eq!(cache.put(Source::Grants, "blog/left", ours_for("infra/gone")), ["infra/gone"]);
     assert_eq!(cache.reads("infra/gone"), (0, 1));
+}
+
+#[test]
+fn our_grant_concerns_another_gateway_only_through_a_certificate_that_names_both() {
+    let mut cache = Watched::new();
+    cache.put(Source::Certificates, "shop/web", naming("infra/a"));
+    cache.put(Source::Certificates, "shop/api", naming("infra/b"));
+    assert_eq!(cache.put(Source::Grants, "shop/one", ours_for("infra/a")), ["infra/a"]);
+    assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 1), (1, 0)));
+
+    cache.put(Source::Certificates, "shop/api", naming("infra/a, infra/b"));
+    assert_eq!(cache.put(Source::Grants, "shop/two", ours_for("infra/a")), ["infra/a", "infra/b"]);
+    assert_eq!(cache.reads("infra/b"), (1, 2));
+}
+
+#[test]
+fn a_grant_that_loses_our_label_concerns_its_whole_namespace() {
+    let mut cache = Watched::new();
+    cache.put(Source::Certificates, "shop/api", naming("infra/b"));
+    let mut grant = ours_for("infra/a");
+    cache.put(Source::Grants, "shop/one", grant.clone());
+    grant["metadata"]["labels"] = json!({});
+    assert_eq!(cache.put(Source::Grants, "shop/one", grant), ["infra/a", "infra/b"]);
+    assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((0, 0), (1, 1)));
 }
 
 #[test]
