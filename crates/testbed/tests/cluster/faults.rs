@@ -148,7 +148,8 @@ pub fn at_rest_it_writes_nothing_even_after_a_restart(rig: &mut Rig) {
 }
 
 pub fn nothing_is_written_while_one_watch_is_down(rig: &mut Rig) {
-    let companion = Companion::start(rig, "");
+    // It must lead throughout, since a standby would write nothing in any case.
+    let companion = Companion::start(rig, "--lease-duration=3600");
     serve(rig, 2);
     assert_converges(rig, 2);
     // An open watch outlives its permission, so the API server is restarted to end it.
@@ -160,6 +161,7 @@ pub fn nothing_is_written_while_one_watch_is_down(rig: &mut Rig) {
     eventually(|| companion.get("/readyz"), (503, "not synced: certificates\n".to_owned()));
 
     rig.assert_no_write(|| drop(rig.kubectl("delete referencegrants -n shop --all")));
+    assert!(companion.leads());
     rig.deploy();
     assert_converges(rig, 2);
 }

@@ -28,7 +28,8 @@ impl Companion {
         let binary = Path::new(env!("CARGO_BIN_EXE_demo")).with_file_name("gateway-cert");
         let mut command = command(binary, &plane.folder);
         command.args(arguments.iter().filter_map(Value::as_str));
-        command.args([&format!("--listen=127.0.0.1:{port}"), "--lease-duration=5"]);
+        command.arg(format!("--listen=127.0.0.1:{port}"));
+        command.args((!flags.contains("--lease-duration")).then_some("--lease-duration=5"));
         command.args(flags.split_whitespace()).env("KUBECONFIG", plane.kubeconfig_of(ACCOUNT));
         let log = plane.folder.join(format!("gateway-cert-{port}.log"));
         Self { process: Process::start(&mut command, log), port }
