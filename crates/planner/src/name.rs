@@ -10,6 +10,11 @@ impl ObjectName {
         Self(format!("{namespace}/{name}"))
     }
 
+    /// Reads back what [`Self::as_str`] gave. `None` if `text` has no slash.
+    pub fn parse(text: &str) -> Option<Self> {
+        text.contains('/').then(|| Self(text.to_owned()))
+    }
+
     /// The whole of `namespace/name`.
     pub fn as_str(&self) -> &str {
         &self.0

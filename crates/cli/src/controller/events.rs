@@ -166,8 +166,7 @@ impl Letter {
     /// Anyone may write an Event in their own namespace, so one speaks for that namespace alone.
     fn from_event(event: Event) -> Option<(Timestamp, Self)> {
         let (namespace, mut annotations) = (event.metadata.namespace?, event.metadata.annotations?);
-        let (home, name) = annotations.get(GATEWAY_ANNOTATION)?.split_once('/')?;
-        let gateway = ObjectName::new(home, name);
+        let gateway = ObjectName::parse(annotations.get(GATEWAY_ANNOTATION)?)?;
         let regarding = event.regarding?;
         let id = ObjectName::new(&namespace, &regarding.name?);
         let to = match regarding.kind? {

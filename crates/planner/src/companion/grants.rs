@@ -184,8 +184,8 @@ impl<'a> Grants<'a> {
 impl Stored {
     fn written_for(&self) -> Option<ObjectName> {
         let Metadata { labels, annotations, .. } = &self.metadata;
-        let (namespace, name) = annotations.get(GATEWAY_ANNOTATION)?.split_once('/')?;
-        (labels.get(OWNER_LABEL)? == NAME).then(|| ObjectName::new(namespace, name))
+        let gateway = ObjectName::parse(annotations.get(GATEWAY_ANNOTATION)?)?;
+        (labels.get(OWNER_LABEL)? == NAME).then_some(gateway)
     }
 
     fn is(&self, wanted: &Grant) -> bool {

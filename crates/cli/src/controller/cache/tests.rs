@@ -9,8 +9,7 @@ const NOBODY: [&str; 0] = [];
 struct Watched(Cache, mpsc::UnboundedReceiver<ObjectName>);
 
 fn id(text: &str) -> ObjectName {
-    let (namespace, name) = text.split_once('/').unwrap();
-    ObjectName::new(namespace, name)
+    ObjectName::parse(text).unwrap()
 }
 
 fn naming(gateways: &str) -> Value {
