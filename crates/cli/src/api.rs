@@ -1,11 +1,11 @@
-//! The kinds that we use, and how a request is sent.
+//! The kinds that the planner does not know, and how a request is sent.
 
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use gateway_cert_manifests::is_name;
 use gateway_cert_planner::{
-    Gateway,
+    Kind,
     companion::{NAME, OWNER_LABEL},
 };
 use kube::{
@@ -29,84 +29,42 @@ pub async fn connect() -> anyhow::Result<Client> {
     Ok(config.try_into()?)
 }
 
-/// A kind, and all that the controller does with it.
-pub struct Kind {
-    pub group: &'static str,
-    pub version: &'static str,
-    pub name: &'static str,
-    pub plural: &'static str,
-    pub verbs: &'static [&'static str],
-    /// What to install to get it.
-    pub source: &'static str,
-}
-
-pub const GATEWAYS: Kind = Kind {
-    group: Gateway::GROUP,
-    version: "v1",
-    name: Gateway::KIND,
-    plural: "gateways",
-    verbs: &["list", "watch", "patch"],
-    source: "the CRDs of Gateway API, v1.2 or later",
-};
-pub const GRANTS: Kind = Kind {
-    version: "v1beta1",
-    name: "ReferenceGrant",
-    plural: "referencegrants",
-    verbs: &["list", "watch", "create", "patch", "delete"],
-    ..GATEWAYS
-};
-pub const HTTP_ROUTES: Kind =
-    Kind { name: "HTTPRoute", plural: "httproutes", verbs: &[], ..GATEWAYS };
-pub const GRPC_ROUTES: Kind = Kind { name: "GRPCRoute", plural: "grpcroutes", ..HTTP_ROUTES };
-pub const CERTIFICATES: Kind = Kind {
-    group: "cert-manager.io",
-    version: "v1",
-    name: "Certificate",
-    plural: "certificates",
-    verbs: &["list", "watch"],
-    source: "cert-manager",
-};
 pub const POLICIES: Kind = Kind {
     group: "policies.kubewarden.io",
     version: "v1",
     name: "ClusterAdmissionPolicy",
     plural: "clusteradmissionpolicies",
-    verbs: &["list", "watch"],
-    source: "Kubewarden",
 };
-pub const EVENTS: Kind = Kind {
-    group: "events.k8s.io",
-    version: "v1",
-    name: "Event",
-    plural: "events",
-    verbs: &["list", "create"],
-    source: "Kubernetes with that API enabled",
-};
-pub const LEASES: Kind = Kind {
-    group: "coordination.k8s.io",
-    name: "Lease",
-    plural: "leases",
-    verbs: &["get", "create", "update"],
-    ..EVENTS
-};
+pub const EVENTS: Kind =
+    Kind { group: "events.k8s.io", version: "v1", name: "Event", plural: "events" };
+pub const LEASES: Kind =
+    Kind { group: "coordination.k8s.io", version: "v1", name: "Lease", plural: "leases" };
 
-impl Kind {
-    pub fn api_version(&self) -> String {
-        format!("{}/{}", self.group, self.version)
+/// What to install to get `kind`.
+pub fn source(kind: Kind) -> &'static str {
+    match kind {
+        Kind::CERTIFICATE => "cert-manager",
+        POLICIES => "Kubewarden",
+        _ if kind.group == Kind::GATEWAY.group => "the CRDs of Gateway API, v1.2 or later",
+        _ => "Kubernetes with that API enabled",
     }
+}
 
-    pub fn everywhere(&self, client: &Client) -> Api<DynamicObject> {
-        Api::all_with(client.clone(), &self.resource())
-    }
+/// As kubectl takes it, such as `certificates.cert-manager.io`.
+pub fn resource_name(Kind { plural, group, .. }: Kind) -> String {
+    if group.is_empty() { plural.into() } else { format!("{plural}.{group}") }
+}
 
-    pub fn within(&self, client: &Client, namespace: &str) -> Api<DynamicObject> {
-        Api::namespaced_with(client.clone(), namespace, &self.resource())
-    }
+pub fn everywhere(kind: Kind, client: &Client) -> Api<DynamicObject> {
+    Api::all_with(client.clone(), &resource(kind))
+}
 
-    fn resource(&self) -> ApiResource {
-        let kind = GroupVersionKind::gvk(self.group, self.version, self.name);
-        ApiResource::from_gvk_with_plural(&kind, self.plural)
-    }
+pub fn within(kind: Kind, client: &Client, namespace: &str) -> Api<DynamicObject> {
+    Api::namespaced_with(client.clone(), namespace, &resource(kind))
+}
+
+fn resource(Kind { group, version, name, plural }: Kind) -> ApiResource {
+    ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(group, version, name), plural)
 }
 
 /// Parses a flag. A name goes into a URL and a field selector, where other characters have a meaning.

@@ -7,10 +7,11 @@ use serde_json::value::RawValue;
 
 use crate::{
     annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
-    cluster::{Cluster, LookupError, Query},
+    cluster::{Cluster, LookupError},
     condition::Condition,
     finding::Flaw,
     hostname::Hostname,
+    kind::Kind,
     name::{MAX_SUBDOMAIN, ObjectName},
     selector::LabelSelector,
 };
@@ -85,12 +86,9 @@ fn distinct<'a>(gateways: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<Objec
 }
 
 impl Certificate {
-    pub const API_VERSION: &str = "cert-manager.io/v1";
-    pub const KIND: &str = "Certificate";
-
     /// The Certificates that name `gateway`, in order of `namespace/name`.
     pub fn list(
-        cluster: &impl Cluster,
+        cluster: &dyn Cluster,
         gateway: &ObjectName,
         selector: Option<&LabelSelector>,
     ) -> Result<Vec<Self>, LookupError> {
@@ -98,7 +96,7 @@ impl Certificate {
     }
 
     /// Those that name no Gateway too.
-    pub fn all(cluster: &impl Cluster) -> Result<Vec<Self>, LookupError> {
+    pub fn all(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         Self::matching(cluster, None, |_| true)
     }
 
@@ -113,7 +111,7 @@ impl Certificate {
     }
 
     fn matching(
-        cluster: &impl Cluster,
+        cluster: &dyn Cluster,
         selector: Option<&LabelSelector>,
         is_wanted: impl Fn(&Metadata) -> bool,
     ) -> Result<Vec<Self>, LookupError> {
@@ -124,8 +122,8 @@ impl Certificate {
             "status.conditions.status",
             "status.conditions.type",
         ];
-        let query = Query { api_version: Self::API_VERSION, kind: Self::KIND, selector, fields };
-        let mut certificates = query.run(cluster, |json| Self::read(json, &is_wanted))?;
+        let read = |json: &str| Self::read(json, &is_wanted);
+        let mut certificates = Kind::CERTIFICATE.select(cluster, selector, fields, read)?;
         certificates.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(certificates)
     }

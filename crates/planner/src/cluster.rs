@@ -47,28 +47,3 @@ pub struct Query<'a> {
     /// The dotted paths that are read besides `metadata`. A source may leave out the rest.
     pub fields: &'a [&'a str],
 }
-
-impl Query<'_> {
-    /// What `read` makes of each item. An item that it makes nothing of costs only itself.
-    pub(crate) fn run<T>(
-        &self,
-        cluster: &impl Cluster,
-        read: impl Fn(&str) -> Option<T>,
-    ) -> Result<Vec<T>, LookupError> {
-        let mut items = Vec::new();
-        cluster.list(self, &mut |json| items.extend(read(json)))?;
-        Ok(items)
-    }
-
-    /// The same, for a kind that a cluster need not have.
-    pub(crate) fn run_if_installed<T>(
-        &self,
-        cluster: &impl Cluster,
-        read: impl Fn(&str) -> Option<T>,
-    ) -> Result<Vec<T>, LookupError> {
-        match self.run(cluster, read) {
-            Err(LookupError::NotInstalled) => Ok(Vec::new()),
-            listed => listed,
-        }
-    }
-}

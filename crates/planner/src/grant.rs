@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use crate::{
     certificate::Certificate,
-    cluster::{Cluster, LookupError, Query},
+    cluster::{Cluster, LookupError},
     gateway::Gateway,
+    kind::Kind,
     name::ObjectName,
     naming,
     plan::Plan,
@@ -46,16 +47,9 @@ struct Target {
 }
 
 impl ReferenceGrant {
-    /// Older releases of Gateway API serve no `v1` of this kind.
-    pub const API_VERSION: &str = "gateway.networking.k8s.io/v1beta1";
-    pub const KIND: &str = "ReferenceGrant";
-
     /// Those that can be read as a `T`; the others grant nothing.
-    pub fn list<T: DeserializeOwned>(cluster: &impl Cluster) -> Result<Vec<T>, LookupError> {
-        let fields = &["spec.from", "spec.to"];
-        let query =
-            Query { api_version: Self::API_VERSION, kind: Self::KIND, selector: None, fields };
-        query.run_if_installed(cluster, |json| serde_json::from_str(json).ok())
+    pub fn list<T: DeserializeOwned>(cluster: &dyn Cluster) -> Result<Vec<T>, LookupError> {
+        Kind::GRANT.list(cluster, &["spec.from", "spec.to"])
     }
 
     /// Opens one Secret to the Gateways in the namespace of `gateway`.
@@ -70,8 +64,8 @@ impl ReferenceGrant {
     pub fn manifest(gateway: &ObjectName, certificate: &ObjectName, secret: &ObjectName) -> Value {
         let name = naming::grant_name(certificate, secret, gateway, |_| false);
         json!({
-            "apiVersion": Self::API_VERSION,
-            "kind": Self::KIND,
+            "apiVersion": Kind::GRANT.api_version(),
+            "kind": Kind::GRANT.name,
             "metadata": { "name": name, "namespace": secret.namespace() },
             "spec": Self::spec(gateway, secret),
         })

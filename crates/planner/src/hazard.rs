@@ -14,7 +14,7 @@ use crate::{
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 pub(crate) const IGNORE_LISTENERS: &str = "cert-manager.io/ignore-tls-listeners";
 
-pub(crate) fn find(gateway: &Gateway, awards: &[Award], cluster: &impl Cluster) -> Vec<Finding> {
+pub(crate) fn find(gateway: &Gateway, awards: &[Award], cluster: &dyn Cluster) -> Vec<Finding> {
     let mut findings = missing_grants(gateway, awards, cluster);
     for award in awards {
         let caveats = [shadows(gateway, award), issued_twice(gateway, award)];
@@ -24,7 +24,7 @@ pub(crate) fn find(gateway: &Gateway, awards: &[Award], cluster: &impl Cluster) 
 }
 
 /// One finding for each foreign Secret that the Gateway has no leave to read.
-fn missing_grants(gateway: &Gateway, awards: &[Award], cluster: &impl Cluster) -> Vec<Finding> {
+fn missing_grants(gateway: &Gateway, awards: &[Award], cluster: &dyn Cluster) -> Vec<Finding> {
     let mut secrets = BTreeSet::new();
     let foreign: Vec<_> = awards
         .iter()

@@ -3,16 +3,17 @@
 use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
-    cluster::{Cluster, LookupError, Query},
+    cluster::{Cluster, LookupError},
     condition::Condition,
     gateway::Gateway,
     hostname::Hostname,
+    kind::Kind,
     listener::Listener,
     name::ObjectName,
 };
 
 /// The kinds that attach to an HTTPS listener.
-const KINDS: [&str; 2] = ["HTTPRoute", "GRPCRoute"];
+const KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
 
 #[derive(Deserialize)]
 pub(crate) struct Route {
@@ -69,16 +70,13 @@ struct ParentStatus {
 }
 
 impl Route {
-    pub const API_VERSION: &str = "gateway.networking.k8s.io/v1";
-
     /// Those of each kind that is installed.
     pub fn list(cluster: &impl Cluster) -> Result<Vec<Self>, LookupError> {
         let fields = &["spec.hostnames", "spec.parentRefs", "spec.rules.backendRefs", "status"];
         let mut routes = Vec::new();
         for kind in KINDS {
-            let query = Query { api_version: Self::API_VERSION, kind, selector: None, fields };
-            let read = |json: &str| Some(Self { kind, ..serde_json::from_str(json).ok()? });
-            routes.extend(query.run_if_installed(cluster, read)?);
+            let listed = kind.list(cluster, fields)?.into_iter();
+            routes.extend(listed.map(|route| Self { kind: kind.name, ..route }));
         }
         routes.sort_by_cached_key(Self::id);
         Ok(routes)

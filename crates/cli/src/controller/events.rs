@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, convert::Infallible, future, pin::pin};
 use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
-    ObjectName,
+    Kind, ObjectName,
     companion::{GATEWAY_ANNOTATION, Journal, NAME, Notice, OWNER_LABEL, Recipient, Report},
 };
 use k8s_openapi::{
@@ -25,7 +25,6 @@ use tracing::{info, warn};
 use super::{
     Context,
     api::{self, Failure},
-    cache::Source,
     metrics::Operation,
 };
 
@@ -60,8 +59,8 @@ impl Outbox {
         report: &Report,
     ) -> bool {
         let uid = |to: &Recipient| {
-            let (source, id) = address(to, gateway);
-            context.cache.uid(source, id)
+            let (kind, id) = address(to, gateway);
+            context.cache.uid(kind, id)
         };
         for (notice, uid) in journal.news(report, uid) {
             let Ok(room) = self.0.try_reserve() else { return false };
@@ -123,17 +122,17 @@ async fn list(context: &Context) -> watcher::Result<Vec<(Timestamp, Letter)>> {
     }
 }
 
-fn address<'a>(to: &'a Recipient, gateway: &'a ObjectName) -> (Source, &'a ObjectName) {
+fn address<'a>(to: &'a Recipient, gateway: &'a ObjectName) -> (Kind, &'a ObjectName) {
     match to {
-        Recipient::Gateway => (Source::Gateways, gateway),
-        Recipient::Certificate(id) => (Source::Certificates, id),
+        Recipient::Gateway => (Kind::GATEWAY, gateway),
+        Recipient::Certificate(id) => (Kind::CERTIFICATE, id),
     }
 }
 
 impl Letter {
     fn into_event(self, identity: &str, now: Timestamp) -> Event {
         let Notice { to, topic, reason, note, is_warning } = self.notice;
-        let (source, id) = address(&to, &self.gateway);
+        let (kind, id) = address(&to, &self.gateway);
         let annotations = [(GATEWAY_ANNOTATION, self.gateway.as_str()), (TOPIC_ANNOTATION, &topic)];
         Event {
             metadata: ObjectMeta {
@@ -145,8 +144,8 @@ impl Letter {
                 ..api::metadata(format!("{NAME}.{:x}", now.as_nanosecond()))
             },
             regarding: Some(ObjectReference {
-                api_version: Some(source.kind().api_version()),
-                kind: Some(source.kind().name.into()),
+                api_version: Some(kind.api_version()),
+                kind: Some(kind.name.into()),
                 namespace: Some(id.namespace().into()),
                 name: Some(id.name().into()),
                 uid: Some(self.uid),
@@ -170,7 +169,7 @@ impl Letter {
         let regarding = event.regarding?;
         let id = ObjectName::new(&namespace, &regarding.name?);
         let to = match regarding.kind? {
-            kind if kind == Source::Certificates.kind().name => Recipient::Certificate(id),
+            kind if kind == Kind::CERTIFICATE.name => Recipient::Certificate(id),
             _ => (id == gateway).then_some(Recipient::Gateway)?,
         };
         let notice = Notice {

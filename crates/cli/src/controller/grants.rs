@@ -3,13 +3,13 @@
 //! The cache may be behind, so no request can touch an object other than the one that the planner
 //! saw: a creation fails if the name is taken, and the others name the version that was ours.
 
-use gateway_cert_planner::companion::Grant;
+use gateway_cert_planner::{Kind, companion::Grant};
 use kube::api::{DeleteParams, Patch, Preconditions};
 use tracing::{debug, info, warn};
 
 use super::{
     Context,
-    api::{self, Failure, GRANTS},
+    api::{self, Failure},
     metrics::Operation,
 };
 
@@ -22,7 +22,7 @@ pub struct Written {
 pub async fn write(context: &Context, grants: &[Grant]) -> Written {
     let mut written = Written { all: true, failed: Vec::new() };
     for grant in grants {
-        let api = GRANTS.within(&context.client, grant.id.namespace());
+        let api = api::within(Kind::GRANT, &context.client, grant.id.namespace());
         let request = async {
             if grant.version.is_some() {
                 api.patch(grant.id.name(), &api::patch(), &Patch::Merge(&grant.json)).await
@@ -44,7 +44,7 @@ pub async fn write(context: &Context, grants: &[Grant]) -> Written {
 pub async fn delete(context: &Context, grants: &[Grant]) -> bool {
     let mut all = true;
     for grant in grants {
-        let api = GRANTS.within(&context.client, grant.id.namespace());
+        let api = api::within(Kind::GRANT, &context.client, grant.id.namespace());
         let version = Preconditions { resource_version: grant.version.clone(), uid: None };
         let params = DeleteParams::default().preconditions(version);
         all &= log(context, "delete", grant, api::send(api.delete(grant.id.name(), &params)).await)

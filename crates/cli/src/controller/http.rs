@@ -32,8 +32,7 @@ async fn metrics(State(context): State<Arc<Context>>) -> Result<impl IntoRespons
 
 /// A replica that stands by is ready too, or a rollout would wait for it to lead.
 async fn readiness(State(context): State<Arc<Context>>) -> (StatusCode, String) {
-    let kinds: Vec<_> =
-        context.cache.unsynced().iter().map(|source| source.kind().plural).collect();
+    let kinds: Vec<_> = context.cache.unsynced().iter().map(|kind| kind.plural).collect();
     if kinds.is_empty() {
         (StatusCode::OK, "ok\n".into())
     } else {

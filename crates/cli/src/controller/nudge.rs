@@ -1,13 +1,13 @@
 //! The empty patch that has the API server call the policy. The companion never writes a listener.
 
-use gateway_cert_planner::{Gateway, ObjectName};
+use gateway_cert_planner::{Gateway, Kind, ObjectName};
 use kube::api::Patch;
 use serde_json::json;
 use tracing::{debug, info, warn};
 
 use super::{
     Context,
-    api::{self, GATEWAYS},
+    api::{self},
     metrics::{Nudge, Operation},
 };
 
@@ -39,7 +39,7 @@ pub async fn send(
 }
 
 async fn patch(context: &Context, id: &ObjectName) -> Result<Gateway, String> {
-    let gateways = GATEWAYS.within(&context.client, id.namespace());
+    let gateways = api::within(Kind::GATEWAY, &context.client, id.namespace());
     let answer =
         api::send(gateways.patch(id.name(), &api::patch(), &Patch::Merge(json!({})))).await;
     let stored = answer.map_err(|failure| failure.cause)?;

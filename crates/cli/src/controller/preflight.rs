@@ -1,7 +1,7 @@
 //! Finds every missing CRD and permission at the start, where the error can say what to do.
 
 use anyhow::{Result, ensure};
-use gateway_cert_planner::companion::NAME;
+use gateway_cert_planner::{Kind, companion::NAME};
 use k8s_openapi::api::authorization::v1::{
     ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
 };
@@ -9,26 +9,31 @@ use kube::{Api, Client};
 
 use super::{
     Context,
-    api::{self, CERTIFICATES, EVENTS, Failure, GATEWAYS, GRANTS, Kind, LEASES, POLICIES},
+    api::{self, EVENTS, Failure, LEASES, POLICIES},
     lease,
 };
 
 /// A kind, and the part of it that is needed.
 struct Need<'a> {
     kind: Kind,
+    verbs: &'static str,
     namespace: Option<&'a str>,
     name: Option<&'a str>,
 }
 
 pub async fn check(context: &Context) -> Result<()> {
-    let all = |kind| Need { kind, namespace: None, name: None };
+    let all = |kind, verbs| Need { kind, verbs, namespace: None, name: None };
     let needs = [
-        all(GATEWAYS),
-        all(GRANTS),
-        all(CERTIFICATES),
-        Need { name: Some(&context.flags.policy), ..all(POLICIES) },
-        all(EVENTS),
-        Need { kind: LEASES, namespace: Some(lease::namespace(context)), name: Some(NAME) },
+        all(Kind::GATEWAY, "list watch patch"),
+        all(Kind::GRANT, "list watch create patch delete"),
+        all(Kind::CERTIFICATE, "list watch"),
+        Need { name: Some(&context.flags.policy), ..all(POLICIES, "list watch") },
+        all(EVENTS, "list create"),
+        Need {
+            namespace: Some(lease::namespace(context)),
+            name: Some(NAME),
+            ..all(LEASES, "get create update")
+        },
     ];
     let mut faults = Vec::new();
     for need in needs {
@@ -44,15 +49,16 @@ pub async fn check(context: &Context) -> Result<()> {
 
 impl Need<'_> {
     async fn faults(&self, client: &Client) -> Result<Vec<String>, Failure> {
-        let Kind { group, plural, version, verbs, source, .. } = self.kind;
+        let (resource, version) = (api::resource_name(self.kind), self.kind.version);
         let mut faults = Vec::new();
         if !self.is_installed(client).await? {
             faults.push(format!(
-                "it does not serve {plural}.{group} at {version}. Install {source}."
+                "it does not serve {resource} at {version}. Install {}.",
+                api::source(self.kind)
             ));
         }
         let mut denied = Vec::new();
-        for &verb in verbs {
+        for verb in self.verbs.split(' ') {
             if !self.allows(client, verb).await? {
                 denied.push(verb);
             }
@@ -61,7 +67,7 @@ impl Need<'_> {
             let name = self.name.map(|name| format!(" {name}")).unwrap_or_default();
             let scope = self.namespace.map_or("cluster-wide".into(), |ns| format!("in {ns}"));
             faults.push(format!(
-                "it denies {} on {plural}.{group}{name} {scope}. Grant that, as deploy/companion/rbac.yaml does.",
+                "it denies {} on {resource}{name} {scope}. Grant that, as deploy/companion/rbac.yaml does.",
                 denied.join(", ")
             ));
         }

@@ -7,42 +7,43 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures::TryStreamExt;
-use gateway_cert_planner::ObjectName;
+use futures::{TryStreamExt, future::select_all};
+use gateway_cert_planner::{Kind, ObjectName};
 use kube::{
     ResourceExt,
     api::DynamicObject,
     runtime::watcher::{self, Event, watcher},
 };
-use tokio::{select, time::sleep};
+use tokio::time::sleep;
 use tracing::{info, warn};
 
-use super::{Context, api, cache::Source, metrics::Operation};
+use super::{
+    Context,
+    api::{self, POLICIES},
+    metrics::Operation,
+};
 
 /// A watch that lasted this long did not fail for the reason that the one before it did.
 const HEALTHY: Duration = Duration::from_mins(1);
 /// A page is decoded whole, and a full Gateway then takes half a megabyte or more.
 const GATEWAYS_PER_PAGE: u32 = 20;
 
+pub const KINDS: [Kind; 4] = [POLICIES, Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT];
+
 pub async fn all(context: &Context) -> Infallible {
-    select! {
-        never = keep(context, Source::Policy) => never,
-        never = keep(context, Source::Gateways) => never,
-        never = keep(context, Source::Certificates) => never,
-        never = keep(context, Source::Grants) => never,
-    }
+    select_all(KINDS.map(|kind| Box::pin(keep(context, kind)))).await.0
 }
 
 /// Lists again after any error. A watch that resumes does not say when it has caught up, and until
 /// then a plan could take a new Certificate for a deleted one.
-async fn keep(context: &Context, source: Source) -> Infallible {
+async fn keep(context: &Context, kind: Kind) -> Infallible {
     let mut pauses = api::backoff();
     loop {
         let started = Instant::now();
-        let result = follow(context, source).await;
-        context.cache.set_synced(source, false);
+        let result = follow(context, kind).await;
+        context.cache.set_synced(kind, false);
         if let Err(error) = result {
-            let (kind, cause) = (source.kind().plural, error.to_string());
+            let (kind, cause) = (kind.plural, error.to_string());
             warn!(kind, cause, "a watch failed; nothing is written until it has synced again");
             context.metrics.error(Operation::Watch);
         }
@@ -53,31 +54,31 @@ async fn keep(context: &Context, source: Source) -> Infallible {
     }
 }
 
-async fn follow(context: &Context, source: Source) -> watcher::Result<()> {
+async fn follow(context: &Context, kind: Kind) -> watcher::Result<()> {
     let Context { cache, client, flags, .. } = context;
     let config = watcher::Config::default().timeout(api::WATCH_SECONDS);
-    let config = match source {
-        Source::Policy => config.fields(&format!("metadata.name={}", flags.policy)),
-        Source::Gateways => config.page_size(GATEWAYS_PER_PAGE),
-        Source::Certificates | Source::Grants => config,
+    let config = match kind {
+        POLICIES => config.fields(&format!("metadata.name={}", flags.policy)),
+        Kind::GATEWAY => config.page_size(GATEWAYS_PER_PAGE),
+        _ => config,
     };
-    let mut events = pin!(watcher(source.kind().everywhere(client), config));
+    let mut events = pin!(watcher(api::everywhere(kind, client), config));
     let mut listed = BTreeSet::new();
     while let Some(event) = events.try_next().await? {
         match event {
-            Event::Init => cache.set_synced(source, false),
+            Event::Init => cache.set_synced(kind, false),
             Event::InitApply(object) => {
                 listed.insert(id(&object));
-                cache.put(source, &id(&object), Some(object));
+                cache.put(kind, &id(&object), Some(object));
             }
             Event::InitDone => {
-                cache.retain(source, &listed);
-                cache.set_synced(source, true);
-                info!(kind = source.kind().plural, objects = listed.len(), "synced");
+                cache.retain(kind, &listed);
+                cache.set_synced(kind, true);
+                info!(kind = kind.plural, objects = listed.len(), "synced");
                 listed.clear();
             }
-            Event::Apply(object) => cache.put(source, &id(&object), Some(object)),
-            Event::Delete(object) => cache.put(source, &id(&object), None),
+            Event::Apply(object) => cache.put(kind, &id(&object), Some(object)),
+            Event::Delete(object) => cache.put(kind, &id(&object), None),
         }
     }
     Ok(())

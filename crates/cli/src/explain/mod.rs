@@ -6,13 +6,13 @@ mod text;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use gateway_cert_planner::{
-    Hostname, ObjectName,
+    Hostname, Kind, ObjectName,
     explain::{Explanation, Kubectl, Scene},
 };
 
 use crate::{
     Exit,
-    api::{self, GRPC_ROUTES, HTTP_ROUTES},
+    api::{self},
     input::{Input, Source},
     terminal,
 };
@@ -52,7 +52,7 @@ enum Format {
 }
 
 pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
-    let input = Input::read(&source, &[&HTTP_ROUTES, &GRPC_ROUTES]).await?;
+    let input = Input::read(&source, &[Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]).await?;
     let previews = input.all_previews()?;
     let scene = Scene::new(&previews, &input.settings, &input.admission, &input.objects)?;
     let explanations = match subject {

@@ -2,22 +2,20 @@
 
 use anyhow::{Result, ensure};
 use gateway_cert_manifests::{Fault, Manifests, Reader, STDIN, Shape, is, listeners};
+use gateway_cert_planner::Kind;
 use serde_json::Value;
 
 use super::{Source, settings};
-use crate::{
-    api::{GATEWAYS, Kind, POLICIES},
-    terminal,
-};
+use crate::{api::POLICIES, terminal};
 
 /// The objects of `kinds`, and any policies.
-pub fn read(source: &Source, kinds: &[&Kind], namespace: &str) -> Result<Vec<Value>> {
+pub fn read(source: &Source, kinds: &[Kind], namespace: &str) -> Result<Vec<Value>> {
     let piped = source.files.iter().chain(&source.settings).filter(|path| *path == STDIN);
     ensure!(piped.count() < 2, "standard input can be read only once. Give the other as a file");
     let types: Vec<_> =
-        kinds.iter().chain([&&POLICIES]).map(|kind| (kind.group, kind.name)).collect();
+        kinds.iter().chain([&POLICIES]).map(|kind| (kind.group, kind.name)).collect();
     let check = |object: &Value| {
-        if is(object, GATEWAYS.group, GATEWAYS.name) {
+        if is(object, Kind::GATEWAY.group, Kind::GATEWAY.name) {
             check_gateway(object)
         } else if source.settings.is_none() && settings::is_policy(object, &source.policy) {
             settings::read(object, settings::IN_POLICY).map(drop)

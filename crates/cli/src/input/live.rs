@@ -1,7 +1,7 @@
 //! Reads a cluster, once.
 
 use anyhow::{Context, Result, anyhow, bail};
-use gateway_cert_planner::LookupError;
+use gateway_cert_planner::{Kind, LookupError};
 use kube::{
     Client, Config,
     api::ListParams,
@@ -10,7 +10,7 @@ use kube::{
 use serde_json::{Value, json};
 
 use super::{Objects, Source};
-use crate::api::{self, CERTIFICATES, Failure, GATEWAYS, Kind, POLICIES};
+use crate::api::{self, Failure, POLICIES};
 
 /// As many objects as kubectl asks for at a time.
 const PAGE: u32 = 500;
@@ -31,7 +31,7 @@ impl Live {
     }
 
     pub async fn policy(&self, name: &str) -> Result<Option<Value>> {
-        match api::send(POLICIES.everywhere(&self.0).get(name)).await {
+        match api::send(api::everywhere(POLICIES, &self.0).get(name)).await {
             Ok(policy) => Ok(Some(json!(policy))),
             Err(Failure { code: Some(404), .. }) => Ok(None),
             Err(Failure { code: Some(403), cause }) => {
@@ -42,11 +42,11 @@ impl Live {
     }
 
     /// A failure of any kind but Gateways and Certificates is for the planner to weigh.
-    pub async fn list(&self, kinds: &[&'static Kind]) -> Result<Objects> {
+    pub async fn list(&self, kinds: &[Kind]) -> Result<Objects> {
         let mut objects = Objects::default();
-        for kind in kinds {
+        for &kind in kinds {
             match self.all(kind).await {
-                Err(error) if [GATEWAYS.name, CERTIFICATES.name].contains(&kind.name) => {
+                Err(error) if [Kind::GATEWAY.name, Kind::CERTIFICATE.name].contains(&kind.name) => {
                     return Err(unlisted(kind, &error));
                 }
                 listed => objects.insert(kind, listed),
@@ -55,10 +55,10 @@ impl Live {
         Ok(objects)
     }
 
-    async fn all(&self, kind: &Kind) -> Result<Vec<Value>, LookupError> {
+    async fn all(&self, kind: Kind) -> Result<Vec<Value>, LookupError> {
         let (mut all, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
         loop {
-            let page = api::send(kind.everywhere(&self.0).list(&params)).await;
+            let page = api::send(api::everywhere(kind, &self.0).list(&params)).await;
             let page = page.map_err(|Failure { code, cause }| match code {
                 Some(404) => LookupError::NotInstalled,
                 _ => LookupError::Failed(cause),
@@ -87,14 +87,14 @@ async fn config(source: &Source) -> Result<Config> {
 }
 
 /// Without all of a kind, a plan would show listeners going that in truth stay.
-fn unlisted(kind: &Kind, error: &LookupError) -> anyhow::Error {
-    let Kind { plural, group, source, .. } = kind;
+fn unlisted(kind: Kind, error: &LookupError) -> anyhow::Error {
+    let (resource, source) = (api::resource_name(kind), api::source(kind));
     match error {
         LookupError::NotInstalled => {
-            anyhow!("the cluster has no {plural}.{group}. Install {source}, or check the context")
+            anyhow!("the cluster has no {resource}. Install {source}, or check the context")
         }
         _ => anyhow!(
-            "cannot list {plural}.{group} in all namespaces. \
+            "cannot list {resource} in all namespaces. \
              Check the cluster's address, the credentials and their RBAC: {error}"
         ),
     }

@@ -9,9 +9,8 @@ mod settings;
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use gateway_cert_planner::{ObjectName, Preview, Settings, Write, explain::Admission};
+use gateway_cert_planner::{Kind, ObjectName, Preview, Settings, Write, explain::Admission};
 
-use crate::api::{CERTIFICATES, GATEWAYS, GRANTS, Kind};
 pub use flags::Source;
 use live::Live;
 pub use objects::{Objects, set};
@@ -28,8 +27,8 @@ pub struct Input {
 
 impl Input {
     /// Reads what a plan depends on, and the objects of `more` kinds.
-    pub async fn read(source: &Source, more: &[&'static Kind]) -> Result<Self> {
-        let kinds = [&[&GATEWAYS, &CERTIFICATES, &GRANTS], more].concat();
+    pub async fn read(source: &Source, more: &[Kind]) -> Result<Self> {
+        let kinds = [&[Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT], more].concat();
         let live = if source.is_live() { Some(Live::connect(source).await?) } else { None };
         let namespace = source.namespace.as_deref().or(live.as_ref().map(Live::namespace));
         let manifests = files::read(source, &kinds, namespace.unwrap_or("default"))?;

@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use super::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
 use crate::{
-    annotation::Annotations,
     certificate::Certificate,
     cluster::{Cluster, LookupError},
     gateway::Gateway,
     grant::{self, ReferenceGrant},
+    kind::Kind,
+    metadata::Metadata,
     name::ObjectName,
     naming,
     plan::Plan,
@@ -58,26 +59,11 @@ struct Stored {
     spec: Value,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Metadata {
-    name: String,
-    namespace: String,
-    resource_version: Option<String>,
-    deletion_timestamp: Option<String>,
-    #[serde(default)]
-    labels: BTreeMap<String, String>,
-    #[serde(default)]
-    annotations: Annotations,
-    #[serde(default)]
-    owner_references: Value,
-}
-
 impl<'a> Grants<'a> {
     pub fn list(cluster: &impl Cluster, gateway: &'a ObjectName) -> Result<Self, LookupError> {
         let mut grants = Self { gateway, ours: BTreeMap::new(), taken: BTreeSet::new() };
         for stored in ReferenceGrant::list::<Stored>(cluster)? {
-            let id = ObjectName::new(&stored.metadata.namespace, &stored.metadata.name);
+            let id = stored.metadata.id();
             if stored.written_for().as_ref() == Some(gateway) {
                 grants.ours.insert(id, stored);
             } else {
@@ -108,7 +94,7 @@ impl<'a> Grants<'a> {
         }
         let is_spare = |(id, spare): &(ObjectName, Stored)| {
             let secret = spare.spec.pointer("/to/0/name").and_then(Value::as_str);
-            spare.metadata.deletion_timestamp.is_none()
+            !spare.metadata.is_terminating()
                 && !secret
                     .is_some_and(|name| needed.contains(&ObjectName::new(id.namespace(), name)))
         };
@@ -137,8 +123,8 @@ impl<'a> Grants<'a> {
         let version =
             self.ours.get(&id(&name)).and_then(|ours| ours.metadata.resource_version.clone());
         let json = json!({
-            "apiVersion": ReferenceGrant::API_VERSION,
-            "kind": ReferenceGrant::KIND,
+            "apiVersion": Kind::GRANT.api_version(),
+            "kind": Kind::GRANT.name,
             "metadata": {
                 "name": name,
                 "namespace": secret.namespace(),
@@ -146,8 +132,8 @@ impl<'a> Grants<'a> {
                 "labels": { OWNER_LABEL: NAME },
                 "annotations": { GATEWAY_ANNOTATION: self.gateway.as_str() },
                 "ownerReferences": [{
-                    "apiVersion": Certificate::API_VERSION,
-                    "kind": Certificate::KIND,
+                    "apiVersion": Kind::CERTIFICATE.api_version(),
+                    "kind": Kind::CERTIFICATE.name,
                     "name": certificate.id.name(),
                     "uid": certificate.uid,
                     "controller": true,
@@ -161,9 +147,7 @@ impl<'a> Grants<'a> {
 
 impl Stored {
     fn written_for(&self) -> Option<ObjectName> {
-        let Metadata { labels, annotations, .. } = &self.metadata;
-        let gateway = ObjectName::parse(annotations.get(GATEWAY_ANNOTATION)?)?;
-        (labels.get(OWNER_LABEL)? == NAME).then_some(gateway)
+        self.metadata.written_for(GATEWAY_ANNOTATION)
     }
 
     fn is(&self, wanted: &Grant) -> bool {

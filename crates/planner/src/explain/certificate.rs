@@ -12,6 +12,7 @@ use crate::{
     certificate::Certificate,
     finding::{Finding, Flaw, Refusal},
     hostname::Hostname,
+    kind::Kind,
     name::ObjectName,
     options::{AllowedNamespaces, Options},
     preview::{Preview, Verdict},
@@ -54,8 +55,8 @@ impl Scene<'_> {
         let name = hostname.object_name();
         let annotations = json!({ format!("{PREFIX}{GATEWAY_NAME}"): self.suggest(gateway) });
         let certificate = json!({
-            "apiVersion": Certificate::API_VERSION,
-            "kind": Certificate::KIND,
+            "apiVersion": Kind::CERTIFICATE.api_version(),
+            "kind": Kind::CERTIFICATE.name,
             "metadata": { "name": name, "namespace": "NAMESPACE", "annotations": annotations },
             "spec": {
                 "secretName": name,

@@ -13,6 +13,7 @@ use crate::{
     annotation::ALLOWED_ROUTES,
     condition::first_fault,
     gateway::Gateway,
+    kind::Kind,
     options::AllowedRoutes,
     route::{Parent, Route},
 };
@@ -95,8 +96,8 @@ impl Path<'_> {
         let hostname = self.hostname.as_str();
         let owner = self.claim.map_or(&self.preview.id, |claim| &claim.certificate);
         let route = json!({
-            "apiVersion": Route::API_VERSION,
-            "kind": "HTTPRoute",
+            "apiVersion": Kind::HTTP_ROUTE.api_version(),
+            "kind": Kind::HTTP_ROUTE.name,
             "metadata": { "name": self.hostname.object_name(), "namespace": owner.namespace() },
             "spec": {
                 "parentRefs": [self.parent_ref()],

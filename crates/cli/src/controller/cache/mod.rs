@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use gateway_cert_planner::{ObjectName, companion::Policy};
+use gateway_cert_planner::{Kind, ObjectName, companion::Policy};
 use kube::api::DynamicObject;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
@@ -16,20 +16,11 @@ use tokio::sync::{Notify, mpsc};
 pub use snapshot::Snapshot;
 use store::{Object, Store};
 
-use super::api::{CERTIFICATES, GATEWAYS, GRANTS, Kind, POLICIES};
+use super::api::POLICIES;
 
 /// An annotation has room for thousands of names, and each that is no Gateway's would cost a worker
 /// and an Event. Those past this many count only once their Gateway exists.
 const MAX_AWAITED: usize = 8;
-
-/// One of the watches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Source {
-    Policy,
-    Gateways,
-    Certificates,
-    Grants,
-}
 
 pub struct Cache {
     policy_name: String,
@@ -39,60 +30,41 @@ pub struct Cache {
 
 struct State {
     policy: Arc<Policy>,
-    policies: Store,
-    gateways: Store,
-    certificates: Store,
-    grants: Store,
-    unsynced: BTreeSet<Source>,
+    stores: BTreeMap<Kind, Store>,
+    unsynced: BTreeSet<Kind>,
     subscriber: Option<mpsc::UnboundedSender<ObjectName>>,
 }
 
-impl Source {
-    pub const ALL: [Self; 4] = [Self::Policy, Self::Gateways, Self::Certificates, Self::Grants];
-
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Policy => POLICIES,
-            Self::Gateways => GATEWAYS,
-            Self::Certificates => CERTIFICATES,
-            Self::Grants => GRANTS,
-        }
-    }
-}
-
 impl Cache {
-    pub fn new(policy_name: &str) -> Self {
+    pub fn new(policy_name: &str, watched: &[Kind]) -> Self {
         let state = State {
             policy: Arc::new(Policy::not_found(policy_name)),
-            policies: Store::default(),
-            gateways: Store::default(),
-            certificates: Store::default(),
-            grants: Store::default(),
-            unsynced: Source::ALL.into(),
+            stores: BTreeMap::new(),
+            unsynced: watched.iter().copied().collect(),
             subscriber: None,
         };
         Self { policy_name: policy_name.into(), state: state.into(), has_synced: Notify::new() }
     }
 
     /// Stores or removes an object.
-    pub fn put(&self, source: Source, id: &ObjectName, object: Option<DynamicObject>) {
-        let policy = (source == Source::Policy).then(|| match &object {
+    pub fn put(&self, kind: Kind, id: &ObjectName, object: Option<DynamicObject>) {
+        let policy = (kind == POLICIES).then(|| match &object {
             Some(object) => Policy::from_json(&object.data),
             None => Policy::not_found(&self.policy_name),
         });
-        let new = object.map(|object| Arc::new(Object::new(source, id, object)));
+        let new = object.map(|object| Arc::new(Object::new(kind, id, object)));
 
         let mut state = self.state.lock();
-        let old = state.store(source).replace(id, new.clone());
+        let old = state.stores.entry(kind).or_default().replace(id, new.clone());
         if old == new {
             return;
         }
         if let Some(policy) = policy {
             state.policy = Arc::new(policy);
             state.wake_all();
-        } else if source == Source::Grants {
+        } else if kind == Kind::GRANT {
             let neighbours =
-                state.certificates.in_namespace(id.namespace()).filter(|certificate| {
+                state.store(Kind::CERTIFICATE).in_namespace(id.namespace()).filter(|certificate| {
                     let is_named = |gateway: &_| certificate.gateways.contains(gateway);
                     old.iter().chain(&new).any(|grant| matters(grant, is_named))
                 });
@@ -103,26 +75,26 @@ impl Cache {
     }
 
     /// Removes what a fresh list lacks.
-    pub fn retain(&self, source: Source, listed: &BTreeSet<ObjectName>) {
+    pub fn retain(&self, kind: Kind, listed: &BTreeSet<ObjectName>) {
         let cached: Vec<_> =
-            self.state.lock().store(source).all().map(|(id, _)| id.clone()).collect();
+            self.state.lock().store(kind).all().map(|(id, _)| id.clone()).collect();
         for gone in cached.iter().filter(|id| !listed.contains(id)) {
-            self.put(source, gone, None);
+            self.put(kind, gone, None);
         }
     }
 
-    pub fn set_synced(&self, source: Source, synced: bool) {
+    pub fn set_synced(&self, kind: Kind, synced: bool) {
         let unsynced = &mut self.state.lock().unsynced;
         if synced {
-            unsynced.remove(&source);
+            unsynced.remove(&kind);
             self.has_synced.notify_waiters();
         } else {
-            unsynced.insert(source);
+            unsynced.insert(kind);
         }
     }
 
     /// The watches that are still listing, or have failed.
-    pub fn unsynced(&self) -> BTreeSet<Source> {
+    pub fn unsynced(&self) -> BTreeSet<Kind> {
         self.state.lock().unsynced.clone()
     }
 
@@ -148,8 +120,8 @@ impl Cache {
         }
     }
 
-    pub fn uid(&self, source: Source, id: &ObjectName) -> Option<String> {
-        self.state.lock().store(source).get(id)?.uid.clone()
+    pub fn uid(&self, kind: Kind, id: &ObjectName) -> Option<String> {
+        self.state.lock().store(kind).get(id)?.uid.clone()
     }
 
     /// Names every Gateway now, and each again when something that it depends on changes.
@@ -163,18 +135,13 @@ impl Cache {
 }
 
 impl State {
-    fn store(&mut self, source: Source) -> &mut Store {
-        match source {
-            Source::Policy => &mut self.policies,
-            Source::Gateways => &mut self.gateways,
-            Source::Certificates => &mut self.certificates,
-            Source::Grants => &mut self.grants,
-        }
+    fn store(&self, kind: Kind) -> &Store {
+        static UNWATCHED: Store = Store::new();
+        self.stores.get(&kind).unwrap_or(&UNWATCHED)
     }
 
     fn wake_all(&self) {
-        let stores = [&self.gateways, &self.certificates, &self.grants];
-        self.wake(stores.into_iter().flat_map(Store::all).map(|(_, object)| object));
+        self.wake(self.stores.values().flat_map(Store::all).map(|(_, object)| object));
     }
 
     fn wake<'a>(&self, objects: impl Iterator<Item = &'a Arc<Object>>) {
@@ -188,25 +155,27 @@ impl State {
     }
 
     fn counts(&self, object: &Object, gateway: &ObjectName) -> bool {
-        self.gateways.get(gateway).is_some()
+        self.store(Kind::GATEWAY).get(gateway).is_some()
             || object.gateways.iter().take(MAX_AWAITED).any(|awaited| awaited == gateway)
     }
 
     fn snapshot(&self, gateway: &ObjectName) -> Snapshot {
-        let certificates: Vec<_> = (self.certificates.of_gateway(gateway))
+        let certificates: Vec<_> = (self.store(Kind::CERTIFICATE).of_gateway(gateway))
             .filter(|(_, certificate)| self.counts(certificate, gateway))
             .collect();
         let mut named = BTreeMap::<_, BTreeSet<_>>::new();
-        for (id, object) in self.grants.of_gateway(gateway).chain(certificates.iter().copied()) {
+        for (id, object) in
+            self.store(Kind::GRANT).of_gateway(gateway).chain(certificates.iter().copied())
+        {
             named.entry(id.namespace()).or_default().extend(&object.gateways);
         }
         let grants = named.iter().flat_map(|(namespace, named)| {
-            let grants = self.grants.in_namespace(namespace);
+            let grants = self.store(Kind::GRANT).in_namespace(namespace);
             grants.filter(|grant| matters(grant, |gateway| named.contains(gateway)))
         });
         Snapshot {
             policy: self.policy.clone(),
-            gateway: self.gateways.get(gateway).cloned(),
+            gateway: self.store(Kind::GATEWAY).get(gateway).cloned(),
             grants: grants.cloned().collect(),
             certificates: certificates.into_iter().map(|(_, object)| object.clone()).collect(),
         }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use gateway_cert_planner::{Cluster, Finding, Gateway, LookupError, Query, companion::Policy};
+use gateway_cert_planner::{
+    Cluster, Finding, Gateway, Kind, LookupError, Query, companion::Policy,
+};
 
 use super::store::Object;
-use crate::api::{CERTIFICATES, GRANTS};
 
 pub struct Snapshot {
     pub policy: Arc<Policy>,
@@ -32,8 +33,8 @@ impl Snapshot {
 impl Cluster for Snapshot {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         let objects = match query.kind {
-            kind if kind == CERTIFICATES.name => &self.certificates,
-            kind if kind == GRANTS.name => &self.grants,
+            kind if kind == Kind::CERTIFICATE.name => &self.certificates,
+            kind if kind == Kind::GRANT.name => &self.grants,
             kind => return Err(LookupError::Failed(format!("the companion watches no {kind}"))),
         };
         for object in objects {

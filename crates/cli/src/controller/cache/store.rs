@@ -5,11 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use gateway_cert_planner::{ObjectName, companion::Grant, named_gateways};
+use gateway_cert_planner::{Kind, ObjectName, companion::Grant, named_gateways};
 use kube::{ResourceExt, api::DynamicObject};
 use serde_json::json;
-
-use super::Source;
 
 /// A copy of the whole object, which `kubectl apply` keeps inside it.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -31,25 +29,25 @@ pub struct Store {
 }
 
 impl Object {
-    pub fn new(source: Source, id: &ObjectName, mut object: DynamicObject) -> Self {
+    pub fn new(kind: Kind, id: &ObjectName, mut object: DynamicObject) -> Self {
         let uid = object.uid().filter(|_| object.metadata.deletion_timestamp.is_none());
         object.types = None;
         object.metadata.managed_fields = None;
         object.annotations_mut().remove(LAST_APPLIED);
-        if source != Source::Grants {
+        if kind != Kind::GRANT {
             object.metadata.resource_version = None;
         }
-        if let (Source::Gateways, Some(data)) = (source, object.data.as_object_mut()) {
+        if let (Kind::GATEWAY, Some(data)) = (kind, object.data.as_object_mut()) {
             data.remove("status");
         }
         let json = json!(object).to_string();
-        let gateways = match source {
-            Source::Policy => Vec::new(),
-            Source::Gateways => vec![id.clone()],
-            Source::Certificates => named_gateways(&json),
-            Source::Grants => Grant::written_for(&json).into_iter().collect(),
+        let gateways = match kind {
+            Kind::GATEWAY => vec![id.clone()],
+            Kind::CERTIFICATE => named_gateways(&json),
+            Kind::GRANT => Grant::written_for(&json).into_iter().collect(),
+            _ => Vec::new(),
         };
-        if source == Source::Certificates && gateways.is_empty() {
+        if kind == Kind::CERTIFICATE && gateways.is_empty() {
             // Most are none of our business. One that has just stopped being so is told that.
             return Self { uid, ..Self::default() };
         }
@@ -58,6 +56,10 @@ impl Object {
 }
 
 impl Store {
+    pub const fn new() -> Self {
+        Self { objects: BTreeMap::new(), by_gateway: BTreeMap::new() }
+    }
+
     /// Stores or removes an object, and gives the one that was there.
     pub fn replace(&mut self, id: &ObjectName, new: Option<Arc<Object>>) -> Option<Arc<Object>> {
         let old = self.objects.remove(id);

@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 
 use super::*;
 
+const WATCHED: [Kind; 4] = [POLICIES, Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT];
 const NOBODY: [&str; 0] = [];
 
 /// A synced cache with the Gateways `infra/a` and `infra/b`, and its subscriber.
@@ -25,22 +26,22 @@ fn ours_for(gateway: &str) -> Value {
 
 impl Watched {
     fn new() -> Self {
-        let cache = Cache::new("policy");
-        for source in Source::ALL {
-            cache.set_synced(source, true);
+        let cache = Cache::new("policy", &WATCHED);
+        for kind in WATCHED {
+            cache.set_synced(kind, true);
         }
         let changes = cache.subscribe();
         let mut watched = Self(cache, changes);
-        watched.put(Source::Gateways, "infra/a", json!({}));
-        watched.put(Source::Gateways, "infra/b", json!({}));
+        watched.put(Kind::GATEWAY, "infra/a", json!({}));
+        watched.put(Kind::GATEWAY, "infra/b", json!({}));
         watched
     }
 
     /// Gives the Gateways that are woken.
-    fn put(&mut self, source: Source, name: &str, mut object: Value) -> Vec<String> {
+    fn put(&mut self, kind: Kind, name: &str, mut object: Value) -> Vec<String> {
         object["metadata"]["namespace"] = id(name).namespace().into();
         object["metadata"]["name"] = id(name).name().into();
-        self.0.put(source, &id(name), Some(serde_json::from_value(object).unwrap()));
+        self.0.put(kind, &id(name), Some(serde_json::from_value(object).unwrap()));
         self.woken()
     }
 
@@ -58,7 +59,7 @@ impl Watched {
 #[test]
 fn a_certificate_wakes_the_gateways_that_it_names_or_named() {
     let mut cache = Watched::new();
-    let mut put = |object| cache.put(Source::Certificates, "shop/web", object);
+    let mut put = |object| cache.put(Kind::CERTIFICATE, "shop/web", object);
     assert_eq!(put(json!({})), NOBODY);
     assert_eq!(put(naming("infra/a")), ["infra/a"]);
     assert_eq!(put(naming("infra/b")), ["infra/a", "infra/b"]);
@@ -68,36 +69,36 @@ fn a_certificate_wakes_the_gateways_that_it_names_or_named() {
 #[test]
 fn a_grant_concerns_the_gateways_of_its_own_namespace_alone() {
     let mut cache = Watched::new();
-    cache.put(Source::Certificates, "shop/web", naming("infra/a"));
-    cache.put(Source::Certificates, "shop-2/web", naming("infra/b"));
-    assert_eq!(cache.put(Source::Grants, "shop/any", json!({})), ["infra/a"]);
+    cache.put(Kind::CERTIFICATE, "shop/web", naming("infra/a"));
+    cache.put(Kind::CERTIFICATE, "shop-2/web", naming("infra/b"));
+    assert_eq!(cache.put(Kind::GRANT, "shop/any", json!({})), ["infra/a"]);
     assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 1), (1, 0)));
 
-    assert_eq!(cache.put(Source::Grants, "blog/left", ours_for("infra/gone")), ["infra/gone"]);
+    assert_eq!(cache.put(Kind::GRANT, "blog/left", ours_for("infra/gone")), ["infra/gone"]);
     assert_eq!(cache.reads("infra/gone"), (0, 1));
 }
 
 #[test]
 fn our_grant_concerns_another_gateway_only_through_a_certificate_that_names_both() {
     let mut cache = Watched::new();
-    cache.put(Source::Certificates, "shop/web", naming("infra/a"));
-    cache.put(Source::Certificates, "shop/api", naming("infra/b"));
-    assert_eq!(cache.put(Source::Grants, "shop/one", ours_for("infra/a")), ["infra/a"]);
+    cache.put(Kind::CERTIFICATE, "shop/web", naming("infra/a"));
+    cache.put(Kind::CERTIFICATE, "shop/api", naming("infra/b"));
+    assert_eq!(cache.put(Kind::GRANT, "shop/one", ours_for("infra/a")), ["infra/a"]);
     assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 1), (1, 0)));
 
-    cache.put(Source::Certificates, "shop/api", naming("infra/a, infra/b"));
-    assert_eq!(cache.put(Source::Grants, "shop/two", ours_for("infra/a")), ["infra/a", "infra/b"]);
+    cache.put(Kind::CERTIFICATE, "shop/api", naming("infra/a, infra/b"));
+    assert_eq!(cache.put(Kind::GRANT, "shop/two", ours_for("infra/a")), ["infra/a", "infra/b"]);
     assert_eq!(cache.reads("infra/b"), (1, 2));
 }
 
 #[test]
 fn a_grant_that_loses_our_label_concerns_its_whole_namespace() {
     let mut cache = Watched::new();
-    cache.put(Source::Certificates, "shop/api", naming("infra/b"));
+    cache.put(Kind::CERTIFICATE, "shop/api", naming("infra/b"));
     let mut grant = ours_for("infra/a");
-    cache.put(Source::Grants, "shop/one", grant.clone());
+    cache.put(Kind::GRANT, "shop/one", grant.clone());
     grant["metadata"]["labels"] = json!({});
-    assert_eq!(cache.put(Source::Grants, "shop/one", grant), ["infra/a", "infra/b"]);
+    assert_eq!(cache.put(Kind::GRANT, "shop/one", grant), ["infra/a", "infra/b"]);
     assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((0, 0), (1, 1)));
 }
 
@@ -106,17 +107,17 @@ fn a_gateways_status_wakes_nobody_and_the_policys_wakes_all() {
     let mut cache = Watched::new();
     let reported =
         json!({ "metadata": { "resourceVersion": "2" }, "status": { "conditions": [] } });
-    assert_eq!(cache.put(Source::Gateways, "infra/a", reported.clone()), NOBODY);
-    cache.put(Source::Policy, "/policy", json!({}));
-    assert_eq!(cache.put(Source::Policy, "/policy", reported), ["infra/a", "infra/b"]);
+    assert_eq!(cache.put(Kind::GATEWAY, "infra/a", reported.clone()), NOBODY);
+    cache.put(POLICIES, "/policy", json!({}));
+    assert_eq!(cache.put(POLICIES, "/policy", reported), ["infra/a", "infra/b"]);
 }
 
 #[test]
 fn what_was_deleted_while_a_watch_was_down_is_noticed() {
     let mut cache = Watched::new();
-    cache.put(Source::Certificates, "shop/kept", naming("infra/a"));
-    cache.put(Source::Certificates, "shop/gone", naming("infra/b"));
-    cache.0.retain(Source::Certificates, &[id("shop/kept")].into());
+    cache.put(Kind::CERTIFICATE, "shop/kept", naming("infra/a"));
+    cache.put(Kind::CERTIFICATE, "shop/gone", naming("infra/b"));
+    cache.0.retain(Kind::CERTIFICATE, &[id("shop/kept")].into());
     assert_eq!(cache.woken(), ["infra/b"]);
     assert_eq!((cache.reads("infra/a"), cache.reads("infra/b")), ((1, 0), (0, 0)));
 }
@@ -126,21 +127,21 @@ fn a_gateway_that_exists_counts_however_late_it_is_named() {
     let mut cache = Watched::new();
     let missing: Vec<_> = (0..1000).map(|n| format!("infra/x{n}")).collect();
     let long = naming(&format!("{},infra/b", missing.join(",")));
-    let woken = cache.put(Source::Certificates, "shop/web", long);
+    let woken = cache.put(Kind::CERTIFICATE, "shop/web", long);
     assert_eq!((&*woken[0], &woken[1..]), ("infra/b", &missing[..MAX_AWAITED]));
 
     assert_eq!(cache.reads("infra/x999"), (0, 0));
-    cache.put(Source::Gateways, "infra/x999", json!({}));
+    cache.put(Kind::GATEWAY, "infra/x999", json!({}));
     assert_eq!(cache.reads("infra/x999"), (1, 0));
 }
 
 #[test]
 fn there_is_no_snapshot_until_every_watch_has_synced() {
-    let (cache, gateway) = (Cache::new("policy"), id("infra/a"));
+    let (cache, gateway) = (Cache::new("policy", &WATCHED), id("infra/a"));
     let mut snapshot = Box::pin(cache.snapshot(&gateway));
-    for source in Source::ALL {
+    for kind in WATCHED {
         assert!(snapshot.as_mut().now_or_never().is_none());
-        cache.set_synced(source, true);
+        cache.set_synced(kind, true);
     }
     assert!(snapshot.now_or_never().is_some());
 }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::ObjectName;
+use gateway_cert_planner::{Kind, ObjectName};
 use serde_json::{Value, json};
 
 use super::{Object, Objects};
-use crate::api::{CERTIFICATES, GATEWAYS};
 
 /// The stored Gateway under each one that a manifest brings, or `None` if it is new.
 pub type Replaced = BTreeMap<ObjectName, Option<Value>>;
@@ -20,7 +19,7 @@ impl Objects {
             for (id, mut manifest) in manifests.into_iter().flatten() {
                 let old = stored.remove(&id).map(|old| old.json);
                 keep_what_the_server_owns(&mut manifest.json, old.as_ref().unwrap_or(&Value::Null));
-                if kind == GATEWAYS.name {
+                if kind == Kind::GATEWAY.name {
                     replaced.insert(id.clone(), old);
                 }
                 stored.insert(id, manifest);
@@ -31,7 +30,7 @@ impl Objects {
 
     /// Makes each Certificate Ready.
     pub fn issue(&mut self) {
-        let certificates = self.0.get_mut(CERTIFICATES.name).into_iter().flatten();
+        let certificates = self.0.get_mut(Kind::CERTIFICATE.name).into_iter().flatten();
         for Object { json, .. } in certificates.flat_map(BTreeMap::values_mut) {
             let generation = json.pointer("/metadata/generation");
             let ready =

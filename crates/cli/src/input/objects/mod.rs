@@ -8,10 +8,9 @@ use std::{
 };
 
 use gateway_cert_manifests::{is, text};
-use gateway_cert_planner::{Cluster, LookupError, ObjectName, Query, named_gateways};
+use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, named_gateways};
 use serde_json::Value;
 
-use crate::api::{CERTIFICATES, GATEWAYS, Kind};
 pub use edit::{Replaced, set};
 
 /// By kind and name.
@@ -35,22 +34,22 @@ pub struct Around<'a> {
 }
 
 impl Objects {
-    pub fn of(kinds: &[&'static Kind], mut manifests: Vec<Value>) -> Self {
+    pub fn of(kinds: &[Kind], mut manifests: Vec<Value>) -> Self {
         let mut objects = Self::default();
-        for kind in kinds {
+        for &kind in kinds {
             let of_kind = manifests.extract_if(.., |object| is(object, kind.group, kind.name));
             objects.insert(kind, Ok(of_kind.collect()));
         }
         objects
     }
 
-    pub fn insert(&mut self, kind: &'static Kind, listed: Result<Vec<Value>, LookupError>) {
+    pub fn insert(&mut self, kind: Kind, listed: Result<Vec<Value>, LookupError>) {
         let entry = |json: Value| {
             let id =
                 ObjectName::new(text(&json, "/metadata/namespace"), text(&json, "/metadata/name"));
             let gateways = match kind.name {
-                name if name == GATEWAYS.name => vec![id.clone()],
-                name if name == CERTIFICATES.name => named_gateways(&json.to_string()),
+                name if name == Kind::GATEWAY.name => vec![id.clone()],
+                name if name == Kind::CERTIFICATE.name => named_gateways(&json.to_string()),
                 _ => Vec::new(),
             };
             (id, Object { json, text: OnceCell::new(), gateways })
@@ -59,7 +58,7 @@ impl Objects {
     }
 
     pub fn gateway(&self, id: &ObjectName) -> Option<&Value> {
-        self.get(GATEWAYS.name, id).map(|gateway| &gateway.json)
+        self.get(Kind::GATEWAY.name, id).map(|gateway| &gateway.json)
     }
 
     /// The Gateways that are in `namespace` or are named from there.
@@ -125,7 +124,7 @@ impl Cluster for Around<'_> {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         let is_wanted = |id: &ObjectName, object: &Object| {
             self.namespaces.contains(id.namespace())
-                && (query.kind != CERTIFICATES.name || object.gateways.contains(self.gateway))
+                && (query.kind != Kind::CERTIFICATE.name || object.gateways.contains(self.gateway))
         };
         self.objects.visit(query, is_wanted, visit)
     }
