@@ -29,10 +29,16 @@ recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:
   kubewarden/contextAwareResources: |
-    - apiVersion: cert-manager.io/v1
-      kind: Certificate
-    - apiVersion: gateway.networking.k8s.io/v1beta1
-      kind: ReferenceGrant
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+    - {apiVersion: v1, kind: Service}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
   kubewarden/mutation: 'true'
   kubewarden/questions-ui: |
     questions:
@@ -67,7 +73,7 @@ annotations:
         min: 0
         max: 65535
         group: Tenants
-        tooltip: A foreign namespace with this many listeners gains no more. Unset, there is no limit but the Gateway's 64.
+        tooltip: A foreign namespace with this many listeners gains no more. Unset, there is no limit for a namespace.
       - variable: maxNameLength
         label: Longest listener name
         type: int
@@ -75,17 +81,35 @@ annotations:
         max: 253
         group: Listeners
         tooltip: A longer name of a new listener is cut, and ends in a hash. Unset, 253.
+      - variable: layout
+        label: Layout
+        type: enum
+        options: [per-hostname, shared, listener-set]
+        group: Listeners
+        tooltip: A listener for each hostname, one for all, or a ListenerSet for each Certificate. The last needs the companion.
+      - variable: profile
+        label: Profile
+        type: enum
+        options: [standard, istio, traefik, gke, f5, cfgate]
+        group: Classes
+        tooltip: The defaults and checks of one implementation. Unset, it follows the controllerName of each Gateway's class.
       - variable: certificateSelector
         label: Certificate selector
         type: string
         group: Tenants
         tooltip: A label selector, as kubectl -l takes it. A Certificate that it leaves out loses its listeners.
+      - variable: checks
+        label: Checks
+        type: enum
+        options: [warn, deny, "off"]
+        group: Checks
+        tooltip: What a failed check does. Unset, it warns.
       - variable: classes
         label: Options for each GatewayClass
         type: string
         hide_input: true
         group: Classes
-        description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector, such as traefik: {port: 8443}."
+        description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector and checks, such as traefik: {port: 8443}."
   kubewarden/resources: Gateway
   kubewarden/rules: |
     - apiGroups:

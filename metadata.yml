@@ -1,3 +1,4 @@
+# Those of the policy that must fail closed. deploy/checks.yaml has the other kinds, which must not.
 rules:
   - apiGroups: [gateway.networking.k8s.io]
     apiVersions: [v1, v1beta1]
@@ -8,15 +9,21 @@ mutating: true
 backgroundAudit: false
 executionMode: kubewarden-wapc
 contextAwareResources:
-  - apiVersion: cert-manager.io/v1
-    kind: Certificate
-  - apiVersion: gateway.networking.k8s.io/v1beta1
-    kind: ReferenceGrant
+  - {apiVersion: cert-manager.io/v1, kind: Certificate}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+  - {apiVersion: v1, kind: Namespace}
+  - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+  - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+  - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+  - {apiVersion: v1, kind: Service}
+  - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
 hostCapabilities:
   - kubernetes/list_resources_all
 annotations:
   io.artifacthub.displayName: Gateway listeners from Certificates
-  io.artifacthub.resources: Gateway
+  io.artifacthub.resources: Gateway, Certificate, HTTPRoute, GatewayClass, Shoot
   io.artifacthub.keywords: gateway api, cert-manager, tls, listeners
   io.kubewarden.policy.title: gateway-cert-policy
   io.kubewarden.policy.version: 0.1.0

@@ -95,7 +95,7 @@ chart() {
   helm pull --plain-http "oci://$HOST/platform/charts/gateway-cert-policy" --destination "$TMP"
   helm template it "$TMP/gateway-cert-policy-$VERSION.tgz" | objects |
     same '[.[].spec | .module // .template.spec.containers[0].image // empty]' \
-      "[\"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
+      "[\"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
 }
 
 @test "nothing is pushed without a registry that could be one" {
@@ -116,15 +116,29 @@ chart() {
   needs helm kubectl jq
   helm lint --strict deploy/chart --set registry=registry.example.com
   kustomized=$(kubectl kustomize deploy | objects)
-  same length 10 <<<"$kustomized"
+  same length 11 <<<"$kustomized"
   # Helm makes the namespace itself, and the chart spells out two defaults of the policy's CRD.
-  same 'map(select(.kind != "Namespace")) | .[0].spec += {mode: "protect", policyServer: "default"}' \
-    "$(chart | objects)" <<<"$kustomized"
+  same 'map(select(.kind != "Namespace")) | .[0,1].spec += {mode: "protect", policyServer: "default"}' \
+    "$(chart --set settings.checks=warn | objects)" <<<"$kustomized"
 }
 
-@test "one value leaves out the companion" {
+@test "kustomize gives the checks the policy's module and settings" {
+  needs kubectl jq
+  cp -R deploy "$TMP/edited"
+  sed -i 's/checks: warn/checks: deny/; s/registry.example.com/mine.test/' "$TMP/edited/policy.yaml"
+  kubectl kustomize "$TMP/edited" | objects |
+    same '.[1] | [.metadata.name, .spec.module, .spec.settings]' \
+      "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"checks\": \"deny\"}]"
+}
+
+@test "the values of a release that knew no checks give the same objects" {
   needs helm kubectl jq
-  chart --set controller.enabled=false | objects |
+  chart --set checks=null | objects | same . "$(chart | objects)"
+}
+
+@test "one value each leaves out the companion and the checks" {
+  needs helm kubectl jq
+  chart --set controller.enabled=false,checks.enabled=false | objects |
     same 'map(.kind)' '["ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
 }
 
@@ -135,6 +149,7 @@ chart() {
     "registry://other.test/module@sha256:0", "monitor", "Ignore", "123",
     {"allowedNamespaces": ["*=*"], "classes": {"on": {"port": 8443}}}, {"matchLabels": {"managed": "true"}}
   ]' <"$TMP/all"
+  same '[.[0,1].spec | [.module, .mode, .policyServer, .settings]] | .[0] == .[1]' true <"$TMP/all"
   same '.[] | select(.kind == "ClusterRoleBinding") | .subjects[0] | select(.name == "no").namespace' '"007"' <"$TMP/all"
   same '.[] | select(.kind == "Deployment").spec.template | [.metadata.annotations, .spec.nodeSelector, .spec.containers[0].args]' \
     '[{"note": "{{ fail }}\n---\nkind: x"}, {"pool": "edge"}, ["controller", "--listen=[::]:8080"]]' <"$TMP/all"

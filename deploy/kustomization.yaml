@@ -6,5 +6,11 @@ labels:
 resources:
   - rbac.yaml
   - policy.yaml
-  # Optional: the policy is complete without it.
+  # Optional: the policy is complete without these two.
+  - checks.yaml
   - companion
+replacements:
+  - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.module}
+    targets: [{select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.module]}]
+  - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.settings}
+    targets: [{select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.settings]}]

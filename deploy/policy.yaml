@@ -5,8 +5,8 @@ metadata:
 spec:
   # A placeholder: push the module to your registry first. See docs/install.md.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
-  # See docs/options.md.
-  settings: {}
+  # See docs/options.md. Keep at least one, or kustomize cannot copy them to checks.yaml.
+  settings: {checks: warn}
   rules:
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]
@@ -21,7 +21,10 @@ spec:
   timeoutEvalSeconds: 20
   timeoutSeconds: 25
   contextAwareResources:
-    - apiVersion: cert-manager.io/v1
-      kind: Certificate
-    - apiVersion: gateway.networking.k8s.io/v1beta1
-      kind: ReferenceGrant
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}

@@ -15,11 +15,11 @@ pub fn untouched() -> ValidationResponse {
     }
 }
 
-/// The host makes a patch of the difference, so `gateway` goes back as it came but for its listeners.
-pub fn accepted(mut gateway: Value, plan: &Plan) -> ValidationResponse {
+/// The host makes a patch of the difference, so a Gateway goes back as it came but for its listeners.
+pub fn accepted(mut object: Value, plan: &Plan) -> ValidationResponse {
     let mutated_object = plan.listeners.as_ref().and_then(|listeners| {
-        gateway.get_mut("spec")?.as_object_mut()?.insert("listeners".into(), json!(listeners));
-        Some(gateway)
+        object.get_mut("spec")?.as_object_mut()?.insert("listeners".into(), json!(listeners));
+        Some(object)
     });
     let warnings = Some(plan.warnings()).filter(|warnings| !warnings.is_empty());
     ValidationResponse { mutated_object, warnings, ..untouched() }

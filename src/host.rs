@@ -6,8 +6,10 @@ use kubewarden_policy_sdk::host_capabilities::kubernetes::ListAllResourcesReques
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-/// How the host says that the API server lacks a kind.
-const NOT_INSTALLED: &str = "Cannot find resource";
+/// How the host says that the API server lacks a kind, and that it lacks the kind's whole group.
+const NOT_INSTALLED: [&str; 2] = ["Cannot find resource", "404 page not found"];
+/// How it says that the policy's `contextAwareResources` lack the kind.
+const FORBIDDEN: &str = "has not been granted access to Kubernetes";
 
 /// The host keeps a watch for each distinct query, for good, so none may depend on the request.
 pub struct Host;
@@ -25,8 +27,13 @@ impl Cluster for Host {
             let cause = format!("{error:#}");
             let cause = cause.trim_start_matches("Host error: ");
             let cause = cause.trim_start_matches("Callback evaluation failure: ");
-            if cause.contains(NOT_INSTALLED) {
+            if NOT_INSTALLED.iter().any(|words| cause.contains(words)) {
                 LookupError::NotInstalled
+            } else if cause.contains(FORBIDDEN) {
+                let kind = format!("{} {}", query.api_version, query.kind);
+                LookupError::Forbidden(format!(
+                    "add {kind} to contextAwareResources, after its RBAC."
+                ))
             } else {
                 LookupError::Failed(cause.to_owned())
             }

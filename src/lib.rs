@@ -11,7 +11,10 @@ use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan};
 use kubewarden_policy_sdk::{protocol_version_guest, response::ValidationResponse};
 use wapc_guest::{CallResult, register_function};
 
-use crate::{host::Host, request::Review};
+use crate::{
+    host::Host,
+    request::{Review, Task},
+};
 
 /// Called by the host on each new instance.
 #[unsafe(no_mangle)]
@@ -36,14 +39,18 @@ fn validate_settings(payload: &[u8]) -> CallResult {
 
 fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<ValidationResponse, Finding> {
     let Review { request, settings } = Review::decode(payload)?;
-    if !request.writes_gateway() {
-        return Ok(answer::untouched());
+    match request.into_task() {
+        Task::Nothing => Ok(answer::untouched()),
+        Task::Plan { object, old, namespace } => {
+            let settings = Settings::from_json(&settings)?;
+            let read = |json| Gateway::from_json(json, &namespace);
+            let (gateway, old) = (read(&object)?, old.as_ref().map(read).transpose()?);
+            Ok(answer::accepted(object, &plan(&gateway, old.as_ref(), &settings, cluster)?))
+        }
+        Task::Check { check, object, old } => {
+            let plan =
+                check.run(&object, old.as_ref(), &Settings::from_json(&settings)?, cluster)?;
+            Ok(answer::accepted(object, &plan))
+        }
     }
-    let settings = Settings::from_json(&settings)?;
-    let read = |json| Gateway::from_json(json, request.namespace());
-    let gateway = read(&request.object)?;
-    let old = request.old_object.as_ref().map(read).transpose()?;
-
-    let plan = plan(&gateway, old.as_ref(), &settings, cluster)?;
-    Ok(answer::accepted(request.object, &plan))
 }

@@ -1,6 +1,6 @@
 //! The part of an admission request that the policy reads.
 
-use gateway_cert_planner::{Finding, Gateway};
+use gateway_cert_planner::{Check, Finding, Gateway};
 use kubewarden_policy_sdk::request::GroupVersionKind;
 use serde::Deserialize;
 use serde_json::Value;
@@ -21,8 +21,15 @@ pub struct Request {
     sub_resource: Option<String>,
     namespace: Option<String>,
     #[serde(default)]
-    pub object: Value,
-    pub old_object: Option<Value>,
+    object: Value,
+    old_object: Option<Value>,
+}
+
+/// What a request asks of the policy.
+pub enum Task {
+    Nothing,
+    Plan { object: Value, old: Option<Value>, namespace: String },
+    Check { check: Check, object: Value, old: Option<Value> },
 }
 
 impl Review {
@@ -33,14 +40,29 @@ impl Review {
 }
 
 impl Request {
-    pub fn writes_gateway(&self) -> bool {
-        self.kind.group == Gateway::GROUP
-            && self.kind.kind == Gateway::KIND
-            && matches!(self.operation.as_str(), "CREATE" | "UPDATE")
-            && self.sub_resource.as_deref().is_none_or(str::is_empty)
+    pub fn into_task(self) -> Task {
+        let Self { kind, operation, sub_resource, namespace, object, old_object: old } = self;
+        if sub_resource.is_some_and(|name| !name.is_empty()) {
+            return Task::Nothing;
+        }
+        let is_gateway = kind.group == Gateway::GROUP && kind.kind == Gateway::KIND;
+        match (operation.as_str(), Check::of(&kind.group, &kind.kind, &operation)) {
+            ("CREATE" | "UPDATE", _) if is_gateway => {
+                Task::Plan { object, old, namespace: namespace.unwrap_or_else(|| "default".into()) }
+            }
+            ("DELETE", Some(check)) => {
+                Task::Check { check, object: old.unwrap_or_default(), old: None }
+            }
+            (_, Some(check)) => Task::Check { check, object: within(namespace, object), old },
+            (_, None) => Task::Nothing,
+        }
     }
+}
 
-    pub fn namespace(&self) -> &str {
-        self.namespace.as_deref().unwrap_or("default")
+/// A manifest may leave its namespace to the request.
+fn within(namespace: Option<String>, mut object: Value) -> Value {
+    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+        metadata.entry("namespace").or_insert(namespace.into());
     }
+    object
 }

@@ -12,7 +12,7 @@ settings: {}
 policy:
   # The module's whole address, as for a digest. Default: registry://REGISTRY/gateway-cert-policy:vVERSION
   module: ""
-  # The PolicyServer that runs it, and that server's account, which is let list Certificates and grants.
+  # The PolicyServer that runs it, and that server's account, which is let list what the policy reads.
   server: default
   serviceAccount:
     name: policy-server
@@ -25,6 +25,14 @@ policy:
   objectSelector: {}
   # Kubewarden skips its own namespace unless this is true.
   allowInsideAdmissionControllerNamespace: false
+
+# A second policy, with the same module and settings, for Certificates, HTTPRoutes, GatewayClasses and Shoots.
+# It fails open. settings.checks says whether it warns or denies. See docs/checks.md.
+checks:
+  enabled: true
+  # The longest that a write waits for it.
+  timeoutSeconds: 10
+  namespaceSelector: {}
 
 # The companion.
 controller:

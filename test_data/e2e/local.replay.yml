@@ -19,3 +19,12 @@
         },
         "spec": {"dnsNames": ["app.example.com"], "secretName": "app-tls"}
       }]}
+- type: Exchange
+  request: |
+    !KubernetesListResourceAll
+    api_version: gateway.networking.k8s.io/v1
+    kind: GatewayClass
+    field_masks: [spec.controllerName]
+  response:
+    type: Success
+    payload: '{"items": []}'

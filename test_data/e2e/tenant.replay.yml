@@ -22,6 +22,15 @@
 - type: Exchange
   request: |
     !KubernetesListResourceAll
+    api_version: gateway.networking.k8s.io/v1
+    kind: GatewayClass
+    field_masks: [spec.controllerName]
+  response:
+    type: Success
+    payload: '{"items": []}'
+- type: Exchange
+  request: |
+    !KubernetesListResourceAll
     api_version: gateway.networking.k8s.io/v1beta1
     kind: ReferenceGrant
     field_masks: [spec.from, spec.to]

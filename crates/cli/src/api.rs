@@ -63,6 +63,20 @@ pub fn within(kind: Kind, client: &Client, namespace: &str) -> Api<DynamicObject
     Api::namespaced_with(client.clone(), namespace, &resource(kind))
 }
 
+/// Whether the API server has `kind`.
+pub async fn serves(client: &Client, kind: Kind) -> Result<bool, Failure> {
+    let version = kind.api_version();
+    let listed = match kind.group {
+        "" => send(client.list_core_api_resources(&version)).await,
+        _ => send(client.list_api_group_resources(&version)).await,
+    };
+    match listed {
+        Ok(list) => Ok(list.resources.iter().any(|resource| resource.name == kind.plural)),
+        Err(Failure { code: Some(404), .. }) => Ok(false),
+        Err(failure) => Err(failure),
+    }
+}
+
 fn resource(Kind { group, version, name, plural }: Kind) -> ApiResource {
     ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(group, version, name), plural)
 }

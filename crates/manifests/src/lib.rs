@@ -16,7 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 
 pub use file::{File, STDIN};
 pub use metadata::is_name;
-pub use object::{Fault, Shape, describe, group, id, is, listeners, text};
+pub use object::{Fault, Shape, describe, group, id, is, listeners, secrets, text};
 
 /// What some files hold.
 #[derive(Debug, Default, PartialEq)]

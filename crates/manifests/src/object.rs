@@ -82,14 +82,23 @@ pub fn listeners(gateway: &Value) -> &[Value] {
 /// One line for a listener.
 pub fn describe(listener: &Value) -> String {
     let field = |pointer| text(listener, pointer);
-    let secret =
-        match ["/tls/certificateRefs/0/namespace", "/tls/certificateRefs/0/name"].map(field) {
-            [_, ""] => String::new(),
-            ["", name] => format!(", Secret {name}"),
-            [namespace, name] => format!(", Secret {namespace}/{name}"),
-        };
+    let secret = match secrets(listener).as_slice() {
+        [] => String::new(),
+        [only] => format!(", Secret {only}"),
+        all => format!(", Secrets {}", all.join(", ")),
+    };
     let [name, protocol, hostname] = ["/name", "/protocol", "/hostname"].map(field);
     format!("{name}: {protocol} {hostname}:{}{secret}", listener["port"])
+}
+
+/// What a listener's `certificateRefs` name, each with its namespace if it has one.
+pub fn secrets(listener: &Value) -> Vec<String> {
+    let references = listener.pointer("/tls/certificateRefs").and_then(Value::as_array);
+    let name = |reference| match ["/namespace", "/name"].map(|field| text(reference, field)) {
+        ["", name] => name.to_owned(),
+        [namespace, name] => format!("{namespace}/{name}"),
+    };
+    references.into_iter().flatten().map(name).collect()
 }
 
 /// The string at a JSON pointer, or an empty one.

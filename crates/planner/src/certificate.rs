@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 use crate::{
     annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
     cluster::{Cluster, LookupError},
     condition::Condition,
     finding::Flaw,
+    gateway::Gateway,
     hostname::Hostname,
     kind::Kind,
     name::{MAX_SUBDOMAIN, ObjectName},
@@ -17,6 +18,7 @@ use crate::{
 };
 
 /// A Certificate that is not being deleted.
+#[derive(Clone)]
 pub(crate) struct Certificate {
     pub id: ObjectName,
     pub uid: Option<String>,
@@ -29,6 +31,7 @@ pub(crate) struct Certificate {
 }
 
 /// What a Certificate asks for.
+#[derive(Clone)]
 pub(crate) struct Request {
     pub secret: ObjectName,
     pub dns_names: Vec<String>,
@@ -98,6 +101,19 @@ impl Certificate {
     /// Those that name no Gateway too.
     pub fn all(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         Self::matching(cluster, None, |_| true)
+    }
+
+    /// Those that name any of `gateways`.
+    pub fn naming_any(
+        cluster: &dyn Cluster,
+        gateways: &[Gateway],
+        selector: Option<&LabelSelector>,
+    ) -> Result<Vec<Self>, LookupError> {
+        Self::matching(cluster, selector, |it| gateways.iter().any(|gateway| it.names(&gateway.id)))
+    }
+
+    pub fn from_json(json: &Value) -> Option<Self> {
+        Self::read(&json.to_string(), |_| true)
     }
 
     pub fn gateways(&self) -> Vec<ObjectName> {

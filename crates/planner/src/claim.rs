@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    annotation::{ALLOWED_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE},
+    annotation::{ALLOWED_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, LAYOUT},
     certificate::Certificate,
     finding::{Caveat, Finding, Flaw, Refusal},
     gateway::Gateway,
-    history::{History, Holding},
+    history::{Attached, History, Holding},
     hostname::Hostname,
+    listener_set::ListenerSet,
     name::ObjectName,
-    options::{AllowedRoutes, Options},
+    options::{AllowedRoutes, Layout, Options},
 };
 
 /// A Certificate that names the Gateway and can be read.
@@ -20,16 +21,12 @@ pub(crate) struct Claimant<'a> {
     pub foreign: bool,
     /// It is not issued, and the options say to wait for that.
     pub waiting: bool,
-    pub routes: Routes,
+    /// One of its options cannot be read. Any guess could open a listener or close it, so its
+    /// listeners stay as they are.
+    pub frozen: bool,
+    pub routes: Option<AllowedRoutes>,
+    pub layout: Layout,
     hostnames: Vec<Hostname>,
-}
-
-/// What a Certificate says about routes.
-pub(crate) enum Routes {
-    Unstated,
-    Stated(AllowedRoutes),
-    /// Any guess could open a listener or close it, so its listeners stay as they are.
-    Unreadable,
 }
 
 /// One Certificate's wish for one hostname.
@@ -37,8 +34,12 @@ pub(crate) enum Routes {
 pub(crate) struct Claim<'a> {
     pub by: &'a Claimant<'a>,
     pub hostname: &'a Hostname,
-    /// Set if the claimant's namespace holds the hostname.
+    /// Set if the claimant's namespace holds the hostname on the Gateway.
     pub held: Option<&'a Holding<'a>>,
+    /// Set if the hostname is in a ListenerSet of the claimant's, and is meant to stay there.
+    pub kept: Option<(&'a ListenerSet, &'a Holding<'a>)>,
+    /// Another ListenerSet that has the hostname, and stands in its way.
+    pub rival: Option<&'a ListenerSet>,
 }
 
 /// Those of `certificates` that can be read, in the same order.
@@ -52,35 +53,25 @@ pub(crate) fn claimants<'a>(
         let mut report =
             |flaw| findings.push(Finding::Flawed { certificate: certificate.id.clone(), flaw });
         let request = certificate.request.as_ref().map_err(|flaw| report(flaw.clone())).ok()?;
-        Some(Claimant {
+        let mut claimant = Claimant {
             certificate,
             secret: &request.secret,
             foreign: certificate.id.namespace() != gateway.namespace(),
             waiting: options.wait_for_issuance && !certificate.issued,
-            routes: routes(certificate, &mut report),
-            hostnames: hostnames(&request.dns_names, &mut report),
-        })
+            frozen: false,
+            routes: None,
+            layout: options.layout,
+            hostnames: Vec::new(),
+        };
+        for (name, text) in certificate.annotations.all_ours() {
+            claimant.set(name, text).unwrap_or_else(|flaw| {
+                claimant.frozen |= !matches!(flaw, Flaw::UnknownAnnotation(_));
+                report(flaw);
+            });
+        }
+        Some(Claimant { hostnames: hostnames(&request.dns_names, &mut report), ..claimant })
     };
     certificates.iter().filter_map(claimant).collect()
-}
-
-/// Reads the one option that a Certificate may set.
-fn routes(certificate: &Certificate, report: &mut impl FnMut(Flaw)) -> Routes {
-    let mut routes = Routes::Unstated;
-    for (name, text) in certificate.annotations.all_ours() {
-        match name {
-            GATEWAY_NAME | GATEWAY_NAMESPACE => {}
-            ALLOWED_ROUTES => match AllowedRoutes::parse(&text.into()) {
-                Ok(allowed) => routes = Routes::Stated(allowed),
-                Err(bad) => {
-                    report(Flaw::BadRoutes(bad));
-                    routes = Routes::Unreadable;
-                }
-            },
-            _ => report(Flaw::UnknownAnnotation(name.to_owned())),
-        }
-    }
-    routes
 }
 
 /// The usable `dnsNames`, in their order, each once.
@@ -98,23 +89,30 @@ fn hostnames(dns_names: &[String], report: &mut impl FnMut(Flaw)) -> Vec<Hostnam
 }
 
 /// Every claim of `claimants`, the strongest first.
-pub(crate) fn in_order<'a>(claimants: &'a [Claimant], history: &'a History) -> Vec<Claim<'a>> {
-    let mut claims: Vec<_> = claimants
-        .iter()
-        .flat_map(|by| by.hostnames.iter().map(move |hostname| (by, hostname)))
-        .map(|(by, hostname)| Claim {
-            by,
-            hostname,
-            held: history.held_by(by.namespace(), hostname),
-        })
-        .filter(|claim| claim.held.is_some() || !matches!(claim.by.routes, Routes::Unreadable))
+pub(crate) fn in_order<'a>(
+    claimants: &'a [Claimant],
+    history: &'a History,
+    attached: &'a Attached,
+) -> Vec<Claim<'a>> {
+    let claim = |by: &'a Claimant, hostname| Claim {
+        by,
+        hostname,
+        held: history.held_by(by.secret, hostname),
+        kept: (attached.kept(&by.certificate.id, hostname))
+            .filter(|_| by.layout == Layout::ListenerSet || by.frozen),
+        rival: attached.holder(hostname.as_str()).filter(|set| by.yields_to(set)),
+    };
+    let mut claims: Vec<_> = (claimants.iter())
+        .flat_map(|by| by.hostnames.iter().map(move |hostname| claim(by, hostname)))
         .collect();
     // The sort is stable, so ties stay in order of `namespace/name` and then of `dnsNames`.
-    claims.sort_by_key(|&Claim { by, held, .. }| {
+    claims.sort_by_key(|&Claim { by, held, kept, rival, .. }| {
         let on_its_secret = held.is_some_and(|holding| holding.secret == *by.secret);
+        let in_its_set = (kept.is_none(), kept.is_some() && rival.is_some());
         let created = by.certificate.created.as_deref();
         // `false` sorts first. A Certificate with no timestamp is not stored yet: the youngest.
-        (held.is_none(), !on_its_secret, by.foreign, by.waiting, created.is_none(), created)
+        let age = (created.is_none(), created);
+        (held.is_none(), !on_its_secret, by.foreign, in_its_set, by.waiting, age)
     });
     claims
 }
@@ -123,9 +121,34 @@ impl Claimant<'_> {
     pub fn namespace(&self) -> &str {
         self.certificate.id.namespace()
     }
+
+    /// Reads one of its annotations.
+    fn set(&mut self, name: &str, text: &str) -> Result<(), Flaw> {
+        match name {
+            GATEWAY_NAME | GATEWAY_NAMESPACE => {}
+            ALLOWED_ROUTES => {
+                self.routes = Some(AllowedRoutes::parse(&text.into()).map_err(Flaw::BadRoutes)?);
+            }
+            LAYOUT => self.layout = self.layout.or_opt_in(text).map_err(Flaw::BadLayout)?,
+            _ => return Err(Flaw::UnknownAnnotation(name.to_owned())),
+        }
+        Ok(())
+    }
+
+    /// A tenant yields to another namespace's ListenerSet. And no ListenerSet of ours could win
+    /// against an older one that the companion will not take the hostname out of.
+    fn yields_to(&self, set: &ListenerSet) -> bool {
+        (self.foreign && set.id.namespace() != self.namespace())
+            || (self.layout == Layout::ListenerSet && set.certificate.is_none())
+    }
 }
 
 impl Claim<'_> {
+    /// Whether nothing serves the hostname for it yet.
+    pub fn is_new(&self) -> bool {
+        self.held.is_none() && self.kept.is_none()
+    }
+
     pub fn refused(&self, refusal: Refusal) -> Finding {
         let certificate = self.by.certificate.id.clone();
         Finding::Refused { certificate, hostname: self.hostname.clone(), refusal }

@@ -19,6 +19,8 @@ pub trait Cluster {
 pub enum LookupError {
     /// The cluster does not know the kind.
     NotInstalled,
+    /// The source has no leave to list the kind, in its own words.
+    Forbidden(String),
     /// Anything else, in the source's own words.
     Failed(String),
 }
@@ -27,7 +29,7 @@ impl fmt::Display for LookupError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NotInstalled => f.write_str("their CRD is not installed."),
-            Self::Failed(cause) => f.write_str(cause),
+            Self::Forbidden(cause) | Self::Failed(cause) => f.write_str(cause),
         }
     }
 }

@@ -1,14 +1,18 @@
 //! What the planner reads of a Gateway.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{
     annotation::Annotations,
+    cluster::{Cluster, LookupError},
     finding::Finding,
     hostname::Hostname,
+    kind::Kind,
     listener::{Binding, Conflict, Listener},
+    metadata::Named,
     name::ObjectName,
+    section::Section,
 };
 
 /// A Gateway, of any version of its API.
@@ -19,6 +23,8 @@ pub struct Gateway {
     pub(crate) annotations: Annotations,
     pub(crate) terminating: bool,
     pub(crate) listeners: Vec<Listener>,
+    /// The other fields of its `spec`.
+    pub(crate) spec: Value,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +49,8 @@ struct Metadata {
 struct Spec {
     gateway_class_name: Option<String>,
     listeners: Option<Vec<Listener>>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
 }
 
 impl Gateway {
@@ -66,7 +74,23 @@ impl Gateway {
             annotations: metadata.annotations,
             terminating: metadata.deletion_timestamp.is_some(),
             listeners: spec.listeners.unwrap_or_default(),
+            spec: spec.rest.into(),
         })
+    }
+
+    /// The stored Gateways whose names are wanted, in order of those.
+    pub(crate) fn list(
+        cluster: &dyn Cluster,
+        is_wanted: impl Fn(&ObjectName) -> bool,
+    ) -> Result<Vec<Self>, LookupError> {
+        let fields = &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners"];
+        let read = |json: &str| {
+            serde_json::from_str::<Named>(json).ok().filter(|it| is_wanted(&it.metadata.id()))?;
+            Self::from_json(&serde_json::from_str(json).ok()?, "").ok()
+        };
+        let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
+        gateways.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(gateways)
     }
 
     /// Its `spec.listeners`.
@@ -76,6 +100,10 @@ impl Gateway {
 
     pub(crate) fn namespace(&self) -> &str {
         self.id.namespace()
+    }
+
+    pub(crate) fn sections(&self) -> impl Iterator<Item = Section<'_>> + Clone {
+        Section::all(Kind::GATEWAY, &self.id, &self.listeners)
     }
 
     pub(crate) fn manual(&self) -> impl Iterator<Item = &Listener> {

@@ -1,5 +1,7 @@
 //! ReferenceGrants: which Secrets they open, and who is entitled to one.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -72,19 +74,22 @@ impl ReferenceGrant {
     }
 
     pub fn covers(&self, gateway: &Gateway, secret: &ObjectName) -> bool {
-        let is_gateway = |from: &Source| {
-            from.group == Gateway::GROUP
-                && from.kind == Gateway::KIND
-                && from.namespace == gateway.namespace()
+        self.opens("Secret", secret, Kind::GATEWAY, gateway.namespace())
+    }
+
+    /// Whether it opens `target`, an object of a core kind, to each `source` in `namespace`.
+    pub fn opens(&self, kind: &str, target: &ObjectName, source: Kind, namespace: &str) -> bool {
+        let is_source = |from: &Source| {
+            from.group == source.group && from.kind == source.name && from.namespace == namespace
         };
-        let is_secret = |to: &Target| {
+        let is_target = |to: &Target| {
             to.group.is_empty()
-                && to.kind == "Secret"
-                && to.name.as_deref().is_none_or(|name| name == secret.name())
+                && to.kind == kind
+                && to.name.as_deref().is_none_or(|name| name == target.name())
         };
-        self.metadata.namespace == secret.namespace()
-            && self.spec.from.iter().any(is_gateway)
-            && self.spec.to.iter().any(is_secret)
+        self.metadata.namespace == target.namespace()
+            && self.spec.from.iter().any(is_source)
+            && self.spec.to.iter().any(is_target)
     }
 }
 
@@ -95,12 +100,9 @@ pub(crate) fn entitled<'a>(
     certificates: &'a [Certificate],
     plan: &Plan,
 ) -> Vec<(&'a Certificate, &'a ObjectName)> {
-    let has_consent = |certificate: &&Certificate| {
-        plan.accepted.iter().any(|claim| claim.certificate == certificate.id && !claim.adopted)
-    };
-    (certificates.iter())
-        .filter(|certificate| certificate.id.namespace() != gateway.namespace())
-        .filter(has_consent)
+    let claims = plan.accepted.iter().filter(|claim| claim.needs_grant(gateway) && !claim.adopted);
+    let entitled: BTreeSet<_> = claims.map(|claim| &claim.certificate).collect();
+    (certificates.iter().filter(|certificate| entitled.contains(&certificate.id)))
         .filter_map(|certificate| Some((certificate, &certificate.request.as_ref().ok()?.secret)))
         .collect()
 }

@@ -5,30 +5,34 @@ use std::collections::BTreeSet;
 use crate::{
     annotation,
     cluster::Cluster,
-    contest::Award,
     finding::{Caveat, Finding},
     gateway::Gateway,
     grant::ReferenceGrant,
+    seating::Accepted,
 };
 
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 pub(crate) const IGNORE_LISTENERS: &str = "cert-manager.io/ignore-tls-listeners";
 
-pub(crate) fn find(gateway: &Gateway, awards: &[Award], cluster: &dyn Cluster) -> Vec<Finding> {
-    let mut findings = missing_grants(gateway, awards, cluster);
-    for award in awards {
-        let caveats = [shadows(gateway, award), issued_twice(gateway, award)];
-        findings.extend(caveats.into_iter().flatten().map(|caveat| award.claim.served(caveat)));
+pub(crate) fn find(
+    gateway: &Gateway,
+    accepted: &[Accepted],
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    let mut findings = missing_grants(gateway, accepted, cluster);
+    for claim in accepted {
+        let caveats = [shadows(gateway, claim), issued_twice(gateway, claim)];
+        findings.extend(caveats.into_iter().flatten().map(|caveat| served(claim, caveat)));
     }
     findings
 }
 
 /// One finding for each foreign Secret that the Gateway has no leave to read.
-fn missing_grants(gateway: &Gateway, awards: &[Award], cluster: &dyn Cluster) -> Vec<Finding> {
+fn missing_grants(gateway: &Gateway, accepted: &[Accepted], cluster: &dyn Cluster) -> Vec<Finding> {
     let mut secrets = BTreeSet::new();
-    let foreign: Vec<_> = awards
+    let foreign: Vec<_> = accepted
         .iter()
-        .filter(|award| award.claim.by.foreign && secrets.insert(award.secret))
+        .filter(|claim| claim.needs_grant(&gateway.id) && secrets.insert(&claim.secret))
         .collect();
     if foreign.is_empty() {
         return Vec::new();
@@ -37,31 +41,39 @@ fn missing_grants(gateway: &Gateway, awards: &[Award], cluster: &dyn Cluster) ->
         Ok(grants) => grants,
         Err(error) => return vec![Finding::GrantsUnlisted(error)],
     };
-    let missing = |award: &Award| Caveat::MissingGrant {
-        secret: award.secret.clone(),
+    let missing = |claim: &Accepted| Caveat::MissingGrant {
+        secret: claim.secret.clone(),
         gateway_namespace: gateway.namespace().to_owned(),
     };
     foreign
         .into_iter()
-        .filter(|award| !grants.iter().any(|grant| grant.covers(gateway, award.secret)))
-        .map(|award| award.claim.served(missing(award)))
+        .filter(|claim| !grants.iter().any(|grant| grant.covers(gateway, &claim.secret)))
+        .map(|claim| served(claim, missing(claim)))
         .collect()
 }
 
-fn shadows(gateway: &Gateway, award: &Award) -> Option<Caveat> {
-    let manual = gateway.manual_above(award.listener.binding().port, award.claim.hostname)?;
-    (award.claim.held.is_none() && manual.binding().protocol == "HTTPS")
+fn shadows(gateway: &Gateway, claim: &Accepted) -> Option<Caveat> {
+    let manual = gateway.manual_above(claim.listener.binding().port, &claim.hostname)?;
+    (claim.is_new && !claim.listener.is_shared() && manual.binding().protocol == "HTTPS")
         .then(|| Caveat::Shadows { listener: manual.name().to_owned() })
 }
 
 /// On a Gateway with an issuer annotation, cert-manager makes a Certificate named after each local
-/// Secret, unless one of that name exists.
-fn issued_twice(gateway: &Gateway, award: &Award) -> Option<Caveat> {
-    let Award { claim, listener, secret, .. } = award;
+/// Secret, unless one of that name exists. It skips a listener with no hostname, and our
+/// ListenerSets tell it to skip theirs.
+fn issued_twice(gateway: &Gateway, claim: &Accepted) -> Option<Caveat> {
+    let Accepted { certificate, listener, secret, .. } = claim;
     let ignored = gateway.annotations.get(IGNORE_LISTENERS).unwrap_or_default();
     let twice = ISSUER_ANNOTATIONS.iter().any(|key| gateway.annotations.get(key).is_some())
-        && !claim.by.foreign
-        && secret.name() != claim.by.certificate.id.name()
+        && certificate.namespace() == gateway.namespace()
+        && claim.set.is_none()
+        && !listener.is_shared()
+        && secret.name() != certificate.name()
         && !annotation::entries(ignored).any(|name| name == listener.name());
     twice.then(|| Caveat::IssuedTwice { listener: listener.name().to_owned() })
+}
+
+fn served(claim: &Accepted, caveat: Caveat) -> Finding {
+    let (certificate, hostname) = (claim.certificate.clone(), claim.hostname.clone());
+    Finding::Served { certificate, hostname, caveat }
 }

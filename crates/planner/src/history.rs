@@ -1,19 +1,35 @@
-//! The managed listeners that a Gateway had before this write, and who holds their hostnames.
+//! What a Gateway served before this write, and who holds it.
 
 use std::collections::BTreeMap;
 
-use crate::{hostname::Hostname, listener::Listener, name::ObjectName};
+use crate::{
+    hostname::Hostname,
+    listener::Listener,
+    listener_set::{ListenerSet, ListenerSets},
+    name::ObjectName,
+};
 
+/// The managed listeners of the Gateway itself.
 pub(crate) struct History<'a> {
     /// In order of name.
     pub listeners: Vec<&'a Listener>,
-    holdings: BTreeMap<&'a str, Holding<'a>>,
+    by_hostname: BTreeMap<&'a str, Holding<'a>>,
+    /// The shared listener has no hostnames, only these.
+    by_secret: BTreeMap<ObjectName, Holding<'a>>,
 }
 
 /// A served hostname. The namespace of `secret` holds it.
 pub(crate) struct Holding<'a> {
     pub listener: &'a Listener,
     pub secret: ObjectName,
+}
+
+/// The hostnames of the attached ListenerSets. Tenants write those, so they are no history.
+#[derive(Default)]
+pub(crate) struct Attached<'a> {
+    /// The one that the data plane gives each hostname to, on the port.
+    first: BTreeMap<&'a str, &'a ListenerSet>,
+    ours: BTreeMap<(&'a ObjectName, &'a str), (&'a ListenerSet, Holding<'a>)>,
 }
 
 impl<'a> History<'a> {
@@ -29,18 +45,67 @@ impl<'a> History<'a> {
 
         let mut by_preference = listeners.clone();
         by_preference.sort_by_key(|listener| listener.binding().port != port);
-        let mut holdings = BTreeMap::new();
+        let (mut by_hostname, mut by_secret) = (BTreeMap::new(), BTreeMap::new());
         for listener in by_preference {
             let secret = listener.secret(gateway_namespace);
             if let (Some(hostname), Some(secret)) = (listener.hostname(), secret) {
-                holdings.entry(hostname).or_insert(Holding { listener, secret });
+                by_hostname.entry(hostname).or_insert(Holding { listener, secret });
+            } else if listener.is_shared() {
+                let secrets = listener.secrets(gateway_namespace);
+                by_secret
+                    .extend(secrets.map(|secret| (secret.clone(), Holding { listener, secret })));
             }
         }
-        Self { listeners, holdings }
+        Self { listeners, by_hostname, by_secret }
     }
 
-    pub fn held_by(&self, namespace: &str, hostname: &Hostname) -> Option<&Holding<'a>> {
-        let holding = self.holdings.get(hostname.as_str());
-        holding.filter(|holding| holding.secret.namespace() == namespace)
+    /// What a Certificate with `secret` holds of `hostname`.
+    pub fn held_by(&self, secret: &ObjectName, hostname: &Hostname) -> Option<&Holding<'a>> {
+        let holding = self.by_hostname.get(hostname.as_str());
+        let holding = holding.filter(|holding| holding.secret.namespace() == secret.namespace());
+        holding.or_else(|| self.by_secret.get(secret))
+    }
+
+    pub fn holder(&self, hostname: &str) -> Option<&str> {
+        Some(self.by_hostname.get(hostname)?.secret.namespace())
+    }
+
+    /// The Secrets of the shared listener.
+    pub fn shared(&self) -> impl Iterator<Item = &ObjectName> {
+        self.by_secret.keys()
+    }
+}
+
+impl<'a> Attached<'a> {
+    pub fn of(sets: &'a ListenerSets, port: u16) -> Self {
+        let mut attached = Self::default();
+        for set in &sets.attached {
+            for listener in set.listeners.iter().filter(|it| it.binding().speaks_tls()) {
+                let Some(hostname) = listener.hostname() else { continue };
+                if listener.binding().port == port {
+                    attached.first.entry(hostname).or_insert(set);
+                }
+                let secret = listener.secret(set.id.namespace());
+                if let (Some(certificate), Some(secret)) = (&set.certificate, secret) {
+                    let holding = Holding { listener, secret };
+                    attached.ours.entry((certificate, hostname)).or_insert((set, holding));
+                }
+            }
+        }
+        attached
+    }
+
+    pub fn holder(&self, hostname: &str) -> Option<&'a ListenerSet> {
+        self.first.get(hostname).copied()
+    }
+
+    /// Where a Certificate's own ListenerSets have `hostname`.
+    pub fn kept(
+        &'a self,
+        certificate: &'a ObjectName,
+        hostname: &'a Hostname,
+    ) -> Option<(&'a ListenerSet, &'a Holding<'a>)> {
+        let (set, holding) = self.ours.get(&(certificate, hostname.as_str()))?;
+        Some((set, holding))
     }
 }

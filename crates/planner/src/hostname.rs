@@ -41,6 +41,26 @@ impl Hostname {
         let suffix = wildcard.strip_prefix('*');
         suffix.is_some_and(|suffix| self.0.ends_with(suffix)) && self.0 != wildcard
     }
+
+    /// Each wildcard that it falls under, the most specific first.
+    pub(crate) fn wildcards_above(&self) -> impl Iterator<Item = String> {
+        let suffixes = self.0.match_indices('.').map(|(dot, _)| self.0.split_at(dot).1);
+        suffixes.map(|suffix| format!("*{suffix}")).filter(|wildcard| *wildcard != self.0)
+    }
+
+    /// How closely a listener's or a route's hostname matches it, if it does. An exact name goes
+    /// before any wildcard, and a longer wildcard before a shorter.
+    pub(crate) fn specificity_of(&self, pattern: &str) -> Option<usize> {
+        if self.0 == pattern {
+            return Some(usize::MAX);
+        }
+        self.falls_under(pattern).then_some(pattern.len())
+    }
+
+    /// Whether some name matches both.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self == other || self.falls_under(&other.0) || other.falls_under(&self.0)
+    }
 }
 
 impl FromStr for Hostname {

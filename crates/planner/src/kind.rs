@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use crate::{
     cluster::{Cluster, LookupError, Query},
     gateway::Gateway,
+    profile,
     selector::LabelSelector,
 };
 
@@ -47,6 +48,20 @@ impl Kind {
 }
 
 impl Kind {
+    /// Gateways, and each kind that the plan for one may list.
+    pub fn planned_from() -> impl Iterator<Item = Self> {
+        [
+            Self::GATEWAY,
+            Self::CERTIFICATE,
+            Self::GRANT,
+            Self::CLASS,
+            Self::LISTENER_SET,
+            Self::NAMESPACE,
+        ]
+        .into_iter()
+        .chain(profile::kinds())
+    }
+
     /// As a manifest spells it.
     pub fn api_version(&self) -> String {
         match self.group {

@@ -1,13 +1,19 @@
-//! One entry of a Gateway's `spec.listeners`.
+//! One entry of the `spec.listeners` of a Gateway or a ListenerSet.
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::{gateway::Gateway, hostname::Hostname, name::ObjectName, options::AllowedRoutes};
 
-/// The most that the Gateway CRD takes.
+/// The most that a Gateway or a ListenerSet takes.
 pub(crate) const MAX_LISTENERS: usize = 64;
+/// The most `certificateRefs` that a listener takes.
+pub(crate) const MAX_SECRETS: usize = 64;
 pub(crate) const MANAGED_PREFIX: &str = "auto-";
+/// The one listener of the `shared` layout.
+pub(crate) const SHARED_NAME: &str = "auto-https";
 
 /// A listener, with every field that it was written with.
 ///
@@ -20,7 +26,8 @@ pub struct Listener {
     port: u16,
     protocol: String,
     hostname: Option<String>,
-    json: Value,
+    /// The shared listener is large, and each of its claims has a copy.
+    json: Arc<Value>,
 }
 
 /// What a listener takes of the Gateway's traffic.
@@ -50,29 +57,34 @@ pub struct Slots {
 }
 
 impl Listener {
-    /// A managed listener. It spells out each default of the CRD, so that it equals what the API
-    /// server stores and the next write finds nothing to change.
+    /// A managed listener, for an object in the namespace `home`. It spells out each default of the
+    /// CRD, so that it equals what the API server stores and the next write finds nothing to change.
     pub(crate) fn https(
         name: &str,
-        hostname: &Hostname,
+        hostname: Option<&Hostname>,
         port: u16,
-        secret: &ObjectName,
-        gateway_namespace: &str,
+        secrets: &[&ObjectName],
+        home: &str,
         routes: &AllowedRoutes,
     ) -> Self {
-        let reference = if secret.namespace() == gateway_namespace {
-            json!({ "group": "", "kind": "Secret", "name": secret.name() })
-        } else {
-            json!({ "group": "", "kind": "Secret", "name": secret.name(), "namespace": secret.namespace() })
+        let reference = |secret: &&ObjectName| {
+            let namespace = Some(secret.namespace()).filter(|&namespace| namespace != home);
+            let reference = json!({ "group": "", "kind": "Secret", "name": secret.name() });
+            with(reference, "namespace", namespace)
         };
-        Self::from(json!({
+        let references: Value = secrets.iter().map(reference).collect();
+        let json = json!({
             "name": name,
-            "hostname": hostname.as_str(),
             "port": port,
             "protocol": "HTTPS",
-            "tls": { "mode": "Terminate", "certificateRefs": [reference] },
+            "tls": { "mode": "Terminate", "certificateRefs": references },
             "allowedRoutes": routes.to_json(),
-        }))
+        });
+        Self::from(with(json, "hostname", hostname.map(Hostname::as_str)))
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Self {
+        Self::from(with(self.json().clone(), "name", Some(name)))
     }
 
     /// As the API server shows it to admission: with the defaults of the CRD filled in.
@@ -86,7 +98,7 @@ impl Listener {
         fn items<'a>(json: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut Value> {
             json.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten()
         }
-        let mut json = self.json.clone();
+        let mut json = self.json().clone();
         fill(Some(&mut json), "allowedRoutes", json!({}));
         fill(json.get_mut("allowedRoutes"), "namespaces", json!({}));
         fill(json.pointer_mut("/allowedRoutes/namespaces"), "from", "Same");
@@ -118,18 +130,34 @@ impl Listener {
         self.name.starts_with(MANAGED_PREFIX)
     }
 
+    pub(crate) fn is_shared(&self) -> bool {
+        self.name == SHARED_NAME && self.hostname.is_none()
+    }
+
     pub(crate) fn binding(&self) -> Binding<'_> {
         Binding { port: self.port, protocol: &self.protocol, hostname: self.hostname() }
     }
 
-    /// The Secret that it serves, if its first `certificateRefs` entry is one.
-    pub(crate) fn secret(&self, gateway_namespace: &str) -> Option<ObjectName> {
-        let reference = self.json.pointer("/tls/certificateRefs/0")?;
-        let field = |key| reference.get(key).and_then(Value::as_str);
-        let namespace = field("namespace").unwrap_or(gateway_namespace);
-        let name = field("name")?;
-        (field("kind").unwrap_or("Secret") == "Secret").then(|| ObjectName::new(namespace, name))
+    /// The first Secret that it serves, in an object of the namespace `home`.
+    pub(crate) fn secret(&self, home: &str) -> Option<ObjectName> {
+        self.secrets(home).next()
     }
+
+    pub(crate) fn secrets(&self, home: &str) -> impl Iterator<Item = ObjectName> {
+        let references = self.json.pointer("/tls/certificateRefs").and_then(Value::as_array);
+        references.into_iter().flatten().filter_map(move |reference| {
+            let field = |key| reference.get(key).and_then(Value::as_str);
+            let secret = ObjectName::new(field("namespace").unwrap_or(home), field("name")?);
+            (field("kind").unwrap_or("Secret") == "Secret").then_some(secret)
+        })
+    }
+}
+
+fn with(mut object: Value, key: &str, text: Option<&str>) -> Value {
+    if let (Some(fields), Some(text)) = (object.as_object_mut(), text) {
+        fields.insert(key.into(), text.into());
+    }
+    object
 }
 
 impl Slots {
@@ -152,14 +180,14 @@ impl From<Value> for Listener {
             port: port.unwrap_or_default(),
             protocol: text("protocol").unwrap_or_default(),
             hostname: text("hostname"),
-            json,
+            json: json.into(),
         }
     }
 }
 
 impl Serialize for Listener {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json.serialize(serializer)
+        self.json().serialize(serializer)
     }
 }
 

@@ -3,33 +3,30 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    contest::{Accepted, Award},
-    finding::Finding,
-    gateway::Gateway,
-    history::History,
-    listener::Listener,
+    finding::Finding, gateway::Gateway, history::History, listener::Listener,
+    listener_set::ListenerSet, seating::Accepted,
 };
 
 #[derive(Default)]
 pub(crate) struct Managed {
-    /// Those that carry on the listener of their name in history.
+    /// Those that carry on what history serves.
     held: Vec<Listener>,
     new: Vec<Listener>,
     /// The claims behind them. A listener that is merely kept has none.
     pub accepted: Vec<Accepted>,
+    pub sets: Vec<ListenerSet>,
 }
 
 impl Managed {
-    pub fn awarded(awards: Vec<Award>) -> Self {
-        let accepted = awards.iter().map(Award::accepted).collect();
-        let mut managed = Self { accepted, ..Self::default() };
-        for Award { claim, listener, .. } in awards {
-            match claim.held {
-                Some(_) => managed.held.push(listener),
-                None => managed.new.push(listener),
-            }
+    pub fn seated(accepted: Vec<Accepted>, sets: Vec<ListenerSet>) -> Self {
+        let (mut held, mut new, mut names) = (Vec::new(), Vec::new(), BTreeSet::new());
+        // Held claims come first, so the shared listener counts as held if any of its claims is.
+        for claim in
+            accepted.iter().filter(|it| it.set.is_none() && names.insert(it.listener.name()))
+        {
+            if claim.was.is_some() { &mut held } else { &mut new }.push(claim.listener.clone());
         }
-        managed
+        Self { held, new, accepted, sets }
     }
 
     /// For when the claims are unknown: all of history that the manual listeners leave standing.
@@ -62,14 +59,27 @@ impl Managed {
     pub fn removals(&self, gateway: &Gateway, history: &History) -> Vec<Finding> {
         let is_new = |listener: &Listener| self.new.iter().any(|new| new.name() == listener.name());
         let written = gateway.managed().filter(|listener| !is_new(listener));
-        let removal = |listener: &Listener| {
-            let conflict = gateway.manual_conflict(listener.binding());
-            let displaced_by = conflict.map(|(_, manual)| manual.name().to_owned());
-            Finding::ListenerRemoved { listener: Box::new(listener.clone()), displaced_by }
-        };
-        let mut seen: BTreeSet<_> = self.held.iter().map(Listener::name).collect();
+        let shared = self.held.iter().chain(&self.new).find(|listener| listener.is_shared());
+        let mut seen: BTreeSet<_> = self.held.iter().chain(shared).map(Listener::name).collect();
         let candidates = history.listeners.iter().copied().chain(written);
-        candidates.filter(|listener| seen.insert(listener.name())).map(removal).collect()
+        let gone = candidates.filter(|listener| seen.insert(listener.name()));
+
+        let remaining = shared.map(|it| it.secrets(gateway.namespace()).collect::<BTreeSet<_>>());
+        let lost =
+            history.shared().filter(|it| remaining.as_ref().is_some_and(|all| !all.contains(it)));
+        let lost = lost.map(|secret| Finding::SecretRemoved { secret: secret.clone() });
+        gone.map(|listener| self.removal(gateway, listener)).chain(lost).collect()
+    }
+
+    fn removal(&self, gateway: &Gateway, gone: &Listener) -> Finding {
+        let listener = Box::new(gone.clone());
+        if let Some(heir) = self.accepted.iter().find(|it| it.was.as_deref() == Some(gone.name())) {
+            let (to, set) = (heir.listener.name().to_owned(), heir.set.clone());
+            return Finding::ListenerMoved { listener, to, set };
+        }
+        let conflict = gateway.manual_conflict(gone.binding());
+        let displaced_by = conflict.map(|(_, manual)| manual.name().to_owned());
+        Finding::ListenerRemoved { listener, displaced_by }
     }
 
     pub fn sorted(&self) -> Vec<&Listener> {

@@ -16,11 +16,28 @@ use crate::{
 pub(crate) struct Metadata {
     pub name: String,
     pub namespace: String,
+    pub uid: Option<String>,
     pub resource_version: Option<String>,
+    creation_timestamp: Option<String>,
     deletion_timestamp: Option<String>,
     labels: Option<BTreeMap<String, String>>,
     pub annotations: Annotations,
     pub owner_references: Value,
+    pub finalizers: Option<Vec<String>>,
+}
+
+/// An object of which nothing else is read.
+#[derive(Deserialize)]
+pub(crate) struct Named {
+    pub metadata: Metadata,
+}
+
+/// An object with its `spec` as it is written.
+#[derive(Deserialize)]
+pub(crate) struct Stored {
+    pub metadata: Metadata,
+    #[serde(default)]
+    pub spec: Value,
 }
 
 impl Metadata {
@@ -34,6 +51,12 @@ impl Metadata {
 
     pub fn is_terminating(&self) -> bool {
         self.deletion_timestamp.is_some()
+    }
+
+    /// Sorts as Gateway API settles conflicts: the older first, then by name. An object with no
+    /// timestamp is not stored yet, and so the youngest.
+    pub fn seniority(&self) -> impl Ord + use<> {
+        (self.creation_timestamp.is_none(), self.creation_timestamp.clone(), self.id())
     }
 
     /// The object that `annotation` names, if this one has the companion's label.

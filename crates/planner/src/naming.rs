@@ -1,4 +1,4 @@
-//! Names for new listeners and grants. Clusters store them and routes refer to them, so the scheme
+//! Names for new listeners and objects. Clusters store them and routes refer to them, so the scheme
 //! and its hash must never change.
 
 use std::hash::Hasher;
@@ -25,10 +25,7 @@ pub(crate) fn listener_name(
 ) -> String {
     let plain = format!("{MANAGED_PREFIX}{}-{}", certificate.name(), hostname.object_name())
         .replace('.', "-");
-    if plain.len() <= max_length && !is_taken(&plain) {
-        return plain;
-    }
-    hashed(&plain, &[certificate.as_str(), hostname.as_str()], max_length, is_taken)
+    free(plain, &[certificate.as_str(), hostname.as_str()], max_length, is_taken)
 }
 
 /// `auto-<certificate>-<hash>`. A new Secret gets a new name, so the old grant can outlast the change.
@@ -41,6 +38,32 @@ pub(crate) fn grant_name(
     let plain = format!("{MANAGED_PREFIX}{}", certificate.name()).replace('.', "-");
     let identity = [certificate.as_str(), secret.name(), gateway.as_str()];
     hashed(&plain, &identity, MAX_SUBDOMAIN, is_taken)
+}
+
+/// `auto-<certificate>-<gateway>`, and `-<number>` from a Certificate's second ListenerSet on.
+pub(crate) fn set_name(
+    certificate: &ObjectName,
+    gateway: &ObjectName,
+    number: usize,
+    is_taken: impl Fn(&str) -> bool,
+) -> String {
+    let number = if number > 1 { format!("-{number}") } else { String::new() };
+    let plain = format!("{MANAGED_PREFIX}{}-{}{number}", certificate.name(), gateway.name());
+    let identity = [certificate.as_str(), gateway.as_str()];
+    free(plain.replace('.', "-"), &identity, MAX_SUBDOMAIN, is_taken)
+}
+
+/// `plain` or, if that is too long or taken, its start and a hash of `identity`.
+fn free(
+    plain: String,
+    identity: &[&str],
+    max_length: usize,
+    is_taken: impl Fn(&str) -> bool,
+) -> String {
+    if plain.len() <= max_length && !is_taken(&plain) {
+        return plain;
+    }
+    hashed(&plain, identity, max_length, is_taken)
 }
 
 /// The start of `plain`, and a hash of `identity`.

@@ -2,16 +2,18 @@
 
 use crate::{
     certificate::Certificate,
-    claim,
+    check,
     cluster::Cluster,
-    contest::{Accepted, Contest},
     finding::{self, Finding},
     gateway::Gateway,
     hazard,
+    hearing::Hearing,
     history::History,
     listener::{Listener, MAX_LISTENERS},
+    listener_set::ListenerSet,
     managed::{Managed, last_to_go},
-    options::{Options, Settings},
+    options::{Layers, Settings},
+    seating::Accepted,
 };
 
 /// What an accepted write stores, and what its writer is told.
@@ -23,6 +25,8 @@ pub struct Plan {
     /// The most urgent first.
     pub findings: Vec<Finding>,
     pub(crate) accepted: Vec<Accepted>,
+    /// For the companion to write.
+    pub(crate) sets: Vec<ListenerSet>,
 }
 
 impl Plan {
@@ -35,8 +39,8 @@ impl Plan {
 /// Plans the write of `gateway` over `old`, which is `None` for a new Gateway.
 ///
 /// # Errors
-/// The finding that rejects the write: an option annotation has a bad value, or the manual
-/// listeners leave no room for hostnames that are being served.
+/// The finding that rejects the write: an option annotation has a bad value, the manual listeners
+/// leave no room for hostnames that are being served, or a check fails under `checks: deny`.
 pub fn plan(
     gateway: &Gateway,
     old: Option<&Gateway>,
@@ -50,21 +54,21 @@ pub fn plan(
     }
 
     let mut findings = Vec::new();
-    let options = Options::resolve(settings, gateway, &mut findings)?;
+    let layers = Layers::read(settings, gateway, &mut findings)?;
     let selector = settings.certificate_selector.as_ref();
-    let certificates = Certificate::list(cluster, &gateway.id, selector);
-    let hear = |history: &History| match &certificates {
-        Ok(certificates) => {
+    let hearing = Certificate::list(cluster, &gateway.id, selector)
+        .map_err(Finding::CertificatesUnlisted)
+        .and_then(|named| Hearing::new((gateway, before), &layers, named, cluster, &mut findings));
+    let stated = layers.stated();
+    let options = hearing.as_ref().map_or(&stated, |hearing| &hearing.options);
+    let hear = |history: &History| match &hearing {
+        Ok(hearing) => {
             let mut heard = Vec::new();
-            let claimants = claim::claimants(certificates, gateway, &options, &mut heard);
-            let claims = claim::in_order(&claimants, history);
-            let awards = Contest::new(gateway, before, &options).run(claims, &mut heard);
-            heard.extend(hazard::find(gateway, &awards, cluster));
-            (Managed::awarded(awards), heard)
+            let managed = hearing.run(history, &mut heard);
+            heard.extend(hazard::find(gateway, &managed.accepted, cluster));
+            (managed, heard)
         }
-        Err(error) => {
-            (Managed::kept(gateway, history), vec![Finding::CertificatesUnlisted(error.clone())])
-        }
+        Err(unlisted) => (Managed::kept(gateway, history), vec![unlisted.clone()]),
     };
     let history = History::of(before.managed(), gateway.namespace(), options.port);
     let (mut managed, mut heard) = hear(&history);
@@ -88,6 +92,7 @@ pub fn plan(
     }
     findings.extend(heard);
     findings.extend(managed.removals(gateway, &history));
+    findings.extend(check::gateway(gateway, old, options, settings.checks, cluster)?);
 
     let is_stranger = |namespace: &str| {
         let allowed = options.allowed_namespaces.as_ref();
@@ -97,5 +102,5 @@ pub fn plan(
 
     let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
     let listeners = (listeners != gateway.listeners).then_some(listeners);
-    Ok(Plan { listeners, findings, accepted: managed.accepted })
+    Ok(Plan { listeners, findings, accepted: managed.accepted, sets: managed.sets })
 }

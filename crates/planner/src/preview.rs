@@ -1,18 +1,21 @@
 //! What a write of one Gateway would change, for people to see beforehand.
 
+use std::{collections::BTreeSet, ptr};
+
 use serde_json::{Value, json};
 
 use crate::{
     certificate::Certificate,
     cluster::{Cluster, LookupError},
-    contest::Accepted,
     finding::{Caveat, Finding},
     gateway::Gateway,
     grant::{self, ReferenceGrant},
     listener::{Listener, Slots},
+    listener_set::{self, ListenerSet},
     name::ObjectName,
     options::Settings,
     plan::Plan,
+    seating::Accepted,
     survey,
 };
 
@@ -49,6 +52,17 @@ pub enum Change {
     Reordered,
 }
 
+/// One of the companion's ListenerSets, as it is stored and as it is planned. Either has no
+/// listeners if there is no such ListenerSet.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the comment above covers them")]
+pub struct SetPreview<'a> {
+    pub id: &'a ObjectName,
+    pub before: &'a [Listener],
+    pub listeners: &'a [Listener],
+}
+
 /// The outcome of a write that has not been made.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -66,8 +80,50 @@ pub struct Preview<'a> {
     pub(crate) gateway: Option<Gateway>,
     pub(crate) before: Vec<Listener>,
     pub(crate) accepted: Vec<Accepted>,
+    /// Both in order of name.
+    pub(crate) sets: Vec<ListenerSet>,
+    pub(crate) sets_before: Vec<ListenerSet>,
     /// Each Certificate that is entitled to a grant, with its Secret.
     entitled: Vec<(ObjectName, ObjectName)>,
+}
+
+impl Write<'_> {
+    /// A manifest that stands in for its stored object, and was never stored, has no old faults.
+    fn is_first(self) -> bool {
+        self.stored.is_some_and(|stored| ptr::eq(stored, self.manifest))
+            && self.manifest.pointer("/metadata/creationTimestamp").is_none_or(Value::is_null)
+    }
+}
+
+impl Change {
+    fn between(old: &[Listener], new: &[Listener]) -> Vec<Self> {
+        // A manifest can have one name twice, so each old listener is paired at most once.
+        let (mut unpaired, mut changes) = (Vec::from_iter(old), Vec::new());
+        for after in new {
+            let same = unpaired.iter().position(|before| *before == after);
+            let namesake =
+                same.or_else(|| unpaired.iter().position(|it| it.name() == after.name()));
+            changes.extend(match namesake.map(|index| unpaired.remove(index)) {
+                None => Some(Self::Added(after.clone())),
+                Some(before) if before == after => None,
+                Some(before) => {
+                    Some(Self::Changed { before: before.clone(), after: after.clone() })
+                }
+            });
+        }
+        changes.extend(unpaired.into_iter().cloned().map(Self::Removed));
+        if changes.is_empty() && new != old {
+            changes.push(Self::Reordered);
+        }
+        changes
+    }
+}
+
+impl SetPreview<'_> {
+    /// Empty if the stored listeners stay exactly as they are.
+    pub fn changes(&self) -> Vec<Change> {
+        Change::between(self.before, self.listeners)
+    }
 }
 
 impl<'a> Preview<'a> {
@@ -91,7 +147,8 @@ impl<'a> Preview<'a> {
         let stored = write.and_then(|write| read(write.stored?).ok());
         let planned = match &gateway {
             Some(Ok(gateway)) => {
-                survey::write(gateway, stored.as_ref(), &claimants, settings, cluster)?
+                let old = stored.as_ref().filter(|_| !write.is_some_and(Write::is_first));
+                survey::write(gateway, old, &claimants, settings, cluster)?
             }
             Some(Err(unreadable)) => Err(Finding::clone(unreadable)),
             None => Ok(survey::without_gateway(&claimants)),
@@ -107,7 +164,13 @@ impl<'a> Preview<'a> {
         let entitled = (grant::entitled(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, findings, accepted } = plan;
+        let Plan { listeners, findings, accepted, sets } = plan;
+        // Where that list decides anything, the plan has failed or warned already.
+        let ours = listener_set::Object::ours(id, cluster).unwrap_or_default();
+        let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
+        let is_on_hold = matches!(verdict, Verdict::Rejected(_))
+            || gateway.as_ref().is_some_and(|gateway| gateway.terminating);
+        let sets = if is_on_hold { sets_before.clone() } else { sets };
         let listeners = listeners.unwrap_or_else(|| unplanned.clone());
         Ok(Self {
             id: id.clone(),
@@ -118,26 +181,38 @@ impl<'a> Preview<'a> {
             gateway,
             before,
             accepted,
+            sets,
+            sets_before,
             entitled,
         })
     }
 
     /// Empty if the stored listeners stay exactly as they are.
     pub fn changes(&self) -> Vec<Change> {
-        let namesake = |of: &Listener, among: &[Listener]| {
-            among.iter().find(|listener| listener.name() == of.name()).cloned()
-        };
-        let kept = self.listeners.iter().filter_map(|after| match namesake(after, &self.before) {
-            None => Some(Change::Added(after.clone())),
-            Some(before) if before == *after => None,
-            Some(before) => Some(Change::Changed { before, after: after.clone() }),
-        });
-        let gone = self.before.iter().filter(|before| namesake(before, &self.listeners).is_none());
-        let mut changes: Vec<_> = kept.chain(gone.cloned().map(Change::Removed)).collect();
-        if changes.is_empty() && self.listeners != self.before {
-            changes.push(Change::Reordered);
-        }
-        changes
+        Change::between(&self.before, &self.listeners)
+    }
+
+    /// The ListenerSets that the companion has written or would write, in order of name.
+    pub fn listener_sets(&self) -> impl Iterator<Item = SetPreview<'_>> {
+        let ids: BTreeSet<_> =
+            self.sets.iter().chain(&self.sets_before).map(|set| &set.id).collect();
+        let listeners =
+            |sets, id| ListenerSet::find(sets, id).map_or(&[][..], |set| &set.listeners);
+        ids.into_iter().map(move |id| SetPreview {
+            id,
+            before: listeners(&self.sets_before, id),
+            listeners: listeners(&self.sets, id),
+        })
+    }
+
+    /// Whether a listener changes, on the Gateway or in a ListenerSet.
+    pub fn has_changes(&self) -> bool {
+        self.listeners != self.before || self.listener_sets().any(|set| set.listeners != set.before)
+    }
+
+    /// The planned ListenerSets, for a person to apply.
+    pub fn listener_set_manifests(&self) -> impl Iterator<Item = Value> {
+        self.sets.iter().map(|set| set.manifest(&self.id))
     }
 
     /// The room that is used afterwards.

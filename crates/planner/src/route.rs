@@ -1,15 +1,17 @@
 //! What the planner reads of an HTTPRoute or a GRPCRoute.
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{
     cluster::{Cluster, LookupError},
     condition::Condition,
-    gateway::Gateway,
     hostname::Hostname,
     kind::Kind,
-    listener::Listener,
+    metadata::Metadata,
     name::ObjectName,
+    reference::Reference,
+    section::Section,
 };
 
 /// The kinds that attach to an HTTPS listener.
@@ -17,23 +19,17 @@ const KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
 
 #[derive(Deserialize)]
 pub(crate) struct Route {
-    #[serde(skip)]
-    pub kind: &'static str,
-    metadata: Metadata,
+    #[serde(skip, default = "http")]
+    pub kind: Kind,
+    pub metadata: Metadata,
     spec: Spec,
     status: Option<Status>,
 }
 
 #[derive(Deserialize)]
-struct Metadata {
-    name: String,
-    namespace: String,
-}
-
-#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Spec {
-    parent_refs: Vec<Parent>,
+    parent_refs: Option<Vec<Reference>>,
     hostnames: Option<Vec<String>>,
     rules: Option<Vec<Rule>>,
 }
@@ -41,18 +37,7 @@ struct Spec {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Rule {
-    backend_refs: Option<Vec<IgnoredAny>>,
-}
-
-/// One of a route's `parentRefs`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Parent {
-    kind: Option<String>,
-    namespace: Option<String>,
-    name: String,
-    pub section_name: Option<String>,
-    port: Option<u16>,
+    backend_refs: Option<Vec<Reference>>,
 }
 
 #[derive(Deserialize)]
@@ -64,36 +49,43 @@ struct Status {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ParentStatus {
-    parent_ref: Parent,
+    parent_ref: Reference,
     #[serde(default)]
     conditions: Vec<Condition>,
 }
 
+fn http() -> Kind {
+    Kind::HTTP_ROUTE
+}
+
 impl Route {
+    /// Reads an HTTPRoute.
+    pub fn from_json(json: &Value) -> Option<Self> {
+        Self::deserialize(json).ok()
+    }
+
     /// Those of each kind that is installed.
-    pub fn list(cluster: &impl Cluster) -> Result<Vec<Self>, LookupError> {
+    pub fn list(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         let fields = &["spec.hostnames", "spec.parentRefs", "spec.rules.backendRefs", "status"];
         let mut routes = Vec::new();
         for kind in KINDS {
-            let listed = kind.list(cluster, fields)?.into_iter();
-            routes.extend(listed.map(|route| Self { kind: kind.name, ..route }));
+            routes.extend(kind.list(cluster, fields)?.into_iter().map(|it| Self { kind, ..it }));
         }
         routes.sort_by_cached_key(Self::id);
         Ok(routes)
     }
 
     pub fn id(&self) -> ObjectName {
-        ObjectName::new(&self.metadata.namespace, &self.metadata.name)
+        self.metadata.id()
+    }
+
+    pub fn hostnames(&self) -> impl Iterator<Item = Hostname> {
+        self.spec.hostnames.iter().flatten().filter_map(|text| text.parse().ok())
     }
 
     /// Whether one of its own hostnames overlaps `hostname`.
     pub fn lists(&self, hostname: &Hostname) -> bool {
-        let overlaps = |own: Hostname| {
-            own == *hostname
-                || hostname.falls_under(own.as_str())
-                || own.falls_under(hostname.as_str())
-        };
-        self.spec.hostnames.iter().flatten().any(|own| own.parse().is_ok_and(overlaps))
+        self.hostnames().any(|own| own.overlaps(hostname))
     }
 
     /// A route with no hostnames takes those of its listeners.
@@ -101,39 +93,43 @@ impl Route {
         self.spec.hostnames.as_ref().is_none_or(Vec::is_empty) || self.lists(hostname)
     }
 
+    /// How closely `section` matches the best of its hostnames, if they have any name in common.
+    pub fn specificity(&self, section: Section) -> Option<usize> {
+        let closest = self.hostnames().filter_map(|own| section.specificity(&own)).max();
+        let takes = |text: &str| text.parse().is_ok_and(|hostname| self.takes(&hostname));
+        closest.or_else(|| section.listener.hostname().is_none_or(takes).then_some(0))
+    }
+
     /// A route that only redirects has none.
-    pub fn has_backend(&self) -> bool {
-        let mut rules = self.spec.rules.iter().flatten();
-        rules.any(|rule| rule.backend_refs.as_ref().is_some_and(|backends| !backends.is_empty()))
+    pub fn backends(&self) -> impl Iterator<Item = &Reference> {
+        self.spec.rules.iter().flatten().flat_map(|rule| rule.backend_refs.iter().flatten())
     }
 
-    /// Those of its `parentRefs` that name `gateway`, each with its index.
-    pub fn parents<'a>(
-        &'a self,
-        gateway: &'a ObjectName,
-    ) -> impl Iterator<Item = (usize, &'a Parent)> {
-        self.spec.parent_refs.iter().enumerate().filter(|(_, parent)| self.names(parent, gateway))
+    pub fn parent_refs(&self) -> &[Reference] {
+        self.spec.parent_refs.as_deref().unwrap_or_default()
     }
 
-    /// What the controller of `gateway` says about its attachment to `listener`.
-    pub fn conditions(&self, gateway: &ObjectName, listener: &Listener) -> Vec<&Condition> {
+    /// Those of its `parentRefs` that name a `kind`, each with the object that it names.
+    pub fn parents_of(&self, kind: Kind) -> impl Iterator<Item = (&Reference, ObjectName)> {
+        let home = &self.metadata.namespace;
+        self.parent_refs().iter().filter_map(move |it| Some((it, it.parent(kind, home)?)))
+    }
+
+    /// Whether `parent`, one of its own, names the object that has `section`.
+    pub fn names(&self, parent: &Reference, section: Section) -> bool {
+        parent.parent(section.kind, &self.metadata.namespace).as_ref() == Some(section.parent)
+    }
+
+    /// Whether it also names that very listener, or none.
+    pub fn selects(&self, parent: &Reference, section: Section) -> bool {
+        self.names(parent, section) && parent.selects(section.listener)
+    }
+
+    /// What the Gateway's controller says about its attachment to `section`.
+    pub fn conditions(&self, section: Section) -> Vec<&Condition> {
         (self.status.iter().flat_map(|status| &status.parents))
-            .filter(|status| self.names(&status.parent_ref, gateway))
-            .filter(|status| status.parent_ref.selects(listener))
+            .filter(|status| self.selects(&status.parent_ref, section))
             .flat_map(|status| &status.conditions)
             .collect()
-    }
-
-    fn names(&self, parent: &Parent, gateway: &ObjectName) -> bool {
-        let namespace = parent.namespace.as_ref().unwrap_or(&self.metadata.namespace);
-        parent.kind.as_deref().is_none_or(|kind| kind == Gateway::KIND)
-            && (namespace.as_str(), parent.name.as_str()) == (gateway.namespace(), gateway.name())
-    }
-}
-
-impl Parent {
-    pub fn selects(&self, listener: &Listener) -> bool {
-        self.section_name.as_deref().is_none_or(|section| section == listener.name())
-            && self.port.is_none_or(|port| port == listener.binding().port)
     }
 }

@@ -4,7 +4,10 @@
 //! policy times out, so one typo would reject every Gateway write. Whatever parses here must
 //! therefore parse there; the reverse need not hold.
 
-use std::{cmp::Ordering, str::FromStr};
+use std::{cmp::Ordering, collections::BTreeMap, str::FromStr};
+
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{
     name::{MAX_LABEL, is_subdomain},
@@ -27,7 +30,43 @@ enum Test {
     Compares(Ordering, i64),
 }
 
+/// A selector as an object's field has it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Structured {
+    match_labels: BTreeMap<String, String>,
+    match_expressions: Vec<Expression>,
+}
+
+#[derive(Deserialize)]
+struct Expression {
+    key: String,
+    operator: String,
+    #[serde(default)]
+    values: Vec<String>,
+}
+
 impl LabelSelector {
+    /// Reads `{matchLabels, matchExpressions}`, which has no text. `None` if Kubernetes could not.
+    pub(crate) fn from_json(json: &Value) -> Option<Self> {
+        let Structured { match_labels, match_expressions } = Structured::deserialize(json).ok()?;
+        let labels =
+            match_labels.into_iter().map(|(key, value)| Some((key, Test::In(vec![value]))));
+        let expressions =
+            match_expressions.into_iter().map(|Expression { key, operator, values }| {
+                let test = match (operator.as_str(), values.is_empty()) {
+                    ("In", false) => Test::In(values),
+                    ("NotIn", false) => Test::NotIn(values),
+                    ("Exists", true) => Test::Present,
+                    ("DoesNotExist", true) => Test::Absent,
+                    _ => return None,
+                };
+                Some((key, test))
+            });
+        let requirements = labels.chain(expressions).collect::<Option<_>>()?;
+        Some(Self { text: String::new(), requirements })
+    }
+
     /// The selector as it was written.
     pub fn as_str(&self) -> &str {
         &self.text
@@ -146,6 +185,8 @@ fn is_name_char(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn selects(selector: &str) -> bool {
@@ -173,6 +214,23 @@ mod tests {
             assert!(selects(yes), "{yes}");
             assert!(!selects(no), "{no}");
         }
+    }
+
+    #[test]
+    fn a_structured_selector_needs_all_its_parts_and_a_malformed_one_is_none() {
+        let selects = |operator, values: &[&str]| {
+            let expression = json!({ "key": "tier", "operator": operator, "values": values });
+            let json =
+                json!({ "matchLabels": { "team": "web" }, "matchExpressions": [expression] });
+            LabelSelector::from_json(&json).map(|selector| selector.matches(|_| Some("web")))
+        };
+        assert_eq!([selects("In", &["web"]), selects("Exists", &[])], [Some(true); 2]);
+        assert_eq!([selects("NotIn", &["web"]), selects("DoesNotExist", &[])], [Some(false); 2]);
+        assert_eq!(
+            [selects("NotIn", &[]), selects("Exists", &["a"]), selects("in", &["a"])],
+            [None; 3]
+        );
+        assert!(LabelSelector::from_json(&json!({})).unwrap().matches(|_| None));
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub(crate) fn without_gateway(claimants: &[Certificate]) -> Plan {
 }
 
 /// The plan or the rejection for a write of `gateway`, which `claimants` name. Admission must
-/// answer when the Certificates cannot be listed; here that is an error.
+/// answer when what decides a listener cannot be listed; here that is an error.
 pub(crate) fn write(
     gateway: &Gateway,
     old: Option<&Gateway>,
@@ -31,7 +31,7 @@ pub(crate) fn write(
         Ok(plan) => plan,
         rejected => return Ok(rejected),
     };
-    if let Some(Finding::CertificatesUnlisted(error)) = plan.findings.first() {
+    if let Some(error) = plan.findings.iter().find_map(Finding::outage) {
         return Err(error.clone());
     }
     if let Some(selector) = &settings.certificate_selector {

@@ -100,17 +100,23 @@ impl Policy {
     }
 }
 
-/// What the policy server sends for a write of `object`: an UPDATE of `old`, or else a CREATE.
+/// What the policy server sends for a write of `object`: an UPDATE of `old`, or else a CREATE. With
+/// `null` for `object`, it is the DELETE of `old`.
 pub fn review(object: &Value, old: Option<&Value>, settings: &Value) -> Value {
-    let api_version = manifest::text(object, "/apiVersion");
+    let (operation, named) = match old {
+        Some(old) if object.is_null() => ("DELETE", old),
+        Some(_) => ("UPDATE", object),
+        None => ("CREATE", object),
+    };
+    let api_version = manifest::text(named, "/apiVersion");
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
     json!({
         "settings": settings,
         "request": {
-            "kind": { "group": group, "version": version, "kind": object["kind"] },
-            "operation": if old.is_some() { "UPDATE" } else { "CREATE" },
-            "name": object.pointer("/metadata/name"),
-            "namespace": object.pointer("/metadata/namespace"),
+            "kind": { "group": group, "version": version, "kind": named["kind"] },
+            "operation": operation,
+            "name": named.pointer("/metadata/name"),
+            "namespace": named.pointer("/metadata/namespace"),
             "object": object,
             "oldObject": old,
         },

@@ -8,7 +8,16 @@ rules:
     resources: [certificates]
     verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [referencegrants]
+    resources: [gatewayclasses, gateways, listenersets, referencegrants]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [namespaces, services]
+    verbs: [list, watch]
+  - apiGroups: [k8s.f5net.com]
+    resources: [f5-bnkgateways]
+    verbs: [list, watch]
+  - apiGroups: [cfgate.io]
+    resources: [cloudflareaccesspolicies, cloudflaretunnels]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -23,10 +23,13 @@ spec:
   timeoutEvalSeconds: {{ .Values.policy.timeoutEvalSeconds }}
   timeoutSeconds: {{ .Values.policy.timeoutSeconds }}
   contextAwareResources:
-    - apiVersion: cert-manager.io/v1
-      kind: Certificate
-    - apiVersion: gateway.networking.k8s.io/v1beta1
-      kind: ReferenceGrant
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
   {{- range $key, $value := pick .Values.policy "namespaceSelector" "objectSelector" "allowInsideAdmissionControllerNamespace" }}
   {{- if $value }}
   {{ $key }}: {{ toJson $value }}

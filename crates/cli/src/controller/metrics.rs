@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use gateway_cert_planner::{
-    ObjectName, Stall,
+    Kind, ObjectName, Stall,
     companion::{Report, Slots},
 };
 use parking_lot::Mutex;
@@ -44,6 +44,7 @@ pub enum Operation {
     Lease,
     Plan,
     Grant,
+    ListenerSet,
     Nudge,
     Event,
 }
@@ -134,8 +135,20 @@ impl Metrics {
 }
 
 impl Operation {
-    const ALL: [Self; 6] =
-        [Self::Watch, Self::Lease, Self::Plan, Self::Grant, Self::Nudge, Self::Event];
+    const ALL: [Self; 7] = [
+        Self::Watch,
+        Self::Lease,
+        Self::Plan,
+        Self::Grant,
+        Self::ListenerSet,
+        Self::Nudge,
+        Self::Event,
+    ];
+
+    /// An edit of that kind.
+    pub fn on(kind: Kind) -> Self {
+        if kind == Kind::GRANT { Self::Grant } else { Self::ListenerSet }
+    }
 }
 
 /// A gauge for each Gateway, with at most one more label.

@@ -1,14 +1,14 @@
 //! `gateway-cert controller`: makes the API server call the policy when a Gateway's plan changes.
 //!
 //! `watch` fills the `cache`, which names the Gateways that a change concerns. The replica that
-//! holds the `lease` runs a `worker` for each, and that writes `grants`, a `nudge` and `events` as
+//! holds the `lease` runs a `worker` for each, and that makes `edits`, a `nudge` and `events` as
 //! the planner tells it.
 
 mod cache;
 mod convergence;
+mod edits;
 mod events;
 mod flags;
-mod grants;
 mod http;
 mod leader;
 mod lease;

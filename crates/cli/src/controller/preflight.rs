@@ -10,7 +10,7 @@ use kube::{Api, Client};
 use super::{
     Context,
     api::{self, EVENTS, Failure, LEASES, POLICIES},
-    lease,
+    lease, watch,
 };
 
 /// A kind, and the part of it that is needed.
@@ -26,6 +26,9 @@ pub async fn check(context: &Context) -> Result<()> {
     let needs = [
         all(Kind::GATEWAY, "list watch patch"),
         all(Kind::GRANT, "list watch create patch delete"),
+        all(Kind::LISTENER_SET, "list watch create patch delete"),
+        all(Kind::CLASS, "list watch"),
+        all(Kind::NAMESPACE, "list watch"),
         all(Kind::CERTIFICATE, "list watch"),
         Need { name: Some(&context.flags.policy), ..all(POLICIES, "list watch") },
         all(EVENTS, "list create"),
@@ -51,7 +54,7 @@ impl Need<'_> {
     async fn faults(&self, client: &Client) -> Result<Vec<String>, Failure> {
         let (resource, version) = (api::resource_name(self.kind), self.kind.version);
         let mut faults = Vec::new();
-        if !self.is_installed(client).await? {
+        if !watch::OPTIONAL.contains(&self.kind) && !api::serves(client, self.kind).await? {
             faults.push(format!(
                 "it does not serve {resource} at {version}. Install {}.",
                 api::source(self.kind)
@@ -72,14 +75,6 @@ impl Need<'_> {
             ));
         }
         Ok(faults)
-    }
-
-    async fn is_installed(&self, client: &Client) -> Result<bool, Failure> {
-        match api::send(client.list_api_group_resources(&self.kind.api_version())).await {
-            Ok(list) => Ok(list.resources.iter().any(|resource| resource.name == self.kind.plural)),
-            Err(Failure { code: Some(404), .. }) => Ok(false),
-            Err(failure) => Err(failure),
-        }
     }
 
     async fn allows(&self, client: &Client, verb: &str) -> Result<bool, Failure> {

@@ -28,7 +28,20 @@ const HEALTHY: Duration = Duration::from_mins(1);
 /// A page is decoded whole, and a full Gateway then takes half a megabyte or more.
 const GATEWAYS_PER_PAGE: u32 = 20;
 
-pub const KINDS: [Kind; 4] = [POLICIES, Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT];
+/// How often to look for a kind that the cluster lacks.
+const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
+
+pub const KINDS: [Kind; 7] = [
+    POLICIES,
+    Kind::GATEWAY,
+    Kind::CLASS,
+    Kind::CERTIFICATE,
+    Kind::GRANT,
+    Kind::LISTENER_SET,
+    Kind::NAMESPACE,
+];
+/// A cluster without one of these has no such objects, until its CRD is installed.
+pub const OPTIONAL: [Kind; 1] = [Kind::LISTENER_SET];
 
 pub async fn all(context: &Context) -> Infallible {
     select_all(KINDS.map(|kind| Box::pin(keep(context, kind)))).await.0
@@ -39,6 +52,13 @@ pub async fn all(context: &Context) -> Infallible {
 async fn keep(context: &Context, kind: Kind) -> Infallible {
     let mut pauses = api::backoff();
     loop {
+        if OPTIONAL.contains(&kind) && matches!(api::serves(&context.client, kind).await, Ok(false))
+        {
+            context.cache.retain(kind, &BTreeSet::new());
+            context.cache.set_synced(kind, true);
+            sleep(DISCOVERY_INTERVAL).await;
+            continue;
+        }
         let started = Instant::now();
         let result = follow(context, kind).await;
         context.cache.set_synced(kind, false);

@@ -15,7 +15,7 @@ use tokio::{
 use tracing::error;
 
 use super::{
-    Context, api, cache::Snapshot, convergence::Convergence, events::Outbox, grants,
+    Context, api, cache::Snapshot, convergence::Convergence, edits::Done, events::Outbox,
     metrics::Operation, nudge,
 };
 
@@ -96,7 +96,7 @@ impl Worker {
         let _turn = self.turns.clone().acquire_owned().await;
         let snapshot = self.context.cache.snapshot(&self.id).await;
         match self.pass(&snapshot, noticed).await {
-            Ok(true) if snapshot.is_empty() => Next::Leave,
+            Ok(true) if snapshot.is_empty => Next::Leave,
             Ok(true) => Next::Rest,
             Ok(false) => Next::Retry,
             Err(error) => {
@@ -116,21 +116,21 @@ impl Worker {
             block_in_place(|| Duties::of(&self.id, cached.as_ref(), &snapshot.policy, snapshot))
                 .map_err(|error| anyhow!("{error:?}"))?;
 
-        // One tenant's failed grant must not hold up everyone's listeners.
-        let written = grants::write(&self.context, &duties.write).await;
+        let mut done = Done::default();
+        done.make(&self.context, &duties.write).await;
         let (stored, unmet) = self.converge(&duties, cached, noticed).await;
-        let deleted = grants::delete(&self.context, &duties.delete).await;
+        done.make(&self.context, &duties.delete).await;
 
         let converged = unmet.is_none();
         if let Some(stall) = unmet {
             self.convergence.fall_behind(noticed, stall);
         }
         let stall = self.convergence.stall(Instant::now());
-        let outcome = Outcome { stored: stored.as_ref(), failed: &written.failed, stall };
+        let outcome = Outcome { stored: stored.as_ref(), failed: &done.failed, stall };
         let report = block_in_place(|| Report::of(&duties, outcome));
         self.context.metrics.report(&self.id, &report, stall);
         let told = self.outbox.tell(&self.context, &self.id, &mut self.journal, &report);
-        Ok(written.all && converged && deleted && told)
+        Ok(!done.is_partial && converged && told)
     }
 
     /// Nudges if that is due. Gives the Gateway as it then is, and why it is still not as planned.

@@ -61,6 +61,7 @@ impl Live {
             let page = api::send(api::everywhere(kind, &self.0).list(&params)).await;
             let page = page.map_err(|Failure { code, cause }| match code {
                 Some(404) => LookupError::NotInstalled,
+                Some(403) => LookupError::Forbidden(cause),
                 _ => LookupError::Failed(cause),
             })?;
             for mut object in page.items {

@@ -17,24 +17,23 @@ pub fn finding(finding: &Finding) -> Value {
 }
 
 fn gateway(preview: &Preview) -> Value {
-    let diff = preview.changes();
     let (verdict, rejection) = match &preview.verdict {
-        Verdict::Accepted if diff.is_empty() => ("Unchanged", None),
+        Verdict::Accepted if !preview.has_changes() => ("Unchanged", None),
         Verdict::Accepted => ("Changed", None),
         Verdict::Rejected(rejection) => ("Rejected", Some(finding(rejection))),
         Verdict::NotFound => ("NotFound", None),
     };
-    let (mut added, mut changed, mut removed) = (Vec::new(), Vec::new(), Vec::new());
-    for change in diff {
-        match change {
-            Change::Added(listener) => added.push(listener),
-            Change::Changed { before, after } => {
-                changed.push(json!({ "before": before, "after": after }));
-            }
-            Change::Removed(listener) => removed.push(listener),
-            Change::Reordered => {}
-        }
-    }
+    let [added, changed, removed] = sorted(preview.changes());
+    let sets = preview.listener_sets().map(|set| {
+        let [added, changed, removed] = sorted(set.changes());
+        json!({
+            "listenerSet": set.id.as_str(),
+            "listeners": set.listeners,
+            "added": added,
+            "changed": changed,
+            "removed": removed,
+        })
+    });
     let findings = |refusals| -> Value {
         preview
             .findings
@@ -53,7 +52,24 @@ fn gateway(preview: &Preview) -> Value {
         "added": added,
         "changed": changed,
         "removed": removed,
+        "listenerSets": sets.collect::<Value>(),
         "refusals": findings(true),
         "warnings": findings(false),
     })
+}
+
+/// The listeners that are added, changed and removed.
+fn sorted(diff: Vec<Change>) -> [Vec<Value>; 3] {
+    let (mut added, mut changed, mut removed) = (Vec::new(), Vec::new(), Vec::new());
+    for change in diff {
+        match change {
+            Change::Added(listener) => added.push(json!(listener)),
+            Change::Changed { before, after } => {
+                changed.push(json!({ "before": before, "after": after }));
+            }
+            Change::Removed(listener) => removed.push(json!(listener)),
+            Change::Reordered => {}
+        }
+    }
+    [added, changed, removed]
 }

@@ -27,7 +27,7 @@ Exit status: 0 no change, 1 changes, 2 an error or a rejected Gateway, 3 a refus
 
 #[derive(Args)]
 pub struct Flags {
-    /// A diff, a report for scripts, or the resulting Gateways and their ReferenceGrants
+    /// A diff, a report for scripts, or the resulting Gateways, ReferenceGrants and ListenerSets
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
 
@@ -71,13 +71,13 @@ pub async fn run(flags: Flags) -> Result<Exit> {
         Format::Yaml => terminal::print(&yaml::manifests(&previews)?)?,
     }
 
-    let fails =
-        |on, test: fn(&Preview) -> bool| flags.fail_on.contains(&on) && previews.iter().any(test);
+    let fails = |on| flags.fail_on.contains(&on);
+    let mut findings = previews.iter().flat_map(|preview| &preview.findings);
     Ok(if previews.iter().any(|preview| matches!(preview.verdict, Verdict::Rejected(_))) {
         Exit::Error
-    } else if fails(Failure::Refusal, |preview| preview.findings.iter().any(Finding::is_refusal)) {
+    } else if fails(Failure::Refusal) && findings.any(Finding::is_refusal) {
         Exit::Refused
-    } else if fails(Failure::Change, |preview| !preview.changes().is_empty()) {
+    } else if fails(Failure::Change) && previews.iter().any(Preview::has_changes) {
         Exit::Differs
     } else {
         Exit::Fine

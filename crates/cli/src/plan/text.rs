@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use gateway_cert_manifests::describe;
-use gateway_cert_planner::{Change, Preview, Slots, Verdict};
+use gateway_cert_manifests::{describe, secrets};
+use gateway_cert_planner::{Change, Listener, Preview, Slots, Verdict};
 use serde_json::Value;
 
-use crate::terminal::{BOLD, GREEN, Page, RED, YELLOW};
+use crate::{
+    input::set,
+    terminal::{BOLD, GREEN, Page, RED, YELLOW},
+};
 
 pub fn page(previews: &[Preview]) -> Page {
     let mut page = Page::default();
@@ -16,6 +19,18 @@ pub fn page(previews: &[Preview]) -> Page {
         page.line(BOLD, format!("Gateway {}: {}", preview.id.as_str(), summary(preview, &changes)));
         for change in &changes {
             diff(&mut page, change);
+        }
+        for set in preview.listener_sets().filter(|set| set.listeners != set.before) {
+            let changes = set.changes();
+            let outcome = match (set.before, set.listeners) {
+                ([], _) => "created".into(),
+                (_, []) => "deleted".into(),
+                _ => counts(&changes),
+            };
+            page.line(BOLD, format!("ListenerSet {}: {outcome}", set.id.as_str()));
+            for change in &changes {
+                diff(&mut page, change);
+            }
         }
         if let Verdict::Rejected(rejection) = &preview.verdict {
             page.line(RED, format!("Rejected: {rejection}"));
@@ -29,6 +44,15 @@ pub fn page(previews: &[Preview]) -> Page {
 }
 
 fn summary(preview: &Preview, changes: &[Change]) -> String {
+    let outcome = match &preview.verdict {
+        Verdict::NotFound => return "not found".into(),
+        Verdict::Rejected(_) => return "the write is rejected".into(),
+        Verdict::Accepted => counts(changes),
+    };
+    format!("{outcome}; {} of {} slots used", preview.listeners.len(), Slots::LIMIT)
+}
+
+fn counts(changes: &[Change]) -> String {
     let word = |change: &Change| match change {
         Change::Added(_) => "added",
         Change::Changed { .. } => "changed",
@@ -40,14 +64,11 @@ fn summary(preview: &Preview, changes: &[Change]) -> String {
         .filter(|kind| count(kind) > 0)
         .map(|kind| format!("{} {kind}", count(kind)))
         .collect();
-    let outcome = match (&preview.verdict, changes) {
-        (Verdict::NotFound, _) => return "not found".into(),
-        (Verdict::Rejected(_), _) => return "the write is rejected".into(),
-        (_, []) => "no change".into(),
-        (_, [Change::Reordered]) => "only the order changes".into(),
+    match changes {
+        [] => "no change".into(),
+        [Change::Reordered] => "only the order changes".into(),
         _ => counts.join(", "),
-    };
-    format!("{outcome}; {} of {} slots used", preview.listeners.len(), Slots::LIMIT)
+    }
 }
 
 fn diff(page: &mut Page, change: &Change) {
@@ -56,7 +77,7 @@ fn diff(page: &mut Page, change: &Change) {
         Change::Removed(listener) => page.line(RED, format!("- {}", describe(listener.json()))),
         Change::Changed { before, after } => {
             page.line(YELLOW, format!("~ {}", describe(after.json())));
-            let [before, after] = [before, after].map(|listener| leaves(listener.json(), ""));
+            let [before, after] = [before, after].map(|listener| leaves(&by_secret(listener), ""));
             let mut lines: Vec<_> = (before.difference(&after).map(|leaf| (leaf, RED, '-')))
                 .chain(after.difference(&before).map(|leaf| (leaf, GREEN, '+')))
                 .collect();
@@ -67,6 +88,17 @@ fn diff(page: &mut Page, change: &Change) {
         }
         Change::Reordered => {}
     }
+}
+
+/// One Secret more in the shared listener would otherwise show as a change to each after it.
+fn by_secret(listener: &Listener) -> Value {
+    let mut json = listener.json().clone();
+    if json.get("hostname").is_none() {
+        let secrets = secrets(&json).into_iter().map(|secret| (secret, Value::from("Secret")));
+        let secrets = Value::Object(secrets.collect());
+        set(&mut json, "/tls", "certificateRefs", Some(secrets));
+    }
+    json
 }
 
 /// Each scalar or list of scalars, with its dotted path.

@@ -29,7 +29,9 @@ pub fn manifests(previews: &[Preview]) -> Result<String> {
         for finding in preview.findings_after_grants() {
             terminal::note(format!("Gateway {id}: {finding}"));
         }
-        for object in preview.grants().chain(preview.manifest()) {
+        for object in
+            preview.grants().chain(preview.manifest()).chain(preview.listener_set_manifests())
+        {
             documents.push(format!("---\n{}", serde_saphyr::to_string(&committable(object))?));
         }
     }

@@ -59,7 +59,8 @@ impl Case {
         for (key, patch) in &self.with {
             let (kind, name) = key.split_once(' ').unwrap();
             let mut object = objects.remove(key).unwrap_or_else(|| {
-                base.iter().find(|object| object["kind"] == kind).unwrap().clone()
+                let first = base.iter().find(|object| object["kind"] == kind);
+                first.cloned().unwrap_or(json!({ "kind": kind }))
             });
             object["metadata"]["name"] = name.into();
             if let Some(patch) = patch {

@@ -1,14 +1,16 @@
 //! The writes that bring one Gateway to its plan.
 
-use super::{Grant, Policy, grants::Grants};
+use super::{Edit, Policy, grants::Grants, sets};
 use crate::{
     certificate::Certificate,
     cluster::{Cluster, LookupError},
     finding::Stall,
     gateway::Gateway,
     listener::Listener,
+    listener_set::{self, ListenerSet},
     name::ObjectName,
     plan::Plan,
+    seating::Accepted,
     survey,
 };
 
@@ -16,12 +18,13 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Duties {
-    /// Grants to create or mend, so that no listener is stored before it may read its Secret.
-    pub write: Vec<Grant>,
+    /// Grants and ListenerSets to create or mend, so that no listener is stored before it may read
+    /// its Secret.
+    pub write: Vec<Edit>,
     /// The listeners that a nudge should bring, if one is due.
     pub nudge: Option<Vec<Listener>>,
-    /// Grants that nothing needs any more.
-    pub delete: Vec<Grant>,
+    /// Grants and ListenerSets that nothing needs any more.
+    pub delete: Vec<Edit>,
     /// Why the Gateway cannot converge, if that is plain without trying.
     pub obstacle: Option<Stall>,
 
@@ -30,6 +33,8 @@ pub struct Duties {
     pub(super) plan: Option<Plan>,
     /// The Certificates that name the Gateway.
     pub(super) claimants: Vec<ObjectName>,
+    /// Ours, as they were before the writes.
+    pub(super) sets: Vec<ListenerSet>,
 }
 
 impl Duties {
@@ -45,6 +50,7 @@ impl Duties {
     ) -> Result<Self, LookupError> {
         let certificates = Certificate::list(cluster, id, None)?;
         let claimants = certificates.iter().map(|certificate| certificate.id.clone()).collect();
+        let sets = listener_set::Object::ours(id, cluster)?;
         let mut duties = Self {
             write: Vec::new(),
             nudge: None,
@@ -53,6 +59,7 @@ impl Duties {
             id: id.clone(),
             plan: None,
             claimants,
+            sets: sets.iter().map(|set| set.read(id)).collect(),
         };
         let plan = match (stored, &policy.settings) {
             (None, _) => Ok(survey::without_gateway(&certificates)),
@@ -71,6 +78,9 @@ impl Duties {
                 } else if policy.settings.is_ok() {
                     let grants = Grants::list(cluster, id)?;
                     (duties.write, duties.delete) = grants.changes(&certificates, stored, &plan);
+                    let (write, delete) = sets::changes(id, &certificates, stored, &plan, &sets);
+                    duties.write.extend(write);
+                    duties.delete.extend(delete);
                     duties.nudge.clone_from(&plan.listeners);
                 }
                 duties.plan = Some(plan);
@@ -81,6 +91,12 @@ impl Duties {
             }
         }
         Ok(duties)
+    }
+
+    /// Whether `claim` has its listener, given those of the Gateway. A ListenerSet that is being
+    /// written counts from the pass that its watch brings about.
+    pub(super) fn is_stored(&self, claim: &Accepted, listeners: &[Listener]) -> bool {
+        claim.is_among(listeners, &self.sets, &self.id)
     }
 
     /// Why the Gateway does not match its plan, now that it is `stored`.

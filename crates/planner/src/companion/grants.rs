@@ -2,47 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
+use super::{Edit, GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
 use crate::{
     certificate::Certificate,
     cluster::{Cluster, LookupError},
     gateway::Gateway,
     grant::{self, ReferenceGrant},
     kind::Kind,
-    metadata::Metadata,
+    metadata::Stored,
     name::ObjectName,
     naming,
     plan::Plan,
 };
-
-/// One ReferenceGrant to write or delete.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Grant {
-    /// Its own name.
-    pub id: ObjectName,
-    /// The `resourceVersion` at which it was seen to be ours, or `None` if it is to be created. A
-    /// request must be conditional on that, since the object may have changed hands.
-    pub version: Option<String>,
-    /// What to create, or to merge into the stored object.
-    pub json: Value,
-    /// The Certificate that it is written for.
-    owner: Option<ObjectName>,
-}
-
-impl Grant {
-    /// The Gateway that the ReferenceGrant in `json` was written for, if it is the companion's.
-    pub fn written_for(json: &str) -> Option<ObjectName> {
-        serde_json::from_str::<Stored>(json).ok()?.written_for()
-    }
-
-    pub(super) fn is_for(&self, certificate: &ObjectName) -> bool {
-        self.owner.as_ref() == Some(certificate)
-    }
-}
 
 /// The stored grants, as one Gateway sees them.
 pub(super) struct Grants<'a> {
@@ -52,19 +25,12 @@ pub(super) struct Grants<'a> {
     taken: BTreeSet<ObjectName>,
 }
 
-#[derive(Deserialize)]
-struct Stored {
-    metadata: Metadata,
-    #[serde(default)]
-    spec: Value,
-}
-
 impl<'a> Grants<'a> {
     pub fn list(cluster: &impl Cluster, gateway: &'a ObjectName) -> Result<Self, LookupError> {
         let mut grants = Self { gateway, ours: BTreeMap::new(), taken: BTreeSet::new() };
         for stored in ReferenceGrant::list::<Stored>(cluster)? {
             let id = stored.metadata.id();
-            if stored.written_for().as_ref() == Some(gateway) {
+            if stored.metadata.written_for(GATEWAY_ANNOTATION).as_ref() == Some(gateway) {
                 grants.ours.insert(id, stored);
             } else {
                 grants.taken.insert(id);
@@ -80,13 +46,17 @@ impl<'a> Grants<'a> {
         certificates: &[Certificate],
         stored: Option<&Gateway>,
         plan: &Plan,
-    ) -> (Vec<Grant>, Vec<Grant>) {
+    ) -> (Vec<Edit>, Vec<Edit>) {
         let mut needed = self.secrets_in_use(stored, plan);
         let mut write = Vec::new();
         for (certificate, secret) in grant::entitled(self.gateway, certificates, plan) {
             let grant = self.wanted(certificate, secret);
             self.taken.insert(grant.id.clone());
-            if self.ours.remove(&grant.id).is_some_and(|found| found.is(&grant)) {
+            if self
+                .ours
+                .remove(&grant.id)
+                .is_some_and(|found| grant.is_done_in(&found.metadata, &found.spec))
+            {
                 needed.remove(secret);
             } else {
                 write.push(grant);
@@ -98,12 +68,8 @@ impl<'a> Grants<'a> {
                 && !secret
                     .is_some_and(|name| needed.contains(&ObjectName::new(id.namespace(), name)))
         };
-        let delete = self.ours.into_iter().filter(is_spare).map(|(id, spare)| Grant {
-            id,
-            version: spare.metadata.resource_version,
-            json: Value::Null,
-            owner: None,
-        });
+        let spare = self.ours.into_iter().filter(is_spare);
+        let delete = spare.map(|(_, spare)| Edit::deletion(Kind::GRANT, &spare.metadata));
         (write, delete.collect())
     }
 
@@ -111,48 +77,28 @@ impl<'a> Grants<'a> {
     fn secrets_in_use(&self, stored: Option<&Gateway>, plan: &Plan) -> BTreeSet<ObjectName> {
         let waiting = stored.filter(|_| plan.listeners.is_some()).into_iter();
         let waiting = waiting.flat_map(Gateway::managed);
-        (waiting.filter_map(|listener| listener.secret(self.gateway.namespace())))
-            .chain(plan.accepted.iter().map(|claim| claim.secret.clone()))
+        let on_gateway = plan.accepted.iter().filter(|claim| claim.set.is_none());
+        (waiting.flat_map(|listener| listener.secrets(self.gateway.namespace())))
+            .chain(on_gateway.map(|claim| claim.secret.clone()))
             .collect()
     }
 
-    fn wanted(&self, certificate: &Certificate, secret: &ObjectName) -> Grant {
+    fn wanted(&self, certificate: &Certificate, secret: &ObjectName) -> Edit {
         let id = |name: &str| ObjectName::new(secret.namespace(), name);
         let is_taken = |name: &str| self.taken.contains(&id(name));
         let name = naming::grant_name(&certificate.id, secret, self.gateway, is_taken);
-        let version =
-            self.ours.get(&id(&name)).and_then(|ours| ours.metadata.resource_version.clone());
         let json = json!({
-            "apiVersion": Kind::GRANT.api_version(),
-            "kind": Kind::GRANT.name,
             "metadata": {
-                "name": name,
-                "namespace": secret.namespace(),
-                "resourceVersion": version,
                 "labels": { OWNER_LABEL: NAME },
                 "annotations": { GATEWAY_ANNOTATION: self.gateway.as_str() },
-                "ownerReferences": [{
-                    "apiVersion": Kind::CERTIFICATE.api_version(),
-                    "kind": Kind::CERTIFICATE.name,
-                    "name": certificate.id.name(),
-                    "uid": certificate.uid,
-                    "controller": true,
-                }],
             },
             "spec": ReferenceGrant::spec(self.gateway, secret),
         });
-        Grant { id: id(&name), version, json, owner: Some(certificate.id.clone()) }
-    }
-}
-
-impl Stored {
-    fn written_for(&self) -> Option<ObjectName> {
-        self.metadata.written_for(GATEWAY_ANNOTATION)
-    }
-
-    fn is(&self, wanted: &Grant) -> bool {
-        wanted.json.get("spec") == Some(&self.spec)
-            && wanted.json.pointer("/metadata/ownerReferences")
-                == Some(&self.metadata.owner_references)
+        let stored = self.ours.get(&id(&name)).map(|ours| &ours.metadata);
+        Edit::new(Kind::GRANT, id(&name), stored, json).owned_by(
+            Kind::CERTIFICATE,
+            &certificate.id,
+            certificate.uid.as_deref(),
+        )
     }
 }

@@ -62,7 +62,10 @@ impl Notice {
             note,
             is_warning: !matches!(
                 finding,
-                Finding::Listening { .. } | Finding::Released { .. } | Finding::Converged
+                Finding::Listening { .. }
+                    | Finding::ListeningInSet { .. }
+                    | Finding::Released { .. }
+                    | Finding::Converged
             ),
         }
     }

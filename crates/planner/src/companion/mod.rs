@@ -4,19 +4,23 @@
 //! | Step | Type | Question |
 //! |---|---|---|
 //! | 1 | [`Policy`] | What would admission go by? |
-//! | 2 | [`Duties`] | Which grants are written, is there a nudge, and which grants are deleted? |
+//! | 2 | [`Duties`] | Which grants and ListenerSets are written, is there a nudge, and what is deleted? |
 //! | 3 | [`Report`] | Where does each claim stand after those writes? |
 //! | 4 | [`Journal`] | Which of that is news? |
 
 mod duties;
+mod edit;
 mod grants;
 mod journal;
+mod links;
 mod policy;
 mod report;
+mod sets;
 
 pub use duties::Duties;
-pub use grants::Grant;
+pub use edit::{Edit, Edit as Grant};
 pub use journal::{Journal, Notice, Recipient};
+pub use links::{Link, links};
 pub use policy::Policy;
 pub use report::{Outcome, Report};
 
@@ -28,3 +32,5 @@ pub const NAME: &str = "gateway-cert";
 pub const OWNER_LABEL: &str = "app.kubernetes.io/managed-by";
 /// On the companion's objects: the `namespace/name` of the Gateway that each was written for.
 pub const GATEWAY_ANNOTATION: &str = "gateway-cert-operator.io/for-gateway";
+/// On its ListenerSets: the same for the Certificate.
+pub(crate) const CERTIFICATE_ANNOTATION: &str = "gateway-cert-operator.io/for-certificate";

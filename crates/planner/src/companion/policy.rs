@@ -17,7 +17,10 @@ impl Policy {
         let spec = |field| json.get("spec").and_then(|spec| spec.get(field));
         let settings = Settings::from_json(spec("settings").unwrap_or(&Value::Null));
         Self {
-            settings: settings.map_err(|finding| Stall::Invalid(Box::new(finding))),
+            // Checks are for whoever writes an object. They decide nothing that the companion does.
+            settings: settings
+                .map(Settings::without_checks)
+                .map_err(|finding| Stall::Invalid(Box::new(finding))),
             monitors: spec("mode").is_some_and(|mode| mode == "monitor"),
         }
     }

@@ -2,19 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Duties, Grant, Notice, Recipient};
+use super::{Duties, Edit, Notice, Recipient};
 use crate::{
-    contest::Accepted,
     finding::{self, Caveat, Finding, NOT_CONVERGED, SERVED, Stall},
     gateway::Gateway,
+    hostname::Hostname,
+    kind::Kind,
     listener::{Listener, Slots},
     name::ObjectName,
     plan::Plan,
+    seating::Accepted,
 };
 
 /// One object can have a fault for each of its names or annotations, and each would be an Event.
 const MAX_FAULTS: usize = 16;
-/// In [`Report::claims`]: accepted, and not on the Gateway yet.
+/// In [`Report::claims`]: accepted, and its listener is not stored yet.
 const PENDING: &str = "Pending";
 
 /// What came of the [`Duties`].
@@ -22,8 +24,8 @@ const PENDING: &str = "Pending";
 pub struct Outcome<'a> {
     /// The Gateway as it was last seen, which may be in the answer to a nudge.
     pub stored: Option<&'a Gateway>,
-    /// The grants that could not be written, each with the error.
-    pub failed: &'a [(Grant, String)],
+    /// The objects that could not be written, each with the error.
+    pub failed: &'a [(Edit, String)],
     /// Set once the Gateway has had its time to converge.
     pub stall: Option<&'a Stall>,
 }
@@ -61,14 +63,19 @@ impl Report {
         }
         let waiting = match &duties.plan {
             Some(plan) => {
-                for claim in &plan.accepted {
-                    report.add_accepted(claim, stored, outcome.failed);
-                }
                 let (served, pending): (Vec<_>, Vec<_>) =
-                    plan.accepted.iter().partition(|claim| stored.contains(&claim.listener));
+                    plan.accepted.iter().partition(|claim| duties.is_stored(claim, stored));
+                let served: BTreeSet<_> = served.into_iter().map(|claim| &claim.hostname).collect();
+                for claim in &plan.accepted {
+                    report.add_accepted(claim, served.contains(&claim.hostname), outcome.failed);
+                }
                 let is_fact = |finding: &&Finding| is_fact(finding, duties, &served, stored);
                 report.add_findings(plan.findings.iter().filter(is_fact));
-                pending.into_iter().map(|claim| &claim.certificate).collect()
+                pending
+                    .into_iter()
+                    .filter(|claim| claim.set.is_none())
+                    .map(|claim| &claim.certificate)
+                    .collect()
             }
             None => BTreeSet::from_iter(&duties.claimants),
         };
@@ -82,17 +89,21 @@ impl Report {
         report
     }
 
-    fn add_accepted(&mut self, claim: &Accepted, stored: &[Listener], failed: &[(Grant, String)]) {
-        let Accepted { certificate, hostname, listener, secret, .. } = claim.clone();
-        let finding = match failed.iter().find(|(grant, _)| grant.is_for(&certificate)) {
-            Some((_, cause)) => {
-                Finding::GrantFailed { certificate, hostname, cause: cause.clone() }
-            }
-            None if stored.contains(&listener) => {
-                let listener = listener.name().to_owned();
-                Finding::Listening { certificate, hostname, listener, secret }
-            }
-            None => return self.count(PENDING),
+    fn add_accepted(&mut self, claim: &Accepted, is_stored: bool, failed: &[(Edit, String)]) {
+        let Accepted { certificate, hostname, secret, set, .. } = claim.clone();
+        let listener = claim.listener.name().to_owned();
+        let cause = |kind| {
+            let (_, cause) = failed.iter().find(|(edit, _)| edit.is_for(kind, &certificate))?;
+            Some(cause.clone())
+        };
+        // One that is in a ListenerSet already is served, whatever else fails to join it.
+        let set_failure = cause(Kind::LISTENER_SET).filter(|_| !is_stored || set.is_none());
+        let finding = match (cause(Kind::GRANT), set_failure, set) {
+            (Some(cause), _, None) => Finding::GrantFailed { certificate, hostname, cause },
+            (_, Some(cause), _) => Finding::SetFailed { certificate, hostname, cause },
+            _ if !is_stored => return self.count(PENDING),
+            (.., Some(set)) => Finding::ListeningInSet { certificate, hostname, listener, set },
+            (.., None) => Finding::Listening { certificate, hostname, listener, secret },
         };
         self.count(finding.reason());
         self.add(&finding);
@@ -129,6 +140,8 @@ impl Report {
     fn add(&mut self, finding: &Finding) {
         let topic = match finding {
             Finding::Listening { hostname, .. }
+            | Finding::ListeningInSet { hostname, .. }
+            | Finding::SetFailed { hostname, .. }
             | Finding::Refused { hostname, .. }
             | Finding::GrantFailed { hostname, .. } => Some(hostname.as_str()),
             _ => None,
@@ -142,13 +155,24 @@ impl Report {
 }
 
 /// A plan speaks as if it were stored already, and of grants as they were before the writes.
-fn is_fact(finding: &Finding, duties: &Duties, served: &[&Accepted], stored: &[Listener]) -> bool {
+fn is_fact(
+    finding: &Finding,
+    duties: &Duties,
+    served: &BTreeSet<&Hostname>,
+    stored: &[Listener],
+) -> bool {
     match finding {
-        Finding::ListenerRemoved { listener, .. } => !stored.contains(listener),
+        Finding::ListenerRemoved { listener, .. } | Finding::ListenerMoved { listener, .. } => {
+            !stored.contains(listener)
+        }
+        Finding::SecretRemoved { secret } => {
+            let mut shared = stored.iter().filter(|listener| listener.is_shared());
+            !shared.any(|listener| listener.secrets(duties.id.namespace()).any(|it| it == *secret))
+        }
         Finding::Served { certificate, hostname, caveat } => {
             let mended = matches!(caveat, Caveat::MissingGrant { .. })
-                && duties.write.iter().any(|grant| grant.is_for(certificate));
-            !mended && served.iter().any(|claim| claim.hostname == *hostname)
+                && duties.write.iter().any(|grant| grant.is_for(Kind::GRANT, certificate));
+            !mended && served.contains(hostname)
         }
         _ => true,
     }

@@ -14,7 +14,7 @@ use crate::{
     hostname::Hostname,
     kind::Kind,
     name::ObjectName,
-    options::{AllowedNamespaces, Options},
+    options::{AllowedNamespaces, Layers},
     preview::{Preview, Verdict},
 };
 
@@ -105,7 +105,9 @@ impl Scene<'_> {
             Refusal::NamespaceNotAllowed
             | Refusal::HostnameNotAllowed
             | Refusal::UnderWildcard(_) => self.consent(preview, certificate, hostname),
-            Refusal::PortConflict { .. } => Some(Kubectl::on("edit", GATEWAY, &preview.id)),
+            Refusal::PortConflict { .. } | Refusal::CatchAll { .. } | Refusal::SetsNotAllowed => {
+                Some(Kubectl::on("edit", GATEWAY, &preview.id))
+            }
             Refusal::NotIssued => Some(Kubectl::on("describe", CERTIFICATE, certificate)),
             Refusal::NamespaceFull { limit } => {
                 let namespace = certificate.namespace();
@@ -114,9 +116,13 @@ impl Scene<'_> {
                 let raised = (held.count().max(*limit) + 1).to_string();
                 Some(Kubectl::annotate(GATEWAY, &preview.id, MAX_LISTENERS_PER_NAMESPACE, &raised))
             }
-            Refusal::TakenByListener(_) | Refusal::TakenByCertificate(_) | Refusal::GatewayFull => {
-                None
-            }
+            Refusal::TakenByListener(_)
+            | Refusal::TakenByCertificate(_)
+            | Refusal::TakenBySet(_)
+            | Refusal::GatewayFull
+            | Refusal::SecretsFull
+            | Refusal::Whole { .. }
+            | Refusal::TlsEndsAtEdge => None,
         }
     }
 
@@ -147,8 +153,8 @@ impl Scene<'_> {
         certificate: &ObjectName,
         hostname: &Hostname,
     ) -> Option<Kubectl> {
-        let options = Options::resolve(self.settings, preview.gateway.as_ref()?, &mut Vec::new());
-        let allowed = options.ok()?.allowed_namespaces;
+        let layers = Layers::read(self.settings, preview.gateway.as_ref()?, &mut Vec::new());
+        let allowed = layers.ok()?.stated().allowed_namespaces;
         let mut entries: Vec<_> = allowed.iter().flat_map(AllowedNamespaces::entries).collect();
         let adopted = preview.accepted.iter().filter(|claim| claim.adopted);
         let claims = adopted.map(|claim| (&claim.certificate, &claim.hostname));

@@ -6,6 +6,7 @@ use crate::{annotation::PREFIX, name::ObjectName};
 
 /// In full, since Istio has Gateways too, and Knative has Certificates.
 pub(super) const GATEWAY: &str = "gateway.gateway.networking.k8s.io";
+pub(super) const LISTENER_SET: &str = "listenerset.gateway.networking.k8s.io";
 pub(super) const CERTIFICATE: &str = "certificate.cert-manager.io";
 
 /// One run of `kubectl`.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     Admission, Link, Step,
-    kubectl::{CERTIFICATE, GATEWAY, Kubectl},
+    kubectl::{CERTIFICATE, GATEWAY, Kubectl, LISTENER_SET},
     trace::Path,
 };
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
     condition::{Condition, first_fault},
     grant::ReferenceGrant,
     name::ObjectName,
+    preview::Preview,
+    section::Section,
 };
 
 #[derive(Default, Deserialize)]
@@ -31,9 +33,13 @@ struct ListenerStatus {
 impl Path<'_> {
     pub fn grant(self) -> Option<Link> {
         let gateway = self.preview.gateway.as_ref()?;
-        let secret = self.listener.secret(gateway.namespace())?;
+        let secret =
+            self.claim.map(|claim| claim.secret.clone()).or_else(|| self.section.secret())?;
         let name = secret.as_str();
         Some(match &self.scene.grants {
+            _ if !self.section.is_on_gateway() => {
+                Step::Grant.sound(format!("Secret {name} is in the ListenerSet's namespace."))
+            }
             _ if secret.namespace() == gateway.namespace() => {
                 Step::Grant.sound(format!("Secret {name} is in the Gateway's namespace."))
             }
@@ -61,18 +67,29 @@ impl Path<'_> {
         })
     }
 
-    #[expect(clippy::unnecessary_wraps, reason = "every step has this signature")]
     pub fn listener(self) -> Option<Link> {
-        let (name, port) = (self.listener.name(), self.listener.binding().port);
-        let lacks = |cause| format!("The Gateway does not have {name} as planned{cause}.");
+        let Section { listener, parent, .. } = self.section;
+        let (name, port) = (listener.name(), listener.binding().port);
+        let owner = if self.section.is_on_gateway() {
+            "The Gateway".into()
+        } else {
+            format!("ListenerSet {}", parent.as_str())
+        };
+        let lacks = |cause| format!("{owner} does not have {name} as planned{cause}.");
         Some(match self.scene.admission {
             _ if self.is_stored() => {
-                let manual = if self.listener.is_managed() { "" } else { "the manual listener " };
-                Step::Listener.sound(format!("The Gateway has {manual}{name}, on port {port}."))
+                let manual = if self.claim.is_some() { "" } else { "the manual listener " };
+                Step::Listener.sound(format!("{owner} has {manual}{name}, on port {port}."))
             }
             Admission::Ahead => {
-                Step::Listener.unknown(format!("The Gateway gets {name} once this is applied."))
+                Step::Listener.unknown(format!("{owner} gets {name} once this is applied."))
             }
+            Admission::Protects if !self.section.is_on_gateway() => Step::Listener.broken(
+                lacks(
+                    ". The companion writes it, if it runs, and tells the Certificate of a failure",
+                ),
+                Kubectl::on("describe", CERTIFICATE, &self.claim?.certificate),
+            ),
             Admission::Protects => Step::Listener.broken(
                 lacks(". Any write brings it, and the companion would make one"),
                 Kubectl::on("patch", GATEWAY, &self.preview.id).patch("merge", &json!({})),
@@ -89,22 +106,27 @@ impl Path<'_> {
     }
 
     pub fn status(self) -> Option<Link> {
-        let stored = self.preview.write?.stored.filter(|_| self.is_stored());
+        let (resource, stored) = if self.section.is_on_gateway() {
+            (GATEWAY, self.preview.write?.stored)
+        } else {
+            (LISTENER_SET, self.scene.sets.get(self.section.parent))
+        };
+        let stored = stored.filter(|_| self.is_stored());
         let status = stored.and_then(|stored| Status::deserialize(stored.get("status")?).ok());
-        let Some(Status { conditions: of_gateway, listeners }) = status else {
+        let Some(Status { conditions: of_whole, listeners }) = status else {
             return Some(Step::Status.unknown("There is none until a cluster has the listener."));
         };
         let generation = stored?.pointer("/metadata/generation").and_then(Value::as_i64);
         let is_current = |condition: &&Condition| {
             condition.observed_generation.is_none() || condition.observed_generation >= generation
         };
-        let ours = listeners.iter().filter(|status| status.name == self.listener.name());
+        let ours = listeners.iter().filter(|status| status.name == self.section.listener.name());
         let ours: Vec<_> = ours.flat_map(|status| &status.conditions).filter(is_current).collect();
-        let of_gateway: Vec<_> = of_gateway.iter().filter(is_current).collect();
+        let of_whole: Vec<_> = of_whole.iter().filter(is_current).collect();
 
         let id = &self.preview.id;
-        let describe = Kubectl::on("describe", GATEWAY, id);
-        Some(match (first_fault(&ours), first_fault(&of_gateway)) {
+        let describe = Kubectl::on("describe", resource, self.section.parent);
+        Some(match (first_fault(&ours), first_fault(&of_whole)) {
             (Some(fault), _) if self.claim.is_some() && fault.reason.as_deref() == Some("PortUnavailable") => {
                 let sentence = format!("It is {fault}. Give the port that the data plane listens on.");
                 Step::Status.broken(sentence, Kubectl::annotate(GATEWAY, id, PORT, "PORT"))
@@ -112,8 +134,12 @@ impl Path<'_> {
             (Some(fault), _) => Step::Status.broken(format!("It is {fault}."), describe),
             // Until a controller takes a Gateway, its conditions are the CRD's own `Unknown` ones.
             (None, Some(fault)) if fault.status != "Unknown" || !ours.is_empty() => {
-                Step::Status.broken(format!("The whole Gateway is {fault}."), describe)
+                Step::Status.broken(format!("The whole {} is {fault}.", self.section.kind.name), describe)
             }
+            _ if ours.is_empty() && !self.section.is_on_gateway() => Step::Status.broken(
+                "No controller has reported on this version of it. Check that yours supports ListenerSets.",
+                describe,
+            ),
             _ if ours.is_empty() => Step::Status.broken(
                 "No controller has reported on this version of it. Check that its class has one running.",
                 Kubectl::cluster_wide("describe", "gatewayclass", &self.preview.gateway.as_ref()?.class),
@@ -127,6 +153,10 @@ impl Path<'_> {
     }
 
     fn is_stored(self) -> bool {
-        self.preview.before.contains(self.listener)
+        let Preview { id, before, sets_before, .. } = self.preview;
+        match self.claim {
+            Some(claim) => claim.is_among(before, sets_before, id),
+            None => before.contains(self.section.listener),
+        }
     }
 }

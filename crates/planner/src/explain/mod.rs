@@ -7,6 +7,11 @@ mod listener;
 mod routes;
 mod trace;
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
 pub use kubectl::Kubectl;
 pub use link::{Link, State, Step};
 use trace::Trace;
@@ -17,6 +22,8 @@ use crate::{
     finding::{Finding, Flaw},
     grant::ReferenceGrant,
     hostname::Hostname,
+    kind::Kind,
+    metadata::Named,
     name::ObjectName,
     options::Settings,
     preview::Preview,
@@ -61,6 +68,8 @@ pub struct Scene<'a> {
     certificates: Vec<Certificate>,
     grants: Result<Vec<ReferenceGrant>, LookupError>,
     routes: Result<Vec<Route>, LookupError>,
+    /// Whole, for their status.
+    sets: BTreeMap<ObjectName, Value>,
 }
 
 impl<'a> Scene<'a> {
@@ -76,7 +85,10 @@ impl<'a> Scene<'a> {
     ) -> Result<Self, LookupError> {
         let certificates = Certificate::all(cluster)?;
         let (grants, routes) = (ReferenceGrant::list(cluster), Route::list(cluster));
-        Ok(Self { previews, settings, admission, certificates, grants, routes })
+        let sets = Kind::LISTENER_SET.list::<Value>(cluster, &["status"]).unwrap_or_default();
+        let named = |set: Value| Some((Named::deserialize(&set).ok()?.metadata.id(), set));
+        let sets = sets.into_iter().filter_map(named).collect();
+        Ok(Self { previews, settings, admission, certificates, grants, routes, sets })
     }
 
     /// One explanation for each Gateway that has the hostname or is asked for it, or else why none is.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     Link, Step,
@@ -10,18 +10,14 @@ use super::{
     trace::Path,
 };
 use crate::{
-    annotation::ALLOWED_ROUTES,
-    condition::first_fault,
-    gateway::Gateway,
-    kind::Kind,
-    options::AllowedRoutes,
-    route::{Parent, Route},
+    annotation::ALLOWED_ROUTES, condition::first_fault, kind::Kind, listener_set::ListenerSet,
+    options::AllowedRoutes, reference::Reference, route::Route, section::Section,
 };
 
 impl Path<'_> {
     /// A TLS listener takes other kinds of route, and has no such link.
     pub fn routes(self) -> Option<Link> {
-        if self.listener.binding().protocol != "HTTPS" {
+        if self.section.listener.binding().protocol != "HTTPS" {
             return None;
         }
         let routes = match &self.scene.routes {
@@ -35,25 +31,36 @@ impl Path<'_> {
 
     /// `None` if `route` is not meant for this hostname on this Gateway.
     fn route(self, route: &Route) -> Option<Link> {
-        let gateway = &self.preview.id;
-        let first = route.parents(gateway).next().filter(|_| route.takes(self.hostname))?;
-        let name = format!("{} {}", route.kind, route.id().as_str());
+        let (gateway, section) = (&self.preview.id, self.section);
+        let is_here = |parent: &Reference| {
+            route.names(parent, section)
+                || parent.parent(Kind::GATEWAY, &route.metadata.namespace).as_ref() == Some(gateway)
+        };
+        let mut parents = route.parent_refs().iter().enumerate().filter(|(_, it)| is_here(it));
+        let first = parents.next().filter(|_| route.takes(self.hostname))?;
+        let name = format!("{} {}", route.kind.name, route.id().as_str());
         // One that only redirects is on the HTTP listener on purpose, and here it would loop.
-        let is_meant = route.lists(self.hostname) && route.has_backend();
+        let is_meant = route.lists(self.hostname) && route.backends().next().is_some();
 
-        if !route.parents(gateway).any(|(_, parent)| parent.selects(self.listener)) {
-            let sentence = format!("{name} names another listener of the Gateway.");
+        if !route.parent_refs().iter().any(|parent| route.selects(parent, section)) {
+            let sentence = if route.names(first.1, section) {
+                format!("{name} names another listener of the {}.", section.kind.name)
+            } else {
+                format!("{name} names the Gateway, and not the ListenerSet.")
+            };
             return is_meant.then(|| Step::Routes.broken(sentence, self.attach(route, first)));
         }
-        let allowed = self.listener.json().get("allowedRoutes").and_then(AllowedRoutes::from_json);
-        let namespaces = allowed.as_ref().and_then(|allowed| allowed.only(gateway.namespace()));
+        let allowed =
+            self.section.listener.json().get("allowedRoutes").and_then(AllowedRoutes::from_json);
+        let namespaces =
+            allowed.as_ref().and_then(|allowed| allowed.only(section.parent.namespace()));
         if let Some(mut namespaces) = namespaces
             && namespaces.insert(route.id().namespace().to_owned())
         {
             let sentence = format!("{name} is in a namespace that the listener does not allow.");
             return is_meant.then(|| Step::Routes.broken(sentence, self.allow(namespaces)));
         }
-        let conditions = route.conditions(gateway, self.listener);
+        let conditions = route.conditions(section);
         Some(match first_fault(&conditions) {
             Some(fault) => {
                 Step::Routes.broken(format!("{name} is {fault}."), on("describe", route))
@@ -65,16 +72,18 @@ impl Path<'_> {
     }
 
     /// Adds the listener to a route, and takes away no parent that works.
-    fn attach(self, route: &Route, (index, parent): (usize, &Parent)) -> Kubectl {
-        let works = self.preview.listeners.iter().any(|listener| parent.selects(listener));
+    fn attach(self, route: &Route, (index, parent): (usize, &Reference)) -> Kubectl {
+        let on_gateway = Section::all(Kind::GATEWAY, &self.preview.id, &self.preview.listeners);
+        let mut all = on_gateway.chain(self.preview.sets.iter().flat_map(ListenerSet::sections));
+        let works = all.any(|section| route.selects(parent, section));
         let (op, place) = match (works, &parent.section_name) {
             (false, _) => ("replace", index.to_string()),
-            (true, Some(_)) => ("add", "-".into()),
-            // The CRD takes two parents on one Gateway only if both name a section.
-            (true, None) => return on("edit", route),
+            // The CRD takes two parents on one object only if both name a section.
+            (true, None) if route.names(parent, self.section) => return on("edit", route),
+            (true, _) => ("add", "-".into()),
         };
         let pointer = format!("/spec/parentRefs/{place}");
-        let patch = json!([{ "op": op, "path": pointer, "value": self.parent_ref() }]);
+        let patch = json!([{ "op": op, "path": pointer, "value": self.section.parent_ref() }]);
         on("patch", route).patch("json", &patch)
     }
 
@@ -83,6 +92,10 @@ impl Path<'_> {
             // It follows no annotation until it has consent.
             Some(claim) if claim.adopted => {
                 self.scene.consent(self.preview, &claim.certificate, &claim.hostname)
+            }
+            Some(claim) if claim.listener.is_shared() => {
+                let list = Vec::from_iter(namespaces).join(",");
+                Some(Kubectl::annotate(GATEWAY, &self.preview.id, ALLOWED_ROUTES, &list))
             }
             Some(claim) => {
                 let list = Vec::from_iter(namespaces).join(",");
@@ -100,7 +113,7 @@ impl Path<'_> {
             "kind": Kind::HTTP_ROUTE.name,
             "metadata": { "name": self.hostname.object_name(), "namespace": owner.namespace() },
             "spec": {
-                "parentRefs": [self.parent_ref()],
+                "parentRefs": [self.section.parent_ref()],
                 "hostnames": [hostname],
                 "rules": [{ "backendRefs": [{ "name": "SERVICE", "port": "PORT" }] }],
             },
@@ -108,19 +121,8 @@ impl Path<'_> {
         let sentence = format!("No route takes {hostname} on this listener.");
         Step::Routes.broken(sentence, Kubectl::create(route))
     }
-
-    fn parent_ref(self) -> Value {
-        let gateway = &self.preview.id;
-        json!({
-            "group": Gateway::GROUP,
-            "kind": Gateway::KIND,
-            "namespace": gateway.namespace(),
-            "name": gateway.name(),
-            "sectionName": self.listener.name(),
-        })
-    }
 }
 
 fn on(verb: &str, route: &Route) -> Kubectl {
-    Kubectl::on(verb, &route.kind.to_lowercase(), &route.id())
+    Kubectl::on(verb, &route.kind.name.to_lowercase(), &route.id())
 }

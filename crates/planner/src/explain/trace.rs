@@ -6,12 +6,15 @@ use super::{
 };
 use crate::{
     certificate::Certificate,
-    contest::Accepted,
     finding::{Finding, Flaw},
     hostname::Hostname,
+    kind::Kind,
     listener::Listener,
+    listener_set::ListenerSet,
     name::ObjectName,
     preview::{Preview, Verdict},
+    seating::Accepted,
+    section::{self, Section},
 };
 
 pub(super) struct Trace<'a> {
@@ -24,8 +27,8 @@ pub(super) struct Trace<'a> {
     silent: Option<&'a Certificate>,
     /// Why each that asks for it here and does not get it loses, the strongest first.
     losses: Vec<&'a Finding>,
-    stored: Option<&'a Listener>,
-    planned: Option<&'a Listener>,
+    stored: Option<Section<'a>>,
+    planned: Option<Section<'a>>,
 }
 
 /// A hostname with the listener that is planned for it.
@@ -34,7 +37,7 @@ pub(super) struct Path<'a> {
     pub scene: &'a Scene<'a>,
     pub preview: &'a Preview<'a>,
     pub hostname: &'a Hostname,
-    pub listener: &'a Listener,
+    pub section: Section<'a>,
     /// A manual listener has none.
     pub claim: Option<&'a Accepted>,
 }
@@ -65,14 +68,19 @@ impl<'a> Trace<'a> {
             asked: wishers.iter().any(|wisher| wisher.gateways().contains(&preview.id)),
             silent: wishers.iter().copied().find(|wisher| wisher.gateways().is_empty()),
             losses: preview.findings.iter().filter(is_loss).collect(),
-            stored: most_specific(&preview.before, hostname),
-            planned: most_specific(&preview.listeners, hostname),
+            stored: most_specific(preview, &preview.before, &preview.sets_before, hostname),
+            planned: most_specific(preview, &preview.listeners, &preview.sets, hostname),
         }
     }
 
     /// Whether the hostname is claimed here, or a listener has it by name or by wildcard.
     pub fn is_concerned(&self) -> bool {
-        self.asked || self.stored.iter().chain(&self.planned).any(|l| l.hostname().is_some())
+        self.asked || self.stored.into_iter().chain(self.planned).any(|it| self.is_by_name(it))
+    }
+
+    /// Whether `section` has the hostname other than as a catch-all.
+    fn is_by_name(&self, section: Section) -> bool {
+        section.listener.hostname().is_some() || self.claim(section).is_some()
     }
 
     pub fn has_listener(&self) -> bool {
@@ -82,7 +90,7 @@ impl<'a> Trace<'a> {
     /// Follows the claim of `certificate`, or else whichever gets the hostname.
     pub fn follow(&self, certificate: Option<&ObjectName>) -> Explanation {
         let mut rivals = self.losses.clone();
-        let is_taken = self.planned.is_some_and(|l| l.hostname().is_some() && self.is_backed(l));
+        let is_taken = self.planned.is_some_and(|it| self.is_by_name(it) && self.is_backed(it));
         let lost = rivals.iter().position(|loss| match certificate {
             Some(_) => loss.certificate() == certificate,
             None => !is_taken,
@@ -91,23 +99,38 @@ impl<'a> Trace<'a> {
             Some(index) => vec![self.scene.refused(self.preview, rivals.remove(index))],
             None => self.links(),
         };
-        let namespace = self.preview.id.namespace();
+        let secret = |stored: Section| match self.claim(stored) {
+            Some(claim) if stored.listener.is_shared() => Some(claim.secret.clone()),
+            _ => stored.secret().filter(|_| !stored.listener.is_shared()),
+        };
         Explanation {
             hostname: Some(self.hostname.clone()),
             gateway: Some(self.preview.id.clone()),
-            server: self.stored.map(|stored| (stored.name().into(), stored.secret(namespace))),
+            server: self.stored.map(|stored| (stored.listener.name().into(), secret(stored))),
             rivals: rivals.into_iter().cloned().collect(),
             links,
         }
     }
 
-    fn claim(&self, listener: &Listener) -> Option<&'a Accepted> {
-        self.preview.accepted.iter().find(|claim| claim.listener == *listener)
+    /// The shared listener has many claims, of which the data plane picks the closest.
+    fn claim(&self, section: Section) -> Option<&'a Accepted> {
+        let has = |claim: &&Accepted| {
+            let own = claim.section(&self.preview.id);
+            (own.kind, own.parent, own.listener.name())
+                == (section.kind, section.parent, section.listener.name())
+        };
+        let closeness = |claim: &&Accepted| self.hostname.specificity_of(claim.hostname.as_str());
+        self.preview
+            .accepted
+            .iter()
+            .filter(has)
+            .filter(|it| closeness(it).is_some())
+            .max_by_key(closeness)
     }
 
     /// A Gateway's last listener stays without being so.
-    fn is_backed(&self, listener: &Listener) -> bool {
-        !listener.is_managed() || self.claim(listener).is_some()
+    fn is_backed(&self, section: Section) -> bool {
+        !section.listener.is_managed() || self.claim(section).is_some()
     }
 
     fn links(&self) -> Vec<Link> {
@@ -116,16 +139,16 @@ impl<'a> Trace<'a> {
             return vec![link];
         }
         // A catch-all must not hide that the hostname is about to lose its own listener.
-        let is_going = self.stored.is_some_and(|stored| stored.hostname().is_some());
-        let listener = self.planned.filter(|planned| planned.hostname().is_some() || !is_going);
-        let Some(listener) = listener.filter(|listener| self.is_backed(listener)) else {
+        let is_going = self.stored.is_some_and(|stored| stored.listener.hostname().is_some());
+        let section = self.planned.filter(|&planned| self.is_by_name(planned) || !is_going);
+        let Some(section) = section.filter(|&section| self.is_backed(section)) else {
             return vec![match self.silent {
                 Some(certificate) => scene.unannotated(certificate, Some(&preview.id)),
                 None => scene.unclaimed(hostname, Some(&preview.id)),
             }];
         };
 
-        let path = Path { scene, preview, hostname, listener, claim: self.claim(listener) };
+        let path = Path { scene, preview, hostname, section, claim: self.claim(section) };
         let steps = [
             Path::certificate,
             Path::issuance,
@@ -152,15 +175,15 @@ pub(super) fn obstacle(preview: &Preview) -> Option<Link> {
     is_going.then(|| Step::Listener.broken("The Gateway is being deleted.", on_gateway("describe")))
 }
 
-/// Gateway API gives a connection to the exact name, then to the longest wildcard, then to a
-/// catch-all. Between ports, we take a managed listener's.
-fn most_specific<'a>(listeners: &'a [Listener], hostname: &Hostname) -> Option<&'a Listener> {
-    let rank = |listener: &Listener| match listener.hostname() {
-        Some(own) if own == hostname.as_str() => Some(usize::MAX),
-        Some(own) => hostname.falls_under(own).then_some(own.len()),
-        None => Some(0),
-    };
-    (listeners.iter())
-        .filter(|listener| listener.binding().speaks_tls() && rank(listener).is_some())
-        .max_by_key(|listener| (rank(listener), listener.is_managed()))
+/// Between ports, we take a managed listener's.
+fn most_specific<'a>(
+    preview: &'a Preview,
+    listeners: &'a [Listener],
+    sets: &'a [ListenerSet],
+    hostname: &Hostname,
+) -> Option<Section<'a>> {
+    let all = Section::all(Kind::GATEWAY, &preview.id, listeners);
+    let all = all.chain(sets.iter().flat_map(ListenerSet::sections));
+    let secure = all.filter(|section| section.listener.binding().speaks_tls());
+    section::most_specific(secure, hostname, |section| section.listener.is_managed())
 }

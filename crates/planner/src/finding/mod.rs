@@ -1,15 +1,16 @@
 //! What the planner has to say. `Display` gives `<Reason>: <sentence>`, on one short line.
 
-mod sentence;
+mod claim;
+mod fault;
 mod warnings;
+mod wording;
 
+pub use claim::{Caveat, Flaw, Refusal};
+pub use fault::Fault;
 pub(crate) use warnings::{more, warnings};
 
 use crate::{
-    cluster::LookupError,
-    hostname::{Hostname, HostnameFault},
-    listener::Listener,
-    name::ObjectName,
+    cluster::LookupError, hostname::Hostname, kind::Kind, listener::Listener, name::ObjectName,
     options::BadValue,
 };
 
@@ -25,8 +26,18 @@ pub enum Finding {
     CertificatesUnlisted(LookupError),
     /// The ReferenceGrants could not be listed, so they went unchecked.
     GrantsUnlisted(LookupError),
+    /// Another kind that decides a listener could not be listed, so history stands.
+    Unlisted { kind: Kind, error: LookupError },
+    /// Such a kind may not be listed, so the plan is made as if the cluster had none.
+    Forbidden { kind: Kind, error: LookupError },
+    /// A kind that a check needs could not be listed.
+    Unchecked { kind: Kind, error: LookupError },
     /// A managed listener is gone: no claim backs it, or a manual listener displaced it.
     ListenerRemoved { listener: Box<Listener>, displaced_by: Option<String> },
+    /// A managed listener is gone, since the layout puts its hostname in the listener `to`.
+    ListenerMoved { listener: Box<Listener>, to: String, set: Option<ObjectName> },
+    /// The shared listener no longer has this Secret.
+    SecretRemoved { secret: ObjectName },
     /// A listener that no claim backs stays, since a Gateway needs one.
     LastListener { listener: Box<Listener> },
     /// The Gateway has an annotation behind our prefix that is no option.
@@ -37,6 +48,10 @@ pub enum Finding {
     Refused { certificate: ObjectName, hostname: Hostname, refusal: Refusal },
     /// A claim has its listener, and there is something to know about it.
     Served { certificate: ObjectName, hostname: Hostname, caveat: Caveat },
+    /// A check failed.
+    Fault(Fault),
+    /// What a Gateway says, for the writer of another object.
+    On { gateway: ObjectName, finding: Box<Finding> },
     /// How many findings of each reason did not fit in the answer.
     More { counts: Vec<(&'static str, usize)> },
 
@@ -44,7 +59,7 @@ pub enum Finding {
     BadAnnotation { annotation: String, bad: BadValue },
     /// Rejects: the manual listeners leave no room for the held hostnames.
     NoRoom { manual: usize, held: usize },
-    /// Rejects: the request holds nothing that can be read as a Gateway.
+    /// Rejects: the request holds nothing that can be read as a Gateway, or no request at all.
     InvalidRequest { cause: String },
     /// Rejects: the settings have a key at `path` that is not among the `known` ones.
     UnknownSetting { path: String, known: Vec<&'static str> },
@@ -57,76 +72,19 @@ pub enum Finding {
     Released { certificate: ObjectName, hostname: Hostname },
     /// The ReferenceGrant for an accepted claim could not be written.
     GrantFailed { certificate: ObjectName, hostname: Hostname, cause: String },
+    /// A stored ListenerSet has the listener for a claim.
+    ListeningInSet {
+        certificate: ObjectName,
+        hostname: Hostname,
+        listener: String,
+        set: ObjectName,
+    },
+    /// The ListenerSet for an accepted claim could not be written.
+    SetFailed { certificate: ObjectName, hostname: Hostname, cause: String },
     /// The stored Gateway has differed from its plan for too long.
     NotConverged(Stall),
     /// It no longer does.
     Converged,
-}
-
-/// A fault in a Certificate, whichever hostnames it claims.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Flaw {
-    /// `spec` is missing or of the wrong shape.
-    UnreadableSpec,
-    /// Its own name or namespace is none that Kubernetes takes.
-    BadName,
-    /// No Secret can have this name.
-    BadSecretName(String),
-    /// It has no `dnsNames`.
-    NoDnsNames,
-    /// No listener can carry this one of its `dnsNames`.
-    BadHostname(String, HostnameFault),
-    /// Its `allowed-routes` annotation has a bad value.
-    BadRoutes(BadValue),
-    /// This annotation behind our prefix means nothing on a Certificate.
-    UnknownAnnotation(String),
-    /// The Gateway that it names does not exist.
-    GatewayNotFound,
-    /// This `certificateSelector` leaves it out.
-    NotSelected(String),
-}
-
-/// Why a claim gets no listener.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's comment covers its fields")]
-pub enum Refusal {
-    /// `allowedNamespaces` has no entry for its namespace.
-    NamespaceNotAllowed,
-    /// No entry for its namespace covers the hostname.
-    HostnameNotAllowed,
-    /// The hostname falls under this wildcard, which is someone else's.
-    UnderWildcard(String),
-    /// This manual listener has the hostname.
-    TakenByListener(String),
-    /// This Certificate's claim came first.
-    TakenByCertificate(ObjectName),
-    /// A manual listener takes the port for plain HTTP or TCP.
-    PortConflict { listener: String, port: u16 },
-    /// The Certificate is not issued yet.
-    NotIssued,
-    /// The Gateway has all the listeners that it can hold.
-    GatewayFull,
-    /// Its namespace has reached `maxListenersPerNamespace`.
-    NamespaceFull { limit: usize },
-}
-
-/// What there is to know about a claim that has its listener.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's comment covers its fields")]
-pub enum Caveat {
-    /// Its namespace is not allowed, and the listener was there first.
-    Adopted,
-    /// The listener stays on its Secret until the Certificate is issued.
-    NotIssued { secret: ObjectName },
-    /// No ReferenceGrant lets Gateways of that namespace read the Secret.
-    MissingGrant { secret: ObjectName, gateway_namespace: String },
-    /// The new hostname takes traffic from a manual listener.
-    Shadows { listener: String },
-    /// cert-manager would make a second Certificate for the listener's Secret.
-    IssuedTwice { listener: String },
 }
 
 /// Why a stored Gateway does not come to match its plan.
@@ -161,18 +119,27 @@ impl Finding {
     /// The word that starts its line, for people to look up and for scripts to match.
     pub fn reason(&self) -> &'static str {
         match self {
-            Self::CertificatesUnlisted(_) | Self::GrantsUnlisted(_) => "LookupFailed",
-            Self::ListenerRemoved { .. } => "ListenerRemoved",
+            Self::CertificatesUnlisted(_)
+            | Self::GrantsUnlisted(_)
+            | Self::Unlisted { .. }
+            | Self::Forbidden { .. }
+            | Self::Unchecked { .. } => "LookupFailed",
+            Self::ListenerRemoved { .. }
+            | Self::ListenerMoved { .. }
+            | Self::SecretRemoved { .. } => "ListenerRemoved",
             Self::LastListener { .. } => "LastListener",
             Self::UnknownAnnotation { .. } | Self::BadAnnotation { .. } => "InvalidAnnotation",
             Self::Flawed { flaw, .. } => flaw.reason(),
             Self::Refused { refusal, .. } => refusal.reason(),
             Self::Served { caveat, .. } => caveat.reason(),
+            Self::Fault(fault) => fault.reason,
+            Self::On { finding, .. } => finding.reason(),
             Self::More { .. } => "More",
             Self::NoRoom { .. } => "ListenerLimit",
             Self::InvalidRequest { .. } => "InvalidRequest",
             Self::UnknownSetting { .. } | Self::BadSetting { .. } => "InvalidSettings",
-            Self::Listening { .. } => SERVED,
+            Self::Listening { .. } | Self::ListeningInSet { .. } => SERVED,
+            Self::SetFailed { .. } => "ListenerSetFailed",
             Self::Released { .. } => "Released",
             Self::GrantFailed { .. } => "ReferenceGrantFailed",
             Self::NotConverged(_) => NOT_CONVERGED,
@@ -187,6 +154,8 @@ impl Finding {
             | Self::Refused { certificate, .. }
             | Self::Served { certificate, .. }
             | Self::Listening { certificate, .. }
+            | Self::ListeningInSet { certificate, .. }
+            | Self::SetFailed { certificate, .. }
             | Self::Released { certificate, .. }
             | Self::GrantFailed { certificate, .. } => Some(certificate),
             _ => None,
@@ -199,12 +168,14 @@ impl Finding {
             Self::Refused { hostname, .. }
             | Self::Served { hostname, .. }
             | Self::Listening { hostname, .. }
+            | Self::ListeningInSet { hostname, .. }
+            | Self::SetFailed { hostname, .. }
             | Self::Released { hostname, .. }
             | Self::GrantFailed { hostname, .. } => Some(hostname.as_str()),
             Self::Flawed { flaw: Flaw::BadHostname(text, _), .. } => Some(text),
-            Self::ListenerRemoved { listener, .. } | Self::LastListener { listener } => {
-                listener.hostname()
-            }
+            Self::ListenerRemoved { listener, .. }
+            | Self::ListenerMoved { listener, .. }
+            | Self::LastListener { listener } => listener.hostname(),
             _ => None,
         }
     }
@@ -217,10 +188,44 @@ impl Finding {
         }
     }
 
+    /// The error that kept the claims from being heard.
+    pub(crate) fn outage(&self) -> Option<&LookupError> {
+        match self {
+            Self::CertificatesUnlisted(error) | Self::Unlisted { error, .. } => Some(error),
+            _ => None,
+        }
+    }
+
+    /// A check has no listeners to keep, so for it a failed list only means that it is skipped.
+    pub(crate) fn for_check(self) -> Self {
+        match self {
+            Self::Unlisted { kind, error } => Self::Unchecked { kind, error },
+            other => other,
+        }
+    }
+
+    /// Weighs a failed list of a kind that decides listeners. An installation that was never given
+    /// leave to list it goes on without, and is told so.
+    pub(crate) fn unless_forbidden(
+        kind: Kind,
+        error: LookupError,
+        findings: &mut Vec<Self>,
+    ) -> Result<(), Self> {
+        let LookupError::Forbidden(_) = error else { return Err(Self::Unlisted { kind, error }) };
+        findings.push(Self::Forbidden { kind, error });
+        Ok(())
+    }
+
     pub(crate) fn urgency(&self, is_stranger: impl Fn(&str) -> bool) -> Urgency {
         match self {
-            Self::CertificatesUnlisted(_) | Self::GrantsUnlisted(_) => Urgency::Lookup,
-            Self::ListenerRemoved { .. } => Urgency::Removal,
+            Self::CertificatesUnlisted(_)
+            | Self::GrantsUnlisted(_)
+            | Self::Unlisted { .. }
+            | Self::Forbidden { .. }
+            | Self::Unchecked { .. } => Urgency::Lookup,
+            Self::ListenerRemoved { .. }
+            | Self::ListenerMoved { .. }
+            | Self::SecretRemoved { .. } => Urgency::Removal,
             Self::Served { .. } => Urgency::Served,
             Self::Flawed { certificate, .. } | Self::Refused { certificate, .. } => {
                 if is_stranger(certificate.namespace()) {
@@ -236,19 +241,6 @@ impl Finding {
 
 impl std::error::Error for Finding {}
 
-impl Flaw {
-    fn reason(&self) -> &'static str {
-        match self {
-            Self::UnreadableSpec | Self::BadName | Self::BadSecretName(_) => "InvalidCertificate",
-            Self::NoDnsNames => "NoDNSNames",
-            Self::BadHostname(..) => "InvalidHostname",
-            Self::BadRoutes(_) | Self::UnknownAnnotation(_) => "InvalidAnnotation",
-            Self::GatewayNotFound => "GatewayNotFound",
-            Self::NotSelected(_) => "NotSelected",
-        }
-    }
-}
-
 impl Stall {
     /// One word for the cause, for a metric's label.
     pub fn cause(&self) -> &'static str {
@@ -258,31 +250,6 @@ impl Stall {
             Self::Invalid(finding) => finding.reason(),
             Self::NudgeFailed(_) => "NudgeFailed",
             Self::NudgeIgnored => "NudgeIgnored",
-        }
-    }
-}
-
-impl Refusal {
-    fn reason(&self) -> &'static str {
-        match self {
-            Self::NamespaceNotAllowed => "NamespaceNotAllowed",
-            Self::HostnameNotAllowed | Self::UnderWildcard(_) => "HostnameNotAllowed",
-            Self::TakenByListener(_) | Self::TakenByCertificate(_) => "HostnameTaken",
-            Self::PortConflict { .. } => "PortConflict",
-            Self::NotIssued => "NotIssued",
-            Self::GatewayFull | Self::NamespaceFull { .. } => "ListenerLimit",
-        }
-    }
-}
-
-impl Caveat {
-    fn reason(&self) -> &'static str {
-        match self {
-            Self::Adopted => "NamespaceNotAllowed",
-            Self::NotIssued { .. } => "NotIssued",
-            Self::MissingGrant { .. } => "MissingReferenceGrant",
-            Self::Shadows { .. } => "ShadowsListener",
-            Self::IssuedTwice { .. } => "DuplicateCertificate",
         }
     }
 }

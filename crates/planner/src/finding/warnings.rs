@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, sentence::MAX_LINE};
+use super::{Finding, wording::MAX_LINE};
 
 /// The API server drops the warnings past this many characters in all.
 const MAX_TOTAL: usize = 4096;

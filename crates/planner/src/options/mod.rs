@@ -1,6 +1,7 @@
-//! The options for one Gateway, built from layers: the defaults, the policy's settings, the
-//! settings for the Gateway's class, then the Gateway's annotations.
+//! The options for one Gateway, built from layers: its profile's defaults, the policy's settings,
+//! the settings for the Gateway's class, then the Gateway's annotations.
 
+mod layout;
 mod namespaces;
 mod routes;
 mod settings;
@@ -8,14 +9,22 @@ mod value;
 
 use serde_json::Value;
 
+pub(crate) use layout::Layout;
 pub(crate) use namespaces::{AllowedNamespaces, Consent};
 pub(crate) use routes::AllowedRoutes;
 pub use settings::Settings;
 pub use value::BadValue;
+pub(crate) use value::word;
 
 use crate::{
-    annotation, finding::Finding, gateway::Gateway, listener::MAX_LISTENERS, name::MAX_SUBDOMAIN,
+    annotation,
+    cluster::Cluster,
+    finding::Finding,
+    gateway::Gateway,
+    hostname::Hostname,
+    name::MAX_SUBDOMAIN,
     naming,
+    profile::{self, Profile},
 };
 
 #[derive(Debug)]
@@ -27,17 +36,24 @@ pub(crate) struct Options {
     pub wait_for_issuance: bool,
     pub max_listeners_per_namespace: usize,
     pub max_name_length: usize,
+    pub layout: Layout,
+    pub profile: &'static Profile,
 }
+
+/// What the settings and the annotations choose for one Gateway. Later choices win.
+pub(crate) struct Layers(Vec<Choice>);
 
 /// One option as one layer sets it.
 #[derive(Clone, Debug)]
-enum Choice {
+pub(crate) enum Choice {
     Port(u16),
     AllowedNamespaces(AllowedNamespaces),
     AllowedRoutes(AllowedRoutes),
     WaitForIssuance(bool),
     MaxListenersPerNamespace(u16),
     MaxNameLength(usize),
+    Layout(Layout),
+    Profile(&'static Profile),
 }
 
 /// What an option is called in each kind of layer, and how its value is read.
@@ -78,43 +94,88 @@ const DEFINITIONS: &[Definition] = &[
         annotation: "max-name-length",
         parse: |v| value::number(v, naming::MIN_LENGTH..=MAX_SUBDOMAIN).map(Choice::MaxNameLength),
     },
+    Definition {
+        setting: "layout",
+        annotation: annotation::LAYOUT,
+        parse: |v| Layout::parse(v).map(Choice::Layout),
+    },
+    Definition {
+        setting: "profile",
+        annotation: "profile",
+        parse: |v| Profile::parse(v).map(Choice::Profile),
+    },
 ];
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            port: 443,
-            allowed_namespaces: None,
-            allowed_routes: None,
-            wait_for_issuance: false,
-            max_listeners_per_namespace: MAX_LISTENERS,
-            max_name_length: MAX_SUBDOMAIN,
-        }
-    }
-}
-
-impl Options {
-    /// Stacks the layers. An unknown annotation adds to `findings`, and a bad value is an error.
-    pub fn resolve(
+impl Layers {
+    /// An unknown annotation adds to `findings`, and a bad value is an error.
+    pub fn read(
         settings: &Settings,
         gateway: &Gateway,
         findings: &mut Vec<Finding>,
     ) -> Result<Self, Finding> {
-        let mut options = Self::default();
-        for choice in settings.choices_for(&gateway.class) {
-            options.set(choice.clone());
-        }
+        let mut choices: Vec<_> = settings.choices_for(&gateway.class).cloned().collect();
         for (name, text) in gateway.annotations.all_ours() {
             let annotation = name.to_owned();
             match DEFINITIONS.iter().find(|option| option.annotation == name) {
-                Some(option) => options.set(
+                Some(option) => choices.push(
                     (option.parse)(&text.into())
                         .map_err(|bad| Finding::BadAnnotation { annotation, bad })?,
                 ),
                 None => findings.push(Finding::UnknownAnnotation { annotation }),
             }
         }
-        Ok(options)
+        Ok(Self(choices))
+    }
+
+    /// Asks `cluster` for the Gateway's class, unless a layer names the profile.
+    ///
+    /// # Errors
+    /// The finding for a list that failed.
+    pub fn resolve(
+        &self,
+        gateway: &Gateway,
+        cluster: &dyn Cluster,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Options, Finding> {
+        let named = self.0.iter().rev().find_map(|choice| match choice {
+            Choice::Profile(profile) => Some(*profile),
+            _ => None,
+        });
+        let detect = || Profile::of_class(&gateway.class, cluster, findings);
+        Ok(self.over(named.map_or_else(detect, Ok)?))
+    }
+
+    /// The options as far as they are known without the class.
+    pub fn stated(&self) -> Options {
+        self.over(&profile::STANDARD)
+    }
+
+    fn over(&self, profile: &'static Profile) -> Options {
+        let mut options = Options {
+            port: 443,
+            allowed_namespaces: None,
+            allowed_routes: None,
+            wait_for_issuance: false,
+            max_listeners_per_namespace: usize::MAX,
+            max_name_length: MAX_SUBDOMAIN,
+            layout: Layout::PerHostname,
+            profile,
+        };
+        for choice in profile.defaults.iter().chain(&self.0) {
+            options.set(choice.clone());
+        }
+        options
+    }
+}
+
+impl Options {
+    /// What `gateway` says to a namespace that asks for a hostname.
+    pub fn consent(&self, gateway: &Gateway, namespace: &str, hostname: &Hostname) -> Consent {
+        match &self.allowed_namespaces {
+            _ if namespace == gateway.namespace() => Consent::Granted,
+            Some(allowed) => allowed.consent(namespace, hostname),
+            None => Consent::Withheld,
+        }
     }
 
     fn set(&mut self, choice: Choice) {
@@ -125,6 +186,8 @@ impl Options {
             Choice::WaitForIssuance(wait) => self.wait_for_issuance = wait,
             Choice::MaxListenersPerNamespace(max) => self.max_listeners_per_namespace = max.into(),
             Choice::MaxNameLength(max) => self.max_name_length = max,
+            Choice::Layout(layout) => self.layout = layout,
+            Choice::Profile(profile) => self.profile = profile,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{BadValue, value};
-use crate::name::is_label;
+use crate::{name::is_label, namespace::NAME_LABEL};
 
 /// The list is copied into each of up to 64 listeners. With no limit, one tenant's annotation could
 /// grow the Gateway past what etcd stores, and so fail every write.
@@ -82,7 +82,7 @@ impl AllowedRoutes {
             Self::Namespaces(names) => json!({
                 "from": "Selector",
                 "selector": { "matchExpressions": [
-                    { "key": "kubernetes.io/metadata.name", "operator": "In", "values": names },
+                    { "key": NAME_LABEL, "operator": "In", "values": names },
                 ] },
             }),
         };

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{BadValue, Choice, DEFINITIONS};
-use crate::{finding::Finding, name::is_subdomain, selector::LabelSelector};
+use crate::{check::Checks, finding::Finding, name::is_subdomain, selector::LabelSelector};
 
 const SELECTOR: &str = "certificateSelector";
+const CHECKS: &str = "checks";
 const CLASSES: &str = "classes";
 
 /// Valid settings.
@@ -16,6 +17,7 @@ pub struct Settings {
     choices: Vec<Choice>,
     classes: BTreeMap<String, Vec<Choice>>,
     pub(crate) certificate_selector: Option<LabelSelector>,
+    pub(crate) checks: Checks,
 }
 
 impl Settings {
@@ -28,11 +30,18 @@ impl Settings {
         for (key, value) in fields("settings", json)? {
             match key {
                 SELECTOR => settings.certificate_selector = selector(value).map_err(at(key))?,
+                CHECKS => settings.checks = Checks::parse(value).map_err(at(key))?,
                 CLASSES => settings.classes = classes(value)?,
-                _ => settings.choices.extend(choice(key, key, value, &[SELECTOR, CLASSES])?),
+                _ => {
+                    settings.choices.extend(choice(key, key, value, &[SELECTOR, CHECKS, CLASSES])?);
+                }
             }
         }
         Ok(settings)
+    }
+
+    pub(crate) fn without_checks(self) -> Self {
+        Self { checks: Checks::Off, ..self }
     }
 
     /// What the settings choose for a Gateway of `class`. Later choices win.
@@ -129,6 +138,9 @@ mod tests {
             (json!({ "allowedNamespaces": ["a", 7] }), r#"allowedNamespaces has "7""#),
             (json!({ "certificateSelector": "a=b,c: d" }), r#"certificateSelector has "c: d""#),
             (json!({ "certificateSelector": {} }), r#"certificateSelector has "{}""#),
+            (json!({ "layout": "sets" }), r#"layout has "sets". Use one of per-hostname, shared"#),
+            (json!({ "profile": "envoy" }), r#"profile has "envoy". Use one of standard, "#),
+            (json!({ "checks": true }), r#"checks has "true". Use one of warn, deny, off"#),
             (json!({ "classes": { "My Class": {} } }), r#"classes has "My Class""#),
             (json!({ "classes": { "eg": { "port": "x" } } }), r#"classes.eg.port has "x""#),
             (json!({ "classes": { "eg": { "classes": {} } } }), r#""classes.eg.classes" is not"#),

@@ -40,6 +40,15 @@ pub(super) fn boolean(value: &Value) -> Result<bool, BadValue> {
     word.parse().map_err(|_| BadValue::json(value, "true or false"))
 }
 
+/// The meaning of one of some words, in any letter case.
+pub(crate) fn word<T: Copy>(value: &Value, words: &[(&str, T)]) -> Result<T, BadValue> {
+    let found = words.iter().find(|(word, _)| text(value).trim().eq_ignore_ascii_case(word));
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+        let words: Vec<_> = words.iter().map(|&(word, _)| word).collect();
+        BadValue::json(value, format!("one of {}", words.join(", ")))
+    })
+}
+
 /// The entries of an array of strings or of a comma-separated string.
 pub(super) fn list(value: &Value) -> Result<Vec<&str>, BadValue> {
     let bad = |found| BadValue::json(found, "a list of strings");

@@ -2,5 +2,7 @@
 #![cfg(test)]
 
 mod grants;
+mod layouts;
 mod notices;
+mod sets;
 mod world;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use gateway_cert_planner::{
-    Cluster, Gateway, LookupError, ObjectName, Query, Stall,
-    companion::{Duties, Journal, Outcome, Policy, Recipient, Report},
+    Cluster, Gateway, Kind, LookupError, ObjectName, Query, Stall,
+    companion::{Duties, Edit, Journal, Outcome, Policy, Recipient, Report},
 };
 use serde_json::{Value, json};
 
@@ -14,6 +14,8 @@ pub struct World {
     pub policy: Policy,
     pub certificates: BTreeMap<String, Value>,
     pub grants: BTreeMap<String, Value>,
+    /// Those of every other kind, by `Kind namespace/name`.
+    pub others: BTreeMap<String, Value>,
     /// The kind that cannot be listed.
     pub failing: &'static str,
     /// Whether a nudge has its effect.
@@ -21,6 +23,7 @@ pub struct World {
     /// Whether the Gateway has had its time to converge.
     pub overdue: bool,
     pub journal: Journal,
+    pub clock: u32,
 }
 
 pub fn ours(annotation: &str) -> String {
@@ -40,10 +43,12 @@ impl World {
             policy: policy(&json!({ "settings": { "allowedNamespaces": ["shop", "blog"] } })),
             certificates: BTreeMap::new(),
             grants: BTreeMap::new(),
+            others: BTreeMap::new(),
             failing: "",
             admits: true,
             overdue: false,
             journal: Journal::default(),
+            clock: 0,
         };
         world.claim("shop/web", "one", &["shop.test"]);
         world
@@ -78,20 +83,73 @@ impl World {
         Duties::of(&ObjectName::new("infra", "edge"), self.stored().as_ref(), &self.policy, self)
     }
 
+    /// As the API server would, which refuses an edit of an object that is not as it was seen.
+    pub fn make(&mut self, edits: &[Edit]) {
+        for edit in edits {
+            let (objects, key) = match edit.kind {
+                Kind::GRANT => (&mut self.grants, edit.id.as_str().to_owned()),
+                kind => (&mut self.others, format!("{} {}", kind.name, edit.id.as_str())),
+            };
+            let stored = objects.remove(&key);
+            assert_eq!(stored.is_some(), edit.version.is_some(), "{key}");
+            if !edit.json.is_null() {
+                self.clock += 1;
+                let created = json!({ "metadata": { "creationTimestamp": format!("2026-{:06}", self.clock) } });
+                let mut object =
+                    stored.or((edit.kind != Kind::GRANT).then_some(created)).unwrap_or_default();
+                json_patch::merge(&mut object, &edit.json);
+                object["metadata"]["resourceVersion"] = "1".into();
+                objects.insert(key, object);
+            }
+        }
+    }
+
+    /// Stores an object of another kind, or merges `patch` into it.
+    pub fn put(&mut self, key: &str, patch: &Value) {
+        let (namespace, name) = key.split_once(' ').unwrap().1.split_once('/').unwrap();
+        let metadata =
+            json!({ "name": name, "namespace": namespace, "uid": key, "resourceVersion": "1" });
+        json_patch::merge(
+            self.others.entry(key.into()).or_insert(json!({ "metadata": metadata })),
+            patch,
+        );
+    }
+
+    pub fn all(&self, kind: &str) -> impl Iterator<Item = (&str, &Value)> {
+        let all = self.others.iter();
+        all.filter_map(move |(key, object)| {
+            Some((key.strip_prefix(kind)?.strip_prefix(' ')?, object))
+        })
+    }
+
+    /// Whether nothing is left to write.
+    pub fn is_at_rest(&self) -> bool {
+        let duties = self.duties().unwrap();
+        duties.write.is_empty() && duties.nudge.is_none() && duties.delete.is_empty()
+    }
+
+    /// Does the duties until there are none, and gives the Events.
+    #[track_caller]
+    pub fn settle(&mut self) -> Vec<String> {
+        let mut events = Vec::new();
+        for _ in 0..8 {
+            let was_at_rest = self.is_at_rest();
+            events.extend(self.pass());
+            if was_at_rest {
+                return events;
+            }
+        }
+        panic!("it never comes to rest: {:#?}", self.duties());
+    }
+
     /// Does the duties once.
     pub fn report(&mut self) -> Report {
         let duties = self.duties().unwrap();
-        for grant in &duties.write {
-            let mut json = grant.json.clone();
-            json["metadata"]["resourceVersion"] = "1".into();
-            self.grants.insert(grant.id.as_str().into(), json);
-        }
+        self.make(&duties.write);
         if let Some(listeners) = duties.nudge.as_ref().filter(|_| self.admits) {
             self.gateway["spec"]["listeners"] = json!(listeners);
         }
-        for grant in &duties.delete {
-            self.grants.remove(grant.id.as_str()).unwrap();
-        }
+        self.make(&duties.delete);
         let stored = self.stored();
         let stall = duties.unmet(stored.as_ref()).filter(|_| self.overdue);
         Report::of(&duties, Outcome { stored: stored.as_ref(), failed: &[], stall: stall.as_ref() })
@@ -126,9 +184,8 @@ impl World {
     /// Why nothing is written.
     #[track_caller]
     pub fn obstacle(&self) -> Option<&'static str> {
-        let duties = self.duties().unwrap();
-        assert!(duties.write.is_empty() && duties.nudge.is_none() && duties.delete.is_empty());
-        duties.obstacle.as_ref().map(Stall::cause)
+        assert!(self.is_at_rest());
+        self.duties().unwrap().obstacle.as_ref().map(Stall::cause)
     }
 }
 
@@ -137,8 +194,12 @@ impl Cluster for World {
         if query.kind == self.failing {
             return Err(LookupError::Failed("outage".into()));
         }
-        let objects = if query.kind == "Certificate" { &self.certificates } else { &self.grants };
-        for object in objects.values() {
+        let objects: Vec<_> = match query.kind {
+            "Certificate" => self.certificates.values().collect(),
+            "ReferenceGrant" => self.grants.values().collect(),
+            kind => self.all(kind).map(|(_, object)| object).collect(),
+        };
+        for object in objects {
             let label = |key: &str| object["metadata"]["labels"][key].as_str();
             if query.selector.is_none_or(|selector| selector.matches(label)) {
                 visit(&object.to_string());

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Result, bail, ensure};
-use gateway_cert_planner::Gateway;
+use gateway_cert_planner::{Gateway, Kind};
 use gateway_cert_testbed::{
     Answer, Cluster, Policy,
     manifest::{self, Manifests, describe, listeners, text},
@@ -19,12 +19,6 @@ use serde_json::Value;
 
 const POLICY_KIND: &str = "ClusterAdmissionPolicy";
 const POLICY_NAME: &str = "gateway-cert-policy";
-const TYPES: &[(&str, &str)] = &[
-    (Gateway::GROUP, Gateway::KIND),
-    (Gateway::GROUP, "ReferenceGrant"),
-    ("cert-manager.io", "Certificate"),
-    ("policies.kubewarden.io", POLICY_KIND),
-];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).map(PathBuf::from).collect();
@@ -43,7 +37,9 @@ fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
     let Some((module, files)) = arguments.split_first() else {
         bail!("usage: demo MODULE FILE...")
     };
-    let Manifests { objects, ignored, notes } = manifest::read(files, TYPES)?;
+    let types = Kind::planned_from().map(|kind| (kind.group, kind.name));
+    let types: Vec<_> = types.chain([("policies.kubewarden.io", POLICY_KIND)]).collect();
+    let Manifests { objects, ignored, notes } = manifest::read(files, &types)?;
     for other in ignored {
         writeln!(out, "Ignored: {}", other.escape_debug())?;
     }

@@ -4,8 +4,8 @@ use gateway_cert_testbed::manifest::text;
 use serde_json::{Value, json};
 
 use crate::{
-    manifests::{EDGE, WEB, annotation, claim, edge, web},
-    objects::{gateway, patched},
+    manifests::{EDGE, annotation, claim, edge, endpoints, web},
+    objects::{gateway, patched, plain},
     rig::{Ran, Rig, Traefik, eventually, list},
 };
 
@@ -107,26 +107,13 @@ pub fn the_commands_of_explain_lead_to_a_served_hostname(rig: &mut Rig) {
         drop(Ran::of(rig.command("sh -c").arg(command).env("KUBECONFIG", "none")).succeeded());
     };
     let traefik = Traefik::start(rig);
-    let service = json!({
-        "apiVersion": "v1", "kind": "Service", "metadata": { "name": "web", "namespace": "shop" },
-        "spec": { "ports": [{ "port": 80 }] },
-    });
     let unannotated = patched(web(), &annotation("gateway-name", Value::Null));
-    rig.apply(&[
-        traefik.adapt(gateway(&annotation("wait-for-issuance", "true"))),
-        unannotated,
-        service,
-    ]);
+    rig.apply(&[traefik.adapt(gateway(&json!({}))), unannotated, plain("Service", "shop/web")]);
 
     run(broken(rig, "certificate", "names no Gateway"));
     run(broken(rig, "certificate", "NamespaceNotAllowed"));
     run(broken(rig, "certificate", "NotIssued"));
-    let served = rig.issue_web();
-    let ready = json!({ "type": "Ready", "status": "True", "observedGeneration": 1 });
-    rig.patch(
-        &format!("{WEB} --subresource=status"),
-        &json!({ "status": { "conditions": [ready] } }),
-    );
+    let served = rig.issue("shop");
     let refusals = |manifest| plan(rig, "-f -", &manifest).1[0]["refusals"][0]["reason"].clone();
     let edited = patched(web(), &json!({ "spec": { "secretName": "new" } }));
     assert_eq!([web(), edited].map(refusals), [Value::Null, "NotIssued".into()]);
@@ -136,10 +123,7 @@ pub fn the_commands_of_explain_lead_to_a_served_hostname(rig: &mut Rig) {
     run(broken(rig, "status", "PortUnavailable").replace("PORT", &traefik.https.to_string()));
     run(broken(rig, "routes", "No route").replace("SERVICE", "web").replace("PORT", "80"));
     run(broken(rig, "routes", "ResolvedRefs=False"));
-    rig.apply(&[json!({
-        "apiVersion": "discovery.k8s.io/v1", "kind": "EndpointSlice", "addressType": "IPv4", "endpoints": [],
-        "metadata": { "name": "web", "namespace": "shop", "labels": { "kubernetes.io/service-name": "web" } },
-    })]);
+    rig.apply(&[endpoints()]);
 
     let astray = json!([{ "name": "edge", "namespace": "infra", "sectionName": "http" }]);
     rig.patch("httproute shop.test -n shop", &json!({ "spec": { "parentRefs": astray } }));

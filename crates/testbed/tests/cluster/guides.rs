@@ -13,11 +13,12 @@ use crate::{
 
 type Journey = &'static [(&'static str, &'static str)];
 
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 8] = [
     "cli.md",
     "gitops.md",
     "implementations.md",
     "install.md",
+    "layouts.md",
     "migration.md",
     "sharing.md",
     "uninstall.md",
@@ -52,14 +53,17 @@ const TRIAL: Journey =
     &[("install.md", "Publish"), ("migration.md", "Plan"), ("migration.md", "Try it")];
 const TAKEOVER: Journey = &[("migration.md", "Take over")];
 
-fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
+pub const SETS: Journey = &[("layouts.md", "listener-set")];
+
+pub fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
     for &section in journey {
         reader.follow(rig, section);
     }
 }
 
 pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
-    let journeys = [CHART, CHART_REMOVAL, KUSTOMIZE, KUSTOMIZE_REMOVAL, TEAMS, TRIAL, TAKEOVER];
+    let journeys =
+        [CHART, CHART_REMOVAL, KUSTOMIZE, KUSTOMIZE_REMOVAL, TEAMS, TRIAL, TAKEOVER, SETS];
     let followed = journeys.concat().into_iter().map(|(page, heading)| (page, heading.to_owned()));
     let written = |page| sections(page).into_iter().map(move |(heading, _)| (page, heading));
     assert_eq!(followed.collect::<BTreeSet<_>>(), PAGES.into_iter().flat_map(written).collect());

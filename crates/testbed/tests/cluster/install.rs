@@ -21,7 +21,13 @@ fn permissions(role: &Value) -> Vec<String> {
             only.as_str().unwrap()
         });
         let verbs = rule["verbs"].as_array().unwrap().iter();
-        verbs.map(|verb| format!("{} {resource}.{group}", verb.as_str().unwrap())).collect()
+        verbs
+            .map(|verb| {
+                format!("{} {resource}.{group}", verb.as_str().unwrap())
+                    .trim_end_matches('.')
+                    .to_owned()
+            })
+            .collect()
     };
     role["rules"].as_array().unwrap().iter().flat_map(each).collect()
 }
@@ -87,6 +93,7 @@ pub fn without_the_crds_it_says_what_to_install(rig: &mut Rig) {
     assert_eq!(refusal(&bare), [
         format!("it does not serve gateways.gateway.networking.k8s.io at v1. {gateway_api}"),
         format!("it does not serve referencegrants.gateway.networking.k8s.io at v1beta1. {gateway_api}"),
+        format!("it does not serve gatewayclasses.gateway.networking.k8s.io at v1. {gateway_api}"),
         "it does not serve certificates.cert-manager.io at v1. Install cert-manager.".into(),
         "it does not serve clusteradmissionpolicies.policies.kubewarden.io at v1. Install Kubewarden.".into(),
     ]);

@@ -2,12 +2,14 @@
 //! each says that it was skipped.
 #![cfg(test)]
 
+mod checks;
 mod commands;
 mod faults;
 mod gitops;
 mod grants;
 mod guides;
 mod install;
+mod layouts;
 mod lifecycle;
 mod manifests;
 #[path = "../policy/objects.rs"]
@@ -59,6 +61,7 @@ const CASES: &[Case] = cases![
     gitops::helm_upgrade_keeps_the_listeners needs "helm",
     gitops::warnings_and_rejections_reach_kubectls_stderr,
     traffic::traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone needs "traefik",
+    traffic::traefik_picks_each_tenants_key_pair_from_the_shared_listener needs "traefik",
     traffic::traefik_serves_on_after_the_chart_is_uninstalled needs "traefik" "helm",
     commands::plan_foretells_what_the_api_server_stores,
     commands::plan_looks_where_it_is_told_and_says_what_it_may_not_read,
@@ -75,6 +78,10 @@ const CASES: &[Case] = cases![
     grants::our_grant_is_mended_and_put_back,
     grants::a_grant_of_the_same_name_that_is_not_ours_is_left_alone,
     grants::a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody,
+    checks::authors_are_warned_at_their_own_write,
+    checks::deny_guards_a_class_and_an_outage_blocks_none_of_these_writes,
+    checks::a_profiles_crd_that_is_absent_has_no_objects,
+    checks::a_policy_with_no_leave_to_list_classes_still_adds_listeners,
     reports::a_certificate_hears_of_each_change_once,
     reports::a_tenants_text_stays_text_and_its_events_are_few,
     reports::metrics_follow_a_gateway_and_end_with_it,
@@ -93,6 +100,12 @@ const CASES: &[Case] = cases![
     faults::at_rest_it_writes_nothing_even_after_a_restart,
     faults::nothing_is_written_while_one_watch_is_down,
     faults::a_lease_of_the_same_name_that_is_not_ours_is_left_alone,
+    layouts::a_hostname_moves_to_its_set_and_back_with_no_gap,
+    layouts::a_set_follows_its_namespaces_labels_and_comes_back_if_deleted,
+    layouts::one_certificate_opts_in_as_the_guide_says,
+    layouts::a_thousand_hostnames_of_a_hundred_namespaces_become_sets_and_stay_put,
+    // Last, since the garbage collector is slow to follow a change of CRDs.
+    layouts::without_the_crd_all_else_works_until_it_is_installed,
 ];
 
 fn main() -> ExitCode {
@@ -107,6 +120,11 @@ fn main() -> ExitCode {
             };
             if let Some(tool) = TOOLS.iter().chain(case.needs).find(|tool| !is_on_path(tool)) {
                 return Ok(Completion::ignored_with(format!("skipped: {tool} is not on PATH")));
+            }
+            if case.name.starts_with("layouts::") && crds.listener_sets().is_none() {
+                return Ok(Completion::ignored_with(
+                    "skipped: this Gateway API has no ListenerSets",
+                ));
             }
             let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let rig = shared.get_or_insert_with(|| {

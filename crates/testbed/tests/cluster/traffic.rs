@@ -1,29 +1,47 @@
 //! A real data plane serves what the policy and the companion wrote.
 
-use serde_json::Value;
-
 use crate::{
-    manifests::{EDGE, WEB, annotation, edge, web},
+    manifests::{EDGE, WEB, annotation, claim, web},
     objects::patched,
     rig::{Companion, Handshake, Reader, Rig, Traefik, eventually},
 };
 
-fn gateway(traefik: &Traefik) -> Value {
-    patched(traefik.adapt(edge()), &annotation("port", traefik.https.to_string()))
-}
-
 pub fn traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone(rig: &mut Rig) {
     let (traefik, _companion) = (Traefik::start(rig), Companion::start(rig, ""));
-    // The Secret stays to the end, as cert-manager leaves it.
-    let served = rig.issue_web();
-    rig.apply(&[gateway(&traefik)]);
+    rig.apply(&[traefik.edge()]);
     let handshake = || traefik.handshake(rig, "shop.test");
     eventually(handshake, Handshake::Untrusted);
 
     rig.apply(&[web()]);
-    eventually(handshake, served);
+    // That it waits is the profile's doing, which comes from the class.
+    eventually(|| rig.reasons(WEB).pop(), Some("NotIssued".to_owned()));
+    eventually(handshake, rig.issue("shop"));
+    // The Secret stays, as cert-manager leaves it.
     rig.kubectl(&format!("delete {WEB}"));
     eventually(handshake, Handshake::Untrusted);
+}
+
+pub fn traefik_picks_each_tenants_key_pair_from_the_shared_listener(rig: &mut Rig) {
+    let (traefik, _companion) = (Traefik::start(rig), Companion::start(rig, ""));
+    let gateway = patched(traefik.edge(), &annotation("layout", "shared"));
+    rig.apply(&[gateway, web(), claim("blog/web", &["blog.test"])]);
+    let [shop, blog] = ["shop", "blog"].map(|namespace| rig.issue(namespace));
+    eventually(|| traefik.handshake(rig, "shop.test") == shop, true);
+    eventually(|| traefik.handshake(rig, "blog.test") == blog, true);
+    assert_eq!(rig.served("edge"), [""]);
+
+    rig.kubectl(&format!("delete {WEB}"));
+    eventually(
+        || {
+            rig.get(EDGE)["spec"]["listeners"][1]["tls"]["certificateRefs"]
+                .as_array()
+                .unwrap()
+                .len()
+        },
+        1,
+    );
+    eventually(|| traefik.handshake(rig, "shop.test"), Handshake::Untrusted);
+    eventually(|| traefik.handshake(rig, "blog.test"), blog);
 }
 
 pub fn traefik_serves_on_after_the_chart_is_uninstalled(rig: &mut Rig) {
@@ -34,8 +52,9 @@ pub fn traefik_serves_on_after_the_chart_is_uninstalled(rig: &mut Rig) {
         "helm install gateway-cert-policy ./deploy/chart -n gateway-cert-system --create-namespace \
          --set registry=registry.example.com",
     );
-    let (traefik, served) = (Traefik::start(rig), rig.issue_web());
-    rig.apply(&[gateway(&traefik), web()]);
+    let traefik = Traefik::start(rig);
+    rig.apply(&[traefik.edge(), web()]);
+    let served = rig.issue("shop");
     eventually(|| traefik.handshake(rig, "shop.test") == served, true);
     let before = rig.get(EDGE)["spec"].take();
 

@@ -47,6 +47,8 @@ fn plan_and_the_module_agree_on_manifests_and_on_a_cluster() {
         json!({ "allowedNamespaces": ["shop", "team-*=*.example.com"], "maxNameLength": 20 }),
         json!({ "classes": { "main": { "waitForIssuance": true, "allowedNamespaces": "*" } } }),
         json!({ "certificateSelector": "team!=blog", "allowedNamespaces": "*=*", "port": 8443 }),
+        json!({ "layout": "shared", "allowedNamespaces": "*" }),
+        json!({ "profile": "f5", "checks": "deny", "allowedNamespaces": "shop" }),
     ];
     let config =
         Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
@@ -207,9 +209,9 @@ impl ApiServer {
 }
 
 fn answer(objects: &[Value], uri: &Uri) -> Value {
-    // No two of the kinds share a group and version.
     let is_asked_for = |object: &&Value| {
-        uri.path().starts_with(&format!("/apis/{}/", text(object, "/apiVersion")))
+        let plural = format!("{}s", text(object, "/kind").to_lowercase()).replace("cys", "cies");
+        uri.path().starts_with(&format!("/apis/{}/{plural}", text(object, "/apiVersion")))
     };
     let found: Vec<_> = objects.iter().filter(is_asked_for).collect();
     if uri.path().ends_with("/gateway-cert-policy") {

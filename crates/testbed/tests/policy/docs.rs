@@ -24,8 +24,9 @@ fn each_reason_is_documented_and_has_a_golden_case() {
         let lines = lists.filter_map(Value::as_array).flatten().filter_map(Value::as_str);
         met.extend(lines.map(|line| line.split_once(": ").unwrap().0.to_owned()));
     }
-    let documented: BTreeSet<_> =
-        rows("docs/reasons.md").into_iter().map(|row| row[0].clone()).collect();
+    let documented: BTreeSet<_> = (rows("docs/reasons.md").iter())
+        .flat_map(|row| row[0].split(", ").map(String::from))
+        .collect();
     assert_eq!(documented, met);
 }
 

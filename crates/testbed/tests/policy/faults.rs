@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     POLICY, admit,
-    objects::{claiming, gateway, patched},
+    objects::{claiming, gateway, patched, plain},
     reasons, serving, validate,
 };
 
@@ -61,7 +61,7 @@ fn what_is_not_ours_to_change_is_accepted_with_no_host_call() {
     for request in [
         json!({ "operation": "DELETE", "object": null }),
         json!({ "subResource": "status" }),
-        json!({ "kind": { "kind": "HTTPRoute" } }),
+        json!({ "kind": { "kind": "GRPCRoute" } }),
         json!({ "kind": { "group": "networking.istio.io" } }),
         json!({ "object": terminating }),
         json!({ "oldObject": terminating }),
@@ -71,6 +71,32 @@ fn what_is_not_ours_to_change_is_accepted_with_no_host_call() {
         let answer = validate(payload.as_bytes(), Cluster::default().into_host());
         assert!(answer.accepted && answer.calls.is_empty(), "{request}");
         assert_eq!((answer.mutated_object, answer.warnings), (None, None));
+    }
+}
+
+#[test]
+fn a_check_with_nothing_to_look_up_makes_no_host_call() {
+    let naming = claiming("infra/app", 1);
+    let silent = patched(naming.clone(), &json!({ "metadata": { "annotations": null } }));
+    let going = patched(
+        naming.clone(),
+        &json!({ "metadata": { "deletionTimestamp": "2026-01-01T00:00:00Z" } }),
+    );
+    let malformed = patched(plain("HTTPRoute", "shop/web"), &json!({ "spec": { "rules": 7 } }));
+    for (object, old, checks) in [
+        (&silent, None, "deny"),
+        (&going, Some(&naming), "deny"),
+        (&Value::Null, Some(&naming), "deny"),
+        (&malformed, None, "deny"),
+        (&plain("GatewayClass", "main"), None, "deny"),
+        (&naming, None, "off"),
+    ] {
+        let payload = review(object, old, &json!({ "checks": checks })).to_string();
+        let answer = validate(payload.as_bytes(), Cluster::default().into_host());
+        assert!(
+            answer.accepted && answer.calls.is_empty() && answer.warnings.is_none(),
+            "{object}"
+        );
     }
 }
 

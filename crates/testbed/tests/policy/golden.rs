@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, env, fmt::Write as _, fs, path::PathBuf};
 
-use gateway_cert_testbed::{Answer, Cluster, manifest::listeners, review};
+use gateway_cert_testbed::{Answer, Cluster, HostCall, manifest::listeners, review};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    objects::{certificate, gateway, grant, patched},
-    path, validate,
+    objects::{gateway, patched, plain},
+    packaging, path, validate,
 };
 
 #[derive(Default, Deserialize)]
@@ -17,8 +17,10 @@ struct Write {
     gateway: Option<Value>,
     certificates: BTreeMap<String, Option<Value>>,
     grants: BTreeMap<String, Option<Value>>,
+    objects: BTreeMap<String, Option<Value>>,
+    admit: Option<String>,
     settings: Option<Value>,
-    failing: BTreeMap<String, String>,
+    failing: BTreeMap<String, Option<String>>,
     bypass: bool,
 }
 
@@ -26,15 +28,17 @@ struct Write {
 #[derive(Default)]
 struct World {
     stored: Option<Value>,
-    objects: BTreeMap<(&'static str, String), Value>,
+    objects: BTreeMap<String, Value>,
     settings: Value,
     failing: BTreeMap<String, String>,
+    calls: Vec<HostCall>,
 }
 
 #[test]
 fn each_case_comes_out_as_recorded() {
     let cases = files(".in.yaml");
     assert!(!cases.is_empty());
+    let mut calls = Vec::new();
     for case in cases {
         let writes: Vec<Write> =
             serde_saphyr::from_str(&fs::read_to_string(&case).unwrap()).unwrap();
@@ -49,7 +53,9 @@ fn each_case_comes_out_as_recorded() {
         }
         let expected = fs::read_to_string(&recorded).unwrap_or_default();
         similar_asserts::assert_eq!(expected: expected, actual: actual, "{}", recorded.display());
+        calls.extend(world.calls);
     }
+    packaging::assert_all_used(&calls);
 }
 
 pub fn files(suffix: &str) -> Vec<PathBuf> {
@@ -59,10 +65,18 @@ pub fn files(suffix: &str) -> Vec<PathBuf> {
 
 impl World {
     fn play(&mut self, write: Write) -> String {
-        self.patch("Certificate", write.certificates, certificate);
-        self.patch("ReferenceGrant", write.grants, grant);
+        let before = write.admit.as_ref().and_then(|key| self.objects.get(key).cloned());
+        self.patch("Certificate ", write.certificates);
+        self.patch("ReferenceGrant ", write.grants);
+        self.patch("", write.objects);
         self.settings = patched(self.settings.take(), &write.settings.unwrap_or(json!({})));
-        self.failing.extend(write.failing);
+        for (kind, error) in write.failing {
+            self.failing.remove(&kind);
+            self.failing.extend(error.map(|error| (kind, error)));
+        }
+        if let Some(key) = write.admit {
+            return self.check(key, before.as_ref());
+        }
         let old = self.stored.clone();
         let base = old.clone().unwrap_or_else(|| gateway(&json!({})));
         let written = patched(base, &write.gateway.unwrap_or(json!({})));
@@ -82,23 +96,35 @@ impl World {
         describe(&answer, old.as_ref(), self.stored.as_ref())
     }
 
-    fn patch(
-        &mut self,
-        kind: &'static str,
-        patches: BTreeMap<String, Option<Value>>,
-        new: fn(&str, &Value) -> Value,
-    ) {
-        for (id, patch) in patches {
-            let key = (kind, id);
-            let before = self.objects.remove(&key).unwrap_or_else(|| new(&key.1, &json!({})));
+    /// Admits what this write did to an object of another kind, and undoes that if it is rejected.
+    fn check(&mut self, key: String, before: Option<&Value>) -> String {
+        let after = self.objects.remove(&key);
+        self.objects.extend(before.map(|before| (key.clone(), before.clone())));
+        let answer = self.admit(after.as_ref().unwrap_or(&Value::Null), before);
+        assert_eq!(answer.mutated_object, None);
+        if answer.accepted {
+            self.objects.remove(&key);
+            self.objects.extend(after.map(|after| (key, after)));
+        }
+        describe(&answer, None, None)
+    }
+
+    fn patch(&mut self, prefix: &str, patches: BTreeMap<String, Option<Value>>) {
+        for (rest, patch) in patches {
+            let key = format!("{prefix}{rest}");
+            let (kind, id) = key.split_once(' ').unwrap();
+            let before = self.objects.remove(&key).unwrap_or_else(|| plain(kind, id));
             self.objects.extend(patch.map(|patch| (key, patched(before, &patch))));
         }
     }
 
-    fn admit(&self, gateway: &Value, old: Option<&Value>) -> Answer {
-        let objects = self.objects.values().cloned().collect();
+    fn admit(&mut self, object: &Value, old: Option<&Value>) -> Answer {
+        let objects = self.objects.values().chain(&self.stored).cloned().collect();
         let cluster = Cluster { objects, failing: self.failing.clone() };
-        validate(review(gateway, old, &self.settings).to_string().as_bytes(), cluster.into_host())
+        let request = review(object, old, &self.settings).to_string();
+        let answer = validate(request.as_bytes(), cluster.into_host());
+        self.calls.extend(answer.calls.clone());
+        answer
     }
 }
 

@@ -32,7 +32,7 @@ fn read(from_root: &str) -> String {
 /// Runs the module, and checks what must hold for every answer in every test.
 fn validate(payload: &[u8], host: Host) -> Answer {
     let answer = POLICY.validate(payload, host).expect("the module never traps or errors");
-    answer.calls.iter().for_each(packaging::assert_declared);
+    packaging::assert_declared(payload, &answer.calls);
     let warnings = answer.warnings.as_deref().unwrap_or_default();
     assert!(warnings.concat().len() <= 4096);
     for line in warnings.iter().chain(&answer.message) {
@@ -52,7 +52,7 @@ fn serving(certificate: Value) -> Value {
     admit(&objects::gateway(&json!({})), None, vec![certificate]).mutated_object.unwrap()
 }
 
-/// The keys that the module offers in place of the unknown one in `settings`.
+/// The keys or words that the module offers in place of the unknown one in `settings`.
 fn known_settings(settings: &Value) -> Vec<String> {
     let fault = POLICY.fault_in_settings(settings.to_string().as_bytes()).unwrap().unwrap();
     let known = fault.split_once("Use one of ").unwrap().1.trim_end_matches('.');

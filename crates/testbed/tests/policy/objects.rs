@@ -41,8 +41,32 @@ pub fn grant(id: &str, patch: &Value) -> Value {
     patched(object("gateway.networking.k8s.io/v1beta1", "ReferenceGrant", id, &spec), patch)
 }
 
+/// The plainest object of any other `kind`, on or beside `infra/edge`.
+pub fn plain(kind: &str, id: &str) -> Value {
+    let (v1, edge) =
+        ("gateway.networking.k8s.io/v1", json!({ "name": "edge", "namespace": "infra" }));
+    let rules = json!([{ "backendRefs": [{ "name": "web", "port": 80 }] }]);
+    let (api_version, spec) = match kind {
+        "Certificate" => return certificate(id, &json!({})),
+        "ReferenceGrant" => return grant(id, &json!({})),
+        "Gateway" => (v1, gateway(&json!({}))["spec"].take()),
+        "GatewayClass" => (v1, json!({})),
+        "ListenerSet" => (v1, json!({ "parentRef": edge })),
+        "HTTPRoute" => (v1, json!({ "parentRefs": [edge], "rules": rules })),
+        "Service" => ("v1", json!({ "ports": [{ "port": 80 }] })),
+        "Namespace" => ("v1", json!({})),
+        "F5BnkGateway" => ("k8s.f5net.com/v1", json!({})),
+        "CloudflareTunnel" | "CloudflareAccessPolicy" => ("cfgate.io/v1alpha1", json!({})),
+        "Shoot" => ("core.gardener.cloud/v1beta1", json!({})),
+        _ => panic!("no plain {kind}"),
+    };
+    object(api_version, kind, id, &spec)
+}
+
 fn object(api_version: &str, kind: &str, id: &str, spec: &Value) -> Value {
-    let (namespace, name) = id.split_once('/').unwrap();
-    let metadata = json!({ "name": name, "namespace": namespace });
+    let metadata = match id.split_once('/') {
+        Some((namespace, name)) => json!({ "name": name, "namespace": namespace }),
+        None => json!({ "name": id }),
+    };
     json!({ "apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec })
 }

@@ -1,6 +1,8 @@
 //! Holds the module, `metadata.yml`, the files for Artifact Hub, `deploy/` and `Cargo.toml` together.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use gateway_cert_planner::Kind;
 
 use gateway_cert_testbed::{HostCall, manifest::text};
 use serde_json::{Value, json};
@@ -17,30 +19,69 @@ fn yaml(text: &str) -> Value {
     serde_saphyr::from_str(text).unwrap()
 }
 
-fn deployed() -> Value {
-    yaml(&read("deploy/policy.yaml"))["spec"].take()
+static POLICIES: LazyLock<[Value; 2]> = LazyLock::new(|| {
+    ["deploy/policy.yaml", "deploy/checks.yaml"].map(|file| yaml(&read(file))["spec"].take())
+});
+
+fn deployed() -> &'static Value {
+    &POLICIES[0]
 }
 
-fn resource(call: &HostCall) -> Value {
-    json!({ "apiVersion": call.query["api_version"], "kind": call.query["kind"] })
+fn resource(call: &HostCall) -> String {
+    json!({ "apiVersion": call.query["api_version"], "kind": call.query["kind"] }).to_string()
 }
 
-/// Every test's every call passes through here.
-pub fn assert_declared(call: &HostCall) {
-    let declares = |key, item| METADATA[key].as_array().unwrap().contains(&item);
-    assert!(declares("hostCapabilities", json!(call.capability)), "undeclared: {call:?}");
-    assert!(declares("contextAwareResources", resource(call)), "undeclared: {call:?}");
+fn resources(spec: &Value) -> BTreeSet<String> {
+    spec["contextAwareResources"].as_array().unwrap().iter().map(Value::to_string).collect()
+}
+
+/// Every test's every call passes through here, and must be allowed to the policy that would get it.
+pub fn assert_declared(payload: &[u8], calls: &[HostCall]) {
+    for call in calls {
+        let review: Value = serde_json::from_slice(payload).unwrap();
+        let policy = &POLICIES[usize::from(text(&review, "/request/kind/kind") != "Gateway")];
+        assert_eq!(json!([call.capability]), METADATA["hostCapabilities"]);
+        assert!(resources(policy).contains(&resource(call)), "undeclared: {call:?}");
+    }
+}
+
+/// `calls` are those of all golden cases. The host keeps a watch for each distinct query.
+pub fn assert_all_used(calls: &[HostCall]) {
+    assert_eq!(calls.iter().map(resource).collect::<BTreeSet<_>>(), resources(&METADATA));
+    let queries: BTreeSet<_> =
+        calls.iter().map(|call| (resource(call), call.query["field_masks"].to_string())).collect();
+    assert_eq!(queries.len(), resources(&METADATA).len(), "{queries:#?}");
 }
 
 #[test]
-fn the_module_uses_all_that_it_declares_and_lists_grants_only_for_a_tenant() {
-    let annotations = json!({ "gateway-cert-operator.io/allowed-namespaces": "shop" });
-    let open = gateway(&json!({ "metadata": { "annotations": annotations } }));
-    let calls = admit(&open, None, vec![claiming("shop/web", 2)]).calls;
-
-    assert_eq!(calls.iter().map(resource).collect::<Value>(), METADATA["contextAwareResources"]);
-    assert_eq!(json!([calls[0].capability]), METADATA["hostCapabilities"]);
-    assert_eq!(admit(&open, None, vec![claiming("infra/app", 1)]).calls, calls[..1]);
+fn a_gateway_costs_only_the_lists_that_can_matter_to_it() {
+    let kinds = |patch: Value, certificate| {
+        let answer = admit(&gateway(&patch), None, vec![claiming(certificate, 2)]);
+        answer.calls.iter().map(|call| text(&call.query, "/kind")).collect::<Vec<_>>().join(" ")
+    };
+    let annotated = |name, value| json!({ "metadata": { "annotations": { format!("gateway-cert-operator.io/{name}"): value } } });
+    let sets = |namespaces| json!({ "spec": { "allowedListeners": { "namespaces": namespaces } } });
+    let selector = |key: &str| {
+        sets(json!({ "from": "Selector", "selector": { "matchLabels": { key: "x" } } }))
+    };
+    for (patch, certificate, expected) in [
+        (annotated("profile", "standard"), "infra/app", "Certificate"),
+        (json!({}), "infra/app", "Certificate GatewayClass"),
+        (
+            annotated("allowed-namespaces", "shop"),
+            "shop/web",
+            "Certificate GatewayClass ReferenceGrant",
+        ),
+        (sets(json!({ "from": "None" })), "infra/app", "Certificate GatewayClass"),
+        (
+            selector("kubernetes.io/metadata.name"),
+            "infra/app",
+            "Certificate GatewayClass ListenerSet",
+        ),
+        (selector("team"), "infra/app", "Certificate GatewayClass ListenerSet Namespace"),
+    ] {
+        assert_eq!(kinds(patch, certificate), expected);
+    }
 }
 
 #[test]
@@ -60,7 +101,7 @@ fn the_version_is_the_same_everywhere() {
     assert_eq!([&chart["version"], &chart["appVersion"]], [version; 2]);
     assert!(read("docs/install.md").contains(&format!("`gateway-cert-policy:v{version}`")));
     assert_eq!(hub["containersImages"][0]["image"], image);
-    assert!(deployed()["module"].as_str().unwrap().ends_with(&format!(":v{version}")));
+    assert!(POLICIES.iter().all(|it| text(it, "/module").ends_with(&format!(":v{version}"))));
     assert!(
         read("deploy/companion/deployment.yaml").contains(&format!("/gateway-cert:v{version}\n"))
     );
@@ -74,10 +115,12 @@ fn the_rules_and_resources_are_the_same_everywhere() {
         ("mutating", "kubewarden/mutation"),
         ("contextAwareResources", "kubewarden/contextAwareResources"),
     ] {
-        assert_eq!(deployed()[key], METADATA[key], "{key}");
         assert_eq!(yaml(hub["annotations"][in_hub].as_str().unwrap()), METADATA[key], "{key}");
     }
-    assert_eq!(deployed()["backgroundAudit"], METADATA["backgroundAudit"]);
+    for key in ["rules", "mutating", "backgroundAudit"] {
+        assert_eq!(deployed()[key], METADATA[key], "{key}");
+    }
+    assert_eq!(&resources(&POLICIES[0]) | &resources(&POLICIES[1]), resources(&METADATA));
 }
 
 #[test]
@@ -99,6 +142,13 @@ fn the_form_and_the_charts_schema_have_each_setting_with_the_modules_bounds() {
         assert!(object["properties"].as_object().unwrap().keys().eq(&known), "{known:?}");
     }
 
+    for question in questions.iter().filter(|question| question["type"] == "enum") {
+        let key = text(question, "/variable");
+        let words = known_settings(&json!({ key: "?" }));
+        assert_eq!(question["options"], json!(words));
+        let listed = options["properties"].get(key).unwrap_or(&settings["properties"][key]);
+        assert!(listed["enum"].as_array().unwrap().iter().filter_map(Value::as_str).eq(&words));
+    }
     for question in questions.iter().filter(|question| question["type"] == "int") {
         let key = text(question, "/variable");
         let [min, max] = ["min", "max"].map(|bound| question[bound].as_i64().unwrap());
@@ -121,17 +171,27 @@ fn the_deployed_policy_fails_closed_and_outlasts_a_cold_cache() {
 }
 
 #[test]
+fn the_checks_fail_open_and_change_nothing() {
+    let spec = &POLICIES[1];
+    assert_eq!((&spec["mutating"], &spec["failurePolicy"]), (&json!(false), &json!("Ignore")));
+    assert_eq!(spec["timeoutEvalSeconds"], spec["timeoutSeconds"]);
+}
+
+#[test]
 fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
-    let read_only = |resource: &Value| {
-        let (group, _) = resource["apiVersion"].as_str().unwrap().split_once('/').unwrap();
-        let plural = format!("{}s", resource["kind"].as_str().unwrap().to_lowercase());
-        json!({ "apiGroups": [group], "resources": [plural], "verbs": ["list", "watch"] })
-    };
-    let needed: Value =
-        METADATA["contextAwareResources"].as_array().unwrap().iter().map(read_only).collect();
     let rbac = read("deploy/rbac.yaml");
     let (role, binding) = rbac.split_once("\n---\n").unwrap();
-
-    assert_eq!(yaml(role)["rules"], needed);
+    let mut allowed = BTreeSet::new();
+    for rule in yaml(role)["rules"].as_array().unwrap() {
+        assert_eq!(rule["verbs"], json!(["list", "watch"]));
+        for plural in rule["resources"].as_array().unwrap() {
+            let is_it =
+                |kind: &Kind| *plural == kind.plural && rule["apiGroups"] == json!([kind.group]);
+            let kind = Kind::planned_from().chain([Kind::SERVICE]).find(is_it).unwrap();
+            allowed
+                .insert(json!({ "apiVersion": kind.api_version(), "kind": kind.name }).to_string());
+        }
+    }
+    assert_eq!(allowed, resources(&METADATA));
     assert_eq!(yaml(binding)["roleRef"]["name"], yaml(role)["metadata"]["name"]);
 }

@@ -1,26 +1,21 @@
 //! The cluster as the watches show it, and which Gateways each change concerns.
 
+mod graph;
 mod snapshot;
 mod store;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use gateway_cert_planner::{Kind, ObjectName, companion::Policy};
 use kube::api::DynamicObject;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 
+use graph::Graph;
 pub use snapshot::Snapshot;
-use store::{Object, Store};
+use store::Object;
 
 use super::api::POLICIES;
-
-/// An annotation has room for thousands of names, and each that is no Gateway's would cost a worker
-/// and an Event. Those past this many count only once their Gateway exists.
-const MAX_AWAITED: usize = 8;
 
 pub struct Cache {
     policy_name: String,
@@ -30,7 +25,7 @@ pub struct Cache {
 
 struct State {
     policy: Arc<Policy>,
-    stores: BTreeMap<Kind, Store>,
+    graph: Graph,
     unsynced: BTreeSet<Kind>,
     subscriber: Option<mpsc::UnboundedSender<ObjectName>>,
 }
@@ -39,7 +34,7 @@ impl Cache {
     pub fn new(policy_name: &str, watched: &[Kind]) -> Self {
         let state = State {
             policy: Arc::new(Policy::not_found(policy_name)),
-            stores: BTreeMap::new(),
+            graph: Graph::default(),
             unsynced: watched.iter().copied().collect(),
             subscriber: None,
         };
@@ -55,29 +50,21 @@ impl Cache {
         let new = object.map(|object| Arc::new(Object::new(kind, id, object)));
 
         let mut state = self.state.lock();
-        let old = state.stores.entry(kind).or_default().replace(id, new.clone());
+        let old = state.graph.store_mut(kind).replace(id, new.clone());
         if old == new {
             return;
         }
         if let Some(policy) = policy {
             state.policy = Arc::new(policy);
-            state.wake_all();
-        } else if kind == Kind::GRANT {
-            let neighbours =
-                state.store(Kind::CERTIFICATE).in_namespace(id.namespace()).filter(|certificate| {
-                    let is_named = |gateway: &_| certificate.gateways.contains(gateway);
-                    old.iter().chain(&new).any(|grant| matters(grant, is_named))
-                });
-            state.wake(old.iter().chain(&new).chain(neighbours));
-        } else {
-            state.wake(old.iter().chain(&new));
         }
+        let versions: Vec<_> = old.into_iter().chain(new).collect();
+        state.wake(|graph| graph.concerned_by(kind, id, &versions));
     }
 
     /// Removes what a fresh list lacks.
     pub fn retain(&self, kind: Kind, listed: &BTreeSet<ObjectName>) {
         let cached: Vec<_> =
-            self.state.lock().store(kind).all().map(|(id, _)| id.clone()).collect();
+            self.state.lock().graph.store(kind).all().map(|(id, _)| id.clone()).collect();
         for gone in cached.iter().filter(|id| !listed.contains(id)) {
             self.put(kind, gone, None);
         }
@@ -105,7 +92,7 @@ impl Cache {
 
     /// What the plan for `gateway` depends on, once every watch has synced.
     pub async fn snapshot(&self, gateway: &ObjectName) -> Snapshot {
-        self.when_synced(|state| state.snapshot(gateway)).await
+        self.when_synced(|state| state.graph.snapshot(gateway, state.policy.clone())).await
     }
 
     async fn when_synced<T>(&self, read: impl Fn(&State) -> T) -> T {
@@ -121,7 +108,7 @@ impl Cache {
     }
 
     pub fn uid(&self, kind: Kind, id: &ObjectName) -> Option<String> {
-        self.state.lock().store(kind).get(id)?.uid.clone()
+        self.state.lock().graph.store(kind).get(id)?.1.uid.clone()
     }
 
     /// Names every Gateway now, and each again when something that it depends on changes.
@@ -129,63 +116,18 @@ impl Cache {
         let (subscriber, changes) = mpsc::unbounded_channel();
         let mut state = self.state.lock();
         state.subscriber = Some(subscriber);
-        state.wake_all();
+        state.wake(Graph::gateways);
         changes
     }
 }
 
 impl State {
-    fn store(&self, kind: Kind) -> &Store {
-        static UNWATCHED: Store = Store::new();
-        self.stores.get(&kind).unwrap_or(&UNWATCHED)
-    }
-
-    fn wake_all(&self) {
-        self.wake(self.stores.values().flat_map(Store::all).map(|(_, object)| object));
-    }
-
-    fn wake<'a>(&self, objects: impl Iterator<Item = &'a Arc<Object>>) {
+    fn wake<'a>(&'a self, gateways: impl FnOnce(&'a Graph) -> BTreeSet<&'a ObjectName>) {
         let Some(subscriber) = self.subscriber.as_ref().filter(|s| !s.is_closed()) else { return };
-        let gateways: BTreeSet<_> = objects
-            .flat_map(|object| object.gateways.iter().filter(|id| self.counts(object, id)))
-            .collect();
-        for gateway in gateways {
+        for gateway in gateways(&self.graph) {
             subscriber.send(gateway.clone()).ok();
         }
     }
-
-    fn counts(&self, object: &Object, gateway: &ObjectName) -> bool {
-        self.store(Kind::GATEWAY).get(gateway).is_some()
-            || object.gateways.iter().take(MAX_AWAITED).any(|awaited| awaited == gateway)
-    }
-
-    fn snapshot(&self, gateway: &ObjectName) -> Snapshot {
-        let certificates: Vec<_> = (self.store(Kind::CERTIFICATE).of_gateway(gateway))
-            .filter(|(_, certificate)| self.counts(certificate, gateway))
-            .collect();
-        let mut named = BTreeMap::<_, BTreeSet<_>>::new();
-        for (id, object) in
-            self.store(Kind::GRANT).of_gateway(gateway).chain(certificates.iter().copied())
-        {
-            named.entry(id.namespace()).or_default().extend(&object.gateways);
-        }
-        let grants = named.iter().flat_map(|(namespace, named)| {
-            let grants = self.store(Kind::GRANT).in_namespace(namespace);
-            grants.filter(|grant| matters(grant, |gateway| named.contains(gateway)))
-        });
-        Snapshot {
-            policy: self.policy.clone(),
-            gateway: self.store(Kind::GATEWAY).get(gateway).cloned(),
-            grants: grants.cloned().collect(),
-            certificates: certificates.into_iter().map(|(_, object)| object.clone()).collect(),
-        }
-    }
-}
-
-/// Whether a grant may cover the Secret of a Certificate beside it, or have the name of its grant.
-/// Anyone else's may. One of ours is for a Certificate that names its Gateway.
-fn matters(grant: &Object, is_named: impl Fn(&ObjectName) -> bool) -> bool {
-    grant.gateways.iter().all(is_named)
 }
 
 #[cfg(test)]

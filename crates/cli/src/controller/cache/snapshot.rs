@@ -1,43 +1,50 @@
-//! What one Gateway's plan depends on, at one moment.
+//! What one Gateway's duties depend on, at one moment.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use gateway_cert_planner::{
-    Cluster, Finding, Gateway, Kind, LookupError, Query, companion::Policy,
+    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, companion::Policy,
 };
 
-use super::store::Object;
+use super::store::{Entry, Object};
 
 pub struct Snapshot {
     pub policy: Arc<Policy>,
-    pub(super) gateway: Option<Arc<Object>>,
-    pub(super) certificates: Vec<Arc<Object>>,
-    /// Those written for this Gateway, and any other that may bear on those Certificates.
-    pub(super) grants: Vec<Arc<Object>>,
+    /// Nothing refers to the Gateway, and so it is gone itself.
+    pub is_empty: bool,
+    objects: BTreeMap<&'static str, BTreeMap<ObjectName, Arc<Object>>>,
 }
 
 impl Snapshot {
-    pub fn gateway(&self) -> Result<Option<Gateway>, Finding> {
-        let read = |object: &Arc<Object>| {
-            Gateway::from_json(&serde_json::from_str(&object.json).unwrap_or_default(), "")
-        };
-        self.gateway.as_ref().map(read).transpose()
+    pub(super) fn new(policy: Arc<Policy>, is_empty: bool) -> Self {
+        Self { policy, is_empty, objects: BTreeMap::new() }
     }
 
-    /// Whether the Gateway is gone, and with it all that referred to it.
-    pub fn is_empty(&self) -> bool {
-        self.gateway.is_none() && self.certificates.is_empty() && self.grants.is_empty()
+    pub(super) fn add<'a>(&mut self, kind: Kind, entries: impl IntoIterator<Item = Entry<'a>>) {
+        let entries = entries.into_iter().map(|(id, object)| (id.clone(), object.clone()));
+        self.objects.entry(kind.name).or_default().extend(entries);
+    }
+
+    pub(super) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Entry<'_>> {
+        self.objects.get(kind.name).into_iter().flatten()
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = &ObjectName> {
+        self.objects.values().flat_map(BTreeMap::keys)
+    }
+
+    pub fn gateway(&self) -> Result<Option<Gateway>, Finding> {
+        let read = |(_, object): Entry| {
+            Gateway::from_json(&serde_json::from_str(&object.json).unwrap_or_default(), "")
+        };
+        self.of_kind(Kind::GATEWAY).next().map(read).transpose()
     }
 }
 
 impl Cluster for Snapshot {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        let objects = match query.kind {
-            kind if kind == Kind::CERTIFICATE.name => &self.certificates,
-            kind if kind == Kind::GRANT.name => &self.grants,
-            kind => return Err(LookupError::Failed(format!("the companion watches no {kind}"))),
-        };
-        for object in objects {
+        let unwatched = || LookupError::Failed(format!("the companion watches no {}", query.kind));
+        for object in self.objects.get(query.kind).ok_or_else(unwatched)?.values() {
             let label = |key: &str| object.labels.get(key).map(String::as_str);
             if query.selector.is_none_or(|selector| selector.matches(label)) {
                 visit(&object.json);

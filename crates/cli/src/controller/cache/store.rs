@@ -1,13 +1,18 @@
-//! The cached objects of one kind, indexed by the Gateways that they bear on.
+//! The cached objects of one kind, indexed by what they refer to.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
 
-use gateway_cert_planner::{Kind, ObjectName, companion::Grant, named_gateways};
+use gateway_cert_planner::{
+    Kind, ObjectName,
+    companion::{Link, links},
+};
 use kube::{ResourceExt, api::DynamicObject};
 use serde_json::json;
+
+use crate::api::POLICIES;
 
 /// A copy of the whole object, which `kubectl apply` keeps inside it.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -19,13 +24,15 @@ pub struct Object {
     pub uid: Option<String>,
     pub labels: BTreeMap<String, String>,
     pub json: String,
-    pub gateways: Vec<ObjectName>,
+    pub links: Vec<Link>,
 }
+
+pub type Entry<'a> = (&'a ObjectName, &'a Arc<Object>);
 
 #[derive(Default)]
 pub struct Store {
     objects: BTreeMap<ObjectName, Arc<Object>>,
-    by_gateway: BTreeMap<ObjectName, BTreeSet<ObjectName>>,
+    by_link: BTreeMap<Link, BTreeSet<ObjectName>>,
 }
 
 impl Object {
@@ -34,70 +41,77 @@ impl Object {
         object.types = None;
         object.metadata.managed_fields = None;
         object.annotations_mut().remove(LAST_APPLIED);
-        if kind != Kind::GRANT {
+        // Only an edit needs the version, and these are never edited.
+        if matches!(
+            kind,
+            POLICIES | Kind::GATEWAY | Kind::CERTIFICATE | Kind::CLASS | Kind::NAMESPACE
+        ) {
             object.metadata.resource_version = None;
         }
-        if let (Kind::GATEWAY, Some(data)) = (kind, object.data.as_object_mut()) {
+        if let Some(data) = object.data.as_object_mut()
+            && !matches!(kind, POLICIES | Kind::CERTIFICATE)
+        {
             data.remove("status");
         }
         let json = json!(object).to_string();
-        let gateways = match kind {
-            Kind::GATEWAY => vec![id.clone()],
-            Kind::CERTIFICATE => named_gateways(&json),
-            Kind::GRANT => Grant::written_for(&json).into_iter().collect(),
-            _ => Vec::new(),
-        };
-        if kind == Kind::CERTIFICATE && gateways.is_empty() {
+        let links =
+            if kind == Kind::GATEWAY { vec![(kind, id.clone())] } else { links(kind, &json) };
+        if kind == Kind::CERTIFICATE && links.is_empty() {
             // Most are none of our business. One that has just stopped being so is told that.
             return Self { uid, ..Self::default() };
         }
-        Self { uid, labels: object.metadata.labels.unwrap_or_default(), json, gateways }
+        Self { uid, labels: object.metadata.labels.unwrap_or_default(), json, links }
+    }
+
+    pub fn gateways(&self) -> impl Iterator<Item = &ObjectName> {
+        self.links.iter().filter(|(kind, _)| *kind == Kind::GATEWAY).map(|(_, id)| id)
     }
 }
 
 impl Store {
     pub const fn new() -> Self {
-        Self { objects: BTreeMap::new(), by_gateway: BTreeMap::new() }
+        Self { objects: BTreeMap::new(), by_link: BTreeMap::new() }
     }
 
     /// Stores or removes an object, and gives the one that was there.
     pub fn replace(&mut self, id: &ObjectName, new: Option<Arc<Object>>) -> Option<Arc<Object>> {
         let old = self.objects.remove(id);
-        for gateway in old.iter().flat_map(|old| &old.gateways) {
-            let Some(ids) = self.by_gateway.get_mut(gateway) else { continue };
+        for link in old.iter().flat_map(|old| &old.links) {
+            let Some(ids) = self.by_link.get_mut(link) else { continue };
             ids.remove(id);
             if ids.is_empty() {
-                self.by_gateway.remove(gateway);
+                self.by_link.remove(link);
             }
         }
         if let Some(new) = new {
-            for gateway in &new.gateways {
-                self.by_gateway.entry(gateway.clone()).or_default().insert(id.clone());
+            for link in &new.links {
+                self.by_link.entry(link.clone()).or_default().insert(id.clone());
             }
             self.objects.insert(id.clone(), new);
         }
         old
     }
 
-    pub fn get(&self, id: &ObjectName) -> Option<&Arc<Object>> {
-        self.objects.get(id)
+    pub fn get(&self, id: &ObjectName) -> Option<Entry<'_>> {
+        self.objects.get_key_value(id)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = (&ObjectName, &Arc<Object>)> {
+    pub fn all(&self) -> impl Iterator<Item = Entry<'_>> {
         self.objects.iter()
     }
 
-    pub fn in_namespace<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Object>> {
+    pub fn in_namespace<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = Entry<'a>> {
         (self.objects.range(ObjectName::new(namespace, "")..))
             .take_while(move |(id, _)| id.namespace() == namespace)
-            .map(|(_, object)| object)
     }
 
-    pub fn of_gateway(
+    /// Those that refer to the object `id` of that `kind`.
+    pub fn linked_to(
         &self,
-        gateway: &ObjectName,
-    ) -> impl Iterator<Item = (&ObjectName, &Arc<Object>)> {
-        let ids = self.by_gateway.get(gateway).into_iter().flatten();
-        ids.filter_map(|id| self.objects.get_key_value(id))
+        kind: Kind,
+        id: &ObjectName,
+    ) -> impl Iterator<Item = Entry<'_>> + use<'_> {
+        let ids = self.by_link.get(&(kind, id.clone())).into_iter().flatten();
+        ids.filter_map(|id| self.get(id))
     }
 }

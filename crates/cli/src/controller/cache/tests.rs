@@ -1,7 +1,7 @@
 use futures::FutureExt;
 use serde_json::{Value, json};
 
-use super::*;
+use super::{graph::MAX_AWAITED, *};
 
 const WATCHED: [Kind; 4] = [POLICIES, Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT];
 const NOBODY: [&str; 0] = [];
@@ -52,7 +52,7 @@ impl Watched {
     /// How many Certificates and grants the Gateway's plan would read.
     fn reads(&self, gateway: &str) -> (usize, usize) {
         let snapshot = self.0.snapshot(&id(gateway)).now_or_never().unwrap();
-        (snapshot.certificates.len(), snapshot.grants.len())
+        (snapshot.of_kind(Kind::CERTIFICATE).count(), snapshot.of_kind(Kind::GRANT).count())
     }
 }
 
@@ -110,6 +110,23 @@ fn a_gateways_status_wakes_nobody_and_the_policys_wakes_all() {
     assert_eq!(cache.put(Kind::GATEWAY, "infra/a", reported.clone()), NOBODY);
     cache.put(POLICIES, "/policy", json!({}));
     assert_eq!(cache.put(POLICIES, "/policy", reported), ["infra/a", "infra/b"]);
+}
+
+#[test]
+fn a_listener_set_wakes_its_parent_and_the_gateway_that_it_was_written_for() {
+    let mut cache = Watched::new();
+    let mut set = ours_for("infra/a");
+    set["spec"] = json!({ "parentRef": { "name": "b", "namespace": "infra" }, "listeners": [] });
+    assert_eq!(cache.put(Kind::LISTENER_SET, "shop/set", set), ["infra/a", "infra/b"]);
+}
+
+#[test]
+fn a_namespace_wakes_the_gateways_that_are_named_from_it_and_a_class_wakes_all() {
+    let mut cache = Watched::new();
+    cache.put(Kind::CERTIFICATE, "shop/web", naming("infra/b"));
+    assert_eq!(cache.put(Kind::NAMESPACE, "/blog", json!({})), NOBODY);
+    assert_eq!(cache.put(Kind::NAMESPACE, "/shop", json!({})), ["infra/b"]);
+    assert_eq!(cache.put(Kind::CLASS, "/main", json!({})), ["infra/a", "infra/b"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
 };
 
 use gateway_cert_manifests::{is, text};
-use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, named_gateways};
+use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, companion::links};
 use serde_json::Value;
 
 pub use edit::{Replaced, set};
@@ -25,8 +25,8 @@ struct Object {
     gateways: Vec<ObjectName>,
 }
 
-/// The Certificates that name one Gateway, and the grants in their namespaces. A plan needs no
-/// others, and a large cluster would be read whole for each of its Gateways.
+/// The Certificates that name one Gateway, and the grants and ListenerSets near it. A plan needs no
+/// others of those kinds, and a large cluster would be read whole for each of its Gateways.
 pub struct Around<'a> {
     objects: &'a Objects,
     gateway: &'a ObjectName,
@@ -45,11 +45,15 @@ impl Objects {
 
     pub fn insert(&mut self, kind: Kind, listed: Result<Vec<Value>, LookupError>) {
         let entry = |json: Value| {
-            let id =
-                ObjectName::new(text(&json, "/metadata/namespace"), text(&json, "/metadata/name"));
-            let gateways = match kind.name {
-                name if name == Kind::GATEWAY.name => vec![id.clone()],
-                name if name == Kind::CERTIFICATE.name => named_gateways(&json.to_string()),
+            // A manifest is given a namespace whatever its kind.
+            let is_global = matches!(kind, Kind::CLASS | Kind::NAMESPACE);
+            let namespace = if is_global { "" } else { text(&json, "/metadata/namespace") };
+            let id = ObjectName::new(namespace, text(&json, "/metadata/name"));
+            let gateways = match kind {
+                Kind::GATEWAY => vec![id.clone()],
+                Kind::CERTIFICATE | Kind::LISTENER_SET => {
+                    links(kind, &json.to_string()).into_iter().map(|(_, gateway)| gateway).collect()
+                }
                 _ => Vec::new(),
             };
             (id, Object { json, text: OnceCell::new(), gateways })
@@ -72,7 +76,11 @@ impl Objects {
     pub fn concerned_by(&self, manifests: &Self) -> BTreeSet<ObjectName> {
         let old = manifests.all().filter_map(|(kind, id, _)| self.get(kind, id));
         let named = old.flat_map(|old| old.gateways.clone());
-        named.chain(manifests.gateways(None)).collect()
+        let of_class = self.all().filter(|(_, _, object)| {
+            let class = ObjectName::new("", text(&object.json, "/spec/gatewayClassName"));
+            manifests.get(Kind::CLASS.name, &class).is_some()
+        });
+        named.chain(of_class.map(|(_, id, _)| id.clone())).chain(manifests.gateways(None)).collect()
     }
 
     /// Whether all were once stored, as the output of `kubectl get` was.
@@ -122,9 +130,12 @@ impl Cluster for Objects {
 
 impl Cluster for Around<'_> {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        let is_wanted = |id: &ObjectName, object: &Object| {
-            self.namespaces.contains(id.namespace())
-                && (query.kind != Kind::CERTIFICATE.name || object.gateways.contains(self.gateway))
+        let is_wanted = |id: &ObjectName, object: &Object| match query.kind {
+            kind if kind == Kind::CERTIFICATE.name => object.gateways.contains(self.gateway),
+            kind if kind == Kind::GRANT.name || kind == Kind::LISTENER_SET.name => {
+                self.namespaces.contains(id.namespace())
+            }
+            _ => true,
         };
         self.objects.visit(query, is_wanted, visit)
     }

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use axum::{Router, routing::post};
+use axum::{Router, extract, routing::post};
 use axum_server::tls_rustls::RustlsConfig;
 use gateway_cert_testbed::{Cluster, Host, Policy, manifest::text};
 use kube::{
@@ -18,20 +18,20 @@ use kube::{
 use serde_json::{Value, json};
 use tokio::{runtime::Runtime, task::spawn_blocking};
 
-use super::{ControlPlane, pki::base64, repository};
+use super::{ControlPlane, pki::base64, repository, webhook::Specs};
 
 static MODULE: LazyLock<Policy> =
     LazyLock::new(|| Policy::load(&repository("policy.wasm")).unwrap());
 
-/// Serves the policy that has `spec`, until the runtime is dropped.
-pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, spec: &Value) -> Runtime {
+/// Serves the policies, until the runtime is dropped.
+pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, specs: &Specs) -> Runtime {
     LazyLock::force(&MODULE);
     let runtime = Runtime::new().unwrap();
     let [certificate, key] = ["server.crt", "server.key"].map(|file| plane.folder.join(file));
     let tls = runtime.block_on(RustlsConfig::from_pem_file(certificate, key)).unwrap();
-    let (spec, host) = (spec.clone(), runtime.block_on(host(kubeconfig)));
-    let handler = move |review: String| async move {
-        let answer = spawn_blocking(move || admit(&review, &spec, host).to_string()).await;
+    let (specs, host) = (specs.clone(), runtime.block_on(host(kubeconfig)));
+    let handler = move |extract::Path(name): extract::Path<String>, review: String| async move {
+        let answer = spawn_blocking(move || admit(&review, &specs[&name], host).to_string()).await;
         ([("content-type", "application/json")], answer.unwrap_or_default())
     };
     let router = Router::new().route("/validate/{policy}", post(handler));
@@ -43,6 +43,13 @@ pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, spec: &Value) -
 fn admit(review: &str, spec: &Value, host: Host) -> Value {
     let request = serde_json::from_str::<Value>(review).unwrap()["request"].take();
     let payload = json!({ "request": request, "settings": spec["settings"] }).to_string();
+    let allowed = spec["contextAwareResources"].as_array().unwrap().clone();
+    let host: Host = Arc::new(move |call| {
+        if allowed.iter().any(|resource| resource["kind"] == call.query["kind"]) {
+            return host(call);
+        }
+        Err("Policy has not been granted access to Kubernetes resources of this kind".into())
+    });
     let answer = MODULE.validate(payload.as_bytes(), host).unwrap();
     let enforces = spec["mode"] != "monitor";
     let mut response = json!({
@@ -67,11 +74,15 @@ async fn host(kubeconfig: &Path) -> Host {
     let client = Client::try_from(config).unwrap();
     let runtime = tokio::runtime::Handle::current();
     Arc::new(move |call| {
-        let (group, version) = text(&call.query, "/api_version").split_once('/').unwrap();
+        let api_version = text(&call.query, "/api_version");
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         let kind = GroupVersionKind::gvk(group, version, text(&call.query, "/kind"));
         let api = Api::<DynamicObject>::all_with(client.clone(), &ApiResource::from_gvk(&kind));
         let listed = runtime.block_on(api.list(&ListParams::default()));
-        let objects = listed.map_err(|error| error.to_string())?;
+        let objects = listed.map_err(|error| match error {
+            kube::Error::Api(status) if status.code == 404 => "Cannot find resource".into(),
+            error => error.to_string(),
+        })?;
         Cluster::of(objects.iter().map(|object| json!(object)).collect()).into_host()(call)
     })
 }

@@ -13,10 +13,12 @@ mod traefik;
 mod webhook;
 
 use std::{
+    fs,
     ops::Deref,
     path::{Path, PathBuf},
 };
 
+use gateway_cert_testbed::manifest::text;
 use serde_json::json;
 
 pub use companion::Companion;
@@ -38,6 +40,18 @@ pub const POLICY: &str = "clusteradmissionpolicy gateway-cert-policy";
 pub struct Crds {
     pub folder: PathBuf,
     pub gateway_api: String,
+}
+
+impl Crds {
+    /// The file of that CRD, if this release of Gateway API has one.
+    pub fn listener_sets(&self) -> Option<PathBuf> {
+        let mut files = fs::read_dir(self.folder.join(&self.gateway_api)).unwrap().flatten();
+        Some(
+            files
+                .find(|file| file.file_name().to_string_lossy().ends_with("listenersets.yaml"))?
+                .path(),
+        )
+    }
 }
 
 pub struct Rig {
@@ -81,8 +95,17 @@ impl Rig {
         self.kubectl("delete lease -n gateway-cert-system --all");
         self.kubectl(
             "delete -A --all --wait=false \
-             gateways,gatewayclasses,httproutes,certificates,referencegrants,resourcequotas,secrets",
+             gateways,httproutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
         );
+        // A cluster may lack this kind.
+        self.try_kubectl("delete listenersets -A --all --wait=false", "");
+        for service in self.all("services --field-selector=metadata.namespace!=default") {
+            let (namespace, name) =
+                (text(&service, "/metadata/namespace"), text(&service, "/metadata/name"));
+            let service = format!("service {name} -n {namespace}");
+            self.patch(&service, &json!({ "metadata": { "finalizers": null } }));
+            self.kubectl(&format!("delete {service} --ignore-not-found"));
+        }
         // What a guide may have left. Helm gives the namespace that it creates this label.
         self.kubectl(
             "delete clusterroles,clusterrolebindings -l app.kubernetes.io/managed-by=Helm",
@@ -91,6 +114,8 @@ impl Rig {
         self.kubectl("delete namespace demo --ignore-not-found");
         self.deploy();
         self.roll_out();
+        // Only now, since a case may have left a policy that guards them.
+        self.kubectl("delete gatewayclasses --all");
         self.await_policy_cache();
         for namespace in NAMESPACES {
             self.kubectl(&format!("delete --raw /api/v1/namespaces/{namespace}/events"));
@@ -113,7 +138,7 @@ impl Rig {
     /// As before the policy was installed.
     pub fn remove_webhook(&mut self) {
         self.stop_webhook();
-        self.kubectl("delete mutatingwebhookconfiguration --all");
+        self.kubectl("delete mutatingwebhookconfiguration,validatingwebhookconfiguration --all");
         let probe = gateway(&json!({ "metadata": { "name": "probe" } }));
         until(|| self.try_kubectl("create --dry-run=server -f -", &probe).ok);
     }

@@ -10,7 +10,10 @@ use super::{
     pki::base64,
     process::{Process, free_port},
 };
-use crate::objects::patched;
+use crate::{
+    manifests::{annotation, edge},
+    objects::patched,
+};
 
 pub struct Traefik {
     process: Process,
@@ -52,6 +55,11 @@ impl Traefik {
         Self { process, http, https }
     }
 
+    /// The Gateway `infra/edge`, with both its ports among Traefik's.
+    pub fn edge(&self) -> Value {
+        patched(self.adapt(edge()), &annotation("port", self.https.to_string()))
+    }
+
     /// `gateway`, with its manual listener on a port that Traefik has.
     pub fn adapt(&self, gateway: Value) -> Value {
         let http = json!({ "name": "http", "port": self.http, "protocol": "HTTP" });
@@ -78,14 +86,20 @@ impl Traefik {
 }
 
 impl Rig {
-    /// Writes the Secret `shop/web-tls` as cert-manager would, and gives the handshake that it makes.
-    pub fn issue_web(&self) -> Handshake {
-        let (certificate, key) = self.authority.issue(&["shop.test"]);
+    /// Does what cert-manager would for the Certificate `web` of `namespace`, which has the hostname
+    /// `<namespace>.test`. Gives the handshake that its Secret makes.
+    pub fn issue(&self, namespace: &str) -> Handshake {
+        let (certificate, key) = self.authority.issue(&[&format!("{namespace}.test")]);
         self.apply(&[json!({
             "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
-            "metadata": { "name": "web-tls", "namespace": "shop" },
+            "metadata": { "name": "web-tls", "namespace": namespace },
             "data": { "tls.crt": base64(certificate.pem()), "tls.key": base64(key.serialize_pem()) },
         })]);
+        let ready = json!({ "type": "Ready", "status": "True", "observedGeneration": 1 });
+        self.patch(
+            &format!("certificate web -n {namespace} --subresource=status"),
+            &json!({ "status": { "conditions": [ready] } }),
+        );
         Handshake::Done(certificate.der().clone())
     }
 }

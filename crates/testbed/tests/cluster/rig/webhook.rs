@@ -1,7 +1,7 @@
-//! Does for the ClusterAdmissionPolicy what Kubewarden's controller would, which needs Pods: starts
-//! a server with the policy's settings, and points a webhook at it.
+//! Does for our two policies what Kubewarden's controller would, which needs Pods: starts
+//! a server with their settings, and points a webhook for each at it.
 
-use std::{env, process::Command};
+use std::{collections::BTreeMap, env, process::Command};
 
 use gateway_cert_testbed::manifest::text;
 use serde_json::{Value, json};
@@ -16,7 +16,6 @@ use super::{
 use crate::objects::gateway;
 
 pub const ACCOUNT: &str = "kubewarden/policy-server";
-const NAME: &str = "gateway-cert-policy";
 
 /// What runs the module.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,11 +24,13 @@ pub enum Engine {
     TestBed,
 }
 
+/// The `spec` of each policy, by its name.
+pub type Specs = BTreeMap<String, Value>;
+
 pub struct Webhook {
     engine: Engine,
     port: u16,
-    /// The `spec` of the policy that it runs with.
-    running: Option<(Value, Server)>,
+    running: Option<(Specs, Server)>,
 }
 
 #[expect(dead_code, reason = "each stops when it is dropped")]
@@ -64,24 +65,27 @@ impl Webhook {
 
     /// Brings the server and the webhook in line with the stored policy.
     pub fn roll_out(&mut self, plane: &ControlPlane) {
-        let spec = plane.get(&format!("clusteradmissionpolicy {NAME}"))["spec"].take();
-        if self.running.as_ref().is_some_and(|(running, _)| *running == spec) {
+        let named =
+            |policy: &Value| (text(policy, "/metadata/name").into(), policy["spec"].clone());
+        let specs: Specs = plane.all("clusteradmissionpolicies").iter().map(named).collect();
+        if self.running.as_ref().is_some_and(|(running, _)| *running == specs) {
             return;
         }
         self.stop();
         let kubeconfig = plane.kubeconfig_of(ACCOUNT);
         let server = match self.engine {
-            Engine::TestBed => Server::TestBed(host::serve(plane, self.port, &kubeconfig, &spec)),
+            Engine::TestBed => Server::TestBed(host::serve(plane, self.port, &kubeconfig, &specs)),
             Engine::PolicyServer => {
                 let readiness = free_port();
-                let mut command = self.policy_server(plane, readiness, &spec);
+                let mut command = self.policy_server(plane, readiness, &specs);
                 let log = plane.folder.join("policy-server.log");
                 let mut server = Process::start(command.env("KUBECONFIG", kubeconfig), log);
                 server.until(|| matches!(http_get(readiness, "/readiness"), Some((200, _))));
                 Server::PolicyServer(server)
             }
         };
-        plane.apply(&[self.configuration(plane, &spec)]);
+        let webhooks = specs.iter().map(|(name, spec)| self.configuration(plane, name, spec));
+        plane.apply(&webhooks.collect::<Vec<_>>());
 
         // The API server takes a moment to call a new webhook. Only the policy says this.
         let annotations = json!({ "gateway-cert-operator.io/probe": "" });
@@ -89,21 +93,24 @@ impl Webhook {
             gateway(&json!({ "metadata": { "name": "probe", "annotations": annotations } }));
         let dry_run = || plane.try_kubectl("create --dry-run=server -f -", &probe);
         until(|| dry_run().stderr.contains("InvalidAnnotation"));
-        self.running = Some((spec, server));
+        self.running = Some((specs, server));
     }
 
-    fn policy_server(&self, plane: &ControlPlane, readiness: u16, spec: &Value) -> Command {
+    fn policy_server(&self, plane: &ControlPlane, readiness: u16, specs: &Specs) -> Command {
         let module = repository("annotated-policy.wasm");
-        let policy = json!({
-            "module": format!("file://{}", module.display()),
-            "policyMode": text(spec, "/mode"),
-            "allowedToMutate": spec["mutating"],
-            "settings": spec["settings"],
-            "contextAwareResources": spec["contextAwareResources"],
-            "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
-            "hostCapabilities": ["kubernetes/list_resources_all"],
-        });
-        plane.write("policies.yml", json!({ NAME: policy }).to_string());
+        let policy = |spec: &Value| {
+            json!({
+                "module": format!("file://{}", module.display()),
+                "policyMode": text(spec, "/mode"),
+                "allowedToMutate": spec["mutating"],
+                "settings": spec["settings"],
+                "contextAwareResources": spec["contextAwareResources"],
+                "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
+                "hostCapabilities": ["kubernetes/list_resources_all"],
+            })
+        };
+        let policies: Value = specs.iter().map(|(name, spec)| (name, policy(spec))).collect();
+        plane.write("policies.yml", policies.to_string());
         plane.write("sigstore.json", plane.authority.sigstore_trust().to_string());
         plane.command(&format!(
             "policy-server --addr=127.0.0.1 --port={} --readiness-probe-port={readiness} \
@@ -113,18 +120,19 @@ impl Webhook {
         ))
     }
 
-    fn configuration(&self, plane: &ControlPlane, spec: &Value) -> Value {
+    fn configuration(&self, plane: &ControlPlane, name: &str, spec: &Value) -> Value {
+        let kind = if spec["mutating"] == true { "Mutating" } else { "Validating" };
         let not_its_own = json!({
             "key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["kubewarden"],
         });
         json!({
             "apiVersion": "admissionregistration.k8s.io/v1",
-            "kind": "MutatingWebhookConfiguration",
-            "metadata": { "name": NAME },
+            "kind": format!("{kind}WebhookConfiguration"),
+            "metadata": { "name": name },
             "webhooks": [{
-                "name": format!("clusterwide-{NAME}.kubewarden.admission"),
+                "name": format!("clusterwide-{name}.kubewarden.admission"),
                 "clientConfig": {
-                    "url": format!("https://127.0.0.1:{}/validate/{NAME}", self.port),
+                    "url": format!("https://127.0.0.1:{}/validate/{name}", self.port),
                     "caBundle": base64(plane.authority.0.pem()),
                 },
                 "rules": spec["rules"],

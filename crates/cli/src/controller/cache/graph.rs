@@ -1,0 +1,111 @@
+//! Which Gateways an object concerns and, the other way round, which objects a Gateway needs.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use gateway_cert_planner::{Kind, ObjectName, companion::Policy};
+
+use super::{
+    Snapshot,
+    store::{Entry, Object, Store},
+};
+use crate::api::POLICIES;
+
+/// An annotation has room for thousands of names, and each that is no Gateway's would cost a worker
+/// and an Event. Those past this many count only once their Gateway exists.
+pub const MAX_AWAITED: usize = 8;
+
+#[derive(Default)]
+pub struct Graph(BTreeMap<Kind, Store>);
+
+impl Graph {
+    pub fn store(&self, kind: Kind) -> &Store {
+        static EMPTY: Store = Store::new();
+        self.0.get(&kind).unwrap_or(&EMPTY)
+    }
+
+    pub fn store_mut(&mut self, kind: Kind) -> &mut Store {
+        self.0.entry(kind).or_default()
+    }
+
+    /// Each Gateway that exists, or that something refers to.
+    pub fn gateways(&self) -> BTreeSet<&ObjectName> {
+        self.gateways_of(self.0.values().flat_map(Store::all).map(|(_, object)| object))
+    }
+
+    /// The Gateways to plan again, now that the object `id` went from one of `versions` to the other.
+    pub fn concerned_by<'a>(
+        &'a self,
+        kind: Kind,
+        id: &'a ObjectName,
+        versions: &'a [Arc<Object>],
+    ) -> BTreeSet<&'a ObjectName> {
+        let others: Vec<_> = match kind {
+            POLICIES | Kind::CLASS => return self.gateways(),
+            Kind::NAMESPACE => self.0.values().flat_map(|it| it.in_namespace(id.name())).collect(),
+            Kind::GRANT => (self.store(Kind::CERTIFICATE).in_namespace(id.namespace()))
+                .filter(|(_, certificate)| {
+                    let is_named = |gateway: &_| certificate.gateways().any(|it| it == gateway);
+                    versions.iter().any(|grant| matters(grant, is_named))
+                })
+                .collect(),
+            _ => Vec::new(),
+        };
+        self.gateways_of(versions.iter().chain(others.into_iter().map(|(_, object)| object)))
+    }
+
+    pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>) -> Snapshot {
+        let own = |kind| {
+            let linked = self.store(kind).linked_to(Kind::GATEWAY, gateway);
+            linked.filter(|(_, object)| self.counts(object, gateway))
+        };
+        let is_empty = self.0.keys().all(|&kind| own(kind).next().is_none());
+        let mut snapshot = Snapshot::new(policy, is_empty);
+        for kind in [Kind::GATEWAY, Kind::CERTIFICATE, Kind::LISTENER_SET] {
+            snapshot.add(kind, own(kind));
+        }
+        snapshot.add(Kind::CLASS, self.store(Kind::CLASS).all());
+
+        // Beside a Certificate is what may cover its Secret, or have a name that we would give.
+        let mut named = BTreeMap::<_, BTreeSet<_>>::new();
+        for (id, object) in own(Kind::GRANT).chain(own(Kind::CERTIFICATE)) {
+            named.entry(id.namespace()).or_default().extend(object.gateways());
+        }
+        let beside = |kind| named.keys().flat_map(move |it| self.store(kind).in_namespace(it));
+        let bears = |(id, grant): &Entry| {
+            matters(grant, |gateway| {
+                named.get(id.namespace()).is_some_and(|it| it.contains(gateway))
+            })
+        };
+        snapshot.add(Kind::GRANT, beside(Kind::GRANT).filter(bears));
+        snapshot.add(Kind::LISTENER_SET, beside(Kind::LISTENER_SET));
+
+        let namespaces: BTreeSet<_> =
+            snapshot.ids().map(|id| ObjectName::new("", id.namespace())).collect();
+        snapshot.add(
+            Kind::NAMESPACE,
+            namespaces.iter().filter_map(|id| self.store(Kind::NAMESPACE).get(id)),
+        );
+        snapshot
+    }
+
+    fn gateways_of<'a>(
+        &self,
+        objects: impl Iterator<Item = &'a Arc<Object>>,
+    ) -> BTreeSet<&'a ObjectName> {
+        objects.flat_map(|object| object.gateways().filter(|id| self.counts(object, id))).collect()
+    }
+
+    fn counts(&self, object: &Object, gateway: &ObjectName) -> bool {
+        self.store(Kind::GATEWAY).get(gateway).is_some()
+            || object.gateways().take(MAX_AWAITED).any(|awaited| awaited == gateway)
+    }
+}
+
+/// Whether a grant may cover the Secret of a Certificate beside it, or have the name of its grant.
+/// Anyone else's may. One of ours is for a Certificate that names its Gateway.
+fn matters(grant: &Object, is_named: impl Fn(&ObjectName) -> bool) -> bool {
+    grant.gateways().all(is_named)
+}

@@ -1,0 +1,79 @@
+//! Tells a Certificate's author what its Gateways would say.
+
+use serde_json::Value;
+
+use crate::{
+    certificate::Certificate,
+    cluster::{Cluster, LookupError},
+    finding::{Finding, Flaw},
+    gateway::Gateway,
+    hearing::Hearing,
+    history::History,
+    kind::Kind,
+    name::ObjectName,
+    options::{Layers, Settings},
+};
+
+/// Each Gateway costs a hearing, and an annotation has room for thousands.
+const MAX_GATEWAYS: usize = 16;
+
+pub(super) fn faults(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
+    let Some(certificate) = Certificate::from_json(object) else { return Vec::new() };
+    let mut named = certificate.gateways();
+    named.truncate(MAX_GATEWAYS);
+    let Some(first) = named.first() else { return Vec::new() };
+
+    let label = |key: &str| object.pointer("/metadata/labels")?.get(key)?.as_str();
+    if let Some(selector) = settings.certificate_selector.as_ref().filter(|it| !it.matches(label)) {
+        return vec![flawed(first, &certificate, Flaw::NotSelected(selector.as_str().to_owned()))];
+    }
+    // Waiting for issuance is no fault, and would hide the refusals that come after it.
+    let certificate = Certificate { issued: true, ..certificate };
+    hear(&certificate, &named, settings, cluster).unwrap_or_else(|unchecked| vec![unchecked])
+}
+
+fn hear(
+    certificate: &Certificate,
+    named: &[ObjectName],
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Result<Vec<Finding>, Finding> {
+    let unchecked = |kind| move |error: LookupError| Finding::Unchecked { kind, error };
+    let gateways =
+        Gateway::list(cluster, |id| named.contains(id)).map_err(unchecked(Kind::GATEWAY))?;
+    let missing = named.iter().filter(|id| gateways.iter().all(|gateway| gateway.id != **id));
+    let mut findings: Vec<_> =
+        missing.map(|id| flawed(id, certificate, Flaw::GatewayNotFound)).collect();
+    if gateways.is_empty() {
+        return Ok(findings);
+    }
+
+    let selector = settings.certificate_selector.as_ref();
+    let mut all = Certificate::naming_any(cluster, &gateways, selector)
+        .map_err(unchecked(Kind::CERTIFICATE))?;
+    all.retain(|stored| stored.id != certificate.id);
+    all.insert(all.partition_point(|stored| stored.id < certificate.id), certificate.clone());
+
+    for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
+        // A Gateway's own fault is not for this author to mend.
+        let Ok(layers) = Layers::read(settings, gateway, &mut Vec::new()) else { continue };
+        let claimants = all.iter().filter(|it| it.gateways().contains(&gateway.id)).cloned();
+        let hearing =
+            Hearing::new((gateway, gateway), &layers, claimants.collect(), cluster, &mut findings)
+                .map_err(Finding::for_check)?;
+        let history = History::of(gateway.managed(), gateway.namespace(), hearing.options.port);
+        let mut heard = Vec::new();
+        hearing.run(&history, &mut heard);
+        let own = heard.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
+        findings.extend(own.map(|finding| on(&gateway.id, finding)));
+    }
+    Ok(findings)
+}
+
+fn flawed(gateway: &ObjectName, certificate: &Certificate, flaw: Flaw) -> Finding {
+    on(gateway, Finding::Flawed { certificate: certificate.id.clone(), flaw })
+}
+
+fn on(gateway: &ObjectName, finding: Finding) -> Finding {
+    Finding::On { gateway: gateway.clone(), finding: Box::new(finding) }
+}

@@ -1,0 +1,91 @@
+//! One write of one object.
+
+use serde_json::{Value, json};
+
+use super::GATEWAY_ANNOTATION;
+use crate::{
+    kind::Kind,
+    metadata::{Metadata, Named},
+    name::ObjectName,
+};
+
+/// An object to create, change or delete.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// Its kind.
+    pub kind: Kind,
+    /// Its own name.
+    pub id: ObjectName,
+    /// The `resourceVersion` at which it was seen to be ours, or `None` if it is to be created. A
+    /// request must be conditional on that, since the object may have changed hands.
+    pub version: Option<String>,
+    /// What to create, or to merge into the stored object. `null` for a deletion.
+    pub json: Value,
+    /// The Certificate or Service that it is written for.
+    owner: Option<ObjectName>,
+}
+
+impl Edit {
+    /// The Gateway for whose listeners the object in `json` was written, if it is the companion's.
+    pub fn written_for(json: &str) -> Option<ObjectName> {
+        serde_json::from_str::<Named>(json).ok()?.metadata.written_for(GATEWAY_ANNOTATION)
+    }
+
+    /// Gives the object `id`, which is `stored` unless it is new, the fields in `json`.
+    pub(super) fn new(kind: Kind, id: ObjectName, stored: Option<&Metadata>, json: Value) -> Self {
+        let version = stored.and_then(|stored| stored.resource_version.clone());
+        let mut edit = Self { kind, id, version, json, owner: None };
+        edit.set("", "apiVersion", kind.api_version().into());
+        edit.set("", "kind", kind.name.into());
+        edit.set("/metadata", "name", edit.id.name().into());
+        edit.set("/metadata", "namespace", edit.id.namespace().into());
+        edit.set("/metadata", "resourceVersion", edit.version.clone().into());
+        edit
+    }
+
+    pub(super) fn deletion(kind: Kind, stored: &Metadata) -> Self {
+        let version = stored.resource_version.clone();
+        Self { kind, id: stored.id(), version, json: Value::Null, owner: None }
+    }
+
+    /// So that a failure is told to `owner`.
+    pub(super) fn on_behalf_of(self, owner: &ObjectName) -> Self {
+        Self { owner: Some(owner.clone()), ..self }
+    }
+
+    /// The same, and the garbage collector deletes the object with `owner`.
+    pub(super) fn owned_by(mut self, kind: Kind, owner: &ObjectName, uid: Option<&str>) -> Self {
+        let reference = json!({
+            "apiVersion": kind.api_version(),
+            "kind": kind.name,
+            "name": owner.name(),
+            "uid": uid,
+            "controller": true,
+        });
+        self.set("/metadata", "ownerReferences", json!([reference]));
+        self.on_behalf_of(owner)
+    }
+
+    pub(super) fn is_for(&self, kind: Kind, owner: &ObjectName) -> bool {
+        self.kind == kind && self.owner.as_ref() == Some(owner)
+    }
+
+    /// Whether merging it into the object with these would change nothing.
+    pub(super) fn is_done_in(&self, metadata: &Metadata, spec: &Value) -> bool {
+        let fields =
+            |pointer| self.json.pointer(pointer).and_then(Value::as_object).into_iter().flatten();
+        let owners = self.json.pointer("/metadata/ownerReferences");
+        fields("/spec").all(|(key, value)| spec.get(key) == Some(value))
+            && fields("/metadata/labels").all(|(key, value)| metadata.label(key) == value.as_str())
+            && fields("/metadata/annotations")
+                .all(|(key, value)| metadata.annotations.get(key) == value.as_str())
+            && owners.is_none_or(|owners| *owners == metadata.owner_references)
+    }
+
+    fn set(&mut self, parent: &str, key: &str, value: Value) {
+        if let Some(fields) = self.json.pointer_mut(parent).and_then(Value::as_object_mut) {
+            fields.insert(key.into(), value);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Hears the claims in order, and gives each one an award or a refusal.
+//!
+//! Held claims come first, and a refusal depends only on what was awarded before it. So nothing new
+//! can evict a served hostname or take its name, and a second contest over the result of the first
+//! awards the same.
+
+mod award;
+mod ledger;
+mod rules;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use award::Award;
+use ledger::Ledger;
+
+use crate::{
+    annotation::ALLOWED_NAMESPACES,
+    claim::Claim,
+    finding::{Caveat, Finding, Refusal},
+    gateway::Gateway,
+    history::{Attached, History},
+    listener_set::ListenerSets,
+    name::ObjectName,
+    options::Options,
+};
+
+pub(crate) struct Contest<'a> {
+    gateway: &'a Gateway,
+    options: &'a Options,
+    sets: &'a ListenerSets,
+    history: &'a History<'a>,
+    attached: &'a Attached<'a>,
+    /// Nobody has said who may add hostnames, so a foreign listener is taken for one that
+    /// gateway-cert-operator left, and kept.
+    adopting: bool,
+    ledger: Ledger<'a>,
+}
+
+impl<'a> Contest<'a> {
+    pub fn new(
+        gateway: &'a Gateway,
+        before: &Gateway,
+        options: &'a Options,
+        sets: &'a ListenerSets,
+        history: &'a History<'a>,
+        attached: &'a Attached<'a>,
+    ) -> Self {
+        // Taking the annotation away is a word on the matter too: it withdraws consent.
+        let was_stated = before.annotations.ours(ALLOWED_NAMESPACES).is_some();
+        let adopting = options.allowed_namespaces.is_none() && !was_stated;
+        Self { gateway, options, sets, history, attached, adopting, ledger: Ledger::default() }
+    }
+
+    /// A held claim never loses for want of room: it is for the caller to reject such a write.
+    pub fn run(mut self, claims: Vec<Claim<'a>>, findings: &mut Vec<Finding>) -> Vec<Award<'a>> {
+        let local = claims.iter().rev().filter(|claim| !claim.by.foreign);
+        let local =
+            local.map(|claim| (claim.hostname.as_str(), &claim.by.certificate.id)).collect();
+        let wishes = claims.into_iter().map(|claim| self.wish(claim, &local)).collect();
+        for lot in lots(wishes) {
+            let refusals = self.refusals_of_whole(&lot);
+            if !refusals.is_empty() {
+                findings.extend(refusals);
+                continue;
+            }
+            for wish in lot.into_iter().filter(|it| !(it.claim.by.frozen && it.claim.is_new())) {
+                match self.hear(&wish) {
+                    Ok(()) => self.ledger.add(wish),
+                    Err(refusal) => findings.push(wish.claim.refused(refusal)),
+                }
+            }
+        }
+        let mut awards = self.ledger.awards;
+        if self.gateway.manual().next().is_none() {
+            keep_one(&mut awards);
+        }
+        findings.extend(awards.iter().filter_map(caveat));
+        awards
+    }
+
+    /// What `claim` gets if it wins.
+    fn wish(&self, claim: Claim<'a>, local: &BTreeMap<&str, &ObjectName>) -> Award<'a> {
+        let kept_for = if self.adopting && claim.by.foreign && claim.held.is_some() {
+            Some(Caveat::Adopted)
+        } else {
+            (!self.options.profile.terminates_tls).then_some(Caveat::TlsEndsAtEdge)
+        };
+        let mut wish = Award::new(claim, kept_for, self.sets);
+        if claim.held.is_some()
+            && !wish.stays_on_gateway()
+            && let Some(threat) = self.threat(&claim, local)
+        {
+            wish.stay(Some(threat));
+        }
+        wish
+    }
+
+    /// Empty if the claims of `lot` may be heard one by one.
+    fn refusals_of_whole(&self, lot: &[Award<'a>]) -> Vec<Finding> {
+        if lot.len() == 1 {
+            return Vec::new();
+        }
+        let mut heard: Vec<_> =
+            lot.iter().map(|wish| (wish.claim, self.hear(wish).err())).collect();
+        heard.sort_by_key(|(_, refusal)| refusal.is_none());
+        let Some((first, Some(cause))) = heard.first() else { return Vec::new() };
+        let whole = Refusal::Whole { hostname: first.hostname.clone(), reason: cause.reason() };
+        let refused =
+            |(claim, own): (Claim, Option<_>)| claim.refused(own.unwrap_or(whole.clone()));
+        heard.into_iter().map(refused).collect()
+    }
+}
+
+/// The claims that win or lose together. On the shared listener the data plane serves whatever a
+/// Secret has, so all claims with that Secret are one lot. Any other claim is a lot of its own.
+fn lots(wishes: Vec<Award>) -> Vec<Vec<Award>> {
+    let shared = wishes.iter().filter(|wish| wish.shares_secret());
+    let shared: BTreeSet<_> = shared.map(|wish| wish.claim.by.secret).collect();
+    let mut lots = BTreeMap::<_, Vec<_>>::new();
+    let mut places = BTreeMap::new();
+    for (place, wish) in wishes.into_iter().enumerate() {
+        let secret = wish.claim.by.secret;
+        let place =
+            if shared.contains(secret) { *places.entry(secret).or_insert(place) } else { place };
+        lots.entry(place).or_default().push(wish);
+    }
+    lots.into_values().collect()
+}
+
+/// A Gateway needs one listener, and one that stayed with no claim would lose its grant and still
+/// outrank its ListenerSet. So the last hostname does not move.
+fn keep_one(awards: &mut [Award]) {
+    if awards.iter().any(Award::stays_on_gateway) {
+        return;
+    }
+    let held = awards.iter_mut().filter_map(|award| Some((award.claim.held?.listener, award)));
+    // Not by the order of the claims, which changes as the others arrive in their ListenerSets.
+    let last =
+        held.min_by_key(|(it, Award { claim, .. })| (claim.by.foreign, it.name(), claim.hostname));
+    if let Some((_, award)) = last {
+        award.stay(Some(Caveat::LastListener));
+    }
+}
+
+fn caveat(award: &Award) -> Option<Finding> {
+    let waits = award.claim.by.waiting && !award.as_found;
+    let waiting = || waits.then(|| Caveat::NotIssued { secret: award.secret().clone() });
+    Some(award.claim.served(award.caveat.clone().or_else(waiting)?))
+}

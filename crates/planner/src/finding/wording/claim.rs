@@ -1,0 +1,187 @@
+//! The words for a Certificate and its claims.
+
+use super::Wording;
+use crate::{
+    annotation::{ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, LAYOUT, PREFIX},
+    finding::{Caveat, Flaw, Refusal},
+    hazard::IGNORE_LISTENERS,
+    hostname::HostnameFault,
+    listener::{MAX_LISTENERS, MAX_SECRETS, SHARED_NAME},
+    name::ObjectName,
+};
+
+const TLS_ENDS_AT_EDGE: &str = "TLS ends before it reaches this Gateway.";
+
+impl Wording {
+    pub(super) fn flaw(self, flaw: &Flaw) -> String {
+        match flaw {
+            Flaw::UnreadableSpec => "cannot be read. Make spec.secretName a string \
+                                     and spec.dnsNames a list of strings."
+                .into(),
+            Flaw::BadName => "has no valid namespace and name. Use a-z, 0-9 and dashes.".into(),
+            Flaw::BadSecretName(name) => format!(
+                "has the secretName {}, which no Secret can have. \
+                 Use up to 253 of a-z, 0-9, dashes and dots.",
+                self.quoted(name)
+            ),
+            Flaw::NoDnsNames => {
+                "has no spec.dnsNames. List its hostnames there; commonName is not read.".into()
+            }
+            Flaw::BadHostname(text, fault) => {
+                format!("gets no listener for {}: {}", self.quoted(text), hostname_fault(*fault))
+            }
+            Flaw::BadRoutes(bad) => format!(
+                "gains and changes no listener while {PREFIX}{ALLOWED_ROUTES} {}",
+                self.bad_value(bad)
+            ),
+            Flaw::BadLayout(bad) => format!(
+                "gains and changes no listener while {PREFIX}{LAYOUT} {}",
+                self.bad_value(bad)
+            ),
+            Flaw::UnknownAnnotation(annotation) => format!(
+                "has {PREFIX}{}, which is ignored on a Certificate. Correct or remove it.",
+                self.text(annotation)
+            ),
+            Flaw::GatewayNotFound => format!(
+                "names a Gateway that does not exist. Create it, or correct {PREFIX}{GATEWAY_NAME}."
+            ),
+            Flaw::NotSelected(selector) => format!(
+                "is left out by the policy's certificateSelector. Give it labels that match {}.",
+                self.quoted(selector)
+            ),
+        }
+    }
+
+    pub(super) fn refusal(self, refusal: &Refusal, certificate: &ObjectName) -> String {
+        let namespace = self.text(certificate.namespace());
+        match refusal {
+            Refusal::NamespaceNotAllowed => format!(
+                "its namespace is not allowed. Add {namespace} to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
+            ),
+            Refusal::HostnameNotAllowed => format!(
+                "no entry covers it. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
+            ),
+            Refusal::UnderWildcard(wildcard) => format!(
+                "{} is someone else's. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}.",
+                self.text(wildcard)
+            ),
+            Refusal::TakenByListener(listener) => format!(
+                "manual listener {} has it. Remove that listener, or this name from dnsNames.",
+                self.text(listener)
+            ),
+            Refusal::TakenByCertificate(winner) => {
+                format!(
+                    "Certificate {} has it. Remove the name from one of the two.",
+                    self.name(winner)
+                )
+            }
+            Refusal::PortConflict { listener, port } => format!(
+                "manual listener {} takes port {port} without TLS. Move it, or set {PREFIX}port.",
+                self.text(listener)
+            ),
+            Refusal::NotIssued => {
+                "it is not Ready. Once it is, the companion or any write of the Gateway adds it."
+                    .into()
+            }
+            Refusal::GatewayFull => {
+                format!(
+                    "the Gateway has its {MAX_LISTENERS} listeners. Use a wildcard, another Gateway, or the layout listener-set."
+                )
+            }
+            Refusal::NamespaceFull { limit } => format!(
+                "its namespace may have {limit}. Use a wildcard, or raise {PREFIX}max-listeners-per-namespace."
+            ),
+            Refusal::TakenBySet(set) => {
+                format!(
+                    "ListenerSet {} has it. Remove the name from one of the two.",
+                    self.name(set)
+                )
+            }
+            Refusal::SetsNotAllowed => format!(
+                "the Gateway takes no ListenerSet from its namespace. Admit {namespace} in its spec.allowedListeners."
+            ),
+            Refusal::CatchAll { listener, port } => format!(
+                "manual listener {} takes every hostname on port {port}. Remove it, or set {PREFIX}port.",
+                self.text(listener)
+            ),
+            Refusal::SecretsFull => format!(
+                "{SHARED_NAME} has its {MAX_SECRETS} Secrets. Put more names in fewer Certificates, or use another Gateway."
+            ),
+            Refusal::Whole { hostname, .. } => format!(
+                "{SHARED_NAME} takes a Secret whole or not at all, and {} is refused. Mend that one.",
+                self.text(hostname.as_str())
+            ),
+            Refusal::TlsEndsAtEdge => {
+                format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
+            }
+        }
+    }
+
+    pub(super) fn caveat(self, caveat: &Caveat, certificate: &ObjectName) -> String {
+        match caveat {
+            Caveat::Adopted => format!(
+                "it is only kept as found. List {} and every other tenant in {PREFIX}{ALLOWED_NAMESPACES}.",
+                self.text(certificate.namespace())
+            ),
+            Caveat::NotIssued { secret } => format!(
+                "is not Ready, so that stays on Secret {}. Once it is, the companion or any write of the Gateway moves it.",
+                self.name(secret)
+            ),
+            Caveat::MissingGrant { secret, gateway_namespace } => format!(
+                "the Gateway may not read its Secret. Create a ReferenceGrant in {} \
+                 from Gateways in {} to Secret {}.",
+                self.text(secret.namespace()),
+                self.text(gateway_namespace),
+                self.text(secret.name())
+            ),
+            Caveat::Shadows { listener } => format!(
+                "it takes that traffic from manual listener {}. Attach the hostname's routes to the new one.",
+                self.text(listener)
+            ),
+            Caveat::IssuedTwice { listener } => format!(
+                "cert-manager would issue into its Secret twice. Add {} to {IGNORE_LISTENERS}.",
+                self.text(listener)
+            ),
+            Caveat::SetsNotAllowed => format!(
+                "it cannot move to a ListenerSet. Admit {} in the Gateway's spec.allowedListeners.",
+                self.text(certificate.namespace())
+            ),
+            Caveat::Outranked(set) => format!(
+                "ListenerSet {} has it too, and would go before its own. Remove the name there.",
+                self.name(set)
+            ),
+            Caveat::UnderWildcard(wildcard) => format!(
+                "it cannot move to a ListenerSet under {}. Add {}=<hostname> to the Gateway's {ALLOWED_NAMESPACES}.",
+                self.text(wildcard),
+                self.text(certificate.namespace())
+            ),
+            Caveat::Wanted(rival) => format!(
+                "in a ListenerSet it would lose that to Certificate {}. Remove the name from one of the two.",
+                self.name(rival)
+            ),
+            Caveat::LastListener => {
+                "it cannot move to a ListenerSet, since a Gateway needs one listener. Add another."
+                    .into()
+            }
+            Caveat::TlsEndsAtEdge => {
+                format!(
+                    "{TLS_ENDS_AT_EDGE} Move its routes, then take the Gateway out of its {GATEWAY_NAME}."
+                )
+            }
+        }
+    }
+}
+
+pub(super) fn hostname_fault(fault: HostnameFault) -> &'static str {
+    match fault {
+        HostnameFault::IpAddress => "it is an IP address. Move it to spec.ipAddresses.",
+        HostnameFault::NotAscii => "it is not ASCII. Write it in punycode (xn--).",
+        HostnameFault::MisplacedWildcard => "* must be the whole first label, as in *.example.com.",
+        HostnameFault::TooLong => {
+            "it is too long. Keep it to 253 characters, and each label to 63."
+        }
+        HostnameFault::BadLabel => {
+            "it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots."
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What the planner reads of a Service.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::{
+    cluster::{Cluster, LookupError},
+    kind::Kind,
+    metadata::Metadata,
+    name::ObjectName,
+};
+
+#[derive(Deserialize)]
+pub(crate) struct Service {
+    pub metadata: Metadata,
+    #[serde(default)]
+    spec: Spec,
+}
+
+#[derive(Default, Deserialize)]
+struct Spec {
+    r#type: Option<String>,
+    ports: Option<Vec<Port>>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Port {
+    pub port: u16,
+}
+
+impl Service {
+    pub fn list(cluster: &dyn Cluster) -> Result<BTreeMap<ObjectName, Self>, LookupError> {
+        let fields = &["spec.ports.name", "spec.ports.port", "spec.type"];
+        let all = Kind::SERVICE.list::<Self>(cluster, fields)?.into_iter();
+        Ok(all.map(|service| (service.metadata.id(), service)).collect())
+    }
+
+    pub fn ports(&self) -> &[Port] {
+        self.spec.ports.as_deref().unwrap_or_default()
+    }
+
+    /// An alias for an outside name need not list its ports.
+    pub fn has_port(&self, port: u16) -> bool {
+        self.spec.r#type.as_deref() == Some("ExternalName")
+            || self.ports().iter().any(|own| own.port == port)
+    }
+}

@@ -1,0 +1,176 @@
+use std::collections::BTreeMap;
+
+use gateway_cert_planner::companion::{Outcome, Report};
+use serde_json::{Value, json};
+
+use crate::world::{World, ours, policy};
+
+const SET: &str = "ListenerSet shop/auto-web-edge";
+
+impl World {
+    /// Every namespace has consent, and may attach ListenerSets.
+    pub fn lay_out(&mut self, layout: &str) {
+        self.policy =
+            policy(&json!({ "settings": { "allowedNamespaces": "*", "layout": layout } }));
+        self.gateway["spec"]["allowedListeners"] = json!({ "namespaces": { "from": "All" } });
+    }
+
+    /// Each hostname in a ListenerSet, with that and its listener's name.
+    #[track_caller]
+    fn seats(&self) -> BTreeMap<String, (String, Value)> {
+        let mut seats = BTreeMap::new();
+        for (id, set) in self.all("ListenerSet") {
+            let listeners = set["spec"]["listeners"].as_array().unwrap();
+            assert!((1..=64).contains(&listeners.len()));
+            for listener in listeners {
+                let seat = (id.to_owned(), listener["name"].clone());
+                assert_eq!(seats.insert(listener["hostname"].as_str().unwrap().into(), seat), None);
+            }
+        }
+        seats
+    }
+
+    fn claim_many(&mut self, id: &str, numbers: impl Iterator<Item = usize>) {
+        let hostnames: Vec<_> =
+            numbers.map(|n| format!("h{n}.{}.test", id.replace('/', "."))).collect();
+        self.claim(id, "one", &hostnames.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}
+
+fn in_sets() -> World {
+    let mut world = World::new();
+    world.lay_out("listener-set");
+    world
+}
+
+#[test]
+fn a_listener_set_is_beside_its_certificate_belongs_to_it_and_needs_no_grant() {
+    let mut world = in_sets();
+    assert_eq!(world.settle(), ["shop/web Served"]);
+    let set = &world.others[SET];
+    assert_eq!(set["metadata"]["ownerReferences"][0]["uid"], "shop/web");
+    assert_eq!(
+        set["metadata"]["annotations"]["cert-manager.io/ignore-tls-listeners"],
+        "auto-web-shop-test"
+    );
+    let namespaces = json!({ "from": "Selector", "selector": { "matchExpressions": [
+        { "key": "kubernetes.io/metadata.name", "operator": "In", "values": ["infra", "shop"] },
+    ] } });
+    assert_eq!(
+        set["spec"],
+        json!({
+            "parentRef": { "group": "gateway.networking.k8s.io", "kind": "Gateway", "namespace": "infra", "name": "edge" },
+            "listeners": [{
+                "name": "auto-web-shop-test", "hostname": "shop.test", "port": 443, "protocol": "HTTPS",
+                "tls": { "mode": "Terminate", "certificateRefs": [{ "group": "", "kind": "Secret", "name": "one" }] },
+                "allowedRoutes": { "namespaces": namespaces },
+            }],
+        })
+    );
+    assert!(world.grants.is_empty());
+    assert_eq!(world.gateway["spec"]["listeners"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn same_still_means_the_gateways_namespace() {
+    let mut world = in_sets();
+    world.gateway["metadata"]["annotations"] = json!({ ours("allowed-routes"): "Same" });
+    world.settle();
+    let allowed = &world.others[SET]["spec"]["listeners"][0]["allowedRoutes"]["namespaces"];
+    assert_eq!(allowed["selector"]["matchExpressions"][0]["values"], json!(["infra"]));
+}
+
+#[test]
+fn a_thousand_hostnames_of_a_hundred_namespaces_stay_put_as_others_come_and_go() {
+    let mut world = in_sets();
+    world.certificates.clear();
+    (0..100).for_each(|team| world.claim_many(&format!("team-{team}/web"), 1..=10));
+    assert_eq!(world.settle().len(), 1000);
+    let mut expected = world.seats();
+    assert_eq!((expected.len(), world.others.len()), (1000, 100));
+
+    world.claim_many("team-7/web", 0..=9);
+    assert_eq!(world.duties().unwrap().write.len(), 1);
+    assert_eq!(world.settle(), ["team-7/web Released", "team-7/web Served"]);
+    expected.remove("h10.team-7.web.test").unwrap();
+    let seat = ("team-7/auto-web-edge".into(), json!("auto-web-h0-team-7-web-test"));
+    expected.insert("h0.team-7.web.test".into(), seat);
+    assert_eq!(world.seats(), expected);
+}
+
+#[test]
+fn a_certificate_past_64_names_gets_more_sets_and_no_name_changes_its_set() {
+    let mut world = in_sets();
+    world.claim_many("shop/web", 1..=130);
+    world.settle();
+    let before = world.seats();
+    let ids: Vec<_> = world.all("ListenerSet").map(|(id, _)| id).collect();
+    assert_eq!(ids, ["shop/auto-web-edge", "shop/auto-web-edge-2", "shop/auto-web-edge-3"]);
+
+    // The first loses all its names, and the newcomers are first in `dnsNames`.
+    for numbers in [(65..=130).collect::<Vec<_>>(), (200..300).chain(65..=130).collect()] {
+        world.claim_many("shop/web", numbers.iter().copied());
+        world.settle();
+        let after = world.seats();
+        assert_eq!(after.len(), numbers.len());
+        assert!(
+            after.iter().all(|(hostname, seat)| before.get(hostname).is_none_or(|old| old == seat))
+        );
+    }
+}
+
+#[test]
+fn someone_elses_set_is_stepped_around_and_ours_is_mended() {
+    let mut world = in_sets();
+    world.put(SET, &json!({ "spec": { "parentRef": { "name": "other" }, "listeners": [] } }));
+    let theirs = world.others[SET].clone();
+    world.settle();
+    assert_eq!(world.others[SET], theirs);
+
+    let before = world.others.clone();
+    let key = before.keys().find(|key| *key != SET).unwrap();
+    for edit in
+        [json!({ "parentRef": { "name": "other" } }), json!({ "listeners": [{ "name": "a" }] })]
+    {
+        world.put(key, &json!({ "spec": edit }));
+        world.settle();
+        assert_eq!(world.others, before);
+    }
+}
+
+#[test]
+fn a_set_goes_with_consent_with_allowed_listeners_and_with_its_gateway() {
+    let endings: [(fn(&mut World), _); 3] = [
+        (
+            |it| it.gateway["metadata"]["annotations"] = json!({ ours("allowed-namespaces"): "" }),
+            "NamespaceNotAllowed",
+        ),
+        (|it| drop(it.gateway["spec"]["allowedListeners"].take()), "ListenerSetsNotAllowed"),
+        (|it| drop(it.gateway.take()), "GatewayNotFound"),
+    ];
+    for (end, reason) in endings {
+        let mut world = in_sets();
+        world.settle();
+        end(&mut world);
+        assert_eq!(world.settle().last().unwrap(), &format!("shop/web {reason}"));
+        assert!(world.others.is_empty());
+    }
+}
+
+#[test]
+fn a_set_never_gets_a_secret_that_only_the_gateways_creator_named() {
+    let mut world = World::serving();
+    world.gateway["spec"]["listeners"][1]["tls"]["certificateRefs"][0]["name"] = "private".into();
+    world.lay_out("listener-set");
+    world.gateway["metadata"]["annotations"] = json!({ ours("wait-for-issuance"): "true" });
+    world.settle();
+    assert!(world.others.is_empty());
+}
+
+#[test]
+fn a_set_that_cannot_be_written_is_told_to_its_certificate() {
+    let duties = in_sets().duties().unwrap();
+    let failed = [(duties.write[0].clone(), "no CRD".to_owned())];
+    let report = Report::of(&duties, Outcome { failed: &failed, ..Outcome::default() });
+    assert_eq!(json!(report.claims), json!({ "ListenerSetFailed": 1 }));
+}

@@ -1,0 +1,90 @@
+//! The second policy, and the profiles' checks, as kubectl shows them.
+
+use serde_json::{Value, json};
+
+use crate::{
+    manifests::{annotation, claim, edge, web},
+    objects::{gateway, patched, plain},
+    rig::{POLICY, Rig, eventually},
+};
+
+fn class(controller: &str) -> Value {
+    patched(plain("GatewayClass", "main"), &json!({ "spec": { "controllerName": controller } }))
+}
+
+/// The reasons with which a dry run is warned or, after `denied`, rejected.
+fn told(rig: &Rig, verb: &str, manifest: &Value) -> Vec<String> {
+    let stderr = rig.try_kubectl(&format!("{verb} --dry-run=server -f -"), manifest).stderr;
+    let reason = |text: &str| text.split_once(':').map_or(text, |(reason, _)| reason).to_owned();
+    let line = |line: &str| match (
+        line.strip_prefix("Warning: "),
+        line.split_once("denied the request: "),
+    ) {
+        (Some(warning), _) => reason(warning),
+        (_, Some((_, message))) => format!("denied {}", reason(message)),
+        _ => line.to_owned(),
+    };
+    stderr.lines().map(line).collect()
+}
+
+pub fn authors_are_warned_at_their_own_write(rig: &mut Rig) {
+    let route = plain("HTTPRoute", "shop/web");
+    eventually(|| told(rig, "create", &web()), ["GatewayNotFound"]);
+    eventually(|| told(rig, "create", &route), ["GatewayNotFound", "BackendNotFound"]);
+
+    let open = patched(edge(), &annotation("allowed-namespaces", "shop=shop.test"));
+    rig.apply(&[open, plain("Service", "shop/web")]);
+    eventually(|| told(rig, "create", &web()).len(), 0);
+    assert_eq!(told(rig, "create", &claim("shop/web", &["bank.test"])), ["HostnameNotAllowed"]);
+    eventually(|| told(rig, "create", &route), ["NoMatchingListener"]);
+}
+
+pub fn deny_guards_a_class_and_an_outage_blocks_none_of_these_writes(rig: &mut Rig) {
+    for policy in [POLICY.to_owned(), format!("{POLICY}-checks")] {
+        rig.patch(&policy, &json!({ "spec": { "settings": { "checks": "deny" } } }));
+    }
+    rig.roll_out();
+    let class = class("example.com/controller");
+    rig.apply(&[class.clone(), gateway(&json!({}))]);
+    eventually(|| told(rig, "delete", &class), ["denied GatewaysExist"]);
+    assert_eq!(told(rig, "create", &web()), ["denied NamespaceNotAllowed"]);
+
+    rig.stop_webhook();
+    for (verb, manifest) in
+        [("delete", class), ("create", web()), ("create", plain("HTTPRoute", "shop/web"))]
+    {
+        assert_eq!(told(rig, verb, &manifest).len(), 0, "{manifest}");
+    }
+}
+
+/// The host words a missing group otherwise than a missing kind.
+pub fn a_profiles_crd_that_is_absent_has_no_objects(rig: &mut Rig) {
+    let pool = json!({ "group": "k8s.f5net.com", "kind": "F5BnkGateway", "name": "pool" });
+    let written = gateway(&json!({
+        "metadata": { "annotations": { "cfgate.io/tunnel-ref": "tunnel" } },
+        "spec": { "infrastructure": { "parametersRef": pool } },
+    }));
+    for (controller, reason) in [
+        ("f5.com/default-f5-cne-controller", "ParametersNotFound"),
+        ("cfgate.io/cloudflare-tunnel-controller", "TunnelNotFound"),
+    ] {
+        rig.send("create", &class(controller));
+        eventually(|| told(rig, "create", &written), [reason]);
+        rig.kubectl("delete gatewayclass main");
+    }
+}
+
+/// Its manifest is that of a release which listed only these two kinds.
+pub fn a_policy_with_no_leave_to_list_classes_still_adds_listeners(rig: &mut Rig) {
+    let resources = json!([
+        { "apiVersion": "cert-manager.io/v1", "kind": "Certificate" },
+        { "apiVersion": "gateway.networking.k8s.io/v1beta1", "kind": "ReferenceGrant" },
+    ]);
+    rig.patch(POLICY, &json!({ "spec": { "contextAwareResources": resources } }));
+    rig.roll_out();
+    rig.apply(&[claim("infra/app", &["app.test"])]);
+    rig.await_policy_cache();
+    let stderr = rig.send("apply", &edge()).stderr;
+    assert!(stderr.contains("GatewayClass to contextAwareResources"), "{stderr}");
+    assert_eq!(rig.served("edge"), ["app.test"]);
+}

@@ -1,0 +1,48 @@
+{{- /* `helm upgrade --reuse-values` brings no value that the release did not have. */}}
+{{- $checks := .Values.checks | default dict }}
+{{- if dig "enabled" true $checks }}
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: gateway-cert-policy-checks
+  labels: {{- include "gateway-cert.labels" . | nindent 4 }}
+spec:
+  module: {{ include "gateway-cert.module" . | quote }}
+  mode: {{ .Values.mode | quote }}
+  policyServer: {{ .Values.policy.server | quote }}
+  settings: {{- .Values.settings | default dict | toYaml | nindent 4 }}
+  rules:
+    - apiGroups: [cert-manager.io]
+      apiVersions: [v1]
+      resources: [certificates]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [httproutes]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [gatewayclasses]
+      operations: [DELETE]
+    - apiGroups: [core.gardener.cloud]
+      apiVersions: [v1beta1]
+      resources: [shoots]
+      operations: [CREATE, UPDATE]
+  mutating: false
+  backgroundAudit: false
+  failurePolicy: Ignore
+  timeoutEvalSeconds: {{ $checks.timeoutSeconds | default 10 }}
+  timeoutSeconds: {{ $checks.timeoutSeconds | default 10 }}
+  contextAwareResources:
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+    - {apiVersion: v1, kind: Service}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
+  {{- with $checks.namespaceSelector }}
+  namespaceSelector: {{ toJson . }}
+  {{- end }}
+{{- end }}

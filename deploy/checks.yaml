@@ -1,0 +1,41 @@
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: gateway-cert-policy-checks
+spec:
+  # kustomization.yaml copies these two from policy.yaml.
+  module: registry://registry.example.com/gateway-cert-policy:v0.1.0
+  settings: {}
+  rules:
+    - apiGroups: [cert-manager.io]
+      apiVersions: [v1]
+      resources: [certificates]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [httproutes]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [gatewayclasses]
+      operations: [DELETE]
+    - apiGroups: [core.gardener.cloud]
+      apiVersions: [v1beta1]
+      resources: [shoots]
+      operations: [CREATE, UPDATE]
+  mutating: false
+  backgroundAudit: false
+  # A check guards no listener, so an outage of the policy server must block none of these writes.
+  failurePolicy: Ignore
+  # Kubewarden's own time-out is a rejection, so it is as late as Kubewarden allows.
+  timeoutEvalSeconds: 10
+  timeoutSeconds: 10
+  contextAwareResources:
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+    - {apiVersion: v1, kind: Service}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}

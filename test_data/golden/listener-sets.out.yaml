@@ -1,0 +1,44 @@
+- write: 1
+  listeners:
+    - http
+    - auto-web-shop-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
+- write: 2
+  warnings:
+    - 'ListenerSetsNotAllowed: Certificate shop/web has a listener for shop.io, but it cannot move to a ListenerSet. Admit shop in the Gateway''s spec.allowedListeners.'
+    - 'ListenerSetsNotAllowed: Certificate shop/web gets no listener for new.io: the Gateway takes no ListenerSet from its namespace. Admit shop in its spec.allowedListeners.'
+- write: 3
+  warnings:
+    - 'ListenerSetsNotAllowed: Certificate shop/web has a listener for shop.io, but it cannot move to a ListenerSet. Admit shop in the Gateway''s spec.allowedListeners.'
+    - 'ListenerSetsNotAllowed: Certificate shop/web gets no listener for new.io: the Gateway takes no ListenerSet from its namespace. Admit shop in its spec.allowedListeners.'
+- write: 4
+- write: 5
+  warnings:
+    - 'LookupFailed: ListenerSets could not be listed, so managed listeners stay as they were. Mend the cause and write the Gateway again: down'
+- write: 6
+  warnings:
+    - 'LookupFailed: Namespaces could not be listed, so managed listeners stay as they were. Mend the cause and write the Gateway again: down'
+- write: 7
+  warnings:
+    - 'HostnameTaken: Certificate shop/web has a listener for shop.io, but ListenerSet blog/squat has it too, and would go before its own. Remove the name there.'
+- write: 8
+  listeners:
+    - auto-web-shop-io
+  warnings:
+    - 'LastListener: Certificate shop/web has a listener for shop.io, but it cannot move to a ListenerSet, since a Gateway needs one listener. Add another.'
+- write: 9
+  listeners:
+    - wild
+    - auto-web-shop-io
+  warnings:
+    - 'HostnameNotAllowed: Certificate shop/web has a listener for shop.io, but it cannot move to a ListenerSet under *.io. Add shop=<hostname> to the Gateway''s allowed-namespaces.'
+- write: 10
+  listeners:
+    - http
+  warnings:
+    - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: the layout puts that in listener auto-web-shop-io of ListenerSet shop/auto-web-edge. Attach its routes there.'
+- write: 11
+  warnings:
+    - 'HostnameTaken: Certificate blog/rival gets no listener for shop.io: Certificate shop/web has it. Remove the name from one of the two.'
+- write: 12
+  warnings:
+    - 'InvalidAnnotation: Certificate shop/web gains and changes no listener while gateway-cert-operator.io/layout has "shared". Use listener-set, or remove it.'
