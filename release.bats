@@ -119,16 +119,25 @@ chart() {
   same length 11 <<<"$kustomized"
   # Helm makes the namespace itself, and the chart spells out two defaults of the policy's CRD.
   same 'map(select(.kind != "Namespace")) | .[0,1].spec += {mode: "protect", policyServer: "default"}' \
-    "$(chart --set settings.checks=warn | objects)" <<<"$kustomized"
+    "$(chart --set-json 'settings.classes={}' | objects)" <<<"$kustomized"
+}
+
+@test "they have the same objects for Services too" {
+  needs helm kubectl jq
+  cp -R deploy "$TMP/routing"
+  echo "components: [services]" >>"$TMP/routing/kustomization.yaml"
+  ours='map(select(.kind | test("Role|Deployment")))'
+  chart --set controller.defaultGateway=edge,controller.defaultGatewayNamespace=infra | objects |
+    same "$ours" "$(kubectl kustomize "$TMP/routing" | objects | jq "$ours")"
 }
 
 @test "kustomize gives the checks the policy's module and settings" {
   needs kubectl jq
   cp -R deploy "$TMP/edited"
-  sed -i 's/checks: warn/checks: deny/; s/registry.example.com/mine.test/' "$TMP/edited/policy.yaml"
+  sed -i 's/settings: {}/settings: {classes: {eg: {port: 1}}}/; s/registry.example.com/mine.test/' "$TMP/edited/policy.yaml"
   kubectl kustomize "$TMP/edited" | objects |
     same '.[1] | [.metadata.name, .spec.module, .spec.settings]' \
-      "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"checks\": \"deny\"}]"
+      "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"classes\": {\"eg\": {\"port\": 1}}}]"
 }
 
 @test "the values of a release that knew no checks give the same objects" {
@@ -175,6 +184,9 @@ settings.alowedNamespaces=shop alowedNamespaces
 settings.classes.traefik.port=0 port
 policy.namespaceSelector.matchLabels.team=shop matchLabels
 policy.timeoutSeconds=5 policy.timeoutEvalSeconds
+controller.defaultGateway=edge controller.defaultGatewayNamespace
+controller.defaultGateway=a/b defaultGateway
+controller.enabled=false,controller.defaultGateway=edge controller.enabled
 controller.enabled=false,alerts.enabled=true controller.enabled
 EOF
 }

@@ -9,6 +9,13 @@ resources:
   # Optional: the policy is complete without these two.
   - checks.yaml
   - companion
+# The checks get the policy's module and settings. An empty map cannot be copied, so the patch adds a key that says nothing.
+patches:
+  - patch: |
+      apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata: {name: gateway-cert-policy}
+      spec: {settings: {classes: {}}}
 replacements:
   - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.module}
     targets: [{select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.module]}]

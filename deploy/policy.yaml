@@ -5,8 +5,8 @@ metadata:
 spec:
   # A placeholder: push the module to your registry first. See docs/install.md.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
-  # See docs/options.md. Keep at least one, or kustomize cannot copy them to checks.yaml.
-  settings: {checks: warn}
+  # See docs/options.md.
+  settings: {}
   rules:
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]

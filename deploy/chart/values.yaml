@@ -42,6 +42,11 @@ controller:
   imagePullSecrets: []
   # Nothing that is being served depends on it. More replicas stand by, and shorten a failover.
   replicas: 1
+  # Set these two to give annotated Services their HTTPRoutes. See docs/services.md.
+  defaultGateway: ""
+  defaultGatewayNamespace: ""
+  # The listener for a Service's hostname that no other serves.
+  defaultSectionName: https
   # More flags, such as --patience=120. See docs/operations.md.
   extraArgs: []
   resources:

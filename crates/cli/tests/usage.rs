@@ -35,6 +35,9 @@ fn a_bad_flag_is_named_with_what_it_takes() {
         ("--lease-namespace=../x", "'--lease-namespace <NAMESPACE>': use a-z, 0-9"),
         ("--patience=0", "'--patience <SECONDS>': 0 is not in 1..=3600"),
         ("--lease-duration=15s", "'--lease-duration <SECONDS>'"),
+        ("--default-gateway=infra/edge", "'--default-gateway <NAME>': use a-z, 0-9"),
+        ("--default-gateway=edge", "not provided:\n  --default-gateway-namespace"),
+        ("--default-section-name=web", "  --default-gateway <NAME>"),
         ("--listen=8080", "'--listen <IP:PORT>'"),
     ] {
         assert_refused(flag, nowhere(), words);

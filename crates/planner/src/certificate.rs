@@ -13,7 +13,7 @@ use crate::{
     gateway::Gateway,
     hostname::Hostname,
     kind::Kind,
-    name::{MAX_SUBDOMAIN, ObjectName},
+    name::{ObjectName, cut},
     selector::LabelSelector,
 };
 
@@ -190,11 +190,6 @@ fn gateways<'a>(
         })
         .filter(|(_, name)| !name.is_empty())
         .map(|(namespace, name)| (cut(namespace), cut(name)))
-}
-
-/// What is too long to be a name stays too long, without costing its whole length in each Event.
-fn cut(text: &str) -> &str {
-    text.split_at(text.ceil_char_boundary(MAX_SUBDOMAIN + 1)).0
 }
 
 impl Status {

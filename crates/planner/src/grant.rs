@@ -56,9 +56,14 @@ impl ReferenceGrant {
 
     /// Opens one Secret to the Gateways in the namespace of `gateway`.
     pub fn spec(gateway: &ObjectName, secret: &ObjectName) -> Value {
+        Self::opening("Secret", secret, Kind::GATEWAY, gateway.namespace())
+    }
+
+    /// The `spec` of a grant that [`Self::opens`] just this.
+    pub fn opening(kind: &str, target: &ObjectName, source: Kind, namespace: &str) -> Value {
         json!({
-            "from": [{ "group": Gateway::GROUP, "kind": Gateway::KIND, "namespace": gateway.namespace() }],
-            "to": [{ "group": "", "kind": "Secret", "name": secret.name() }],
+            "from": [{ "group": source.group, "kind": source.name, "namespace": namespace }],
+            "to": [{ "group": "", "kind": kind, "name": target.name() }],
         })
     }
 

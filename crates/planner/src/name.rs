@@ -48,6 +48,11 @@ pub(crate) fn is_subdomain(text: &str) -> bool {
     text.len() <= MAX_SUBDOMAIN && text.split('.').all(is_word)
 }
 
+/// What is too long to be a name stays too long, without costing its whole length in each Event.
+pub(crate) fn cut(text: &str) -> &str {
+    text.split_at(text.ceil_char_boundary(MAX_SUBDOMAIN + 1)).0
+}
+
 fn is_word(text: &str) -> bool {
     !text.is_empty()
         && !text.starts_with('-')

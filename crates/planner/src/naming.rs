@@ -53,6 +53,16 @@ pub(crate) fn set_name(
     free(plain.replace('.', "-"), &identity, MAX_SUBDOMAIN, is_taken)
 }
 
+/// `<namespace>-<service>`, which `a-b/c` and `a/b-c` cannot both have.
+pub(crate) fn route_name(service: &ObjectName, is_taken: impl Fn(&str) -> bool) -> String {
+    free(service.as_str().replace('/', "-"), &[service.as_str()], MAX_SUBDOMAIN, is_taken)
+}
+
+/// `<service>-backend`.
+pub(crate) fn backend_grant_name(service: &ObjectName, is_taken: impl Fn(&str) -> bool) -> String {
+    free(format!("{}-backend", service.name()), &[service.as_str()], MAX_SUBDOMAIN, is_taken)
+}
+
 /// `plain` or, if that is too long or taken, its start and a hash of `identity`.
 fn free(
     plain: String,

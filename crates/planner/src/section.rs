@@ -36,17 +36,17 @@ impl<'a> Section<'a> {
         self.listener.hostname().map_or(Some(0), |own| hostname.specificity_of(own))
     }
 
-    /// Whether an HTTPRoute in `namespace` may attach.
-    pub fn admits(self, namespace: &str, namespaces: &Namespaces) -> bool {
+    /// Whether an HTTPRoute or GRPCRoute in `namespace` may attach.
+    pub fn admits(self, route: Kind, namespace: &str, namespaces: &Namespaces) -> bool {
         let field = |pointer| self.listener.json().pointer(pointer);
         let kinds = field("/allowedRoutes/kinds").and_then(Value::as_array);
-        let is_http = |kind: &Value| kind["kind"] == Kind::HTTP_ROUTE.name;
-        let takes_http = match kinds.filter(|kinds| !kinds.is_empty()) {
-            Some(kinds) => kinds.iter().any(is_http),
+        let is_route = |kind: &Value| kind["kind"] == route.name;
+        let takes_kind = match kinds.filter(|kinds| !kinds.is_empty()) {
+            Some(kinds) => kinds.iter().any(is_route),
             None => matches!(self.listener.binding().protocol, "HTTP" | "HTTPS"),
         };
         let home = self.parent.namespace();
-        takes_http
+        takes_kind
             && match field("/allowedRoutes/namespaces").filter(|it| it.get("from").is_some()) {
                 Some(allowed) => namespaces.admit(allowed, home, namespace),
                 None => namespace == home,

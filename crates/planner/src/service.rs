@@ -26,6 +26,7 @@ struct Spec {
 
 #[derive(Deserialize)]
 pub(crate) struct Port {
+    pub name: Option<String>,
     pub port: u16,
 }
 

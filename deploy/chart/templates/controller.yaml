@@ -1,4 +1,13 @@
 {{- if .Values.controller.enabled }}
+{{- $args := list "controller" }}
+{{- with .Values.controller }}
+{{- if or .defaultGateway .defaultGatewayNamespace }}
+{{- $both := "set both controller.defaultGateway and controller.defaultGatewayNamespace, or neither" }}
+{{- $args = append $args (print "--default-gateway=" (required $both .defaultGateway)) }}
+{{- $args = append $args (print "--default-gateway-namespace=" (required $both .defaultGatewayNamespace)) }}
+{{- $args = append $args (print "--default-section-name=" (.defaultSectionName | default "https")) }}
+{{- end }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -28,7 +37,7 @@ spec:
       containers:
         - name: controller
           image: {{ include "gateway-cert.image" . | quote }}
-          args: {{ prepend (.Values.controller.extraArgs | default list) "controller" | toJson }}
+          args: {{ concat $args (.Values.controller.extraArgs | default list) | toJson }}
           ports:
             - {name: metrics, containerPort: 8080}
           livenessProbe:
@@ -41,6 +50,8 @@ spec:
             capabilities: {drop: [ALL]}
             readOnlyRootFilesystem: true
           terminationMessagePolicy: FallbackToLogsOnError
+{{- else if .Values.controller.defaultGateway }}
+{{- fail "the routes come from the companion. Set controller.enabled, or remove controller.defaultGateway" }}
 {{- else if or .Values.serviceMonitor.enabled .Values.alerts.enabled }}
 {{- fail "the metrics come from the companion. Set controller.enabled, or turn off serviceMonitor and alerts" }}
 {{- end }}

@@ -15,6 +15,7 @@ use super::{
 
 #[derive(Default)]
 pub struct Done {
+    pub made: Vec<Edit>,
     /// Those that the API server refused. A race or a lost connection is not the tenant's to mend.
     pub failed: Vec<(Edit, String)>,
     /// Some edit is still to be made.
@@ -29,6 +30,7 @@ impl Done {
             let action = if edit.json.is_null() { "delete" } else { "write" };
             let Err(failure) = send(context, edit).await else {
                 info!(action, kind, id, "changed an object");
+                self.made.push(edit.clone());
                 continue;
             };
             self.is_partial = true;

@@ -8,7 +8,9 @@ use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
     Kind, ObjectName,
-    companion::{GATEWAY_ANNOTATION, Journal, NAME, Notice, OWNER_LABEL, Recipient, Report},
+    companion::{
+        GATEWAY_ANNOTATION, Journal, Link, NAME, Notice, OWNER_LABEL, Recipient, Report, Routing,
+    },
 };
 use k8s_openapi::{
     api::{core::v1::ObjectReference, events::v1::Event},
@@ -25,6 +27,7 @@ use tracing::{info, warn};
 use super::{
     Context,
     api::{self, Failure},
+    edits::Done,
     metrics::Operation,
 };
 
@@ -40,8 +43,15 @@ pub struct Outbox(mpsc::Sender<Letter>);
 /// A notice with its address.
 pub struct Letter {
     gateway: ObjectName,
-    notice: Notice,
+    notice: Notice<Link>,
     uid: String,
+}
+
+/// What one Gateway, its Certificates and its Services have been told.
+#[derive(Default)]
+pub struct Journals {
+    pub claims: Journal,
+    pub services: Journal<ObjectName>,
 }
 
 pub fn outbox() -> (Outbox, mpsc::Receiver<Letter>) {
@@ -58,15 +68,43 @@ impl Outbox {
         journal: &mut Journal,
         report: &Report,
     ) -> bool {
-        let uid = |to: &Recipient| {
-            let (kind, id) = address(to, gateway);
-            context.cache.uid(kind, id)
+        let address = |to: &Recipient| match to {
+            Recipient::Gateway => (Kind::GATEWAY, gateway.clone()),
+            Recipient::Certificate(id) => (Kind::CERTIFICATE, id.clone()),
         };
-        for (notice, uid) in journal.news(report, uid) {
+        let uid = |to: &Recipient| {
+            let (kind, id) = address(to);
+            context.cache.uid(kind, &id)
+        };
+        let news = journal.news(report, uid);
+        self.queue(gateway, journal, news, address)
+    }
+
+    /// The same, for what came of `routing`.
+    pub fn tell_services(
+        &self,
+        gateway: &ObjectName,
+        journal: &mut Journal<ObjectName>,
+        routing: &Routing,
+        done: &Done,
+    ) -> bool {
+        let news = routing.news(&done.made, &done.failed, journal);
+        self.queue(gateway, journal, news, |service| (Kind::SERVICE, service.clone()))
+    }
+
+    fn queue<To: Clone + Ord>(
+        &self,
+        gateway: &ObjectName,
+        journal: &mut Journal<To>,
+        news: Vec<(Notice<To>, String)>,
+        address: impl Fn(&To) -> Link,
+    ) -> bool {
+        for (notice, uid) in news {
             let Ok(room) = self.0.try_reserve() else { return false };
             info!(reason = notice.reason, note = notice.note);
             journal.record(notice.clone(), uid.clone());
-            room.send(Letter { gateway: gateway.clone(), notice, uid });
+            let to = address(&notice.to);
+            room.send(Letter { gateway: gateway.clone(), notice: notice.to(to), uid });
         }
         true
     }
@@ -94,16 +132,22 @@ pub async fn deliver(context: &Context, mut letters: mpsc::Receiver<Letter>) -> 
 }
 
 /// What the Events that the cluster still has say, for each Gateway.
-pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Journal> {
+pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Journals> {
     let mut letters = list(context).await.unwrap_or_else(|error| {
         warn!(cause = error.to_string(), "cannot list earlier Events, so some will be repeated");
         context.metrics.error(Operation::Event);
         Vec::new()
     });
     letters.sort_by_key(|(time, _)| *time);
-    let mut journals = BTreeMap::<_, Journal>::new();
+    let mut journals = BTreeMap::<_, Journals>::new();
     for (_, Letter { gateway, notice, uid }) in letters {
-        journals.entry(gateway).or_default().record(notice, uid);
+        let Journals { claims, services } = journals.entry(gateway.clone()).or_default();
+        match notice.to.clone() {
+            (Kind::SERVICE, id) => services.record(notice.to(id), uid),
+            (Kind::CERTIFICATE, id) => claims.record(notice.to(Recipient::Certificate(id)), uid),
+            (_, id) if id == gateway => claims.record(notice.to(Recipient::Gateway), uid),
+            _ => {}
+        }
     }
     journals
 }
@@ -122,17 +166,9 @@ async fn list(context: &Context) -> watcher::Result<Vec<(Timestamp, Letter)>> {
     }
 }
 
-fn address<'a>(to: &'a Recipient, gateway: &'a ObjectName) -> (Kind, &'a ObjectName) {
-    match to {
-        Recipient::Gateway => (Kind::GATEWAY, gateway),
-        Recipient::Certificate(id) => (Kind::CERTIFICATE, id),
-    }
-}
-
 impl Letter {
     fn into_event(self, identity: &str, now: Timestamp) -> Event {
-        let Notice { to, topic, reason, note, is_warning } = self.notice;
-        let (kind, id) = address(&to, &self.gateway);
+        let Notice { to: (kind, id), topic, reason, note, is_warning } = self.notice;
         let annotations = [(GATEWAY_ANNOTATION, self.gateway.as_str()), (TOPIC_ANNOTATION, &topic)];
         Event {
             metadata: ObjectMeta {
@@ -168,12 +204,10 @@ impl Letter {
         let gateway = ObjectName::parse(annotations.get(GATEWAY_ANNOTATION)?)?;
         let regarding = event.regarding?;
         let id = ObjectName::new(&namespace, &regarding.name?);
-        let to = match regarding.kind? {
-            kind if kind == Kind::CERTIFICATE.name => Recipient::Certificate(id),
-            _ => (id == gateway).then_some(Recipient::Gateway)?,
-        };
+        let mut kinds = [Kind::GATEWAY, Kind::CERTIFICATE, Kind::SERVICE].into_iter();
+        let kind = kinds.find(|kind| regarding.kind.as_deref() == Some(kind.name))?;
         let notice = Notice {
-            to,
+            to: (kind, id),
             topic: annotations.remove(TOPIC_ANNOTATION)?,
             reason: event.reason?,
             note: event.note?,

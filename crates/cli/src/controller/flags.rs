@@ -7,6 +7,7 @@ use clap::{
     builder::{TypedValueParser, ValueParser},
     value_parser,
 };
+use gateway_cert_planner::{ObjectName, companion::Defaults};
 
 use crate::api::{DEFAULT_POLICY, name};
 
@@ -31,6 +32,27 @@ pub struct Flags {
     /// Where the Lease is kept [default: the Pod's namespace, or the kubeconfig's]
     #[arg(long, value_name = "NAMESPACE", value_parser = name)]
     pub lease_namespace: Option<String>,
+
+    /// Gives annotated Services their routes, on this Gateway unless they name another
+    #[arg(long, value_name = "NAME", value_parser = name, requires = "default_gateway_namespace")]
+    default_gateway: Option<String>,
+
+    /// The namespace of that Gateway, and of any that a Service names without one
+    #[arg(long, value_name = "NAMESPACE", value_parser = name, requires = "default_gateway")]
+    default_gateway_namespace: Option<String>,
+
+    /// The listener for a Service's hostname that no other serves
+    #[arg(long, value_name = "NAME", default_value = "https", value_parser = name, requires = "default_gateway")]
+    default_section_name: String,
+}
+
+impl Flags {
+    /// `None` if Services get no routes.
+    pub fn defaults(&self) -> Option<Defaults> {
+        let namespace = self.default_gateway_namespace.as_ref()?;
+        let gateway = ObjectName::new(namespace, self.default_gateway.as_ref()?);
+        Some(Defaults { gateway, section: self.default_section_name.clone() })
+    }
 }
 
 fn seconds() -> ValueParser {

@@ -29,6 +29,8 @@ pub struct Metrics {
     standings: Arc<Standings>,
 }
 
+type Counts = BTreeMap<&'static str, usize>;
+
 /// What a nudge did to the listeners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EncodeLabelValue)]
 pub enum Nudge {
@@ -45,6 +47,7 @@ pub enum Operation {
     Plan,
     Grant,
     ListenerSet,
+    Route,
     Nudge,
     Event,
 }
@@ -56,7 +59,8 @@ struct Standings(Mutex<Option<BTreeMap<ObjectName, Standing>>>);
 
 #[derive(Debug)]
 struct Standing {
-    claims: BTreeMap<&'static str, usize>,
+    claims: Counts,
+    services: Counts,
     slots: Option<Slots>,
     stall: Option<&'static str>,
 }
@@ -114,10 +118,16 @@ impl Metrics {
         self.convergence.observe(after.as_secs_f64());
     }
 
-    pub fn report(&self, gateway: &ObjectName, report: &Report, stall: Option<&Stall>) {
+    pub fn report(
+        &self,
+        gateway: &ObjectName,
+        report: &Report,
+        services: Counts,
+        stall: Option<&Stall>,
+    ) {
         let (claims, slots, stall) = (report.claims.clone(), report.slots, stall.map(Stall::cause));
         if let Some(standings) = &mut *self.standings.0.lock() {
-            standings.insert(gateway.clone(), Standing { claims, slots, stall });
+            standings.insert(gateway.clone(), Standing { claims, services, slots, stall });
         }
     }
 
@@ -135,19 +145,24 @@ impl Metrics {
 }
 
 impl Operation {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Watch,
         Self::Lease,
         Self::Plan,
         Self::Grant,
         Self::ListenerSet,
+        Self::Route,
         Self::Nudge,
         Self::Event,
     ];
 
     /// An edit of that kind.
     pub fn on(kind: Kind) -> Self {
-        if kind == Kind::GRANT { Self::Grant } else { Self::ListenerSet }
+        match kind {
+            Kind::GRANT => Self::Grant,
+            Kind::LISTENER_SET => Self::ListenerSet,
+            _ => Self::Route,
+        }
     }
 }
 
@@ -159,12 +174,18 @@ struct PerGateway {
     values: fn(&Standing) -> Vec<(&'static str, usize)>,
 }
 
-const PER_GATEWAY: [PerGateway; 4] = [
+const PER_GATEWAY: [PerGateway; 5] = [
     PerGateway {
         name: "claims",
         help: "Claims on a Gateway.",
         label: Some("reason"),
         values: |standing| standing.claims.clone().into_iter().collect(),
+    },
+    PerGateway {
+        name: "services",
+        help: "Services that ask for a route on a Gateway.",
+        label: Some("state"),
+        values: |standing| standing.services.clone().into_iter().collect(),
     },
     PerGateway {
         name: "listeners",

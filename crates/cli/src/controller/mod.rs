@@ -67,7 +67,7 @@ pub async fn run(flags: Flags) -> Result<()> {
     let context = Arc::new(Context {
         client,
         identity: format!("{}_{:08x}", hostname::get()?.to_string_lossy(), fastrand::u32(..)),
-        cache: Cache::new(&flags.policy, &watch::KINDS),
+        cache: Cache::new(&flags.policy, &watch::kinds(&flags), flags.defaults()),
         metrics: Metrics::new(),
         flags,
     });

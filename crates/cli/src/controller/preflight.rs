@@ -23,7 +23,7 @@ struct Need<'a> {
 
 pub async fn check(context: &Context) -> Result<()> {
     let all = |kind, verbs| Need { kind, verbs, namespace: None, name: None };
-    let needs = [
+    let mut needs = vec![
         all(Kind::GATEWAY, "list watch patch"),
         all(Kind::GRANT, "list watch create patch delete"),
         all(Kind::LISTENER_SET, "list watch create patch delete"),
@@ -38,6 +38,13 @@ pub async fn check(context: &Context) -> Result<()> {
             ..all(LEASES, "get create update")
         },
     ];
+    if context.flags.defaults().is_some() {
+        needs.extend([
+            all(Kind::SERVICE, "list watch patch"),
+            all(Kind::HTTP_ROUTE, "list watch create patch delete"),
+            all(Kind::GRPC_ROUTE, "list watch"),
+        ]);
+    }
     let mut faults = Vec::new();
     for need in needs {
         faults.extend(need.faults(&context.client).await.map_err(Failure::unusable)?);
@@ -70,8 +77,9 @@ impl Need<'_> {
             let name = self.name.map(|name| format!(" {name}")).unwrap_or_default();
             let scope = self.namespace.map_or("cluster-wide".into(), |ns| format!("in {ns}"));
             faults.push(format!(
-                "it denies {} on {resource}{name} {scope}. Grant that, as deploy/companion/rbac.yaml does.",
-                denied.join(", ")
+                "it denies {} on {resource}{name} {scope}. Grant that, as deploy/{}/rbac.yaml does.",
+                denied.join(", "),
+                if watch::FOR_ROUTES.contains(&self.kind) { "services" } else { "companion" }
             ));
         }
         Ok(faults)

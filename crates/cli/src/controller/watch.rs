@@ -18,7 +18,7 @@ use tokio::time::sleep;
 use tracing::{info, warn};
 
 use super::{
-    Context,
+    Context, Flags,
     api::{self, POLICIES},
     metrics::Operation,
 };
@@ -31,7 +31,7 @@ const GATEWAYS_PER_PAGE: u32 = 20;
 /// How often to look for a kind that the cluster lacks.
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
 
-pub const KINDS: [Kind; 7] = [
+const KINDS: [Kind; 7] = [
     POLICIES,
     Kind::GATEWAY,
     Kind::CLASS,
@@ -40,11 +40,16 @@ pub const KINDS: [Kind; 7] = [
     Kind::LISTENER_SET,
     Kind::NAMESPACE,
 ];
+pub const FOR_ROUTES: [Kind; 3] = [Kind::SERVICE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
 /// A cluster without one of these has no such objects, until its CRD is installed.
-pub const OPTIONAL: [Kind; 1] = [Kind::LISTENER_SET];
+pub const OPTIONAL: [Kind; 2] = [Kind::LISTENER_SET, Kind::GRPC_ROUTE];
+
+pub fn kinds(flags: &Flags) -> Vec<Kind> {
+    KINDS.into_iter().chain(flags.defaults().into_iter().flat_map(|_| FOR_ROUTES)).collect()
+}
 
 pub async fn all(context: &Context) -> Infallible {
-    select_all(KINDS.map(|kind| Box::pin(keep(context, kind)))).await.0
+    select_all(kinds(&context.flags).into_iter().map(|kind| Box::pin(keep(context, kind)))).await.0
 }
 
 /// Lists again after any error. A watch that resumes does not say when it has caught up, and until

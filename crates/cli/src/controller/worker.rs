@@ -2,10 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use gateway_cert_planner::{
     Gateway, Listener, ObjectName, Stall,
-    companion::{Duties, Journal, Outcome, Report},
+    companion::{Duties, Outcome, Report, Routing},
 };
 use tokio::{
     sync::{Semaphore, mpsc},
@@ -15,8 +15,13 @@ use tokio::{
 use tracing::error;
 
 use super::{
-    Context, api, cache::Snapshot, convergence::Convergence, edits::Done, events::Outbox,
-    metrics::Operation, nudge,
+    Context, api,
+    cache::Snapshot,
+    convergence::Convergence,
+    edits::Done,
+    events::{Journals, Outbox},
+    metrics::Operation,
+    nudge,
 };
 
 /// Lets changes gather, and the policy server's cache see them too.
@@ -29,7 +34,7 @@ pub struct Worker {
     id: ObjectName,
     outbox: Outbox,
     turns: Arc<Semaphore>,
-    journal: Journal,
+    journals: Journals,
     convergence: Convergence,
     /// What the latest nudge was to bring.
     last_goal: Option<Vec<Listener>>,
@@ -49,7 +54,7 @@ impl Worker {
     pub fn new(
         context: &Arc<Context>,
         id: &ObjectName,
-        journal: Journal,
+        journals: Journals,
         outbox: &Outbox,
         turns: &Arc<Semaphore>,
     ) -> Self {
@@ -58,7 +63,7 @@ impl Worker {
             id: id.clone(),
             outbox: outbox.clone(),
             turns: turns.clone(),
-            journal,
+            journals,
             convergence: Convergence::new(context.flags.patience),
             last_goal: None,
             next_nudge: Instant::now(),
@@ -112,12 +117,19 @@ impl Worker {
     /// Tenants decide how long the planner takes, and the Lease and the probes cannot wait for it.
     async fn pass(&mut self, snapshot: &Snapshot, noticed: Instant) -> Result<bool> {
         let cached = snapshot.gateway()?;
-        let duties =
-            block_in_place(|| Duties::of(&self.id, cached.as_ref(), &snapshot.policy, snapshot))
-                .map_err(|error| anyhow!("{error:?}"))?;
+        let (duties, routing) = block_in_place(|| {
+            let (stored, policy) = (cached.as_ref(), &snapshot.policy);
+            let duties = Duties::of(&self.id, stored, policy, snapshot)?;
+            let route = |defaults| Routing::of(&duties, stored, policy, &defaults, snapshot);
+            let routing = self.context.flags.defaults().map(route).transpose()?;
+            anyhow::Ok((duties, routing))
+        })?;
 
         let mut done = Done::default();
         done.make(&self.context, &duties.write).await;
+        if let Some(routing) = &routing {
+            done.make(&self.context, &routing.edits).await;
+        }
         let (stored, unmet) = self.converge(&duties, cached, noticed).await;
         done.make(&self.context, &duties.delete).await;
 
@@ -128,8 +140,11 @@ impl Worker {
         let stall = self.convergence.stall(Instant::now());
         let outcome = Outcome { stored: stored.as_ref(), failed: &done.failed, stall };
         let report = block_in_place(|| Report::of(&duties, outcome));
-        self.context.metrics.report(&self.id, &report, stall);
-        let told = self.outbox.tell(&self.context, &self.id, &mut self.journal, &report);
+        let services = routing.as_ref().map(|routing| routing.counts(&done.failed));
+        self.context.metrics.report(&self.id, &report, services.unwrap_or_default(), stall);
+        let Journals { claims, services } = &mut self.journals;
+        let told = self.outbox.tell(&self.context, &self.id, claims, &report)
+            && routing.is_none_or(|it| self.outbox.tell_services(&self.id, services, &it, &done));
         Ok(!done.is_partial && converged && told)
     }
 

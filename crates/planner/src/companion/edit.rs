@@ -23,7 +23,7 @@ pub struct Edit {
     /// What to create, or to merge into the stored object. `null` for a deletion.
     pub json: Value,
     /// The Certificate or Service that it is written for.
-    owner: Option<ObjectName>,
+    owner: Option<(Kind, ObjectName)>,
 }
 
 impl Edit {
@@ -41,6 +41,12 @@ impl Edit {
         edit.set("/metadata", "name", edit.id.name().into());
         edit.set("/metadata", "namespace", edit.id.namespace().into());
         edit.set("/metadata", "resourceVersion", edit.version.clone().into());
+        // In a patch, `null` removes an annotation. A new object has none to remove.
+        let annotations =
+            edit.json.pointer_mut("/metadata/annotations").filter(|_| stored.is_none());
+        if let Some(annotations) = annotations.and_then(Value::as_object_mut) {
+            annotations.retain(|_, value| !value.is_null());
+        }
         edit
     }
 
@@ -49,12 +55,12 @@ impl Edit {
         Self { kind, id: stored.id(), version, json: Value::Null, owner: None }
     }
 
-    /// So that a failure is told to `owner`.
-    pub(super) fn on_behalf_of(self, owner: &ObjectName) -> Self {
-        Self { owner: Some(owner.clone()), ..self }
+    /// So that a failure is told to that Service.
+    pub(super) fn on_behalf_of(self, service: &ObjectName) -> Self {
+        Self { owner: Some((Kind::SERVICE, service.clone())), ..self }
     }
 
-    /// The same, and the garbage collector deletes the object with `owner`.
+    /// So that a failure is told to `owner`, and the garbage collector deletes the object with it.
     pub(super) fn owned_by(mut self, kind: Kind, owner: &ObjectName, uid: Option<&str>) -> Self {
         let reference = json!({
             "apiVersion": kind.api_version(),
@@ -64,11 +70,19 @@ impl Edit {
             "controller": true,
         });
         self.set("/metadata", "ownerReferences", json!([reference]));
-        self.on_behalf_of(owner)
+        Self { owner: Some((kind, owner.clone())), ..self }
     }
 
-    pub(super) fn is_for(&self, kind: Kind, owner: &ObjectName) -> bool {
-        self.kind == kind && self.owner.as_ref() == Some(owner)
+    pub(super) fn is_for(&self, kind: Kind, certificate: &ObjectName) -> bool {
+        self.kind == kind && self.owner_of(Kind::CERTIFICATE) == Some(certificate)
+    }
+
+    pub(super) fn service(&self) -> Option<&ObjectName> {
+        self.owner_of(Kind::SERVICE)
+    }
+
+    fn owner_of(&self, kind: Kind) -> Option<&ObjectName> {
+        self.owner.as_ref().filter(|(own, _)| *own == kind).map(|(_, owner)| owner)
     }
 
     /// Whether merging it into the object with these would change nothing.

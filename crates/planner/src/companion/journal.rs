@@ -17,11 +17,11 @@ pub enum Recipient {
     Certificate(ObjectName),
 }
 
-/// The content of one Event.
+/// The content of one Event. To a Service, `to` is its name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "they are those of an Event")]
-pub struct Notice {
-    pub to: Recipient,
+pub struct Notice<To = Recipient> {
+    pub to: To,
     /// What it is the latest word on: a hostname, convergence, or else just what the note says.
     pub topic: String,
     pub reason: String,
@@ -29,9 +29,19 @@ pub struct Notice {
     pub is_warning: bool,
 }
 
-/// The latest notice on each topic, for one Gateway and its Certificates.
-#[derive(Debug, Default)]
-pub struct Journal(BTreeMap<(Recipient, String), Told>);
+/// The latest notice on each topic: for one Gateway and its Certificates, or for its Services.
+#[derive(Debug)]
+pub struct Journal<To = Recipient>(BTreeMap<(To, String), Told>);
+
+/// What becomes of a topic on which there is nothing to say now.
+pub(super) enum Fate<To> {
+    /// It is still to be settled.
+    Open,
+    /// It is forgotten, and so is news if it comes back.
+    Over,
+    /// This takes it back.
+    Ended(Notice<To>),
+}
 
 #[derive(Debug)]
 struct Told {
@@ -47,9 +57,15 @@ impl Recipient {
     }
 }
 
-impl Notice {
+impl<To> Notice<To> {
+    /// The same, with its recipient named in another way.
+    pub fn to<Other>(self, to: Other) -> Notice<Other> {
+        let Self { topic, reason, note, is_warning, .. } = self;
+        Notice { to, topic, reason, note, is_warning }
+    }
+
     pub(super) fn new(
-        to: Recipient,
+        to: To,
         topic: Option<&str>,
         finding: &Finding,
         gateway: &ObjectName,
@@ -71,13 +87,55 @@ impl Notice {
     }
 }
 
-impl Journal {
+impl<To> Default for Journal<To> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<To: Clone + Ord> Journal<To> {
     /// Notes that the object with `uid` has had `notice`.
-    pub fn record(&mut self, notice: Notice, uid: String) {
+    pub fn record(&mut self, notice: Notice<To>, uid: String) {
         let Notice { to, topic, reason, note, .. } = notice;
         self.0.insert((to, topic), Told { uid, reason, note });
     }
 
+    /// Those of `notices` that are not recorded. `fate` gets each other topic, with its last reason.
+    pub(super) fn update(
+        &mut self,
+        notices: &[Notice<To>],
+        uid: impl Fn(&To) -> Option<String>,
+        fate: impl Fn(&To, &str, &str) -> Fate<To>,
+    ) -> Vec<(Notice<To>, String)> {
+        let current: BTreeSet<_> = notices.iter().map(|n| (&n.to, &n.topic)).collect();
+        let mut endings = Vec::new();
+        self.0.retain(|(to, topic), told| {
+            if uid(to).as_ref() != Some(&told.uid) {
+                return false;
+            }
+            if current.contains(&(to, topic)) {
+                return true;
+            }
+            match fate(to, topic, &told.reason) {
+                Fate::Over => return false,
+                Fate::Open => {}
+                // It stays until its ending is recorded, in case that cannot be sent.
+                Fate::Ended(ending) => endings.push(ending),
+            }
+            true
+        });
+        let is_news = |notice: &&Notice<To>| {
+            let told = self.0.get(&(notice.to.clone(), notice.topic.clone()));
+            told.is_none_or(|told| told.note != notice.note)
+        };
+        (endings.iter().chain(notices))
+            .filter(is_news)
+            .filter_map(|notice| Some((notice.clone(), uid(&notice.to)?)))
+            .collect()
+    }
+}
+
+impl Journal {
     /// What `report` has that is not recorded, each with the `uid` to send it to. An object for
     /// which there is none is gone, and is told nothing.
     ///
@@ -87,28 +145,13 @@ impl Journal {
         report: &Report,
         uid: impl Fn(&Recipient) -> Option<String>,
     ) -> Vec<(Notice, String)> {
-        let current: BTreeSet<_> = report.notices.iter().map(|n| (&n.to, &n.topic)).collect();
-        let mut endings = Vec::new();
-        self.0.retain(|(to, topic), told| {
-            if uid(to).as_ref() != Some(&told.uid) {
-                return false;
+        self.update(&report.notices, uid, |to, topic, reason| match ending(to, topic, reason) {
+            _ if is_open(report, to, topic) => Fate::Open,
+            Some(ending) => {
+                Fate::Ended(Notice::new(to.clone(), Some(topic), &ending, &report.gateway))
             }
-            if current.contains(&(to, topic)) || is_open(report, to, topic) {
-                return true;
-            }
-            let Some(ending) = ending(to, topic, told) else { return false };
-            endings.push(Notice::new(to.clone(), Some(topic), &ending, &report.gateway));
-            // It stays until its ending is recorded, in case that cannot be sent.
-            true
-        });
-        let is_news = |notice: &&Notice| {
-            let told = self.0.get(&(notice.to.clone(), notice.topic.clone()));
-            told.is_none_or(|told| told.note != notice.note)
-        };
-        (endings.iter().chain(&report.notices))
-            .filter(is_news)
-            .filter_map(|notice| Some((notice.clone(), uid(&notice.to)?)))
-            .collect()
+            None => Fate::Over,
+        })
     }
 }
 
@@ -125,8 +168,8 @@ fn is_open(report: &Report, to: &Recipient, topic: &str) -> bool {
 }
 
 /// What takes back a notice that would otherwise be the last word, and mislead.
-fn ending(to: &Recipient, topic: &str, told: &Told) -> Option<Finding> {
-    match (told.reason.as_str(), to) {
+fn ending(to: &Recipient, topic: &str, reason: &str) -> Option<Finding> {
+    match (reason, to) {
         (NOT_CONVERGED, _) => Some(Finding::Converged),
         (SERVED, Recipient::Certificate(certificate)) => Some(Finding::Released {
             certificate: certificate.clone(),

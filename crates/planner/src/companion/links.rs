@@ -1,21 +1,64 @@
 //! What each object refers to, so that a change wakes only the Gateways that it concerns.
 
-use super::Edit;
-use crate::{certificate::named_gateways, kind::Kind, listener_set, name::ObjectName};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Defaults, GATEWAY_ANNOTATION, SERVICE_ANNOTATION, VIA_ANNOTATION};
+use crate::{
+    certificate::named_gateways,
+    kind::Kind,
+    listener_set,
+    metadata::{Metadata, Named, Stored},
+    name::ObjectName,
+    route::Route,
+};
 
 /// An object that another refers to.
 pub type Link = (Kind, ObjectName);
 
-/// The Gateways whose duties can depend on the object in `json`.
-pub fn links(kind: Kind, json: &str) -> Vec<Link> {
-    let gateways = match kind {
-        Kind::CERTIFICATE => named_gateways(json),
-        Kind::GRANT => Vec::from_iter(Edit::written_for(json)),
-        Kind::LISTENER_SET => {
-            let set = serde_json::from_str::<listener_set::Object>(json).ok();
-            set.and_then(|set| set.gateway()).into_iter().chain(Edit::written_for(json)).collect()
+/// The Gateways whose duties can depend on the object in `json`, and the ListenerSets and Services
+/// through which others can. Without `defaults`, Services are not routed.
+pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<Link> {
+    let to = |kind| move |id| (kind, id);
+    let links = match kind {
+        Kind::CERTIFICATE => {
+            Some(named_gateways(json).into_iter().map(to(Kind::GATEWAY)).collect())
         }
-        _ => Vec::new(),
+        Kind::SERVICE => read(json)
+            .and_then(|Named { metadata }| defaults?.gateway_of(&metadata))
+            .map(|gateway| vec![(Kind::GATEWAY, gateway)]),
+        Kind::LISTENER_SET => read(json).map(|set: listener_set::Object| {
+            marks(&set.metadata).chain(set.gateway().map(to(Kind::GATEWAY))).collect()
+        }),
+        Kind::GRANT => read(json).map(|Stored { metadata, spec }| {
+            let first = spec.pointer("/to/0").filter(|to| to["kind"] == Kind::SERVICE.name);
+            let service = first.and_then(|to| to.get("name")).and_then(Value::as_str);
+            let service = service.map(|name| ObjectName::new(&metadata.namespace, name));
+            marks(&metadata).chain(service.map(to(Kind::SERVICE))).collect()
+        }),
+        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE => read(json).map(|route: Route| {
+            let parents = [Kind::GATEWAY, Kind::LISTENER_SET].into_iter();
+            let parents =
+                parents.flat_map(|kind| route.parents_of(kind).map(move |(_, id)| (kind, id)));
+            let service =
+                route.backends().next().and_then(|it| it.service(&route.metadata.namespace));
+            marks(&route.metadata).chain(parents).chain(service.map(to(Kind::SERVICE))).collect()
+        }),
+        _ => None,
     };
-    gateways.into_iter().map(|gateway| (Kind::GATEWAY, gateway)).collect()
+    links.unwrap_or_default()
+}
+
+/// What an object of ours was written for.
+fn marks(metadata: &Metadata) -> impl Iterator<Item = Link> {
+    let all = [
+        (Kind::GATEWAY, GATEWAY_ANNOTATION),
+        (Kind::GATEWAY, VIA_ANNOTATION),
+        (Kind::SERVICE, SERVICE_ANNOTATION),
+    ];
+    all.into_iter().filter_map(|(kind, annotation)| Some((kind, metadata.written_for(annotation)?)))
+}
+
+fn read<T: DeserializeOwned>(json: &str) -> Option<T> {
+    serde_json::from_str(json).ok()
 }

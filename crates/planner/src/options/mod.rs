@@ -14,7 +14,7 @@ pub(crate) use namespaces::{AllowedNamespaces, Consent};
 pub(crate) use routes::AllowedRoutes;
 pub use settings::Settings;
 pub use value::BadValue;
-pub(crate) use value::word;
+pub(crate) use value::{boolean, word};
 
 use crate::{
     annotation,

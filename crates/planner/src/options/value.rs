@@ -35,7 +35,7 @@ where
     })
 }
 
-pub(super) fn boolean(value: &Value) -> Result<bool, BadValue> {
+pub(crate) fn boolean(value: &Value) -> Result<bool, BadValue> {
     let word = text(value).trim().to_ascii_lowercase();
     word.parse().map_err(|_| BadValue::json(value, "true or false"))
 }

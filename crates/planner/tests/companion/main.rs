@@ -4,5 +4,6 @@
 mod grants;
 mod layouts;
 mod notices;
+mod services;
 mod sets;
 mod world;

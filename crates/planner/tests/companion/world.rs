@@ -75,7 +75,7 @@ impl World {
         self.certificates.get_mut("shop/web").unwrap()
     }
 
-    fn stored(&self) -> Option<Gateway> {
+    pub fn stored(&self) -> Option<Gateway> {
         (!self.gateway.is_null()).then(|| Gateway::from_json(&self.gateway, "infra").unwrap())
     }
 

@@ -13,13 +13,14 @@ use crate::{
 
 type Journey = &'static [(&'static str, &'static str)];
 
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 9] = [
     "cli.md",
     "gitops.md",
     "implementations.md",
     "install.md",
     "layouts.md",
     "migration.md",
+    "services.md",
     "sharing.md",
     "uninstall.md",
 ];
@@ -54,6 +55,8 @@ const TRIAL: Journey =
 const TAKEOVER: Journey = &[("migration.md", "Take over")];
 
 pub const SETS: Journey = &[("layouts.md", "listener-set")];
+pub const EXPOSE: Journey = &[("services.md", "Expose a Service")];
+pub const TURN_OFF: Journey = &[("services.md", "Turn it off")];
 
 pub fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
     for &section in journey {
@@ -62,8 +65,18 @@ pub fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
 }
 
 pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
-    let journeys =
-        [CHART, CHART_REMOVAL, KUSTOMIZE, KUSTOMIZE_REMOVAL, TEAMS, TRIAL, TAKEOVER, SETS];
+    let journeys = [
+        CHART,
+        CHART_REMOVAL,
+        KUSTOMIZE,
+        KUSTOMIZE_REMOVAL,
+        TEAMS,
+        TRIAL,
+        TAKEOVER,
+        SETS,
+        EXPOSE,
+        TURN_OFF,
+    ];
     let followed = journeys.concat().into_iter().map(|(page, heading)| (page, heading.to_owned()));
     let written = |page| sections(page).into_iter().map(move |(heading, _)| (page, heading));
     assert_eq!(followed.collect::<BTreeSet<_>>(), PAGES.into_iter().flat_map(written).collect());

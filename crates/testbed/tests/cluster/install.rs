@@ -1,8 +1,10 @@
 //! `deploy/` grants what is needed and no more, and the companion says what a cluster lacks.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
-use crate::rig::{Companion, ControlPlane, Rig, until};
+use crate::rig::{Companion, ControlPlane, Rig, repository, until};
 
 const AS_COMPANION: &str = "--as=system:serviceaccount:gateway-cert-system:gateway-cert";
 
@@ -33,8 +35,12 @@ fn permissions(role: &Value) -> Vec<String> {
 }
 
 pub fn without_its_roles_it_asks_for_exactly_what_they_grant(rig: &mut Rig) {
-    let roles = ["clusterrole", "role -n gateway-cert-system"]
-        .map(|kind| format!("{kind} gateway-cert-companion"));
+    rig.deploy_services();
+    let roles = [
+        "clusterrole gateway-cert-services",
+        "clusterrole gateway-cert-companion",
+        "role gateway-cert-companion -n gateway-cert-system",
+    ];
     let mut granted: Vec<_> = roles.iter().flat_map(|role| permissions(&rig.get(role))).collect();
     for role in roles {
         rig.kubectl(&format!("delete {role}"));
@@ -49,9 +55,11 @@ pub fn without_its_roles_it_asks_for_exactly_what_they_grant(rig: &mut Rig) {
 
     let mut asked = Vec::new();
     for line in refusal(rig) {
-        assert!(line.ends_with("Grant that, as deploy/companion/rbac.yaml does."), "{line}");
         let (verbs, rest) = line.strip_prefix("it denies ").unwrap().split_once(" on ").unwrap();
         let (resource, _) = rest.split_once(' ').unwrap();
+        let file = rest.strip_suffix(" does.").unwrap().split_once("Grant that, as ").unwrap().1;
+        let rule = format!("resources: [{}]", resource.split('.').next().unwrap());
+        assert!(fs::read_to_string(repository(file)).unwrap().contains(&rule), "{line}");
         asked.extend(verbs.split(", ").map(|verb| format!("{verb} {resource}")));
     }
     granted.sort();

@@ -16,6 +16,7 @@ mod manifests;
 mod objects;
 mod reports;
 mod rig;
+mod services;
 mod traffic;
 
 use std::{
@@ -32,7 +33,7 @@ use rig::{Crds, Engine, Rig, TOOLS, is_on_path};
 struct Case {
     name: &'static str,
     run: fn(&mut Rig),
-    /// Programs besides those of the control plane.
+    /// Programs besides those of the control plane, or the kind `ListenerSet`.
     needs: &'static [&'static str],
 }
 
@@ -78,6 +79,13 @@ const CASES: &[Case] = cases![
     grants::our_grant_is_mended_and_put_back,
     grants::a_grant_of_the_same_name_that_is_not_ours_is_left_alone,
     grants::a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody,
+    services::traefik_accepts_a_tenants_route_and_deleting_leaves_nothing needs "traefik",
+    services::the_api_server_adds_nothing_and_at_rest_nothing_is_written,
+    services::a_change_of_gateway_leaves_no_orphan,
+    services::what_httproute_controller_left_is_adopted_in_place,
+    services::a_refusal_reaches_the_service_and_its_text_stays_text,
+    services::it_is_used_and_turned_off_as_the_guide_says,
+    services::a_route_follows_its_hostname_into_a_listener_set needs "ListenerSet",
     checks::authors_are_warned_at_their_own_write,
     checks::deny_guards_a_class_and_an_outage_blocks_none_of_these_writes,
     checks::a_profiles_crd_that_is_absent_has_no_objects,
@@ -100,12 +108,12 @@ const CASES: &[Case] = cases![
     faults::at_rest_it_writes_nothing_even_after_a_restart,
     faults::nothing_is_written_while_one_watch_is_down,
     faults::a_lease_of_the_same_name_that_is_not_ours_is_left_alone,
-    layouts::a_hostname_moves_to_its_set_and_back_with_no_gap,
-    layouts::a_set_follows_its_namespaces_labels_and_comes_back_if_deleted,
-    layouts::one_certificate_opts_in_as_the_guide_says,
-    layouts::a_thousand_hostnames_of_a_hundred_namespaces_become_sets_and_stay_put,
+    layouts::a_hostname_moves_to_its_set_and_back_with_no_gap needs "ListenerSet",
+    layouts::a_set_follows_its_namespaces_labels_and_comes_back_if_deleted needs "ListenerSet",
+    layouts::one_certificate_opts_in_as_the_guide_says needs "ListenerSet",
+    layouts::a_thousand_hostnames_of_a_hundred_namespaces_become_sets_and_stay_put needs "ListenerSet",
     // Last, since the garbage collector is slow to follow a change of CRDs.
-    layouts::without_the_crd_all_else_works_until_it_is_installed,
+    layouts::without_the_crd_all_else_works_until_it_is_installed needs "ListenerSet",
 ];
 
 fn main() -> ExitCode {
@@ -118,10 +126,12 @@ fn main() -> ExitCode {
             let Some(crds) = crds() else {
                 return Ok(Completion::ignored_with("skipped: `make test-cluster` runs it"));
             };
-            if let Some(tool) = TOOLS.iter().chain(case.needs).find(|tool| !is_on_path(tool)) {
+            let (sets, tools): (Vec<&str>, Vec<_>) =
+                case.needs.iter().partition(|&&it| it == "ListenerSet");
+            if let Some(tool) = TOOLS.iter().chain(&tools).find(|tool| !is_on_path(tool)) {
                 return Ok(Completion::ignored_with(format!("skipped: {tool} is not on PATH")));
             }
-            if case.name.starts_with("layouts::") && crds.listener_sets().is_none() {
+            if !sets.is_empty() && crds.listener_sets().is_none() {
                 return Ok(Completion::ignored_with(
                     "skipped: this Gateway API has no ListenerSets",
                 ));

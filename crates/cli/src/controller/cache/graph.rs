@@ -17,6 +17,9 @@ use crate::api::POLICIES;
 /// and an Event. Those past this many count only once their Gateway exists.
 pub const MAX_AWAITED: usize = 8;
 
+/// What is written for a Service.
+const SERVED_BY: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRANT];
+
 #[derive(Default)]
 pub struct Graph(BTreeMap<Kind, Store>);
 
@@ -51,9 +54,16 @@ impl Graph {
                     versions.iter().any(|grant| matters(grant, is_named))
                 })
                 .collect(),
+            Kind::SERVICE => {
+                SERVED_BY.iter().flat_map(|&it| self.store(it).linked_to(kind, id)).collect()
+            }
             _ => Vec::new(),
         };
-        self.gateways_of(versions.iter().chain(others.into_iter().map(|(_, object)| object)))
+        let links = versions.iter().flat_map(|version| &version.links);
+        let through = links.filter_map(|(kind, id)| self.store(*kind).get(id));
+        self.gateways_of(
+            versions.iter().chain(others.into_iter().chain(through).map(|(_, object)| object)),
+        )
     }
 
     pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>) -> Snapshot {
@@ -81,6 +91,7 @@ impl Graph {
         };
         snapshot.add(Kind::GRANT, beside(Kind::GRANT).filter(bears));
         snapshot.add(Kind::LISTENER_SET, beside(Kind::LISTENER_SET));
+        self.add_services(gateway, &mut snapshot);
 
         let namespaces: BTreeSet<_> =
             snapshot.ids().map(|id| ObjectName::new("", id.namespace())).collect();
@@ -89,6 +100,36 @@ impl Graph {
             namespaces.iter().filter_map(|id| self.store(Kind::NAMESPACE).get(id)),
         );
         snapshot
+    }
+
+    /// The Gateway's Services, and the routes and grants that are theirs or may be in their way.
+    fn add_services(&self, gateway: &ObjectName, snapshot: &mut Snapshot) {
+        let own = |kind| self.store(kind).linked_to(Kind::GATEWAY, gateway);
+        let services: Vec<_> = own(Kind::SERVICE).collect();
+        // One that now names another Gateway is that one's business, and has left no orphan.
+        let served =
+            SERVED_BY.into_iter().flat_map(own).flat_map(|(_, it)| it.linked(Kind::SERVICE));
+        snapshot.add(Kind::SERVICE, served.filter_map(|id| self.store(Kind::SERVICE).get(id)));
+        snapshot.add(Kind::SERVICE, services.iter().copied());
+
+        for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
+            snapshot.add(kind, own(kind));
+        }
+        if services.is_empty() {
+            return;
+        }
+        let (routes, grants) = (self.store(Kind::HTTP_ROUTE), self.store(Kind::GRANT));
+        snapshot.add(Kind::HTTP_ROUTE, routes.in_namespace(gateway.namespace()));
+        snapshot.add(
+            Kind::HTTP_ROUTE,
+            services.iter().flat_map(|(id, _)| routes.linked_to(Kind::SERVICE, id)),
+        );
+        let namespaces: BTreeSet<_> = services.iter().map(|(id, _)| id.namespace()).collect();
+        snapshot.add(Kind::GRANT, namespaces.into_iter().flat_map(|it| grants.in_namespace(it)));
+        for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
+            let on_set = |(id, _)| self.store(kind).linked_to(Kind::LISTENER_SET, id);
+            snapshot.add(kind, own(Kind::LISTENER_SET).flat_map(on_set));
+        }
     }
 
     fn gateways_of<'a>(

@@ -6,7 +6,10 @@ mod store;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use gateway_cert_planner::{Kind, ObjectName, companion::Policy};
+use gateway_cert_planner::{
+    Kind, ObjectName,
+    companion::{Defaults, Policy},
+};
 use kube::api::DynamicObject;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
@@ -19,6 +22,7 @@ use super::api::POLICIES;
 
 pub struct Cache {
     policy_name: String,
+    defaults: Option<Defaults>,
     state: Mutex<State>,
     has_synced: Notify,
 }
@@ -31,14 +35,19 @@ struct State {
 }
 
 impl Cache {
-    pub fn new(policy_name: &str, watched: &[Kind]) -> Self {
+    pub fn new(policy_name: &str, watched: &[Kind], defaults: Option<Defaults>) -> Self {
         let state = State {
             policy: Arc::new(Policy::not_found(policy_name)),
             graph: Graph::default(),
             unsynced: watched.iter().copied().collect(),
             subscriber: None,
         };
-        Self { policy_name: policy_name.into(), state: state.into(), has_synced: Notify::new() }
+        Self {
+            policy_name: policy_name.into(),
+            defaults,
+            state: state.into(),
+            has_synced: Notify::new(),
+        }
     }
 
     /// Stores or removes an object.
@@ -47,7 +56,9 @@ impl Cache {
             Some(object) => Policy::from_json(&object.data),
             None => Policy::not_found(&self.policy_name),
         });
-        let new = object.map(|object| Arc::new(Object::new(kind, id, object)));
+        let new = object.map(|object| Object::new(kind, id, object, self.defaults.as_ref()));
+        // Most Services are none of our business, and are never told anything.
+        let new = new.filter(|new| kind != Kind::SERVICE || !new.links.is_empty()).map(Arc::new);
 
         let mut state = self.state.lock();
         let old = state.graph.store_mut(kind).replace(id, new.clone());

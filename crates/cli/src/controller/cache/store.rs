@@ -7,7 +7,7 @@ use std::{
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    companion::{Link, links},
+    companion::{Defaults, Link, links},
 };
 use kube::{ResourceExt, api::DynamicObject};
 use serde_json::json;
@@ -36,7 +36,12 @@ pub struct Store {
 }
 
 impl Object {
-    pub fn new(kind: Kind, id: &ObjectName, mut object: DynamicObject) -> Self {
+    pub fn new(
+        kind: Kind,
+        id: &ObjectName,
+        mut object: DynamicObject,
+        defaults: Option<&Defaults>,
+    ) -> Self {
         let uid = object.uid().filter(|_| object.metadata.deletion_timestamp.is_none());
         object.types = None;
         object.metadata.managed_fields = None;
@@ -54,8 +59,11 @@ impl Object {
             data.remove("status");
         }
         let json = json!(object).to_string();
-        let links =
-            if kind == Kind::GATEWAY { vec![(kind, id.clone())] } else { links(kind, &json) };
+        let links = if kind == Kind::GATEWAY {
+            vec![(kind, id.clone())]
+        } else {
+            links(kind, &json, defaults)
+        };
         if kind == Kind::CERTIFICATE && links.is_empty() {
             // Most are none of our business. One that has just stopped being so is told that.
             return Self { uid, ..Self::default() };
@@ -64,7 +72,11 @@ impl Object {
     }
 
     pub fn gateways(&self) -> impl Iterator<Item = &ObjectName> {
-        self.links.iter().filter(|(kind, _)| *kind == Kind::GATEWAY).map(|(_, id)| id)
+        self.linked(Kind::GATEWAY)
+    }
+
+    pub fn linked(&self, kind: Kind) -> impl Iterator<Item = &ObjectName> {
+        self.links.iter().filter(move |(own, _)| *own == kind).map(|(_, id)| id)
     }
 }
 

@@ -26,7 +26,8 @@ fn ours_for(gateway: &str) -> Value {
 
 impl Watched {
     fn new() -> Self {
-        let cache = Cache::new("policy", &WATCHED);
+        let defaults = Defaults { gateway: id("infra/a"), section: "https".into() };
+        let cache = Cache::new("policy", &WATCHED, Some(defaults));
         for kind in WATCHED {
             cache.set_synced(kind, true);
         }
@@ -130,6 +131,37 @@ fn a_namespace_wakes_the_gateways_that_are_named_from_it_and_a_class_wakes_all()
 }
 
 #[test]
+fn a_service_that_changes_its_gateway_is_seen_by_both_with_its_route() {
+    let mut cache = Watched::new();
+    assert_eq!(cache.put(Kind::SERVICE, "shop/web", json!({})), NOBODY);
+    let mut service =
+        json!({ "metadata": { "annotations": { "httproute.controller/expose": "true" } } });
+    assert_eq!(cache.put(Kind::SERVICE, "shop/web", service.clone()), ["infra/a"]);
+    service["metadata"]["annotations"]["httproute.controller/gateway"] = "other/c".into();
+    assert_eq!(cache.put(Kind::SERVICE, "shop/web", service), ["infra/a", "other/c"]);
+
+    let rules = json!([{ "backendRefs": [{ "name": "web", "namespace": "shop" }] }]);
+    let route = json!({ "spec": { "parentRefs": [{ "name": "a" }], "rules": rules } });
+    assert_eq!(cache.put(Kind::HTTP_ROUTE, "infra/shop-web", route), ["infra/a", "other/c"]);
+    for (gateway, count) in [("infra/a", 1), ("other/c", 1), ("infra/b", 0)] {
+        let snapshot = cache.0.snapshot(&id(gateway)).now_or_never().unwrap();
+        assert_eq!(
+            [Kind::SERVICE, Kind::HTTP_ROUTE].map(|it| snapshot.of_kind(it).count()),
+            [count; 2]
+        );
+    }
+}
+
+#[test]
+fn a_route_on_a_listener_set_wakes_that_ones_gateway() {
+    let mut cache = Watched::new();
+    let spec = json!({ "parentRef": { "name": "b", "namespace": "infra" }, "listeners": [] });
+    cache.put(Kind::LISTENER_SET, "shop/set", json!({ "spec": spec }));
+    let route = json!({ "spec": { "parentRefs": [{ "kind": "ListenerSet", "name": "set" }] } });
+    assert_eq!(cache.put(Kind::GRPC_ROUTE, "shop/api", route), ["infra/b"]);
+}
+
+#[test]
 fn what_was_deleted_while_a_watch_was_down_is_noticed() {
     let mut cache = Watched::new();
     cache.put(Kind::CERTIFICATE, "shop/kept", naming("infra/a"));
@@ -154,7 +186,7 @@ fn a_gateway_that_exists_counts_however_late_it_is_named() {
 
 #[test]
 fn there_is_no_snapshot_until_every_watch_has_synced() {
-    let (cache, gateway) = (Cache::new("policy", &WATCHED), id("infra/a"));
+    let (cache, gateway) = (Cache::new("policy", &WATCHED, None), id("infra/a"));
     let mut snapshot = Box::pin(cache.snapshot(&gateway));
     for kind in WATCHED {
         assert!(snapshot.as_mut().now_or_never().is_none());

@@ -51,9 +51,10 @@ impl Objects {
             let id = ObjectName::new(namespace, text(&json, "/metadata/name"));
             let gateways = match kind {
                 Kind::GATEWAY => vec![id.clone()],
-                Kind::CERTIFICATE | Kind::LISTENER_SET => {
-                    links(kind, &json.to_string()).into_iter().map(|(_, gateway)| gateway).collect()
-                }
+                Kind::CERTIFICATE | Kind::LISTENER_SET => links(kind, &json.to_string(), None)
+                    .into_iter()
+                    .map(|(_, gateway)| gateway)
+                    .collect(),
                 _ => Vec::new(),
             };
             (id, Object { json, text: OnceCell::new(), gateways })

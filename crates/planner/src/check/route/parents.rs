@@ -91,7 +91,7 @@ impl Parent<'_> {
         cluster: &dyn Cluster,
     ) -> Result<Option<Finding>, Finding> {
         let namespace = &route.metadata.namespace;
-        let admits = |section: &Section| section.admits(namespace, namespaces);
+        let admits = |section: &Section| section.admits(route.kind, namespace, namespaces);
         let is_named = |section: &Section| {
             (section.kind, section.parent) == (self.kind, &self.id)
                 && self.reference.selects(section.listener)

@@ -15,6 +15,7 @@ mod webhook;
 use std::{
     fs,
     ops::Deref,
+    os::unix::fs::symlink,
     path::{Path, PathBuf},
 };
 
@@ -106,6 +107,9 @@ impl Rig {
             self.patch(&service, &json!({ "metadata": { "finalizers": null } }));
             self.kubectl(&format!("delete {service} --ignore-not-found"));
         }
+        self.kubectl(
+            "delete clusterrole,clusterrolebinding gateway-cert-services --ignore-not-found",
+        );
         // What a guide may have left. Helm gives the namespace that it creates this label.
         self.kubectl(
             "delete clusterroles,clusterrolebindings -l app.kubernetes.io/managed-by=Helm",
@@ -179,6 +183,20 @@ impl ControlPlane {
     /// `kubectl apply -k deploy/`
     pub fn try_deploy(&self) -> Ran {
         Ran::of(self.command("kubectl apply -k").arg(repository("deploy")))
+    }
+
+    /// The same, with the component for Services.
+    pub fn deploy_services(&self) {
+        let overlay = json!({ "resources": ["deploy"], "components": ["deploy/services"] });
+        let deploy =
+            self.write("overlay/kustomization.yaml", overlay.to_string()).with_file_name("deploy");
+        if !deploy.exists() {
+            symlink(repository("deploy"), deploy).unwrap();
+        }
+        self.kubectl("apply -k overlay");
+        let companion = companion::ACCOUNT.replace('/', ":");
+        let can = format!("auth can-i list httproutes -A --as=system:serviceaccount:{companion}");
+        until(|| self.try_kubectl(&can, "").ok);
     }
 
     pub fn deploy(&self) {

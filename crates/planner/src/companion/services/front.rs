@@ -1,0 +1,112 @@
+//! The listeners that a Service's route could attach to, and the one that it does.
+
+use serde_json::Value;
+
+use super::{Defaults, wish::Wish};
+use crate::{
+    cluster::{Cluster, LookupError},
+    finding::Finding,
+    gateway::Gateway,
+    kind::Kind,
+    listener::Listener,
+    listener_set::{ListenerSet, ListenerSets},
+    metadata::Stored,
+    namespace::Namespaces,
+    options::{Layers, Options, Settings},
+    plan::Plan,
+    section::{self, Section, most_specific},
+};
+
+/// One Gateway with its ListenerSets, as it is stored and as it is planned.
+pub(super) struct Front<'a> {
+    pub gateway: &'a Gateway,
+    pub plan: &'a Plan,
+    pub options: Options,
+    pub namespaces: Namespaces<'a>,
+    pub sets: ListenerSets,
+    default_section: &'a str,
+}
+
+/// Where a route attaches.
+pub(super) struct Attachment {
+    /// The planned one first. Another follows for as long as that is not stored.
+    pub parents: Vec<Value>,
+    /// Whether the first is a listener that takes the route.
+    pub is_sound: bool,
+}
+
+impl<'a> Front<'a> {
+    pub fn new(
+        gateway: &'a Gateway,
+        plan: &'a Plan,
+        settings: &Settings,
+        defaults: &'a Defaults,
+        cluster: &'a dyn Cluster,
+    ) -> Result<Self, LookupError> {
+        let failed = |finding: Finding| LookupError::Failed(finding.to_string());
+        let layers = Layers::read(settings, gateway, &mut Vec::new()).map_err(failed)?;
+        Ok(Self {
+            gateway,
+            plan,
+            options: layers.resolve(gateway, cluster, &mut Vec::new()).map_err(failed)?,
+            namespaces: Namespaces::of(cluster),
+            sets: ListenerSets::of(gateway, [], cluster, &mut Vec::new()).map_err(failed)?,
+            default_section: &defaults.section,
+        })
+    }
+
+    /// In the order of their precedence, once the plan is carried out.
+    pub fn planned(&self) -> impl Iterator<Item = Section<'_>> {
+        let listeners = self.plan.listeners.as_ref().unwrap_or(&self.gateway.listeners);
+        let theirs = self.sets.attached.iter().filter(|set| set.certificate.is_none());
+        let sets = self.plan.sets.iter().chain(theirs).flat_map(ListenerSet::sections);
+        Section::all(Kind::GATEWAY, &self.gateway.id, listeners).chain(sets)
+    }
+
+    /// Whether it is on the port of the managed listeners or on that of the default one. Any other
+    /// may be for another audience, which a Service must ask for by name.
+    pub fn is_public(&self, listener: &Listener) -> bool {
+        let port = listener.binding().port;
+        port == self.options.port
+            || self
+                .gateway
+                .manual()
+                .any(|it| it.name() == self.default_section && it.binding().port == port)
+    }
+
+    /// For a Service in `namespace`, whose route is `found` so far.
+    pub fn attach(&self, namespace: &str, wish: &Wish, found: Option<&Stored>) -> Attachment {
+        let home = self.gateway.namespace();
+        let fallback = wish.section.as_deref().unwrap_or(self.default_section);
+        let is_default = |it: Section| it.is_on_gateway() && it.listener.name() == fallback;
+        let is_candidate = |it: &Section| match &wish.section {
+            _ if ![home, namespace].contains(&it.parent.namespace()) => false,
+            Some(name) => it.listener.name() == name,
+            None => it.listener.binding().protocol == "HTTPS" && self.is_public(it.listener),
+        };
+        let serving =
+            most_specific(self.planned().filter(is_candidate), &wish.hostname, is_default);
+        let planned = serving.or_else(|| self.planned().find(|&it| is_default(it)));
+        let parent = planned.map_or_else(
+            || section::parent_ref(Kind::GATEWAY, &self.gateway.id, fallback),
+            Section::parent_ref,
+        );
+
+        // What serves the route now goes on doing so, until the planned listener has taken over.
+        let stored = self.gateway.sections().chain(self.sets.sections());
+        let current = most_specific(stored.filter(is_candidate), &wish.hostname, is_default);
+        let had = found.and_then(|found| found.spec.get("parentRefs")?.as_array());
+        let current = current.map(Section::parent_ref);
+        let current = current.filter(|it| *it != parent && had.is_some_and(|had| had.contains(it)));
+
+        let takes_it = |it: Section| {
+            let overlaps = |own: &str| own.parse().is_ok_and(|own| wish.hostname.overlaps(&own));
+            it.listener.hostname().is_none_or(overlaps)
+                && it.admits(Kind::HTTP_ROUTE, home, &self.namespaces)
+        };
+        Attachment {
+            parents: [parent].into_iter().chain(current).collect(),
+            is_sound: planned.is_some_and(takes_it),
+        }
+    }
+}

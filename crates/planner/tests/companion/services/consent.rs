@@ -1,0 +1,143 @@
+use serde_json::{Value, json};
+
+use super::{NOTHING, ROUTE, Routed};
+use crate::world::ours;
+
+const ROUTED: &str = "HTTPRouteReconciled";
+
+/// What `blog/web` is first told when it asks for `hostname`.
+fn verdict(mut routed: Routed, hostname: &str) -> String {
+    routed.settle();
+    routed.expose("blog/web", hostname);
+    let told = routed.settle().remove(0).replace("blog/web ", "");
+    assert_eq!(routed.routes().contains(&"infra/blog-web"), told == ROUTED);
+    told
+}
+
+fn by_hand(hostname: &str, patch: &Value) -> Value {
+    let mut route = json!({ "spec": {
+        "parentRefs": [{ "name": "edge", "namespace": "infra" }],
+        "hostnames": [hostname],
+        "rules": [{ "backendRefs": [{ "name": "app" }] }],
+    } });
+    json_patch::merge(&mut route["spec"], patch);
+    route
+}
+
+#[test]
+fn a_service_may_have_only_what_its_namespace_is_given() {
+    for (entries, hostname, expected) in [
+        (json!(null), "a.example.com", "NamespaceNotAllowed"),
+        (json!("shop"), "a.example.com", "NamespaceNotAllowed"),
+        (json!("blog=b.example.com"), "a.example.com", "HostnameNotAllowed"),
+        (json!("blog"), "a.example.com", "HostnameNotAllowed"),
+        (json!("blog"), "blog.test", ROUTED),
+        (json!("blog=*.example.com"), "a.example.com", ROUTED),
+    ] {
+        let mut routed = Routed::new();
+        routed.allow(entries.clone());
+        assert_eq!(verdict(routed, hostname), expected, "{entries} {hostname}");
+    }
+}
+
+#[test]
+fn no_consent_gives_it_what_another_namespace_serves_in_any_layout() {
+    for layout in ["per-hostname", "shared", "listener-set"] {
+        for (hostname, expected) in [
+            ("shop.test", "HostnameTaken"),
+            ("a.shop.test", "HostnameTaken"),
+            ("app.test", "HostnameTaken"),
+            ("own.shop.test", ROUTED),
+        ] {
+            let mut routed = Routed::new();
+            routed.world.gateway["metadata"]["annotations"] = json!({ ours("layout"): layout });
+            routed.world.gateway["spec"]["allowedListeners"] =
+                json!({ "namespaces": { "from": "All" } });
+            routed.world.claim("shop/web", "one", &["shop.test", "*.shop.test"]);
+            routed.world.claim("infra/app", "one", &["app.test"]);
+            routed.world.claim("blog/web", "one", &["own.shop.test"]);
+            assert_eq!(verdict(routed, hostname), expected, "{layout} {hostname}");
+        }
+    }
+}
+
+#[test]
+fn nor_what_another_namespace_routes_if_that_route_attaches_and_has_a_backend() {
+    let its_own = json!({ "rules": [{ "backendRefs": [{ "name": "web", "namespace": "blog" }] }] });
+    for (key, patch, expected) in [
+        ("HTTPRoute infra/app", json!({}), "HostnameTaken"),
+        ("GRPCRoute infra/app", json!({}), "HostnameTaken"),
+        ("HTTPRoute infra/app", its_own, ROUTED),
+        ("HTTPRoute infra/redirect", json!({ "rules": [{}] }), ROUTED),
+        ("HTTPRoute infra/elsewhere", json!({ "parentRefs": [{ "name": "other" }] }), ROUTED),
+        ("HTTPRoute shop/not-allowed", json!({}), ROUTED),
+    ] {
+        let mut routed = Routed::new();
+        routed.world.put(key, &by_hand("a.example.com", &patch));
+        assert_eq!(verdict(routed, "a.example.com"), expected, "{key}");
+    }
+    assert_eq!(verdict(Routed::serving("a.example.com"), "a.example.com"), "HostnameTaken");
+}
+
+#[test]
+fn under_a_bare_entry_nor_a_name_below_another_namespaces_wildcard_route() {
+    for (entries, expected) in [("*", "HostnameNotAllowed"), ("*=*", ROUTED)] {
+        let mut routed = Routed::new();
+        routed.allow(entries);
+        routed.world.put("HTTPRoute infra/app", &by_hand("*.app.test", &json!({})));
+        assert_eq!(verdict(routed, "a.app.test"), expected);
+    }
+}
+
+#[test]
+fn a_routed_hostname_is_kept_against_an_older_service_and_a_later_route() {
+    let mut routed = Routed::serving("a.example.com");
+    let before = routed.world.others[ROUTE].clone();
+    routed.world.put("HTTPRoute infra/app", &by_hand("a.example.com", &json!({})));
+    assert_eq!(routed.settle(), NOTHING);
+    routed.expose("infra/app", "a.example.com");
+    routed.world.put("Service infra/app", &json!({ "metadata": { "creationTimestamp": "2020" } }));
+    assert_eq!(routed.settle(), ["infra/app HostnameTaken"]);
+    assert_eq!(routed.world.others[ROUTE], before);
+
+    routed.annotate("shop/web", "expose", "false");
+    assert_eq!(routed.settle(), ["shop/web HTTPRouteDeleted", "infra/app HTTPRouteReconciled"]);
+}
+
+#[test]
+fn a_route_never_follows_its_hostname_onto_another_tenants_listener() {
+    let mut routed = Routed::serving("a.example.com");
+    routed.world.claim("blog/web", "one", &["a.example.com"]);
+    assert_eq!(routed.settle(), ["shop/web HTTPRouteDeleted", "shop/web HostnameTaken"]);
+}
+
+#[test]
+fn a_typo_does_not_keep_a_route_that_has_lost_consent() {
+    let mut routed = Routed::serving("a.example.com");
+    routed.annotate("shop/web", "hostname", "?");
+    routed.allow("");
+    routed.settle();
+    assert!(routed.has_nothing());
+}
+
+#[test]
+fn our_label_on_a_tenants_own_objects_wins_it_nothing() {
+    let mut routed = Routed::serving("a.example.com");
+    let before =
+        (routed.world.others[ROUTE].clone(), routed.world.grants["shop/web-backend"].clone());
+    let forge = |original: &Value| {
+        let mut forged = original.clone();
+        json_patch::merge(
+            &mut forged["metadata"],
+            &json!({ "namespace": "blog", "creationTimestamp": "2020" }),
+        );
+        forged
+    };
+    routed.world.others.insert("HTTPRoute blog/shop-web".into(), forge(&before.0));
+    routed.world.grants.insert("blog/web-backend".into(), forge(&before.1));
+    routed.settle();
+    assert_eq!(
+        (&routed.world.others[ROUTE], &routed.world.grants["shop/web-backend"]),
+        (&before.0, &before.1)
+    );
+}

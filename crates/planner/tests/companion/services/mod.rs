@@ -1,0 +1,163 @@
+//! Services and their routes.
+
+mod adoption;
+mod consent;
+mod objects;
+
+use gateway_cert_planner::{
+    ObjectName,
+    companion::{Defaults, Journal, Routing},
+};
+use serde_json::{Value, json};
+
+use crate::world::{World, policy};
+
+const ROUTE: &str = "HTTPRoute infra/shop-web";
+const WEB: &str = "Service shop/web";
+const GROUP: &str = "gateway.networking.k8s.io";
+const FINALIZER: &str = "httproute.controller/httproute-finalizer";
+const NOTHING: [&str; 0] = [];
+
+/// A world in which Services are routed.
+struct Routed {
+    world: World,
+    journal: Journal<ObjectName>,
+}
+
+impl Routed {
+    /// The Gateway has the manual listener `https` for `*.example.com`, which anyone may use.
+    fn new() -> Self {
+        let mut world = World::new();
+        let https = json!({ "name": "https", "port": 443, "protocol": "HTTPS", "hostname": "*.example.com" });
+        world.gateway["spec"]["listeners"].as_array_mut().unwrap().push(https);
+        world.policy = policy(&json!({ "settings": { "allowedNamespaces": "*=*" } }));
+        Self { world, journal: Journal::default() }
+    }
+
+    /// The same, at rest, with `shop/web` exposed as `hostname`.
+    fn serving(hostname: &str) -> Self {
+        let mut routed = Self::new();
+        routed.expose("shop/web", hostname);
+        routed.settle();
+        routed
+    }
+
+    fn expose(&mut self, id: &str, hostname: &str) {
+        let ports = json!([{ "port": 80 }, { "name": "admin", "port": 9000 }]);
+        self.world.put(&format!("Service {id}"), &json!({ "spec": { "ports": ports } }));
+        self.annotate(id, "expose", "true");
+        self.annotate(id, "hostname", hostname);
+    }
+
+    fn annotate(&mut self, id: &str, name: &str, value: impl Into<Value>) {
+        let annotations = json!({ format!("httproute.controller/{name}"): value.into() });
+        self.world
+            .put(&format!("Service {id}"), &json!({ "metadata": { "annotations": annotations } }));
+    }
+
+    fn allow(&mut self, entries: impl Into<Value>) {
+        self.world.policy = policy(&json!({ "settings": { "allowedNamespaces": entries.into() } }));
+    }
+
+    /// As httproute-controller leaves them, for `shop/web`.
+    fn leave(&mut self, hostname: &str) {
+        self.expose("shop/web", hostname);
+        self.world.put(WEB, &json!({ "metadata": { "finalizers": [FINALIZER] } }));
+        self.world.put(ROUTE, &json!({ "spec": spec(hostname, "https") }));
+        let owner = json!({ "kind": "Service", "name": "web", "blockOwnerDeletion": true });
+        let metadata = json!({ "name": "web-backend", "namespace": "shop", "resourceVersion": "1", "ownerReferences": [owner] });
+        self.world.grants.insert(
+            "shop/web-backend".into(),
+            json!({ "metadata": metadata, "spec": grant_spec() }),
+        );
+    }
+
+    fn routing(&self) -> Routing {
+        let World { policy, .. } = &self.world;
+        let defaults =
+            Defaults { gateway: ObjectName::new("infra", "edge"), section: "https".into() };
+        let (duties, stored) = (self.world.duties().unwrap(), self.world.stored());
+        Routing::of(&duties, stored.as_ref(), policy, &defaults, &self.world).unwrap()
+    }
+
+    /// One pass of a worker. Gives whether it was at rest, and the Events of Services as
+    /// `recipient reason`, with the cause of a failure.
+    fn pass(&mut self) -> (bool, Vec<String>) {
+        let routing = self.routing();
+        let was_at_rest = routing.edits.is_empty() && self.world.is_at_rest();
+        for edit in routing.edits.iter().filter(|edit| edit.json.is_null()) {
+            let key = format!("{} {}", edit.kind.name, edit.id.as_str());
+            let stored = self.world.others.get(&key).or(self.world.grants.get(edit.id.as_str()));
+            assert_eq!(
+                stored.unwrap()["metadata"]["labels"]["app.kubernetes.io/managed-by"],
+                "gateway-cert"
+            );
+        }
+        self.world.make(&routing.edits);
+        self.world.pass();
+        let mut events = Vec::new();
+        for (notice, uid) in routing.news(&routing.edits, &[], &mut self.journal) {
+            assert!(!notice.note.contains(char::is_control));
+            let cause =
+                notice.note.split(": ").nth(1).filter(|_| notice.reason == "HTTPRouteFailed");
+            events.push(format!("{} {}", notice.to.as_str(), cause.unwrap_or(&notice.reason)));
+            self.journal.record(notice, uid);
+        }
+        (was_at_rest, events)
+    }
+
+    #[track_caller]
+    fn settle(&mut self) -> Vec<String> {
+        let mut all = Vec::new();
+        for _ in 0..8 {
+            let (was_at_rest, events) = self.pass();
+            all.extend(events);
+            if was_at_rest {
+                return all;
+            }
+        }
+        panic!("it never comes to rest: {:#?}", self.routing().edits);
+    }
+
+    /// The names of the listeners that the route of `shop/web` has as its parents.
+    fn sections(&self) -> Vec<String> {
+        let name = |parent: &Value| {
+            format!("{} {}", parent["kind"], parent["sectionName"]).replace('"', "")
+        };
+        self.world.others[ROUTE]["spec"]["parentRefs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(name)
+            .collect()
+    }
+
+    fn routes(&self) -> Vec<&str> {
+        self.world.all("HTTPRoute").map(|(id, _)| id).collect()
+    }
+
+    fn has_nothing(&self) -> bool {
+        let finalizers = self.world.others[WEB]["metadata"]["finalizers"].as_array();
+        self.routes().is_empty()
+            && !self.world.grants.contains_key("shop/web-backend")
+            && finalizers.is_none_or(|all| !all.contains(&FINALIZER.into()))
+    }
+}
+
+fn spec(hostname: &str, section: &str) -> Value {
+    json!({
+        "parentRefs": [{ "group": GROUP, "kind": "Gateway", "namespace": "infra", "name": "edge", "sectionName": section }],
+        "hostnames": [hostname],
+        "rules": [{
+            "matches": [{ "path": { "type": "PathPrefix", "value": "/" } }],
+            "backendRefs": [{ "group": "", "kind": "Service", "namespace": "shop", "name": "web", "port": 80, "weight": 1 }],
+        }],
+    })
+}
+
+fn grant_spec() -> Value {
+    json!({
+        "from": [{ "group": GROUP, "kind": "HTTPRoute", "namespace": "infra" }],
+        "to": [{ "group": "", "kind": "Service", "name": "web" }],
+    })
+}

@@ -1,0 +1,28 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gateway-cert-services
+rules:
+  # It patches nothing but its finalizer.
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [list, watch, patch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes]
+    verbs: [list, watch, create, patch, delete]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [grpcroutes]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gateway-cert-services
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gateway-cert-services
+subjects:
+  - kind: ServiceAccount
+    name: gateway-cert
+    namespace: gateway-cert-system
