@@ -78,11 +78,19 @@ pub fn plan_looks_where_it_is_told_and_says_what_it_may_not_read(rig: &mut Rig) 
         ran.stderr
     };
     assert!(error(&format!("{LIVE} --context prod")).starts_with("error: found no cluster. "));
-    rig.kubeconfig_of("kubewarden/policy-server");
-    let limited = "--kubeconfig policy-server.kubeconfig";
+    rig.kubectl("create serviceaccount reader -n blog");
+    rig.kubeconfig_of("blog/reader");
+    let limited = "--kubeconfig reader.kubeconfig";
     assert!(error(limited).contains("Give its settings with --settings"));
     let error = error(&format!("{limited} --settings -"));
     assert!(error.starts_with("error: cannot list gateways.gateway.networking.k8s.io"), "{error}");
+
+    // These two kinds are all that it must have.
+    rig.kubectl("create clusterrole reader --verb=list --resource=gateways,certificates");
+    rig.kubectl("create clusterrolebinding reader --clusterrole=reader --serviceaccount=blog:reader");
+    let plan = || rig.plugin(&format!("plan {limited} --settings -"), "{}");
+    eventually(|| plan().code, Some(1));
+    assert!(plan().stdout.contains("LookupFailed: GatewayClasses may not be listed"));
 }
 
 /// Waits until the first broken link is `step` and says `words`, and gives the command for it.

@@ -161,7 +161,9 @@ impl Rig {
             "spec": { "dnsNames": ["probe.test"], "issuerRef": { "name": "ca" } },
         });
         let marker = certificate("infra/probe", &marker);
-        let probe = gateway(&json!({ "metadata": { "name": "probe" } }));
+        // Under another profile, the marker might wait to be issued.
+        let annotations = json!({ "gateway-cert-operator.io/profile": "standard" });
+        let probe = gateway(&json!({ "metadata": { "name": "probe", "annotations": annotations } }));
         let sees_it = || {
             let ran = self.try_kubectl("create --dry-run=server -o json -f -", &probe);
             ran.ok.then(|| ran.stdout.contains("probe.test"))
