@@ -13,12 +13,12 @@ use serde_json::{Value, json};
 
 use crate::world::{World, ours};
 
-const HOSTNAMES: &[&str] = &["a.shop.io", "b.shop.io", "*.shop.io", "blog.io", "infra.io"];
+pub const HOSTNAMES: &[&str] = &["a.shop.io", "b.shop.io", "*.shop.io", "blog.io", "infra.io"];
 const CERTIFICATES: &[&str] = &["infra/a", "shop/a", "shop/b", "blog/a"];
 const SHOP_ALONE: &str = "shop=*.shop.io";
 
 #[derive(Clone, Debug)]
-enum Edit {
+pub enum Edit {
     Claim { id: &'static str, secret: &'static str, hostnames: Vec<&'static str>, ready: bool },
     Delete(&'static str),
     Annotate(&'static str, &'static str, Option<&'static str>),
@@ -27,7 +27,7 @@ enum Edit {
     Manual(Vec<Value>),
 }
 
-fn edit() -> impl Strategy<Value = Edit> {
+pub fn edit() -> impl Strategy<Value = Edit> {
     let id = || select(CERTIFICATES);
     let claim = (id(), select(&["one", "two"]), subsequence(HOSTNAMES, 1..=2), 0..4);
     let manual = vec![
@@ -51,7 +51,7 @@ fn edit() -> impl Strategy<Value = Edit> {
 }
 
 impl World {
-    fn apply(&mut self, edit: Edit) {
+    pub fn apply(&mut self, edit: Edit) {
         let annotate = |object: &mut Value, name, value: Option<&str>| {
             json_patch::merge(
                 object,
@@ -84,7 +84,7 @@ impl World {
     }
 
     /// Each hostname that a client could get, with the namespace that answers and the place where.
-    fn served(&self) -> Vec<(String, String, &'static str)> {
+    pub fn served(&self) -> Vec<(String, String, &'static str)> {
         let on_gateway = listeners(&self.gateway).map(|it| ("infra", it, "Gateway"));
         let in_sets = self.all("ListenerSet").flat_map(|(id, set)| {
             listeners(set).map(move |it| (id.split_once('/').unwrap().0, it, "ListenerSet"))
@@ -110,7 +110,7 @@ impl World {
         served
     }
 
-    fn has_manual(&self) -> bool {
+    pub fn has_manual(&self) -> bool {
         !listeners(&self.gateway).all(is_managed)
     }
 }

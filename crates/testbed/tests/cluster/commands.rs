@@ -87,7 +87,9 @@ pub fn plan_looks_where_it_is_told_and_says_what_it_may_not_read(rig: &mut Rig) 
 
     // These two kinds are all that it must have.
     rig.kubectl("create clusterrole reader --verb=list --resource=gateways,certificates");
-    rig.kubectl("create clusterrolebinding reader --clusterrole=reader --serviceaccount=blog:reader");
+    rig.kubectl(
+        "create clusterrolebinding reader --clusterrole=reader --serviceaccount=blog:reader",
+    );
     let plan = || rig.plugin(&format!("plan {limited} --settings -"), "{}");
     eventually(|| plan().code, Some(1));
     assert!(plan().stdout.contains("LookupFailed: GatewayClasses may not be listed"));

@@ -95,24 +95,28 @@ impl<'a> Case<'a> {
             consent = Consent::Granted;
             standing.troubles.push(Trouble::AsFound);
         }
-        if let Err(denial) = holders.hear(namespace, hostname, consent, self.held().is_some()) {
+        let found = self.route.as_ref();
+        let wish = self.wish.as_ref().and_then(|wish| wish.as_ref().ok());
+        let attached = wish.map(|wish| (wish, front.attach(namespace, wish, found)));
+        let narrowed = attached.as_ref().and_then(|(_, attachment)| attachment.narrowed.as_ref());
+        if let Err(denial) = (narrowed.map_or(Ok(()), |it| holders.check_listener(namespace, it)))
+            .and_then(|()| holders.hear(namespace, hostname, consent, self.held().is_some()))
+        {
             return self.dismiss(Some(Trouble::Denied(hostname.clone(), denial)), desk);
         }
 
         self.set_finalizer(true, desk);
-        let Some(Ok(wish)) = &self.wish else {
+        let Some((wish, attachment)) = attached else {
             // A typo is no outage: what is stored stays as it is.
             standing.troubles.extend(typo.cloned().map(Trouble::Typo));
             return standing;
         };
         let mut grants = self.grants.iter();
         if self.wants_grant {
-            let found = grants.next();
-            let grant = desk.grants.grant(&self.service.metadata, found);
-            desk.ensure(grant, found);
+            let stored = grants.next();
+            let grant = desk.grants.grant(&self.service.metadata, stored);
+            desk.ensure(grant, stored);
         }
-        let found = self.route.as_ref();
-        let attachment = front.attach(namespace, wish, found);
         let route = desk.routes.route(&self.id, found, wish, &attachment.parents, as_found);
         let id = route.id.clone();
         if desk.ensure(route, found) {

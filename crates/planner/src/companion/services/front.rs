@@ -7,6 +7,7 @@ use crate::{
     cluster::{Cluster, LookupError},
     finding::Finding,
     gateway::Gateway,
+    hostname::Hostname,
     kind::Kind,
     listener::Listener,
     listener_set::{ListenerSet, ListenerSets},
@@ -33,6 +34,8 @@ pub(super) struct Attachment {
     pub parents: Vec<Value>,
     /// Whether the first is a listener that takes the route.
     pub is_sound: bool,
+    /// That listener's hostname, if it is only a part of the route's wildcard.
+    pub narrowed: Option<Hostname>,
 }
 
 impl<'a> Front<'a> {
@@ -99,14 +102,13 @@ impl<'a> Front<'a> {
         let current = current.map(Section::parent_ref);
         let current = current.filter(|it| *it != parent && had.is_some_and(|had| had.contains(it)));
 
-        let takes_it = |it: Section| {
-            let overlaps = |own: &str| own.parse().is_ok_and(|own| wish.hostname.overlaps(&own));
-            it.listener.hostname().is_none_or(overlaps)
-                && it.admits(Kind::HTTP_ROUTE, home, &self.namespaces)
-        };
+        let own = planned.and_then(|it| it.listener.hostname()?.parse::<Hostname>().ok());
+        let admits = |it: Section| it.admits(Kind::HTTP_ROUTE, home, &self.namespaces);
         Attachment {
             parents: [parent].into_iter().chain(current).collect(),
-            is_sound: planned.is_some_and(takes_it),
+            is_sound: planned.is_some_and(admits)
+                && own.as_ref().is_none_or(|own| own.overlaps(&wish.hostname)),
+            narrowed: own.filter(|own| own.falls_under(wish.hostname.as_str())),
         }
     }
 }

@@ -59,6 +59,13 @@ impl<'a> Holders<'a> {
         holders
     }
 
+    /// A wildcard route on the listener for `narrowed` would get that one's traffic.
+    pub fn check_listener(&self, namespace: &str, narrowed: &Hostname) -> Result<(), Denial> {
+        let holder = self.listeners.get(narrowed.as_str());
+        let holder = holder.map_or(self.front.gateway.namespace(), String::as_str);
+        if holder == namespace { Ok(()) } else { Err(Denial::Taken(holder.into())) }
+    }
+
     /// Gives `hostname` to a Service in `namespace`, or says why not. One whose route has it `held`
     /// loses it only to an older route of a Service, or to another tenant's listener.
     pub fn hear(

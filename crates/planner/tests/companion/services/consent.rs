@@ -112,6 +112,17 @@ fn a_route_never_follows_its_hostname_onto_another_tenants_listener() {
 }
 
 #[test]
+fn a_wildcard_route_may_not_name_another_tenants_listener_even_once_it_is_served() {
+    let mut routed = Routed::serving("*.apps.test");
+    routed.world.claim("shop/web", "one", &["shop.apps.test"]);
+    routed.world.claim("blog/web", "one", &["blog.apps.test"]);
+    routed.annotate("shop/web", "section-name", "auto-web-shop-apps-test");
+    assert_eq!(routed.settle(), ["shop/web HTTPRouteReconciled"]);
+    routed.annotate("shop/web", "section-name", "auto-web-blog-apps-test");
+    assert_eq!(routed.settle(), ["shop/web HTTPRouteDeleted", "shop/web HostnameTaken"]);
+}
+
+#[test]
 fn a_typo_does_not_keep_a_route_that_has_lost_consent() {
     let mut routed = Routed::serving("a.example.com");
     routed.annotate("shop/web", "hostname", "?");

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod consent;
+mod histories;
 mod objects;
 
 use gateway_cert_planner::{

@@ -163,7 +163,8 @@ impl Rig {
         let marker = certificate("infra/probe", &marker);
         // Under another profile, the marker might wait to be issued.
         let annotations = json!({ "gateway-cert-operator.io/profile": "standard" });
-        let probe = gateway(&json!({ "metadata": { "name": "probe", "annotations": annotations } }));
+        let probe =
+            gateway(&json!({ "metadata": { "name": "probe", "annotations": annotations } }));
         let sees_it = || {
             let ran = self.try_kubectl("create --dry-run=server -o json -f -", &probe);
             ran.ok.then(|| ran.stdout.contains("probe.test"))
