@@ -94,13 +94,13 @@ pub(crate) fn in_order<'a>(
     history: &'a History,
     attached: &'a Attached,
 ) -> Vec<Claim<'a>> {
-    let claim = |by: &'a Claimant, hostname| Claim {
-        by,
-        hostname,
-        held: history.held_by(by.secret, hostname),
-        kept: (attached.kept(&by.certificate.id, hostname))
-            .filter(|_| by.layout == Layout::ListenerSet || by.frozen),
-        rival: attached.holder(hostname.as_str()).filter(|set| by.yields_to(set)),
+    let claim = |by: &'a Claimant, hostname| {
+        let kept = attached.kept(&by.certificate.id, by.secret, hostname);
+        let kept = kept.filter(|_| by.layout == Layout::ListenerSet || by.frozen);
+        let is_other = |set: &&ListenerSet| kept.is_none_or(|(own, _)| own.id != set.id);
+        let rival =
+            attached.holder(hostname.as_str()).filter(is_other).filter(|it| by.yields_to(it));
+        Claim { by, hostname, held: history.held_by(by.secret, hostname), kept, rival }
     };
     let mut claims: Vec<_> = (claimants.iter())
         .flat_map(|by| by.hostnames.iter().map(move |hostname| claim(by, hostname)))

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::{
+    accepted::Accepted,
     annotation,
     cluster::Cluster,
     finding::{Caveat, Finding},
     gateway::Gateway,
     grant::ReferenceGrant,
-    seating::Accepted,
 };
 
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];

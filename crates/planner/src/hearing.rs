@@ -19,7 +19,7 @@ pub(crate) struct Hearing<'a> {
     before: &'a Gateway,
     pub options: Options,
     certificates: Vec<Certificate>,
-    sets: ListenerSets,
+    pub sets: ListenerSets,
 }
 
 impl<'a> Hearing<'a> {

@@ -27,8 +27,8 @@ pub(crate) struct Holding<'a> {
 /// The hostnames of the attached ListenerSets. Tenants write those, so they are no history.
 #[derive(Default)]
 pub(crate) struct Attached<'a> {
-    /// The one that the data plane gives each hostname to, on the port.
-    first: BTreeMap<&'a str, &'a ListenerSet>,
+    /// The one that the data plane gives each hostname to on the port, with its Secret if it has one.
+    first: BTreeMap<&'a str, (&'a ListenerSet, Option<Holding<'a>>)>,
     ours: BTreeMap<(&'a ObjectName, &'a str), (&'a ListenerSet, Holding<'a>)>,
 }
 
@@ -82,12 +82,12 @@ impl<'a> Attached<'a> {
         for set in &sets.attached {
             for listener in set.listeners.iter().filter(|it| it.binding().speaks_tls()) {
                 let Some(hostname) = listener.hostname() else { continue };
+                let holding =
+                    || Some(Holding { listener, secret: listener.secret(set.id.namespace())? });
                 if listener.binding().port == port {
-                    attached.first.entry(hostname).or_insert(set);
+                    attached.first.entry(hostname).or_insert_with(|| (set, holding()));
                 }
-                let secret = listener.secret(set.id.namespace());
-                if let (Some(certificate), Some(secret)) = (&set.certificate, secret) {
-                    let holding = Holding { listener, secret };
+                if let Some((certificate, holding)) = set.certificate.as_ref().zip(holding()) {
                     attached.ours.entry((certificate, hostname)).or_insert((set, holding));
                 }
             }
@@ -96,16 +96,26 @@ impl<'a> Attached<'a> {
     }
 
     pub fn holder(&self, hostname: &str) -> Option<&'a ListenerSet> {
-        self.first.get(hostname).copied()
+        self.first.get(hostname).map(|(set, _)| *set)
     }
 
-    /// Where a Certificate's own ListenerSets have `hostname`.
+    /// Where a Certificate's own ListenerSets have `hostname`. One that was written by hand is its
+    /// own too, if that is beside it and serves its `secret`.
     pub fn kept(
         &'a self,
         certificate: &'a ObjectName,
+        secret: &ObjectName,
         hostname: &'a Hostname,
     ) -> Option<(&'a ListenerSet, &'a Holding<'a>)> {
-        let (set, holding) = self.ours.get(&(certificate, hostname.as_str()))?;
-        Some((set, holding))
+        match self.first.get(hostname.as_str()) {
+            Some((set, Some(holding)))
+                if set.certificate.is_none()
+                    && set.id.namespace() == secret.namespace()
+                    && holding.secret == *secret =>
+            {
+                Some((set, holding))
+            }
+            _ => self.ours.get(&(certificate, hostname.as_str())).map(|(set, it)| (*set, it)),
+        }
     }
 }

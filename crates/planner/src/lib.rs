@@ -17,6 +17,7 @@
 //! [`companion`] goes on from the plan for a stored Gateway to what must be written around it.
 //! [`Preview`] shows a plan before it is carried out, and [`explain`] follows one hostname through it.
 
+mod accepted;
 mod annotation;
 mod certificate;
 mod check;

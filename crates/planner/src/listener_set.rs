@@ -182,6 +182,11 @@ impl ListenerSets {
         })
     }
 
+    /// The attached ones that are not the companion's.
+    pub fn by_hand(&self) -> impl Iterator<Item = &ListenerSet> {
+        self.attached.iter().filter(|set| set.certificate.is_none())
+    }
+
     pub fn admit(&self, namespace: &str) -> bool {
         self.admitted.contains(namespace)
     }

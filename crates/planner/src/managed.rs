@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    finding::Finding, gateway::Gateway, history::History, listener::Listener,
-    listener_set::ListenerSet, seating::Accepted,
+    accepted::Accepted, finding::Finding, gateway::Gateway, history::History, listener::Listener,
+    listener_set::ListenerSet,
 };
 
 #[derive(Default)]

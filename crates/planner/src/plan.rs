@@ -1,6 +1,7 @@
 //! Runs the steps in order.
 
 use crate::{
+    accepted::Accepted,
     certificate::Certificate,
     check,
     cluster::Cluster,
@@ -13,7 +14,6 @@ use crate::{
     listener_set::ListenerSet,
     managed::{Managed, last_to_go},
     options::{Layers, Settings},
-    seating::Accepted,
 };
 
 /// What an accepted write stores, and what its writer is told.
@@ -27,6 +27,8 @@ pub struct Plan {
     pub(crate) accepted: Vec<Accepted>,
     /// For the companion to write.
     pub(crate) sets: Vec<ListenerSet>,
+    /// The other attached ListenerSets, in the order of their precedence.
+    pub(crate) by_hand: Vec<ListenerSet>,
 }
 
 impl Plan {
@@ -102,5 +104,6 @@ pub fn plan(
 
     let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
     let listeners = (listeners != gateway.listeners).then_some(listeners);
-    Ok(Plan { listeners, findings, accepted: managed.accepted, sets: managed.sets })
+    let by_hand = hearing.iter().flat_map(|hearing| hearing.sets.by_hand()).cloned().collect();
+    Ok(Plan { listeners, findings, accepted: managed.accepted, sets: managed.sets, by_hand })
 }

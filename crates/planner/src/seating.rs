@@ -3,33 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
+    accepted::Accepted,
     claim::Claim,
     contest::Award,
     gateway::Gateway,
-    hostname::Hostname,
-    kind::Kind,
     listener::{Listener, MAX_LISTENERS, SHARED_NAME},
     listener_set::{ListenerSet, ListenerSets},
     name::ObjectName,
     naming,
     options::{AllowedRoutes, Layout, Options},
-    section::Section,
 };
-
-/// A claim that won, with the listener that serves it after this write.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Accepted {
-    pub certificate: ObjectName,
-    pub hostname: Hostname,
-    pub listener: Listener,
-    /// The ListenerSet that has `listener`, unless the Gateway does.
-    pub set: Option<ObjectName>,
-    pub secret: ObjectName,
-    pub adopted: bool,
-    /// The name of the Gateway's listener that served it before.
-    pub was: Option<String>,
-    pub is_new: bool,
-}
 
 struct Seating<'a> {
     gateway: &'a Gateway,
@@ -40,38 +23,6 @@ struct Seating<'a> {
     /// Each Certificate's ListenerSets, with how many listeners they have had or gained.
     rooms: BTreeMap<&'a ObjectName, Vec<(ObjectName, usize)>>,
     sets: BTreeMap<ObjectName, ListenerSet>,
-}
-
-impl Accepted {
-    pub fn section<'a>(&'a self, gateway: &'a ObjectName) -> Section<'a> {
-        let (kind, parent) =
-            self.set.as_ref().map_or((Kind::GATEWAY, gateway), |set| (Kind::LISTENER_SET, set));
-        Section { kind, parent, listener: &self.listener }
-    }
-
-    /// A ListenerSet is beside its Secret, and so needs none.
-    pub fn needs_grant(&self, gateway: &ObjectName) -> bool {
-        self.set.is_none() && self.certificate.namespace() != gateway.namespace()
-    }
-
-    /// Whether a Gateway with these `listeners` and `sets`, in order of name, serves it as planned.
-    /// The shared listener does, whoever else is still to join or leave.
-    pub fn is_among(
-        &self,
-        listeners: &[Listener],
-        sets: &[ListenerSet],
-        gateway: &ObjectName,
-    ) -> bool {
-        let shares = |stored: &Listener| {
-            stored.is_shared() && stored.secrets(gateway.namespace()).any(|it| it == self.secret)
-        };
-        match &self.set {
-            Some(id) => ListenerSet::find(sets, id)
-                .is_some_and(|set| set.listeners.contains(&self.listener)),
-            None if self.listener.is_shared() => listeners.iter().any(shares),
-            None => listeners.contains(&self.listener),
-        }
-    }
 }
 
 /// One for each award, and the ListenerSets that they need, in order of name.
@@ -140,6 +91,7 @@ impl<'a> Seating<'a> {
             certificate: claim.by.certificate.id.clone(),
             hostname: claim.hostname.clone(),
             listener,
+            by_hand: set.is_some() && claim.kept.is_some_and(|(set, _)| set.certificate.is_none()),
             set,
             secret: award.secret().clone(),
             adopted: award.adopted,
@@ -159,6 +111,9 @@ impl<'a> Seating<'a> {
         let claim = &award.claim;
         let certificate = &claim.by.certificate.id;
         let (id, name) = match claim.kept {
+            Some((set, kept)) if set.certificate.is_none() => {
+                return (kept.listener.clone(), set.id.clone());
+            }
             Some((set, kept)) => (set.id.clone(), kept.listener.name().to_owned()),
             None => {
                 (self.room(certificate), self.new_name(Some(certificate), claim, held_name(claim)))

@@ -2,6 +2,7 @@
 
 use super::{Edit, Policy, grants::Grants, sets};
 use crate::{
+    accepted::Accepted,
     certificate::Certificate,
     cluster::{Cluster, LookupError},
     finding::Stall,
@@ -10,7 +11,6 @@ use crate::{
     listener_set::{self, ListenerSet},
     name::ObjectName,
     plan::Plan,
-    seating::Accepted,
     survey,
 };
 

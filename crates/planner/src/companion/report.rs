@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Duties, Edit, Notice, Recipient};
 use crate::{
+    accepted::Accepted,
     finding::{self, Caveat, Finding, NOT_CONVERGED, SERVED, Stall},
     gateway::Gateway,
     hostname::Hostname,
@@ -11,7 +12,6 @@ use crate::{
     listener::{Listener, Slots},
     name::ObjectName,
     plan::Plan,
-    seating::Accepted,
 };
 
 /// One object can have a fault for each of its names or annotations, and each would be an Event.

@@ -156,7 +156,7 @@ impl Path<'_> {
         let Preview { id, before, sets_before, .. } = self.preview;
         match self.claim {
             Some(claim) => claim.is_among(before, sets_before, id),
-            None => before.contains(self.section.listener),
+            None => !self.section.is_on_gateway() || before.contains(self.section.listener),
         }
     }
 }

@@ -74,7 +74,9 @@ impl Path<'_> {
     /// Adds the listener to a route, and takes away no parent that works.
     fn attach(self, route: &Route, (index, parent): (usize, &Reference)) -> Kubectl {
         let on_gateway = Section::all(Kind::GATEWAY, &self.preview.id, &self.preview.listeners);
-        let mut all = on_gateway.chain(self.preview.sets.iter().flat_map(ListenerSet::sections));
+        let mut all = on_gateway.chain(
+            self.preview.sets.iter().chain(&self.preview.by_hand).flat_map(ListenerSet::sections),
+        );
         let works = all.any(|section| route.selects(parent, section));
         let (op, place) = match (works, &parent.section_name) {
             (false, _) => ("replace", index.to_string()),

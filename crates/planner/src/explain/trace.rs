@@ -5,6 +5,7 @@ use super::{
     kubectl::{GATEWAY, Kubectl},
 };
 use crate::{
+    accepted::Accepted,
     certificate::Certificate,
     finding::{Finding, Flaw},
     hostname::Hostname,
@@ -13,7 +14,6 @@ use crate::{
     listener_set::ListenerSet,
     name::ObjectName,
     preview::{Preview, Verdict},
-    seating::Accepted,
     section::{self, Section},
 };
 
@@ -183,7 +183,7 @@ fn most_specific<'a>(
     hostname: &Hostname,
 ) -> Option<Section<'a>> {
     let all = Section::all(Kind::GATEWAY, &preview.id, listeners);
-    let all = all.chain(sets.iter().flat_map(ListenerSet::sections));
+    let all = all.chain(sets.iter().chain(&preview.by_hand).flat_map(ListenerSet::sections));
     let secure = all.filter(|section| section.listener.binding().speaks_tls());
     section::most_specific(secure, hostname, |section| section.listener.is_managed())
 }

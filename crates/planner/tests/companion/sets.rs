@@ -139,6 +139,27 @@ fn someone_elses_set_is_stepped_around_and_ours_is_mended() {
 }
 
 #[test]
+fn a_set_that_was_written_by_hand_is_the_certificates_own_if_it_serves_its_secret() {
+    for (secret, on_gateway, told) in
+        [("one", 1, "shop/web Served"), ("other", 2, "shop/web HostnameTaken")]
+    {
+        let mut world = World::serving();
+        let tls = json!({ "certificateRefs": [{ "name": secret }] });
+        let listener = json!({ "name": "mine", "hostname": "shop.test", "port": 443, "protocol": "HTTPS", "tls": tls });
+        let parent = json!({ "name": "edge", "namespace": "infra" });
+        world.put(
+            "ListenerSet shop/mine",
+            &json!({ "spec": { "parentRef": parent, "listeners": [listener] } }),
+        );
+        let before = world.others.clone();
+        world.lay_out("listener-set");
+        assert!(world.settle().contains(&told.to_owned()));
+        assert_eq!(world.others, before);
+        assert_eq!(world.gateway["spec"]["listeners"].as_array().unwrap().len(), on_gateway);
+    }
+}
+
+#[test]
 fn a_set_goes_with_consent_with_allowed_listeners_and_with_its_gateway() {
     let endings: [(fn(&mut World), _); 3] = [
         (

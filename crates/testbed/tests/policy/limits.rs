@@ -22,6 +22,19 @@ fn claims_past_64_listeners_are_refused_and_the_write_goes_through() {
 }
 
 #[test]
+fn the_shared_listener_holds_64_secrets_whose_hostnames_would_not_fit_any_other_way() {
+    let layout = |value: Value| json!({ "metadata": { "annotations": { "gateway-cert-operator.io/layout": value } } });
+    let certificates: Vec<_> = (10..75).map(|n| claiming(&format!("infra/c{n}"), 2)).collect();
+    let answer = admit(&gateway(&layout("shared".into())), None, certificates.clone());
+    assert_eq!(reasons(&answer), ["ListenerLimit"; 2]);
+    let stored = answer.mutated_object.unwrap();
+    assert_eq!(listeners(&stored)[1]["tls"]["certificateRefs"].as_array().unwrap().len(), 64);
+
+    let answer = admit(&patched(stored.clone(), &layout(Value::Null)), Some(&stored), certificates);
+    assert_eq!((answer.accepted, reasons(&answer)), (false, vec!["ListenerLimit"]));
+}
+
+#[test]
 fn on_a_full_gateway_an_older_certificate_evicts_nobody() {
     let old = json!({ "metadata": { "creationTimestamp": "2020-01-01T00:00:00Z" } });
     let certificates = vec![patched(claiming("infra/elder", 1), &old), claiming("infra/many", 63)];

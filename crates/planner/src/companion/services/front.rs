@@ -61,8 +61,7 @@ impl<'a> Front<'a> {
     /// In the order of their precedence, once the plan is carried out.
     pub fn planned(&self) -> impl Iterator<Item = Section<'_>> {
         let listeners = self.plan.listeners.as_ref().unwrap_or(&self.gateway.listeners);
-        let theirs = self.sets.attached.iter().filter(|set| set.certificate.is_none());
-        let sets = self.plan.sets.iter().chain(theirs).flat_map(ListenerSet::sections);
+        let sets = self.plan.sets.iter().chain(&self.plan.by_hand).flat_map(ListenerSet::sections);
         Section::all(Kind::GATEWAY, &self.gateway.id, listeners).chain(sets)
     }
 

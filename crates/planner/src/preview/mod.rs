@@ -1,10 +1,15 @@
 //! What a write of one Gateway would change, for people to see beforehand.
 
+mod change;
+
 use std::{collections::BTreeSet, ptr};
 
 use serde_json::{Value, json};
 
+pub use change::{Change, SetPreview};
+
 use crate::{
+    accepted::Accepted,
     certificate::Certificate,
     cluster::{Cluster, LookupError},
     finding::{Caveat, Finding},
@@ -15,7 +20,6 @@ use crate::{
     name::ObjectName,
     options::Settings,
     plan::Plan,
-    seating::Accepted,
     survey,
 };
 
@@ -38,31 +42,6 @@ pub enum Verdict {
     NotFound,
 }
 
-/// One difference in a Gateway's listeners, which are told apart by name.
-#[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the names say it")]
-pub enum Change {
-    Added(Listener),
-    Changed {
-        before: Listener,
-        after: Listener,
-    },
-    Removed(Listener),
-    /// Their order is all that differs.
-    Reordered,
-}
-
-/// One of the companion's ListenerSets, as it is stored and as it is planned. Either has no
-/// listeners if there is no such ListenerSet.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the comment above covers them")]
-pub struct SetPreview<'a> {
-    pub id: &'a ObjectName,
-    pub before: &'a [Listener],
-    pub listeners: &'a [Listener],
-}
-
 /// The outcome of a write that has not been made.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -83,6 +62,7 @@ pub struct Preview<'a> {
     /// Both in order of name.
     pub(crate) sets: Vec<ListenerSet>,
     pub(crate) sets_before: Vec<ListenerSet>,
+    pub(crate) by_hand: Vec<ListenerSet>,
     /// Each Certificate that is entitled to a grant, with its Secret.
     entitled: Vec<(ObjectName, ObjectName)>,
 }
@@ -92,37 +72,6 @@ impl Write<'_> {
     fn is_first(self) -> bool {
         self.stored.is_some_and(|stored| ptr::eq(stored, self.manifest))
             && self.manifest.pointer("/metadata/creationTimestamp").is_none_or(Value::is_null)
-    }
-}
-
-impl Change {
-    fn between(old: &[Listener], new: &[Listener]) -> Vec<Self> {
-        // A manifest can have one name twice, so each old listener is paired at most once.
-        let (mut unpaired, mut changes) = (Vec::from_iter(old), Vec::new());
-        for after in new {
-            let same = unpaired.iter().position(|before| *before == after);
-            let namesake =
-                same.or_else(|| unpaired.iter().position(|it| it.name() == after.name()));
-            changes.extend(match namesake.map(|index| unpaired.remove(index)) {
-                None => Some(Self::Added(after.clone())),
-                Some(before) if before == after => None,
-                Some(before) => {
-                    Some(Self::Changed { before: before.clone(), after: after.clone() })
-                }
-            });
-        }
-        changes.extend(unpaired.into_iter().cloned().map(Self::Removed));
-        if changes.is_empty() && new != old {
-            changes.push(Self::Reordered);
-        }
-        changes
-    }
-}
-
-impl SetPreview<'_> {
-    /// Empty if the stored listeners stay exactly as they are.
-    pub fn changes(&self) -> Vec<Change> {
-        Change::between(self.before, self.listeners)
     }
 }
 
@@ -164,7 +113,7 @@ impl<'a> Preview<'a> {
         let entitled = (grant::entitled(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, findings, accepted, sets } = plan;
+        let Plan { listeners, findings, accepted, sets, by_hand } = plan;
         // Where that list decides anything, the plan has failed or warned already.
         let ours = listener_set::Object::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
@@ -183,6 +132,7 @@ impl<'a> Preview<'a> {
             accepted,
             sets,
             sets_before,
+            by_hand,
             entitled,
         })
     }
