@@ -83,6 +83,13 @@ ADD_APP='[{"op": "add", "path": "/spec/listeners/1", "value": {
   expect patch "$ADD_APP"
 }
 
+@test "a failed check warns, and under deny rejects" {
+  run -0 --separate-stderr admit shoot local
+  expect '[.allowed, patch, reasons]' '[true, null, ["PurposeNotAllowed"]]'
+  run -0 --separate-stderr admit shoot local '{"checks": "deny"}'
+  expect '[.allowed, (.status.message | split(":")[0])]' '[false, "PurposeNotAllowed"]'
+}
+
 @test "bad settings are refused by name" {
   run -1 admit create local '{"port": 0}'
   # kwctl gives this verdict as text.

@@ -57,7 +57,7 @@ mod survey;
 pub use certificate::named_gateways;
 pub use check::Check;
 pub use cluster::{Cluster, LookupError, Query};
-pub use finding::{Caveat, Fault, Finding, Flaw, Refusal, Stall};
+pub use finding::{Caveat, Finding, Flaw, Refusal, Remark, Stall};
 pub use gateway::Gateway;
 pub use hostname::{Hostname, HostnameFault};
 pub use kind::Kind;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     gateway::Gateway,
     kind::Kind,
     options::Settings,
@@ -27,5 +27,5 @@ pub(super) fn faults(class: &Value, _: &Settings, cluster: &dyn Cluster) -> Vec<
     };
     let template =
         "GatewayClass {} is used by {}. Delete those Gateways first, or change their class.";
-    vec![Fault::found("GatewaysExist", template, &[name, &named])]
+    vec![Remark::finding("GatewaysExist", template, &[name, &named])]
 }

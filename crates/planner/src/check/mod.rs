@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     gateway::Gateway,
     kind::Kind,
     options::{AllowedRoutes, BadValue, Options, Settings, word},
@@ -82,7 +82,7 @@ pub(crate) fn gateway(
     if is_list && !options.profile.has_selectors && checks != Checks::Off {
         let template = "allowedRoutes lists namespaces, which needs a Selector, so Same is used. \
                         On this implementation, set it to All or Same.";
-        findings.push(Fault::found("UnsupportedField", template, &[]));
+        findings.push(Remark::finding("UnsupportedField", template, &[]));
     }
     Ok(findings)
 }
@@ -121,7 +121,7 @@ fn may_reject(finding: &Finding) -> bool {
     let reason = finding.reason();
     let is_fault = match finding {
         Finding::On { finding, .. } => finding.is_refusal(),
-        _ => matches!(finding, Finding::Fault(_)),
+        _ => matches!(finding, Finding::Remark(_)),
     };
     is_fault
         && !reason.ends_with("NotFound")

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     kind::Kind,
     options::Settings,
 };
@@ -21,5 +21,5 @@ pub(super) fn faults(shoot: &Value, _: &Settings, _: &dyn Cluster) -> Vec<Findin
     }
     let template = "the extension envoy-gateway is only for Shoots whose spec.purpose is evaluation. \
                     Change the purpose, or disable the extension.";
-    vec![Fault::found("PurposeNotAllowed", template, &[])]
+    vec![Remark::finding("PurposeNotAllowed", template, &[])]
 }

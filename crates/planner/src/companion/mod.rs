@@ -20,7 +20,7 @@ mod services;
 mod sets;
 
 pub use duties::Duties;
-pub use edit::{Edit, Edit as Grant};
+pub use edit::Edit;
 pub use journal::{Journal, Notice, Recipient};
 pub use links::{Link, links};
 pub use policy::Policy;
@@ -28,6 +28,9 @@ pub use report::{Outcome, Report};
 pub use services::{Defaults, Routing};
 
 pub use crate::listener::Slots;
+
+/// An [`Edit`] of a ReferenceGrant.
+pub type Grant = Edit;
 
 /// The companion's field manager, and the value of [`OWNER_LABEL`] on its objects.
 pub const NAME: &str = "gateway-cert";

@@ -1,12 +1,12 @@
 //! What the planner has to say. `Display` gives `<Reason>: <sentence>`, on one short line.
 
 mod claim;
-mod fault;
+mod remark;
 mod warnings;
 mod wording;
 
 pub use claim::{Caveat, Flaw, Refusal};
-pub use fault::Fault;
+pub use remark::Remark;
 pub(crate) use warnings::{more, warnings};
 
 use crate::{
@@ -48,8 +48,8 @@ pub enum Finding {
     Refused { certificate: ObjectName, hostname: Hostname, refusal: Refusal },
     /// A claim has its listener, and there is something to know about it.
     Served { certificate: ObjectName, hostname: Hostname, caveat: Caveat },
-    /// A check failed.
-    Fault(Fault),
+    /// A check failed, or a Service has news.
+    Remark(Remark),
     /// What a Gateway says, for the writer of another object.
     On { gateway: ObjectName, finding: Box<Finding> },
     /// How many findings of each reason did not fit in the answer.
@@ -132,7 +132,7 @@ impl Finding {
             Self::Flawed { flaw, .. } => flaw.reason(),
             Self::Refused { refusal, .. } => refusal.reason(),
             Self::Served { caveat, .. } => caveat.reason(),
-            Self::Fault(fault) => fault.reason,
+            Self::Remark(remark) => remark.reason,
             Self::On { finding, .. } => finding.reason(),
             Self::More { .. } => "More",
             Self::NoRoom { .. } => "ListenerLimit",

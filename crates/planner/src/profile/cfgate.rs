@@ -5,7 +5,7 @@
 use super::{Profile, STANDARD, duration};
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     gateway::Gateway,
     kind::Kind,
     metadata::Named,
@@ -52,10 +52,10 @@ fn check_gateway(gateway: &Gateway, _: Option<&Gateway>, cluster: &dyn Cluster) 
     let Some(tunnel) = gateway.annotations.get("cfgate.io/tunnel-ref").filter(|it| !it.is_empty())
     else {
         let template = "the Gateway has no cfgate.io/tunnel-ref. Name a CloudflareTunnel there.";
-        return vec![Fault::found("TunnelNotFound", template, &[])];
+        return vec![Remark::finding("TunnelNotFound", template, &[])];
     };
     let template = "there is no CloudflareTunnel {}. Create it, or correct cfgate.io/tunnel-ref.";
-    let missing = |id: &str| Fault::found("TunnelNotFound", template, &[id]);
+    let missing = |id: &str| Remark::finding("TunnelNotFound", template, &[id]);
     Vec::from_iter(look_up(TUNNELS, tunnel, gateway.namespace(), cluster, missing))
 }
 
@@ -66,11 +66,11 @@ fn check_route(route: &Route, cluster: &dyn Cluster) -> Vec<Finding> {
     let invalid = ON_ROUTES.into_iter().filter_map(|(name, (expected, is_valid))| {
         let value = annotation(name).filter(|value| !is_valid(value))?;
         let template = "cfgate.io/{} has \"{}\". Use {}.";
-        Some(Fault::found("InvalidAnnotation", template, &[name, value, expected]))
+        Some(Remark::finding("InvalidAnnotation", template, &[name, value, expected]))
     });
     let template =
         "there is no CloudflareAccessPolicy {}. Create it, or correct cfgate.io/access-policy.";
-    let missing = |id: &str| Fault::found("AccessPolicyNotFound", template, &[id]);
+    let missing = |id: &str| Remark::finding("AccessPolicyNotFound", template, &[id]);
     let policy = annotation("access-policy").and_then(|policy| {
         look_up(ACCESS_POLICIES, policy, &route.metadata.namespace, cluster, missing)
     });

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Profile, STANDARD};
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     gateway::Gateway,
     kind::Kind,
     listener::Listener,
@@ -42,12 +42,12 @@ fn check_gateway(gateway: &Gateway, old: Option<&Gateway>, cluster: &dyn Cluster
     for field in ["/allowedListeners", "/tls/backend", "/backendTLS"] {
         if gateway.spec.pointer(field).is_some_and(|value| !value.is_null()) {
             let template = "BIG-IP Next does not support spec{}. Remove it.";
-            faults.push(Fault::found("UnsupportedField", template, &[&field.replace('/', ".")]));
+            faults.push(Remark::finding("UnsupportedField", template, &[&field.replace('/', ".")]));
         }
     }
     if old.is_some_and(|old| addresses(old).is_empty()) && !addresses(gateway).is_empty() {
         let template = "BIG-IP Next cannot turn a dynamic address static. Delete the Gateway and create it again.";
-        faults.push(Fault::found("RecreateRequired", template, &[]));
+        faults.push(Remark::finding("RecreateRequired", template, &[]));
     }
     faults.extend(check_addresses(gateway, cluster));
     faults
@@ -63,7 +63,7 @@ fn check_listener(listener: &Listener) -> Vec<Finding> {
     };
     let unsupported = |field| {
         let template = "listener {} has {}, which BIG-IP Next does not support. Remove that.";
-        Fault::found("UnsupportedField", template, &[name, field])
+        Remark::finding("UnsupportedField", template, &[name, field])
     };
     let faults = [
         listener.hostname().map(|_| unsupported("a hostname")),
@@ -73,12 +73,12 @@ fn check_listener(listener: &Listener) -> Vec<Finding> {
             .then(|| unsupported("a certificateRefs kind other than Secret")),
         (!matches!(protocol, "TCP" | "UDP" | "HTTP" | "HTTPS")).then(|| {
             let template = "listener {} has protocol {}. On BIG-IP Next, use TCP, UDP, HTTP or HTTPS.";
-            Fault::found("UnsupportedProtocol", template, &[name, protocol])
+            Remark::finding("UnsupportedProtocol", template, &[name, protocol])
         }),
         items(json, "/allowedRoutes/kinds").iter().any(is_other_route).then(|| {
             let template = "listener {} allows a kind of route that BIG-IP Next lacks. \
                             Use HTTPRoute, GRPCRoute, or L4Route with the group gateway.k8s.f5net.com.";
-            Fault::found("InvalidRouteKinds", template, &[name])
+            Remark::finding("InvalidRouteKinds", template, &[name])
         }),
     ];
     faults.into_iter().flatten().collect()
@@ -99,7 +99,7 @@ fn check_addresses(gateway: &Gateway, cluster: &dyn Cluster) -> Vec<Finding> {
     let Some(pool) = pools.min_by_key(nearest) else {
         let template =
             "there is no F5BnkGateway {}. Create it, or correct spec.infrastructure.parametersRef.";
-        return vec![Fault::found("ParametersNotFound", template, &[named.name()])];
+        return vec![Remark::finding("ParametersNotFound", template, &[named.name()])];
     };
     let networks = items(&pool.spec, "/ingressConfig/defaultListenerNetworks");
     let template =
@@ -107,7 +107,7 @@ fn check_addresses(gateway: &Gateway, cluster: &dyn Cluster) -> Vec<Finding> {
     (addresses(gateway).into_iter())
         .filter(|address| !networks.iter().any(|network| contains(network, address) == Some(true)))
         .map(|address| {
-            Fault::found("AddressNotUsable", template, &[address, pool.metadata.id().as_str()])
+            Remark::finding("AddressNotUsable", template, &[address, pool.metadata.id().as_str()])
         })
         .collect()
 }

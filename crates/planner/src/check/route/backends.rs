@@ -2,7 +2,7 @@
 
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     grant::ReferenceGrant,
     kind::Kind,
     route::Route,
@@ -29,7 +29,7 @@ pub(super) fn check(
         });
         let template = "the route may not use Service {}. Create a ReferenceGrant in {} from HTTPRoutes in {}.";
         findings.extend(closed.map(|(id, _)| {
-            Fault::found("MissingReferenceGrant", template, &[id.as_str(), id.namespace(), home])
+            Remark::finding("MissingReferenceGrant", template, &[id.as_str(), id.namespace(), home])
         }));
     }
     if backends.is_empty() {
@@ -42,11 +42,11 @@ pub(super) fn check(
         match (services.get(&id), port) {
             (None, _) => {
                 let template = "there is no Service {}. Create it, or correct the backendRef.";
-                findings.push(Fault::found("BackendNotFound", template, &[id.as_str()]));
+                findings.push(Remark::finding("BackendNotFound", template, &[id.as_str()]));
             }
             (Some(service), Some(port)) if !service.has_port(port) => {
                 let template = "Service {} has no port {}. Use one of its spec.ports[].port.";
-                findings.push(Fault::found(
+                findings.push(Remark::finding(
                     "BackendNotFound",
                     template,
                     &[id.as_str(), &port.to_string()],

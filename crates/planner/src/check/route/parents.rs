@@ -2,7 +2,7 @@
 
 use crate::{
     cluster::Cluster,
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     gateway::Gateway,
     kind::Kind,
     listener_set::{ListenerSets, Object},
@@ -31,7 +31,7 @@ pub(super) fn check(
     for parent in &parents {
         let Some(gateway) = gateways.iter().find(|gateway| gateway.id == parent.gateway) else {
             let template = "there is no Gateway {}. Create it, or correct the parentRef.";
-            findings.push(Fault::found("GatewayNotFound", template, &[parent.gateway.as_str()]));
+            findings.push(Remark::finding("GatewayNotFound", template, &[parent.gateway.as_str()]));
             continue;
         };
         let fault = parent.fault(route, gateway, &namespaces, cluster)?;
@@ -76,7 +76,7 @@ fn resolve<'a>(
             parents.push(Parent { reference, kind, id, gateway });
         } else {
             let template = "there is no ListenerSet {}. Create it, or correct the parentRef.";
-            findings.push(Fault::found(NO_MATCH, template, &[id.as_str()]));
+            findings.push(Remark::finding(NO_MATCH, template, &[id.as_str()]));
         }
     }
     Ok(parents)
@@ -124,12 +124,12 @@ impl Parent<'_> {
         let fitting = sections.filter(matches).filter(admits);
         let rank = |it: &Section| (route.specificity(*it), it.listener.binding().speaks_tls());
         Ok(Some(match fitting.min_by_key(|it| std::cmp::Reverse(rank(it))) {
-            Some(Section { kind, parent, listener }) => Fault::found(
+            Some(Section { kind, parent, listener }) => Remark::finding(
                 NO_MATCH,
                 "in {} {}, no listener{} {}. Attach it to listener {} of {} {}.",
                 &[own_kind, id, &wanted, cause, listener.name(), kind.name, parent.as_str()],
             ),
-            None => Fault::found(
+            None => Remark::finding(
                 NO_MATCH,
                 "in {} {}, no listener{} {}. Add one for its hostnames that allows namespace {}.",
                 &[own_kind, id, &wanted, cause, namespace],

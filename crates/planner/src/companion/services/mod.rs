@@ -28,7 +28,7 @@ pub use wish::Defaults;
 use super::{Duties, Edit, Journal, Notice, Policy, journal::Fate};
 use crate::{
     cluster::{Cluster, LookupError},
-    finding::Fault,
+    finding::Remark,
     gateway::Gateway,
     kind::Kind,
     name::ObjectName,
@@ -134,7 +134,7 @@ impl Routing {
         let deleted = deleted.filter_map(|route| {
             Some((
                 route.service()?,
-                Fault::found(DELETED, "HTTPRoute {} was deleted.", &[route.id.as_str()]),
+                Remark::finding(DELETED, "HTTPRoute {} was deleted.", &[route.id.as_str()]),
             ))
         });
         let failed = failed.iter().filter_map(|(edit, cause)| {
@@ -142,7 +142,7 @@ impl Routing {
             let template = "{} {} could not be changed. Mend the cause, and it is tried again: {}";
             Some((
                 edit.service()?,
-                Fault::found(reason, template, &[edit.kind.name, edit.id.as_str(), cause]),
+                Remark::finding(reason, template, &[edit.kind.name, edit.id.as_str(), cause]),
             ))
         });
         let standing = (self.standings.iter()).flat_map(|(service, it)| {

@@ -2,7 +2,7 @@
 
 use super::{front::Attachment, holders::Denial, wish::Typo};
 use crate::{
-    finding::{Fault, Finding},
+    finding::{Finding, Remark},
     hostname::Hostname,
     name::ObjectName,
     service::Service,
@@ -65,7 +65,7 @@ impl Standing {
                 let template = "Service {} has HTTPRoute {} for {}, on listener {} of {} {}.";
                 let values =
                     [service.as_str(), id.as_str(), hostname.as_str(), listener, kind, parent];
-                Fault::found(super::RECONCILED, template, &values)
+                Remark::finding(super::RECONCILED, template, &values)
             });
         routed.chain(self.troubles.iter().map(|trouble| trouble.finding(service))).collect()
     }
@@ -75,15 +75,15 @@ impl Trouble {
     fn finding(&self, service: &ObjectName) -> Finding {
         let (id, namespace) = (service.as_str(), service.namespace());
         let denied = |hostname: &Hostname, template, more: &[&str]| {
-            Fault::found(FAILED, template, &[&[id, hostname.as_str()], more].concat())
+            Remark::finding(FAILED, template, &[&[id, hostname.as_str()], more].concat())
         };
         match self {
-            Self::Typo((name, bad)) => Fault::found(
+            Self::Typo((name, bad)) => Remark::finding(
                 FAILED,
                 "InvalidAnnotation: on Service {}, httproute.controller/{} has \"{}\". Use {}.",
                 &[id, name, &bad.found, &bad.expected],
             ),
-            Self::GatewayNotFound => Fault::found(
+            Self::GatewayNotFound => Remark::finding(
                 FAILED,
                 "GatewayNotFound: Service {} names a Gateway that does not exist. \
                  Create it, or correct httproute.controller/gateway and gateway-namespace.",
@@ -113,13 +113,13 @@ impl Trouble {
                  Use another hostname, or have it removed there.",
                 &[holder],
             ),
-            Self::AsFound => Fault::found(
+            Self::AsFound => Remark::finding(
                 "NamespaceNotAllowed",
                 "Service {} has its route only because that was there first. \
                  List {} and every other tenant in gateway-cert-operator.io/allowed-namespaces.",
                 &[id, namespace],
             ),
-            Self::Unattached(listener) => Fault::found(
+            Self::Unattached(listener) => Remark::finding(
                 "NoMatchingListener",
                 "the route of Service {} names listener {}, which does not take it. It needs one \
                  for its hostname, such as a Certificate's, that allows the Gateway's namespace.",

@@ -105,7 +105,7 @@ impl Wording {
             Finding::BadSetting { path, bad } => {
                 format!("{} {}", self.text(path), self.bad_value(bad))
             }
-            Finding::Fault(fault) => fault.sentence(|value| self.text(value)),
+            Finding::Remark(remark) => remark.sentence(|value| self.text(value)),
             Finding::On { gateway, finding } => self.on(gateway, finding),
             Finding::Listening { certificate, hostname, listener, secret } => format!(
                 "Certificate {} has listener {} for {}, on Secret {}.",

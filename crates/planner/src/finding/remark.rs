@@ -1,20 +1,24 @@
-//! What a failed check says. It brings its own words, so that a profile needs no other file.
+//! A finding that brings its own words, so that a profile or a check needs no other file.
 
 use super::Finding;
 
-/// A failed check.
+/// A reason, and a sentence with values.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct Remark {
     pub(super) reason: &'static str,
     /// With a `{}` for each value. It is static, so that users' text can enter only as a value.
     template: &'static str,
     values: Vec<String>,
 }
 
-impl Fault {
-    pub(crate) fn found(reason: &'static str, template: &'static str, values: &[&str]) -> Finding {
+impl Remark {
+    pub(crate) fn finding(
+        reason: &'static str,
+        template: &'static str,
+        values: &[&str],
+    ) -> Finding {
         let values = values.iter().map(|&value| value.to_owned()).collect();
-        Finding::Fault(Self { reason, template, values })
+        Finding::Remark(Self { reason, template, values })
     }
 
     pub(super) fn sentence(&self, show: impl Fn(&str) -> String) -> String {
