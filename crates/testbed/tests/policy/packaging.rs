@@ -193,5 +193,6 @@ fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
         }
     }
     assert_eq!(allowed, resources(&METADATA));
+    assert_eq!(allowed.len(), Kind::planned_from().chain([Kind::SERVICE]).count());
     assert_eq!(yaml(binding)["roleRef"]["name"], yaml(role)["metadata"]["name"]);
 }
