@@ -88,7 +88,7 @@ impl<'a> Award<'a> {
         }
     }
 
-    fn was_shared(&self) -> bool {
+    pub fn was_shared(&self) -> bool {
         self.claim.held.is_some_and(|held| held.listener.is_shared())
     }
 }

@@ -19,9 +19,10 @@ use crate::{
     finding::{Caveat, Finding, Refusal},
     gateway::Gateway,
     history::{Attached, History},
+    listener::MAX_LISTENERS,
     listener_set::ListenerSets,
     name::ObjectName,
-    options::Options,
+    options::{Layout, Options},
 };
 
 pub(crate) struct Contest<'a> {
@@ -56,7 +57,8 @@ impl<'a> Contest<'a> {
         let local = claims.iter().rev().filter(|claim| !claim.by.foreign);
         let local =
             local.map(|claim| (claim.hostname.as_str(), &claim.by.certificate.id)).collect();
-        let wishes = claims.into_iter().map(|claim| self.wish(claim, &local)).collect();
+        let mut wishes: Vec<_> = claims.into_iter().map(|claim| self.wish(claim, &local)).collect();
+        keep_shared(&mut wishes, MAX_LISTENERS.saturating_sub(self.gateway.manual().count()));
         for lot in lots(wishes) {
             let refusals = self.refusals_of_whole(&lot);
             if !refusals.is_empty() {
@@ -125,6 +127,17 @@ fn lots(wishes: Vec<Award>) -> Vec<Vec<Award>> {
         lots.entry(place).or_default().push(wish);
     }
     lots.into_values().collect()
+}
+
+/// The shared listener can serve more hostnames than the Gateway has `room` for singly. They then
+/// stay in it, so that none is dropped and no Certificate gets the write rejected.
+fn keep_shared(wishes: &mut [Award], room: usize) {
+    let is_single = |wish: &Award| wish.claim.held.is_some() && wish.layout == Layout::PerHostname;
+    if wishes.iter().filter(|wish| is_single(wish)).count() > room {
+        for wish in wishes.iter_mut().filter(|wish| is_single(wish) && wish.was_shared()) {
+            wish.stay(Some(Caveat::NoRoom));
+        }
+    }
 }
 
 /// A Gateway needs one listener, and one that stayed with no claim would lose its grant and still

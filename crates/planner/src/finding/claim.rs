@@ -92,6 +92,8 @@ pub enum Caveat {
     UnderWildcard(String),
     /// It stays on the Gateway, since in a ListenerSet it would lose to this local Certificate.
     Wanted(ObjectName),
+    /// It stays in the shared listener, whose hostnames would not fit on the Gateway singly.
+    NoRoom,
     /// It stays on the Gateway, which has no other listener.
     LastListener,
     /// The implementation serves no certificates, and the listener was there first.
@@ -142,6 +144,7 @@ impl Caveat {
             Self::SetsNotAllowed => Refusal::SetsNotAllowed.reason(),
             Self::Outranked(_) | Self::Wanted(_) => "HostnameTaken",
             Self::UnderWildcard(_) => Refusal::HostnameNotAllowed.reason(),
+            Self::NoRoom => Refusal::GatewayFull.reason(),
             Self::LastListener => "LastListener",
             Self::TlsEndsAtEdge => Refusal::TlsEndsAtEdge.reason(),
         }

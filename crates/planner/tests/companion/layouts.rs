@@ -202,3 +202,19 @@ fn a_served_hostname_is_served_throughout_a_move_to_listener_sets_and_back() {
         }
     });
 }
+
+#[test]
+fn the_shared_listener_is_split_only_once_each_of_its_hostnames_fits() {
+    let mut world = World::new();
+    world.lay_out("shared");
+    world.claim_many("shop/web", 1..=64);
+    world.settle();
+    let before = world.gateway.clone();
+    world.lay_out("per-hostname");
+    assert!(world.settle().contains(&"shop/web ListenerLimit".to_owned()));
+    assert_eq!(world.gateway, before);
+
+    world.claim_many("shop/web", 1..=63);
+    world.settle();
+    assert_eq!(listeners(&world.gateway).count(), 64);
+}

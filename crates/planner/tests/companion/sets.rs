@@ -30,7 +30,7 @@ impl World {
         seats
     }
 
-    fn claim_many(&mut self, id: &str, numbers: impl Iterator<Item = usize>) {
+    pub fn claim_many(&mut self, id: &str, numbers: impl Iterator<Item = usize>) {
         let hostnames: Vec<_> =
             numbers.map(|n| format!("h{n}.{}.test", id.replace('/', "."))).collect();
         self.claim(id, "one", &hostnames.iter().map(String::as_str).collect::<Vec<_>>());

@@ -22,7 +22,8 @@ fn claims_past_64_listeners_are_refused_and_the_write_goes_through() {
 }
 
 #[test]
-fn the_shared_listener_holds_64_secrets_whose_hostnames_would_not_fit_any_other_way() {
+fn the_shared_listener_holds_64_secrets_and_keeps_them_while_their_hostnames_would_not_fit_singly()
+{
     let layout = |value: Value| json!({ "metadata": { "annotations": { "gateway-cert-operator.io/layout": value } } });
     let certificates: Vec<_> = (10..75).map(|n| claiming(&format!("infra/c{n}"), 2)).collect();
     let answer = admit(&gateway(&layout("shared".into())), None, certificates.clone());
@@ -31,7 +32,8 @@ fn the_shared_listener_holds_64_secrets_whose_hostnames_would_not_fit_any_other_
     assert_eq!(listeners(&stored)[1]["tls"]["certificateRefs"].as_array().unwrap().len(), 64);
 
     let answer = admit(&patched(stored.clone(), &layout(Value::Null)), Some(&stored), certificates);
-    assert_eq!((answer.accepted, reasons(&answer)), (false, vec!["ListenerLimit"]));
+    assert_eq!(reasons(&answer)[0], "ListenerLimit");
+    assert_eq!((answer.accepted, answer.mutated_object), (true, None));
 }
 
 #[test]

@@ -159,6 +159,9 @@ impl Wording {
                 "in a ListenerSet it would lose that to Certificate {}. Remove the name from one of the two.",
                 self.name(rival)
             ),
+            Caveat::NoRoom => format!(
+                "that stays {SHARED_NAME}, whose hostnames would need over {MAX_LISTENERS} listeners. Use the layout shared or listener-set."
+            ),
             Caveat::LastListener => {
                 "it cannot move to a ListenerSet, since a Gateway needs one listener. Add another."
                     .into()
