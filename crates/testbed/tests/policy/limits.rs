@@ -31,7 +31,11 @@ fn the_shared_listener_holds_64_secrets_and_keeps_them_while_their_hostnames_wou
     let stored = answer.mutated_object.unwrap();
     assert_eq!(listeners(&stored)[1]["tls"]["certificateRefs"].as_array().unwrap().len(), 64);
 
-    let answer = admit(&patched(stored.clone(), &layout(Value::Null)), Some(&stored), certificates);
+    let answer = admit(
+        &patched(stored.clone(), &layout(Value::Null)),
+        Some(&stored),
+        certificates[..64].into(),
+    );
     assert_eq!(reasons(&answer)[0], "ListenerLimit");
     assert_eq!((answer.accepted, answer.mutated_object), (true, None));
 }
