@@ -12,13 +12,15 @@ use axum_server::tls_rustls::RustlsConfig;
 use gateway_cert_testbed::{Cluster, Host, Policy, manifest::text};
 use kube::{
     Api, Client, Config,
-    api::{ApiResource, DynamicObject, GroupVersionKind, ListParams},
+    api::{DynamicObject, GroupVersionKind, ListParams},
     config::{KubeConfigOptions, Kubeconfig},
+    discovery,
 };
 use serde_json::{Value, json};
 use tokio::{runtime::Runtime, task::spawn_blocking};
 
 use super::{ControlPlane, pki::base64, repository, webhook::Specs};
+use crate::objects::patched;
 
 static MODULE: LazyLock<Policy> =
     LazyLock::new(|| Policy::load(&repository("policy.wasm")).unwrap());
@@ -77,12 +79,20 @@ async fn host(kubeconfig: &Path) -> Host {
         let api_version = text(&call.query, "/api_version");
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         let kind = GroupVersionKind::gvk(group, version, text(&call.query, "/kind"));
-        let api = Api::<DynamicObject>::all_with(client.clone(), &ApiResource::from_gvk(&kind));
-        let listed = runtime.block_on(api.list(&ListParams::default()));
+        let listed = runtime.block_on(async {
+            let (resource, _) = discovery::pinned_kind(&client, &kind).await?;
+            Api::<DynamicObject>::all_with(client.clone(), &resource)
+                .list(&ListParams::default())
+                .await
+        });
         let objects = listed.map_err(|error| match error {
-            kube::Error::Api(status) if status.code == 404 => "Cannot find resource".into(),
+            kube::Error::Api(status) if status.code != 404 => status.message,
+            kube::Error::Api(_) | kube::Error::Discovery(_) => "Cannot find resource".into(),
             error => error.to_string(),
         })?;
-        Cluster::of(objects.iter().map(|object| json!(object)).collect()).into_host()(call)
+        // The items of a built-in kind do not say what they are.
+        let typed = json!({ "apiVersion": api_version, "kind": kind.kind });
+        Cluster::of(objects.iter().map(|object| patched(json!(object), &typed)).collect())
+            .into_host()(call)
     })
 }
