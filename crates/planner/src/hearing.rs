@@ -4,7 +4,7 @@ use crate::{
     certificate::Certificate,
     claim,
     cluster::Cluster,
-    contest::Contest,
+    contest::{Award, Contest},
     finding::Finding,
     gateway::Gateway,
     history::{Attached, History},
@@ -41,13 +41,32 @@ impl<'a> Hearing<'a> {
     }
 
     pub fn run(&self, history: &History, findings: &mut Vec<Finding>) -> Managed {
+        self.contest(history, findings, |awards| {
+            let (accepted, sets) = seating::seat(awards, self.gateway, &self.options, &self.sets);
+            Managed::seated(accepted, sets)
+        })
+    }
+
+    /// What [`Self::run`] would say, with no listener built.
+    pub fn findings(&self, history: &History) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        self.contest(history, &mut findings, |_| ());
+        findings
+    }
+
+    /// The awards borrow from this call, and so are lent to `then`.
+    fn contest<T>(
+        &self,
+        history: &History,
+        findings: &mut Vec<Finding>,
+        then: impl FnOnce(&[Award]) -> T,
+    ) -> T {
         let Self { gateway, before, options, certificates, sets } = self;
         let attached = Attached::of(sets, options.port);
         let claimants = claim::claimants(certificates, gateway, options, findings);
         let claims = claim::in_order(&claimants, history, &attached);
-        let awards =
-            Contest::new(gateway, before, options, sets, history, &attached).run(claims, findings);
-        let (accepted, sets) = seating::seat(&awards, gateway, options, sets);
-        Managed::seated(accepted, sets)
+        then(
+            &Contest::new(gateway, before, options, sets, history, &attached).run(claims, findings),
+        )
     }
 }

@@ -62,8 +62,7 @@ fn hear(
             Hearing::new((gateway, gateway), &layers, claimants.collect(), cluster, &mut findings)
                 .map_err(Finding::for_check)?;
         let history = History::of(gateway.managed(), gateway.namespace(), hearing.options.port);
-        let mut heard = Vec::new();
-        hearing.run(&history, &mut heard);
+        let heard = hearing.findings(&history);
         let own = heard.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
         findings.extend(own.map(|finding| on(&gateway.id, finding)));
     }
