@@ -6,16 +6,21 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
 use crate::{
-    annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
+    annotation::Annotations,
     cluster::{Cluster, LookupError},
     condition::Condition,
     finding::Flaw,
     gateway::Gateway,
     hostname::Hostname,
     kind::Kind,
-    name::{ObjectName, cut},
+    name::ObjectName,
     selector::LabelSelector,
+    target,
 };
+
+/// With more `dnsNames` a Certificate gains nothing. Ordinary names would take it past the 100 KiB
+/// that OpenSSL accepts of a peer, and each costs every write of its Gateway.
+pub(crate) const MAX_DNS_NAMES: usize = 5000;
 
 /// A Certificate that is not being deleted.
 #[derive(Clone)]
@@ -37,8 +42,7 @@ pub(crate) struct Request {
     pub dns_names: Vec<String>,
 }
 
-/// `spec` and `status` wait undecoded: most Certificates are another Gateway's business, and a fault
-/// in one that is ours can then be put down to its owner.
+/// `spec` and `status` wait undecoded, so that a fault in them can be put down to their owner.
 #[derive(Deserialize)]
 struct Object<'a> {
     metadata: Metadata,
@@ -77,15 +81,7 @@ struct Status {
 /// can depend on it.
 pub fn named_gateways(json: &str) -> Vec<ObjectName> {
     let Ok(Object { metadata, .. }) = serde_json::from_str(json) else { return Vec::new() };
-    distinct(metadata.gateways())
-}
-
-fn distinct<'a>(gateways: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<ObjectName> {
-    let mut seen = BTreeSet::new();
-    gateways
-        .map(|(ns, name)| ObjectName::new(&ns.to_ascii_lowercase(), &name.to_ascii_lowercase()))
-        .filter(|gateway| seen.insert(gateway.clone()))
-        .collect()
+    target::all(&metadata.annotations, &metadata.namespace)
 }
 
 impl Certificate {
@@ -95,7 +91,7 @@ impl Certificate {
         gateway: &ObjectName,
         selector: Option<&LabelSelector>,
     ) -> Result<Vec<Self>, LookupError> {
-        Self::matching(cluster, selector, |metadata| metadata.names(gateway))
+        Self::matching(cluster, selector, target::names_any(&[gateway]))
     }
 
     /// Those that name no Gateway too.
@@ -109,15 +105,20 @@ impl Certificate {
         gateways: &[Gateway],
         selector: Option<&LabelSelector>,
     ) -> Result<Vec<Self>, LookupError> {
-        Self::matching(cluster, selector, |it| gateways.iter().any(|gateway| it.names(&gateway.id)))
+        let ids: Vec<_> = gateways.iter().map(|gateway| &gateway.id).collect();
+        Self::matching(cluster, selector, target::names_any(&ids))
     }
 
     pub fn from_json(json: &Value) -> Option<Self> {
-        Self::read(&json.to_string(), |_| true)
+        Self::read(&json.to_string())
     }
 
     pub fn gateways(&self) -> Vec<ObjectName> {
-        distinct(gateways(&self.annotations, self.id.namespace()))
+        target::all(&self.annotations, self.id.namespace())
+    }
+
+    pub fn is_oversized(&self) -> bool {
+        self.request.as_ref().is_ok_and(|request| request.dns_names.len() > MAX_DNS_NAMES)
     }
 
     /// Those of its `dnsNames` that a listener can carry.
@@ -129,7 +130,7 @@ impl Certificate {
     fn matching(
         cluster: &dyn Cluster,
         selector: Option<&LabelSelector>,
-        is_wanted: impl Fn(&Metadata) -> bool,
+        is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Self>, LookupError> {
         let fields = &[
             "spec.dnsNames",
@@ -138,15 +139,15 @@ impl Certificate {
             "status.conditions.status",
             "status.conditions.type",
         ];
-        let read = |json: &str| Self::read(json, &is_wanted);
+        let read = |json: &str| is_wanted(json).then(|| Self::read(json))?;
         let mut certificates = Kind::CERTIFICATE.select(cluster, selector, fields, read)?;
         certificates.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(certificates)
     }
 
-    fn read(json: &str, is_wanted: impl Fn(&Metadata) -> bool) -> Option<Self> {
+    fn read(json: &str) -> Option<Self> {
         let Object { metadata, spec, status } = serde_json::from_str(json).ok()?;
-        if metadata.deletion_timestamp.is_some() || !is_wanted(&metadata) {
+        if metadata.deletion_timestamp.is_some() {
             return None;
         }
         let id = ObjectName::new(&metadata.namespace, &metadata.name);
@@ -159,37 +160,6 @@ impl Certificate {
             created: metadata.creation_timestamp,
         })
     }
-}
-
-impl Metadata {
-    fn gateways(&self) -> impl Iterator<Item = (&str, &str)> {
-        gateways(&self.annotations, &self.namespace)
-    }
-
-    /// Compares the joined text, as [`named_gateways`] gives it: a mistyped namespace may hold a slash.
-    fn names(&self, gateway: &ObjectName) -> bool {
-        let lower = |byte: u8| byte.to_ascii_lowercase();
-        self.gateways().any(|(namespace, name)| {
-            let joined = namespace.bytes().chain(*b"/").chain(name.bytes());
-            joined.map(lower).eq(gateway.as_str().bytes().map(lower))
-        })
-    }
-}
-
-/// The namespace and name of each Gateway that is named, in the letter case that they have.
-fn gateways<'a>(
-    annotations: &'a Annotations,
-    own_namespace: &'a str,
-) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let stated = annotations.ours(GATEWAY_NAMESPACE).map(str::trim);
-    let default_namespace = stated.filter(|ns| !ns.is_empty()).unwrap_or(own_namespace);
-    annotation::entries(annotations.ours(GATEWAY_NAME).unwrap_or_default())
-        .map(move |entry| match entry.split_once('/') {
-            Some((namespace, name)) => (namespace.trim(), name.trim()),
-            None => (default_namespace, entry),
-        })
-        .filter(|(_, name)| !name.is_empty())
-        .map(|(namespace, name)| (cut(namespace), cut(name)))
 }
 
 impl Status {

@@ -21,8 +21,8 @@ pub(crate) struct Claimant<'a> {
     pub foreign: bool,
     /// It is not issued, and the options say to wait for that.
     pub waiting: bool,
-    /// One of its options cannot be read. Any guess could open a listener or close it, so its
-    /// listeners stay as they are.
+    /// Its listeners stay as they are. It has too many names, or an option that cannot be read,
+    /// where any guess could open a listener or close it.
     pub frozen: bool,
     pub routes: Option<AllowedRoutes>,
     pub layout: Layout,
@@ -42,11 +42,12 @@ pub(crate) struct Claim<'a> {
     pub rival: Option<&'a ListenerSet>,
 }
 
-/// Those of `certificates` that can be read, in the same order.
+/// Those of `certificates` that can claim anything, in the same order.
 pub(crate) fn claimants<'a>(
     certificates: &'a [Certificate],
     gateway: &Gateway,
     options: &Options,
+    history: &History,
     findings: &mut Vec<Finding>,
 ) -> Vec<Claimant<'a>> {
     let claimant = |certificate: &'a Certificate| {
@@ -69,7 +70,19 @@ pub(crate) fn claimants<'a>(
                 report(flaw);
             });
         }
-        Some(Claimant { hostnames: hostnames(&request.dns_names, &mut report), ..claimant })
+        if !certificate.is_oversized() {
+            let hostnames = hostnames(&request.dns_names, &mut report);
+            return Some(Claimant { hostnames, ..claimant });
+        }
+        report(Flaw::TooManyNames(request.dns_names.len()));
+        // Its names are read only to find what it keeps, and anyone can name a Gateway.
+        let namespace = claimant.namespace();
+        let may_keep = !options.is_stranger(gateway, namespace) || history.has_holder(namespace);
+        may_keep.then(|| Claimant {
+            frozen: true,
+            hostnames: hostnames(&request.dns_names, &mut drop),
+            ..claimant
+        })
     };
     certificates.iter().filter_map(claimant).collect()
 }

@@ -14,7 +14,7 @@ pub trait Cluster {
 }
 
 /// Why a list could not be had.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LookupError {
     /// The cluster does not know the kind.

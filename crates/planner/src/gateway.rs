@@ -7,10 +7,10 @@ use crate::{
     annotation::Annotations,
     cluster::{Cluster, LookupError},
     finding::Finding,
+    glance,
     hostname::Hostname,
     kind::Kind,
     listener::{Binding, Conflict, Listener},
-    metadata::Named,
     name::ObjectName,
     section::Section,
 };
@@ -85,8 +85,8 @@ impl Gateway {
     ) -> Result<Vec<Self>, LookupError> {
         let fields = &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners"];
         let read = |json: &str| {
-            serde_json::from_str::<Named>(json).ok().filter(|it| is_wanted(&it.metadata.id()))?;
-            Self::from_json(&serde_json::from_str(json).ok()?, "").ok()
+            let json = is_wanted(&glance::id(json)).then(|| serde_json::from_str(json).ok())??;
+            Self::from_json(&json, "").ok()
         };
         let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
         gateways.sort_by(|a, b| a.id.cmp(&b.id));

@@ -9,11 +9,14 @@ use crate::{
     certificate::Certificate,
     cluster::{Cluster, LookupError},
     gateway::Gateway,
+    glance,
     kind::Kind,
     name::ObjectName,
     naming,
     plan::Plan,
 };
+
+const FIELDS: &[&str] = &["spec.from", "spec.to"];
 
 /// A namespace's leave for objects of other namespaces to refer into it.
 #[derive(Deserialize)]
@@ -51,7 +54,16 @@ struct Target {
 impl ReferenceGrant {
     /// Those that can be read as a `T`; the others grant nothing.
     pub fn list<T: DeserializeOwned>(cluster: &dyn Cluster) -> Result<Vec<T>, LookupError> {
-        Kind::GRANT.list(cluster, &["spec.from", "spec.to"])
+        Kind::GRANT.list(cluster, FIELDS)
+    }
+
+    /// Those that could open any of `targets`.
+    pub fn beside<'a>(
+        targets: impl IntoIterator<Item = &'a ObjectName>,
+        cluster: &dyn Cluster,
+    ) -> Result<Vec<Self>, LookupError> {
+        let namespaces: BTreeSet<_> = targets.into_iter().map(ObjectName::namespace).collect();
+        Kind::GRANT.list_where(cluster, FIELDS, &|it| namespaces.contains(&*glance::namespace(it)))
     }
 
     /// Opens one Secret to the Gateways in the namespace of `gateway`.

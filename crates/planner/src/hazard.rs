@@ -37,7 +37,7 @@ fn missing_grants(gateway: &Gateway, accepted: &[Accepted], cluster: &dyn Cluste
     if foreign.is_empty() {
         return Vec::new();
     }
-    let grants: Vec<ReferenceGrant> = match ReferenceGrant::list(cluster) {
+    let grants = match ReferenceGrant::beside(secrets, cluster) {
         Ok(grants) => grants,
         Err(error) => return vec![Finding::GrantsUnlisted(error)],
     };

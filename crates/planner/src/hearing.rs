@@ -63,7 +63,7 @@ impl<'a> Hearing<'a> {
     ) -> T {
         let Self { gateway, before, options, certificates, sets } = self;
         let attached = Attached::of(sets, options.port);
-        let claimants = claim::claimants(certificates, gateway, options, findings);
+        let claimants = claim::claimants(certificates, gateway, options, history, findings);
         let claims = claim::in_order(&claimants, history, &attached);
         then(
             &Contest::new(gateway, before, options, sets, history, &attached).run(claims, findings),

@@ -59,15 +59,22 @@ impl<'a> History<'a> {
         Self { listeners, by_hostname, by_secret }
     }
 
-    /// What a Certificate with `secret` holds of `hostname`.
+    /// What a Certificate with `secret` holds of `hostname`. A place in the shared listener is no
+    /// hold on one that has a listener of its own.
     pub fn held_by(&self, secret: &ObjectName, hostname: &Hostname) -> Option<&Holding<'a>> {
-        let holding = self.by_hostname.get(hostname.as_str());
-        let holding = holding.filter(|holding| holding.secret.namespace() == secret.namespace());
-        holding.or_else(|| self.by_secret.get(secret))
+        let holding =
+            self.by_hostname.get(hostname.as_str()).or_else(|| self.by_secret.get(secret));
+        holding.filter(|holding| holding.secret.namespace() == secret.namespace())
     }
 
     pub fn holder(&self, hostname: &str) -> Option<&str> {
         Some(self.by_hostname.get(hostname)?.secret.namespace())
+    }
+
+    /// Whether `namespace` holds anything at all.
+    pub fn has_holder(&self, namespace: &str) -> bool {
+        let mut holdings = self.by_hostname.values().chain(self.by_secret.values());
+        holdings.any(|holding| holding.secret.namespace() == namespace)
     }
 
     /// The Secrets of the shared listener.

@@ -5,11 +5,11 @@ use std::{net::Ipv6Addr, str::FromStr};
 use crate::name::{MAX_LABEL, MAX_SUBDOMAIN, is_label};
 
 /// A lower-case DNS name with no trailing dot, whose first label may be `*`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hostname(String);
 
 /// Why a listener cannot carry a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HostnameFault {
     /// Gateway API takes no IP address as a hostname.

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A kind, at the version that is asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "they are those of Kubernetes")]
 pub struct Kind {
     pub group: &'static str,
@@ -90,7 +90,18 @@ impl Kind {
         cluster: &dyn Cluster,
         fields: &[&str],
     ) -> Result<Vec<T>, LookupError> {
-        match self.select(cluster, None, fields, |json| serde_json::from_str(json).ok()) {
+        self.list_where(cluster, fields, &|_| true)
+    }
+
+    /// The same, with no more decoded than those whose JSON `is_wanted`.
+    pub(crate) fn list_where<T: DeserializeOwned>(
+        &self,
+        cluster: &dyn Cluster,
+        fields: &[&str],
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<T>, LookupError> {
+        let read = |json: &str| is_wanted(json).then(|| serde_json::from_str(json).ok())?;
+        match self.select(cluster, None, fields, read) {
             Err(LookupError::NotInstalled) => Ok(Vec::new()),
             listed => listed,
         }

@@ -29,6 +29,7 @@ mod contest;
 pub mod explain;
 mod finding;
 mod gateway;
+mod glance;
 mod grant;
 mod hazard;
 mod hearing;
@@ -53,6 +54,7 @@ mod section;
 mod selector;
 mod service;
 mod survey;
+mod target;
 
 pub use certificate::named_gateways;
 pub use check::Check;

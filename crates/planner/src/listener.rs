@@ -19,7 +19,7 @@ pub(crate) const SHARED_NAME: &str = "auto-https";
 ///
 /// Any JSON makes one: mutating admission runs before the schema is checked, and the API server
 /// describes a malformed listener better than we could.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "Value")]
 pub struct Listener {
     name: String,
@@ -85,6 +85,16 @@ impl Listener {
 
     pub(crate) fn named(&self, name: &str) -> Self {
         Self::from(with(self.json().clone(), "name", Some(name)))
+    }
+
+    /// Without its Secrets from outside `home`. `None` if it had no others.
+    pub(crate) fn local_part(&self, home: &str) -> Option<Self> {
+        let mut json = self.json().clone();
+        if let Some(Value::Array(references)) = json.pointer_mut("/tls/certificateRefs") {
+            references.retain(|it| it.get("namespace").is_none_or(|namespace| namespace == home));
+            references.first()?;
+        }
+        Some(Self::from(json))
     }
 
     /// As the API server shows it to admission: with the defaults of the CRD filled in.

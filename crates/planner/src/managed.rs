@@ -30,9 +30,17 @@ impl Managed {
     }
 
     /// For when the claims are unknown: all of history that the manual listeners leave standing.
-    pub fn kept(gateway: &Gateway, history: &History) -> Self {
+    /// A write that `withdraws` consent loses the foreign ones even so, or the next would adopt them.
+    pub fn kept(gateway: &Gateway, history: &History, withdraws: bool) -> Self {
         let stands = |listener: &&Listener| gateway.manual_conflict(listener.binding()).is_none();
-        let held = history.listeners.iter().copied().filter(stands).cloned().collect();
+        let kept = |listener: &Listener| {
+            if withdraws {
+                listener.local_part(gateway.namespace())
+            } else {
+                Some(listener.clone())
+            }
+        };
+        let held = history.listeners.iter().copied().filter(stands).filter_map(kept).collect();
         Self { held, ..Self::default() }
     }
 

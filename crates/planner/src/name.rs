@@ -1,7 +1,7 @@
 //! Kubernetes names.
 
 /// The `namespace/name` of an object. It sorts as that text does.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectName(String);
 
 impl ObjectName {

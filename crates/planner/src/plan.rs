@@ -70,7 +70,9 @@ pub fn plan(
             heard.extend(hazard::find(gateway, &managed.accepted, cluster));
             (managed, heard)
         }
-        Err(unlisted) => (Managed::kept(gateway, history), vec![unlisted.clone()]),
+        Err(unlisted) => {
+            (Managed::kept(gateway, history, options.withdraws(before)), vec![unlisted.clone()])
+        }
     };
     let history = History::of(before.managed(), gateway.namespace(), options.port);
     let (mut managed, mut heard) = hear(&history);
@@ -96,10 +98,7 @@ pub fn plan(
     findings.extend(managed.removals(gateway, &history));
     findings.extend(check::gateway(gateway, old, options, settings.checks, cluster)?);
 
-    let is_stranger = |namespace: &str| {
-        let allowed = options.allowed_namespaces.as_ref();
-        namespace != gateway.namespace() && !allowed.is_some_and(|allowed| allowed.names(namespace))
-    };
+    let is_stranger = |namespace: &str| options.is_stranger(gateway, namespace);
     findings.sort_by_cached_key(|finding| finding.urgency(is_stranger));
 
     let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();

@@ -32,8 +32,16 @@ pub(crate) struct Port {
 
 impl Service {
     pub fn list(cluster: &dyn Cluster) -> Result<BTreeMap<ObjectName, Self>, LookupError> {
+        Self::list_where(cluster, &|_| true)
+    }
+
+    /// Those whose JSON `is_wanted`.
+    pub fn list_where(
+        cluster: &dyn Cluster,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<BTreeMap<ObjectName, Self>, LookupError> {
         let fields = &["spec.ports.name", "spec.ports.port", "spec.type"];
-        let all = Kind::SERVICE.list::<Self>(cluster, fields)?.into_iter();
+        let all = Kind::SERVICE.list_where::<Self>(cluster, fields, is_wanted)?.into_iter();
         Ok(all.map(|service| (service.metadata.id(), service)).collect())
     }
 

@@ -53,11 +53,13 @@ fn hear(
         .map_err(unchecked(Kind::CERTIFICATE))?;
     all.retain(|stored| stored.id != certificate.id);
     all.insert(all.partition_point(|stored| stored.id < certificate.id), certificate.clone());
+    let all: Vec<_> = all.iter().map(|it| (it, it.gateways())).collect();
 
     for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
         // A Gateway's own fault is not for this author to mend.
         let Ok(layers) = Layers::read(settings, gateway, &mut Vec::new()) else { continue };
-        let claimants = all.iter().filter(|it| it.gateways().contains(&gateway.id)).cloned();
+        let claimants = all.iter().filter(|(_, named)| named.contains(&gateway.id));
+        let claimants = claimants.map(|&(claimant, _)| claimant.clone());
         let hearing =
             Hearing::new((gateway, gateway), &layers, claimants.collect(), cluster, &mut findings)
                 .map_err(Finding::for_check)?;

@@ -5,6 +5,8 @@ mod class;
 mod route;
 mod shoot;
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use crate::{
@@ -108,7 +110,7 @@ impl Checks {
         if self != Self::Deny || !faults.iter().any(may_reject) {
             return Ok(faults);
         }
-        let had = had().unwrap_or_default();
+        let had: HashSet<_> = had().into_iter().flatten().collect();
         match faults.iter().find(|fault| may_reject(fault) && !had.contains(fault)) {
             Some(new) => Err(new.clone()),
             None => Ok(faults),

@@ -73,8 +73,8 @@ impl Edit {
         Self { owner: Some((kind, owner.clone())), ..self }
     }
 
-    pub(super) fn is_for(&self, kind: Kind, certificate: &ObjectName) -> bool {
-        self.kind == kind && self.owner_of(Kind::CERTIFICATE) == Some(certificate)
+    pub(super) fn certificate(&self) -> Option<&ObjectName> {
+        self.owner_of(Kind::CERTIFICATE)
     }
 
     pub(super) fn service(&self) -> Option<&ObjectName> {

@@ -66,8 +66,12 @@ impl Report {
                 let (served, pending): (Vec<_>, Vec<_>) =
                     plan.accepted.iter().partition(|claim| duties.is_stored(claim, stored));
                 let served: BTreeSet<_> = served.into_iter().map(|claim| &claim.hostname).collect();
+                let failed = outcome.failed.iter().rev();
+                let failed = failed
+                    .filter_map(|(edit, cause)| Some(((edit.kind, edit.certificate()?), cause)))
+                    .collect();
                 for claim in &plan.accepted {
-                    report.add_accepted(claim, served.contains(&claim.hostname), outcome.failed);
+                    report.add_accepted(claim, served.contains(&claim.hostname), &failed);
                 }
                 let is_fact = |finding: &&Finding| is_fact(finding, duties, &served, stored);
                 report.add_findings(plan.findings.iter().filter(is_fact));
@@ -89,13 +93,15 @@ impl Report {
         report
     }
 
-    fn add_accepted(&mut self, claim: &Accepted, is_stored: bool, failed: &[(Edit, String)]) {
+    fn add_accepted(
+        &mut self,
+        claim: &Accepted,
+        is_stored: bool,
+        failed: &BTreeMap<(Kind, &ObjectName), &String>,
+    ) {
         let Accepted { certificate, hostname, secret, set, .. } = claim.clone();
         let listener = claim.listener.name().to_owned();
-        let cause = |kind| {
-            let (_, cause) = failed.iter().find(|(edit, _)| edit.is_for(kind, &certificate))?;
-            Some(cause.clone())
-        };
+        let cause = |kind| failed.get(&(kind, &claim.certificate)).copied().cloned();
         // One that is in a ListenerSet already is served, whatever else fails to join it.
         let set_failure = cause(Kind::LISTENER_SET).filter(|_| !is_stored || set.is_none());
         let finding = match (cause(Kind::GRANT), set_failure, set) {
@@ -171,7 +177,9 @@ fn is_fact(
         }
         Finding::Served { certificate, hostname, caveat } => {
             let mended = matches!(caveat, Caveat::MissingGrant { .. })
-                && duties.write.iter().any(|grant| grant.is_for(Kind::GRANT, certificate));
+                && duties.write.iter().any(|grant| {
+                    grant.kind == Kind::GRANT && grant.certificate() == Some(certificate)
+                });
             !mended && served.contains(hostname)
         }
         _ => true,

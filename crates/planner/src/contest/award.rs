@@ -5,6 +5,7 @@ use crate::{
     options::Layout,
 };
 
+#[derive(Clone)]
 pub(crate) struct Award<'a> {
     pub claim: Claim<'a>,
     /// What serves the hostname after this write.

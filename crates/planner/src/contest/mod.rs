@@ -6,15 +6,16 @@
 
 mod award;
 mod ledger;
+mod lot;
 mod rules;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub(crate) use award::Award;
 use ledger::Ledger;
+use lot::Lot;
 
 use crate::{
-    annotation::ALLOWED_NAMESPACES,
     claim::Claim,
     finding::{Caveat, Finding, Refusal},
     gateway::Gateway,
@@ -31,8 +32,6 @@ pub(crate) struct Contest<'a> {
     sets: &'a ListenerSets,
     history: &'a History<'a>,
     attached: &'a Attached<'a>,
-    /// Nobody has said who may add hostnames, so a foreign listener is taken for one that
-    /// gateway-cert-operator left, and kept.
     adopting: bool,
     ledger: Ledger<'a>,
 }
@@ -46,9 +45,7 @@ impl<'a> Contest<'a> {
         history: &'a History<'a>,
         attached: &'a Attached<'a>,
     ) -> Self {
-        // Taking the annotation away is a word on the matter too: it withdraws consent.
-        let was_stated = before.annotations.ours(ALLOWED_NAMESPACES).is_some();
-        let adopting = options.allowed_namespaces.is_none() && !was_stated;
+        let adopting = options.adopts(before);
         Self { gateway, options, sets, history, attached, adopting, ledger: Ledger::default() }
     }
 
@@ -59,13 +56,15 @@ impl<'a> Contest<'a> {
             local.map(|claim| (claim.hostname.as_str(), &claim.by.certificate.id)).collect();
         let mut wishes: Vec<_> = claims.into_iter().map(|claim| self.wish(claim, &local)).collect();
         keep_shared(&mut wishes, MAX_LISTENERS.saturating_sub(self.gateway.manual().count()));
-        for lot in lots(wishes) {
+        for lot in Lot::all(wishes) {
             let refusals = self.refusals_of_whole(&lot);
             if !refusals.is_empty() {
                 findings.extend(refusals);
                 continue;
             }
-            for wish in lot.into_iter().filter(|it| !(it.claim.by.frozen && it.claim.is_new())) {
+            for wish in
+                lot.wishes.into_iter().filter(|it| !(it.claim.by.frozen && it.claim.is_new()))
+            {
                 match self.hear(&wish) {
                     Ok(()) => self.ledger.add(wish),
                     Err(refusal) => findings.push(wish.claim.refused(refusal)),
@@ -98,14 +97,21 @@ impl<'a> Contest<'a> {
     }
 
     /// Empty if the claims of `lot` may be heard one by one.
-    fn refusals_of_whole(&self, lot: &[Award<'a>]) -> Vec<Finding> {
-        if lot.len() == 1 {
+    fn refusals_of_whole(&self, lot: &Lot<'a>) -> Vec<Finding> {
+        if lot.wishes.len() + lot.beside.len() == 1 {
             return Vec::new();
         }
-        let mut heard: Vec<_> =
-            lot.iter().map(|wish| (wish.claim, self.hear(wish).err())).collect();
+        let refusal = |wish @ &Award { claim, .. }: &Award<'a>| {
+            let winner = self.ledger.winner(claim.hostname.as_str());
+            let is_served = winner.is_some_and(|winner| winner.by.secret == claim.by.secret);
+            (claim, self.hear(wish).err().filter(|_| !is_served))
+        };
+        let mut heard: Vec<_> = lot.wishes.iter().map(refusal).collect();
         heard.sort_by_key(|(_, refusal)| refusal.is_none());
-        let Some((first, Some(cause))) = heard.first() else { return Vec::new() };
+        let mut all = heard.iter().cloned().chain(lot.beside.iter().map(refusal));
+        let Some((first, cause)) = all.find_map(|(claim, it)| Some((claim, it?))) else {
+            return Vec::new();
+        };
         let whole = Refusal::Whole { hostname: first.hostname.clone(), reason: cause.reason() };
         let refused =
             |(claim, own): (Claim, Option<_>)| claim.refused(own.unwrap_or(whole.clone()));
@@ -113,27 +119,13 @@ impl<'a> Contest<'a> {
     }
 }
 
-/// The claims that win or lose together. On the shared listener the data plane serves whatever a
-/// Secret has, so all claims with that Secret are one lot. Any other claim is a lot of its own.
-fn lots(wishes: Vec<Award>) -> Vec<Vec<Award>> {
-    let shared = wishes.iter().filter(|wish| wish.shares_secret());
-    let shared: BTreeSet<_> = shared.map(|wish| wish.claim.by.secret).collect();
-    let mut lots = BTreeMap::<_, Vec<_>>::new();
-    let mut places = BTreeMap::new();
-    for (place, wish) in wishes.into_iter().enumerate() {
-        let secret = wish.claim.by.secret;
-        let place =
-            if shared.contains(secret) { *places.entry(secret).or_insert(place) } else { place };
-        lots.entry(place).or_default().push(wish);
-    }
-    lots.into_values().collect()
-}
-
 /// The shared listener can serve more hostnames than the Gateway has `room` for singly. They then
 /// stay in it, so that none is dropped and no Certificate gets the write rejected.
 fn keep_shared(wishes: &mut [Award], room: usize) {
     let is_single = |wish: &Award| wish.claim.held.is_some() && wish.layout == Layout::PerHostname;
-    if wishes.iter().filter(|wish| is_single(wish)).count() > room {
+    let stays_shared = |wish: &Award| wish.claim.held.is_some() && wish.layout == Layout::Shared;
+    let singles = wishes.iter().filter(|wish| is_single(wish)).count();
+    if singles + usize::from(wishes.iter().any(stays_shared)) > room {
         for wish in wishes.iter_mut().filter(|wish| is_single(wish) && wish.was_shared()) {
             wish.stay(Some(Caveat::NoRoom));
         }

@@ -66,6 +66,8 @@ pub struct Scene<'a> {
     settings: &'a Settings,
     admission: &'a Admission,
     certificates: Vec<Certificate>,
+    /// For each hostname, the places in `certificates` of those that list it.
+    wishers: BTreeMap<Hostname, Vec<usize>>,
     grants: Result<Vec<ReferenceGrant>, LookupError>,
     routes: Result<Vec<Route>, LookupError>,
     /// Whole, for their status.
@@ -84,11 +86,17 @@ impl<'a> Scene<'a> {
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
         let certificates = Certificate::all(cluster)?;
+        let mut wishers = BTreeMap::<_, Vec<_>>::new();
+        for (place, certificate) in certificates.iter().enumerate() {
+            for hostname in certificate.hostnames() {
+                wishers.entry(hostname).or_default().push(place);
+            }
+        }
         let (grants, routes) = (ReferenceGrant::list(cluster), Route::list(cluster));
         let sets = Kind::LISTENER_SET.list::<Value>(cluster, &["status"]).unwrap_or_default();
         let named = |set: Value| Some((Named::deserialize(&set).ok()?.metadata.id(), set));
         let sets = sets.into_iter().filter_map(named).collect();
-        Ok(Self { previews, settings, admission, certificates, grants, routes, sets })
+        Ok(Self { previews, settings, admission, certificates, wishers, grants, routes, sets })
     }
 
     /// One explanation for each Gateway that has the hostname or is asked for it, or else why none is.
@@ -134,13 +142,22 @@ impl<'a> Scene<'a> {
                 continue;
             }
             let without_hostname = preview.findings.iter().filter(|finding| {
-                let is_bad_name =
-                    matches!(finding, Finding::Flawed { flaw: Flaw::BadHostname(..), .. });
-                finding.certificate() == Some(id) && (is_bad_name || certificate.request.is_err())
+                let is_about_names = matches!(
+                    finding,
+                    Finding::Flawed { flaw: Flaw::BadHostname(..) | Flaw::TooManyNames(_), .. }
+                );
+                finding.certificate() == Some(id)
+                    && (is_about_names || certificate.request.is_err())
             });
             explanations
                 .extend(without_hostname.map(|finding| alone(self.refused(preview, finding))));
-            explanations.extend(certificate.hostnames().iter().map(|hostname| {
+            let hostnames = if certificate.is_oversized() {
+                let kept = preview.accepted.iter().filter(|claim| claim.certificate == *id);
+                kept.map(|claim| claim.hostname.clone()).collect()
+            } else {
+                certificate.hostnames()
+            };
+            explanations.extend(hostnames.iter().map(|hostname| {
                 Trace::new(self, preview, hostname, &self.wishers(hostname)).follow(Some(id))
             }));
         }
@@ -152,8 +169,8 @@ impl<'a> Scene<'a> {
     }
 
     fn wishers(&self, hostname: &Hostname) -> Vec<&Certificate> {
-        let lists = |certificate: &&Certificate| certificate.hostnames().contains(hostname);
-        self.certificates.iter().filter(lists).collect()
+        let places = self.wishers.get(hostname).into_iter().flatten();
+        places.filter_map(|&place| self.certificates.get(place)).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A fault in a Certificate, whichever hostnames it claims.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Flaw {
     /// `spec` is missing or of the wrong shape.
@@ -18,6 +18,8 @@ pub enum Flaw {
     BadSecretName(String),
     /// It has no `dnsNames`.
     NoDnsNames,
+    /// It has this many, which is past the limit.
+    TooManyNames(usize),
     /// No listener can carry this one of its `dnsNames`.
     BadHostname(String, HostnameFault),
     /// Its `allowed-routes` annotation has a bad value.
@@ -33,7 +35,7 @@ pub enum Flaw {
 }
 
 /// Why a claim gets no listener.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Refusal {
@@ -70,7 +72,7 @@ pub enum Refusal {
 }
 
 /// What there is to know about a claim that has its listener.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Caveat {
@@ -105,6 +107,7 @@ impl Flaw {
         match self {
             Self::UnreadableSpec | Self::BadName | Self::BadSecretName(_) => "InvalidCertificate",
             Self::NoDnsNames => "NoDNSNames",
+            Self::TooManyNames(_) => Refusal::GatewayFull.reason(),
             Self::BadHostname(..) => "InvalidHostname",
             Self::BadRoutes(_) | Self::BadLayout(_) | Self::UnknownAnnotation(_) => {
                 "InvalidAnnotation"

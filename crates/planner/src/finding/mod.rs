@@ -18,7 +18,7 @@ pub(crate) const SERVED: &str = "Served";
 pub(crate) const NOT_CONVERGED: &str = "NotConverged";
 
 /// A warning, the cause of a rejection, or what the companion has to report.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Finding {
@@ -88,7 +88,7 @@ pub enum Finding {
 }
 
 /// Why a stored Gateway does not come to match its plan.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stall {
     /// There is no ClusterAdmissionPolicy of this name.

@@ -3,7 +3,7 @@
 use super::Finding;
 
 /// A reason, and a sentence with values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
     pub(super) reason: &'static str,
     /// With a `{}` for each value. It is static, so that users' text can enter only as a value.

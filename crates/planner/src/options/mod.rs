@@ -30,7 +30,7 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct Options {
     pub port: u16,
-    /// `None` if no layer sets it, which is not the same as an empty list: see [`crate::contest`].
+    /// `None` if no layer sets it, which is not the same as an empty list: see [`Self::adopts`].
     pub allowed_namespaces: Option<AllowedNamespaces>,
     pub allowed_routes: Option<AllowedRoutes>,
     pub wait_for_issuance: bool,
@@ -176,6 +176,24 @@ impl Options {
             Some(allowed) => allowed.consent(namespace, hostname),
             None => Consent::Withheld,
         }
+    }
+
+    /// Nobody has said who may add hostnames, so a foreign listener is taken for one that
+    /// gateway-cert-operator left, and kept.
+    pub fn adopts(&self, before: &Gateway) -> bool {
+        self.allowed_namespaces.is_none() && !self.withdraws(before)
+    }
+
+    /// Taking the annotation away is a word on the matter too, though only this write hears it.
+    pub fn withdraws(&self, before: &Gateway) -> bool {
+        let was_stated = before.annotations.ours(annotation::ALLOWED_NAMESPACES).is_some();
+        self.allowed_namespaces.is_none() && was_stated
+    }
+
+    /// Whether `gateway` allows `namespace` no hostname at all.
+    pub fn is_stranger(&self, gateway: &Gateway, namespace: &str) -> bool {
+        let allowed = self.allowed_namespaces.as_ref();
+        namespace != gateway.namespace() && !allowed.is_some_and(|allowed| allowed.names(namespace))
     }
 
     fn set(&mut self, choice: Choice) {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::annotation;
 
 /// A value, or one entry of a list, that an option does not take.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BadValue {
     pub(crate) found: String,
     pub(crate) expected: String,

@@ -15,7 +15,7 @@ use gateway_cert_planner::{
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
-use rules::{history, holder, is_adopting, is_allowed, is_claimed, is_displaced};
+use rules::{history, holder, is_adopting, is_allowed, is_claimed, is_displaced, is_withdrawn};
 use world::{NAMESPACES, Outcome, Write, listeners, managed, manual_of};
 
 fn for_each_write(check: impl Fn(&Write, Result<Outcome, Finding>)) {
@@ -87,7 +87,9 @@ fn a_served_hostname_whose_claim_stands_is_never_lost_or_renamed() {
         for served in history(write) {
             let backed =
                 is_claimed(write, served) && (is_allowed(write, served) || is_adopting(write));
-            if (backed || write.outage) && !is_displaced(write, served) {
+            if (backed || (write.outage && !is_withdrawn(write, served)))
+                && !is_displaced(write, served)
+            {
                 assert!(managed(&outcome.stored).iter().any(|l| same_claim(l, served)), "{served}");
             }
         }
@@ -116,7 +118,9 @@ fn nobody_gains_or_changes_a_listener_without_a_claim_and_consent() {
             let as_found = history(write).contains(&listener);
             let claimed = !write.outage && is_claimed(write, listener);
             let earned = claimed && is_allowed(write, listener);
-            let kept = as_found && (write.outage || (claimed && is_adopting(write)));
+            let kept = as_found
+                && ((write.outage && !is_withdrawn(write, listener))
+                    || (claimed && is_adopting(write)));
             assert!(earned || kept || sole, "{listener}");
         }
     });

@@ -74,6 +74,13 @@ pub fn is_adopting(write: &Write) -> bool {
     write.old.iter().chain([&write.object]).all(|g| option(g, "allowed-namespaces").is_none())
 }
 
+/// Whether the listener is foreign, and this is the write that takes the annotation away.
+pub fn is_withdrawn(write: &Write, listener: &Value) -> bool {
+    holder(listener) != "infra"
+        && option(&write.object, "allowed-namespaces").is_none()
+        && !is_adopting(write)
+}
+
 /// Whether a manual listener is in the way, on the listener's port or on the one it may move to.
 pub fn is_displaced(write: &Write, listener: &Value) -> bool {
     let port: u16 = option(&write.object, "port").unwrap_or("443").parse().unwrap();

@@ -3,6 +3,7 @@
 use crate::{
     cluster::Cluster,
     finding::{Finding, Remark},
+    glance,
     grant::ReferenceGrant,
     kind::Kind,
     route::Route,
@@ -19,7 +20,7 @@ pub(super) fn check(
     let mut backends: Vec<_> = services.collect();
 
     if backends.iter().any(|(id, _)| id.namespace() != home) {
-        let grants: Vec<ReferenceGrant> = ReferenceGrant::list(cluster)
+        let grants = ReferenceGrant::beside(backends.iter().map(|(id, _)| id), cluster)
             .map_err(|error| Finding::Unchecked { kind: Kind::GRANT, error })?;
         // Without a grant, the author may not even learn whether the Service exists.
         let closed = backends.extract_if(.., |(id, _)| {
@@ -36,7 +37,8 @@ pub(super) fn check(
         return Ok(());
     }
 
-    let services = Service::list(cluster)
+    let is_beside = |namespace: &str| backends.iter().any(|(id, _)| id.namespace() == namespace);
+    let services = Service::list_where(cluster, &|json| is_beside(&glance::namespace(json)))
         .map_err(|error| Finding::Unchecked { kind: Kind::SERVICE, error })?;
     for (id, port) in backends {
         match (services.get(&id), port) {

@@ -3,6 +3,8 @@
 mod backends;
 mod parents;
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use crate::{
@@ -24,13 +26,9 @@ pub(super) fn faults(object: &Value, settings: &Settings, cluster: &dyn Cluster)
     if let Err(unchecked) = backends::check(&route, cluster, &mut findings) {
         findings.push(unchecked);
     }
-    let mut distinct = Vec::new();
-    for finding in findings {
-        if !distinct.contains(&finding) {
-            distinct.push(finding);
-        }
-    }
-    distinct
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert(finding.clone()));
+    findings
 }
 
 fn check_profiles(

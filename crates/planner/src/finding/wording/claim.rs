@@ -3,6 +3,7 @@
 use super::Wording;
 use crate::{
     annotation::{ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, LAYOUT, PREFIX},
+    certificate::MAX_DNS_NAMES,
     finding::{Caveat, Flaw, Refusal},
     hazard::IGNORE_LISTENERS,
     hostname::HostnameFault,
@@ -27,6 +28,10 @@ impl Wording {
             Flaw::NoDnsNames => {
                 "has no spec.dnsNames. List its hostnames there; commonName is not read.".into()
             }
+            Flaw::TooManyNames(count) => format!(
+                "gains and changes no listener while it has {count} dnsNames. \
+                 Split it into Certificates of at most {MAX_DNS_NAMES}."
+            ),
             Flaw::BadHostname(text, fault) => {
                 format!("gets no listener for {}: {}", self.quoted(text), hostname_fault(*fault))
             }
