@@ -8,3 +8,4 @@
     shop/web: {spec: {dnsNames: [shop.io]}}
 - gateway: {metadata: {annotations: {cert-manager.io/cluster-issuer: null, cert-manager.io/issuer: ca}}}
 - gateway: {metadata: {annotations: {cert-manager.io/ignore-tls-listeners: "other, auto-app-app-io"}}}
+- gateway: {metadata: {annotations: {cert-manager.io/ignore-tls-listeners: other}}}

@@ -10,3 +10,6 @@
   warnings:
     - 'DuplicateCertificate: Certificate infra/app has a listener for app.io, but cert-manager would issue into its Secret twice. Add auto-app-app-io to cert-manager.io/ignore-tls-listeners.'
 - write: 3
+- write: 4
+  warnings:
+    - 'DuplicateCertificate: Certificate infra/app has a listener for app.io, but cert-manager would issue into its Secret twice. Add auto-app-app-io to cert-manager.io/ignore-tls-listeners.'

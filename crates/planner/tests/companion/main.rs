@@ -4,6 +4,7 @@
 mod grants;
 mod layouts;
 mod notices;
+mod reports;
 mod services;
 mod sets;
 mod world;

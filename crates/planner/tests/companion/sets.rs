@@ -195,3 +195,46 @@ fn a_set_that_cannot_be_written_is_told_to_its_certificate() {
     let report = Report::of(&duties, Outcome { failed: &failed, ..Outcome::default() });
     assert_eq!(json!(report.claims), json!({ "ListenerSetFailed": 1 }));
 }
+
+#[test]
+fn a_hostname_keeps_its_listeners_name_in_its_set_whatever_its_certificate_is_called_by_then() {
+    let mut world = World::serving();
+    world.certificates.clear();
+    world.claim("shop/renamed", "one", &["shop.test"]);
+    world.lay_out("listener-set");
+    world.settle();
+    assert_eq!(world.seats()["shop.test"].1, "auto-web-shop-test");
+}
+
+#[test]
+fn a_set_stays_until_its_hostname_has_arrived_on_the_gateway() {
+    for layout in ["per-hostname", "shared"] {
+        let mut world = in_sets();
+        world.settle();
+        world.lay_out(layout);
+        world.admits = false;
+        world.pass();
+        assert!(world.others.contains_key(SET));
+        world.admits = true;
+        world.settle();
+        assert!(!world.others.contains_key(SET));
+    }
+}
+
+#[test]
+fn a_set_stays_as_it_is_while_its_certificate_waits_or_has_too_many_names() {
+    let mut world = in_sets();
+    world.claim_many("shop/web", 0..1);
+    world.settle();
+    let before = world.others.clone();
+
+    world.claim_many("shop/web", 0..5001);
+    assert_eq!(world.settle(), ["shop/web ListenerLimit"]);
+    assert_eq!(world.others, before);
+
+    world.claim_many("shop/web", 0..1);
+    world.web()["spec"]["secretName"] = "two".into();
+    world.gateway["metadata"]["annotations"][ours("wait-for-issuance")] = "true".into();
+    assert_eq!(world.settle(), ["shop/web NotIssued"]);
+    assert_eq!(world.others, before);
+}

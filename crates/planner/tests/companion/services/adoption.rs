@@ -98,3 +98,20 @@ fn a_grant_of_that_name_that_opens_more_or_is_the_tenants_own_is_left_alone() {
         assert_eq!(routed.world.grants, theirs);
     }
 }
+
+#[test]
+fn a_grant_of_that_name_is_left_alone_if_it_has_another_owner_or_opens_to_others() {
+    let service = json!({ "kind": "Service", "name": "web" });
+    for patch in [
+        json!({ "metadata": { "ownerReferences": [{ "kind": "Service", "name": "api" }] } }),
+        json!({ "metadata": { "ownerReferences": [{ "kind": "Application", "name": "web" }] } }),
+        json!({ "metadata": { "ownerReferences": [service, { "kind": "Application" }] } }),
+        json!({ "metadata": { "ownerReferences": null }, "spec": { "from": [] } }),
+    ] {
+        let mut routed = left_behind();
+        json_patch::merge(routed.world.grants.get_mut("shop/web-backend").unwrap(), &patch);
+        let theirs = routed.world.grants["shop/web-backend"].clone();
+        routed.settle();
+        assert_eq!(routed.world.grants["shop/web-backend"], theirs, "{patch}");
+    }
+}

@@ -152,3 +152,12 @@ fn our_label_on_a_tenants_own_objects_wins_it_nothing() {
         (&before.0, &before.1)
     );
 }
+
+#[test]
+fn of_two_services_that_ask_at_once_the_one_beside_the_gateway_wins() {
+    let mut routed = Routed::new();
+    routed.expose("blog/web", "a.example.com");
+    routed.expose("infra/web", "a.example.com");
+    routed.settle();
+    assert_eq!(routed.routes(), ["infra/infra-web"]);
+}

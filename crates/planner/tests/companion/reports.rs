@@ -1,0 +1,105 @@
+//! What is counted and told when not all goes as planned.
+
+use gateway_cert_planner::{
+    ObjectName, Slots, Stall,
+    companion::{Edit, Journal, Outcome, Policy, Report},
+};
+use serde_json::json;
+
+use crate::world::{World, ours, policy};
+
+const NOTHING: [&str; 0] = [];
+
+fn notes(report: &Report) -> Vec<String> {
+    let news = Journal::default().news(report, |_| Some(String::new()));
+    news.into_iter().map(|(notice, _)| format!("{}: {}", notice.reason, notice.note)).collect()
+}
+
+#[test]
+fn a_grant_that_fails_and_a_nudge_that_fails_are_told_with_their_causes() {
+    let world = World::new();
+    let (duties, stored) = (world.duties().unwrap(), world.stored());
+    let failed = [(duties.write[0].clone(), "over quota".into())];
+    let stall = Stall::NudgeFailed("no webhook".into());
+    let outcome = Outcome { stored: stored.as_ref(), failed: &failed, stall: Some(&stall) };
+    let notes = notes(&Report::of(&duties, outcome));
+    assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
+    assert!(notes[1].starts_with("NotConverged") && notes[1].ends_with("no webhook"));
+}
+
+#[test]
+fn a_missing_grant_is_told_if_none_will_be_written_for_that_certificate() {
+    let mut world = World::serving();
+    world.grants.clear();
+    assert_eq!(world.pass(), NOTHING);
+
+    // `shop/web` waits on a Secret that is no longer its own, and `blog/site` gets its grant.
+    world.gateway["metadata"]["annotations"][ours("wait-for-issuance")] = "true".into();
+    world.web()["spec"]["secretName"] = "two".into();
+    world.settle();
+    world.grants.retain(|_, grant| grant["spec"]["to"][0]["name"] == "two");
+    world.claim("blog/site", "one", &["blog.test"]);
+    let ready = json!({ "conditions": [{ "type": "Ready", "status": "True" }] });
+    world.certificates.get_mut("blog/site").unwrap()["status"] = ready;
+    assert_eq!(world.pass(), ["blog/site Served", "shop/web MissingReferenceGrant"]);
+}
+
+#[test]
+fn slots_and_claims_are_counted_and_an_unknown_annotation_is_no_claim() {
+    let mut world = World::serving();
+    for n in 0..20 {
+        world.web()["metadata"]["annotations"][ours(&format!("typo-{n}"))] = "".into();
+    }
+    let told = [vec!["shop/web InvalidAnnotation"; 16], vec!["shop/web More"]];
+    assert_eq!(world.pass(), told.concat());
+    let report = world.report();
+    assert_eq!(json!(report.claims), json!({ "Pending": 0, "Served": 1 }));
+    assert_eq!(report.slots, Some(Slots { manual: 1, managed: 1, free: 62 }));
+}
+
+#[test]
+fn the_shared_listener_serves_those_in_it_while_another_is_still_to_join_or_leave() {
+    let mut world = World::new();
+    world.lay_out("shared");
+    world.settle();
+    world.admits = false;
+    world.claim("blog/site", "two", &["blog.test"]);
+    assert_eq!(json!(world.report().claims), json!({ "Pending": 1, "Served": 1 }));
+
+    world.admits = true;
+    world.settle();
+    world.admits = false;
+    world.certificates.remove("blog/site");
+    assert_eq!(world.pass(), NOTHING);
+    world.admits = true;
+    assert_eq!(world.pass(), ["edge ListenerRemoved"]);
+}
+
+#[test]
+fn only_a_certificate_that_the_selector_hides_is_told_so() {
+    let mut world = World::new();
+    world.policy =
+        policy(&json!({ "settings": { "certificateSelector": "a", "allowedNamespaces": "*" } }));
+    world.claim("blog/site", "two", &["blog.test"]);
+    world.web()["metadata"]["labels"] = json!({ "a": "" });
+    assert_eq!(world.pass(), ["shop/web Served", "blog/site NotSelected"]);
+}
+
+#[test]
+fn a_missing_policy_matters_to_a_gateway_with_claims_or_with_managed_listeners() {
+    for (mut world, has_claims, expected) in [
+        (World::new(), true, Some("PolicyNotFound")),
+        (World::serving(), false, Some("PolicyNotFound")),
+        (World::new(), false, None),
+    ] {
+        world.policy = Policy::not_found("it");
+        world.certificates.retain(|_, _| has_claims);
+        assert_eq!(world.obstacle(), expected);
+    }
+}
+
+#[test]
+fn a_grant_says_which_gateway_it_was_written_for() {
+    let grant = World::serving().grants.into_values().next().unwrap();
+    assert_eq!(Edit::written_for(&grant.to_string()), ObjectName::parse("infra/edge"));
+}
