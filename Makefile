@@ -3,8 +3,9 @@ export CARGO_TARGET_DIR ?= target
 FILES ?= test_data/demo/gateway.yaml test_data/demo/certificates.yaml
 CRD_DIR ?= $(CARGO_TARGET_DIR)/crds
 GATEWAY_API ?= gateway-api
+PARTS ?= guest floods server companion
 
-.PHONY: demo test test-cluster test-release e2e-tests fmt lint clean wasm-target
+.PHONY: bench demo test test-cluster test-release e2e-tests fmt lint clean wasm-target
 
 # Cargo knows what is stale, so it is always asked; the copy changes only when the module does.
 policy.wasm: wasm-target
@@ -29,6 +30,20 @@ test-cluster: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWA
 	cargo test --locked --workspace --no-run
 	CRD_DIR="$(abspath $(CRD_DIR))" GATEWAY_API="$(GATEWAY_API)" \
 		cargo test --locked --workspace --test cluster -- $(CASES)
+
+# The modules and the companion are built for release. What drives them need not be, and so shares
+# the build of `make test`.
+bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager kubewarden)
+	cargo build --locked --release --target $(TARGET) --package gateway-cert-yardsticks --examples
+	mkdir -p "$(CARGO_TARGET_DIR)/bench" && cp $< "$(CARGO_TARGET_DIR)/bench/policy.wasm"
+	for name in floor plain_port; do \
+		cargo run --locked --quiet --package gateway-cert-annotate -- \
+			"$(CARGO_TARGET_DIR)/$(TARGET)/release/examples/$$name.wasm" metadata.yml README.md \
+			"$(CARGO_TARGET_DIR)/bench/$$name.wasm" || exit; \
+	done
+	$(if $(filter companion,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
+	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(CARGO_TARGET_DIR))/release/gateway-cert" \
+		cargo test --locked --workspace --bench scale -- $(PARTS)
 
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats

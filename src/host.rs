@@ -6,10 +6,7 @@ use kubewarden_policy_sdk::host_capabilities::kubernetes::ListAllResourcesReques
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-/// How the host says that the API server lacks a kind, and that it lacks the kind's whole group.
-const NOT_INSTALLED: [&str; 2] = ["Cannot find resource", "404 page not found"];
-/// How it says that the policy's `contextAwareResources` lack the kind.
-const FORBIDDEN: &str = "has not been granted access to Kubernetes";
+use crate::host_error;
 
 /// The host keeps a watch for each distinct query, for good, so none may depend on the request.
 pub struct Host;
@@ -22,22 +19,7 @@ struct List<'a> {
 
 impl Cluster for Host {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        list_all(query, visit).map_err(|error| {
-            // A warning has little room, so the wrappers around the cause go.
-            let cause = format!("{error:#}");
-            let cause = cause.trim_start_matches("Host error: ");
-            let cause = cause.trim_start_matches("Callback evaluation failure: ");
-            if NOT_INSTALLED.iter().any(|words| cause.contains(words)) {
-                LookupError::NotInstalled
-            } else if cause.contains(FORBIDDEN) {
-                let kind = format!("{} {}", query.api_version, query.kind);
-                LookupError::Forbidden(format!(
-                    "add {kind} to contextAwareResources, after its RBAC."
-                ))
-            } else {
-                LookupError::Failed(cause.to_owned())
-            }
-        })
+        list_all(query, visit).map_err(|error| host_error::read(&format!("{error:#}"), query))
     }
 }
 

@@ -12,7 +12,7 @@ mod install;
 mod layouts;
 mod lifecycle;
 mod manifests;
-#[path = "../policy/objects.rs"]
+#[path = "../../../planner/tests/admission/objects.rs"]
 mod objects;
 mod reports;
 mod rig;
@@ -107,6 +107,8 @@ const CASES: &[Case] = cases![
     faults::a_plan_that_takes_long_does_not_cost_the_lease,
     faults::at_rest_it_writes_nothing_even_after_a_restart,
     faults::nothing_is_written_while_one_watch_is_down,
+    faults::deeply_nested_json_stops_neither_the_companion_nor_the_command,
+    faults::the_guard_against_deep_nesting_refuses_that_object_alone,
     faults::a_lease_of_the_same_name_that_is_not_ours_is_left_alone,
     layouts::a_hostname_moves_to_its_set_and_back_with_no_gap needs "ListenerSet",
     layouts::a_set_follows_its_namespaces_labels_and_comes_back_if_deleted needs "ListenerSet",

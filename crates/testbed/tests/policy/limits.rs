@@ -1,12 +1,14 @@
 //! Cases too large to read as YAML: a full Gateway, and floods.
 
+use std::fs;
+
 use gateway_cert_testbed::{Cluster, manifest::listeners, review};
 use serde_json::{Value, json};
 
 use crate::{
     admit,
     objects::{certificate, claiming, gateway, patched},
-    reasons, serving, validate,
+    path, reasons, serving, validate,
 };
 
 fn full() -> Value {
@@ -19,25 +21,6 @@ fn claims_past_64_listeners_are_refused_and_the_write_goes_through() {
     assert_eq!(reasons(&answer), ["ListenerLimit"; 2]);
     assert_eq!(listeners(&full()).len(), 64);
     assert_eq!(answer.mutated_object, Some(full()));
-}
-
-#[test]
-fn the_shared_listener_holds_64_secrets_and_keeps_them_while_their_hostnames_would_not_fit_singly()
-{
-    let layout = |value: Value| json!({ "metadata": { "annotations": { "gateway-cert-operator.io/layout": value } } });
-    let certificates: Vec<_> = (10..75).map(|n| claiming(&format!("infra/c{n}"), 2)).collect();
-    let answer = admit(&gateway(&layout("shared".into())), None, certificates.clone());
-    assert_eq!(reasons(&answer), ["ListenerLimit"; 2]);
-    let stored = answer.mutated_object.unwrap();
-    assert_eq!(listeners(&stored)[1]["tls"]["certificateRefs"].as_array().unwrap().len(), 64);
-
-    let answer = admit(
-        &patched(stored.clone(), &layout(Value::Null)),
-        Some(&stored),
-        certificates[..64].into(),
-    );
-    assert_eq!(reasons(&answer)[0], "ListenerLimit");
-    assert_eq!((answer.accepted, answer.mutated_object), (true, None));
 }
 
 #[test]
@@ -81,10 +64,17 @@ fn a_flood_from_strangers_hides_neither_a_removal_nor_the_owners_warning() {
 }
 
 #[test]
-fn a_certificate_with_100_000_names_fills_the_gateway_and_no_more() {
-    let answer = admit(&gateway(&json!({})), None, vec![claiming("infra/many", 100_000)]);
-    assert_eq!(reasons(&answer).last(), Some(&"More"));
-    assert_eq!(answer.mutated_object, Some(full()));
+fn a_certificate_with_100_000_names_costs_only_itself() {
+    let certificates = vec![claiming("infra/many", 100_000), claiming("infra/app", 1)];
+    let answer = admit(&gateway(&json!({})), None, certificates);
+    assert_eq!(reasons(&answer), ["ListenerLimit"]);
+    assert_eq!(answer.mutated_object, Some(serving(claiming("infra/app", 1))));
+}
+
+#[test]
+fn the_module_is_under_a_mebibyte() {
+    let size = fs::metadata(path("policy.wasm")).unwrap().len();
+    assert!(size < 1024 * 1024, "{size}");
 }
 
 #[test]

@@ -2,11 +2,16 @@
 #![cfg(test)]
 
 mod agreement;
+mod cases;
 mod demo;
 mod docs;
 mod faults;
+#[path = "../../../planner/tests/admission/golden.rs"]
 mod golden;
 mod limits;
+#[path = "../../../planner/tests/admission/mutation.rs"]
+mod mutation;
+#[path = "../../../planner/tests/admission/objects.rs"]
 mod objects;
 mod packaging;
 

@@ -23,7 +23,7 @@ pub struct ControlPlane {
     pub folder: PathBuf,
     pub authority: Authority,
     port: u16,
-    etcd_port: u16,
+    pub etcd_port: u16,
     api_server: Option<Process>,
     others: Vec<Process>,
 }

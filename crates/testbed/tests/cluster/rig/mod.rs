@@ -7,13 +7,13 @@ mod host;
 mod kubectl;
 mod observe;
 mod pki;
-mod process;
+pub mod process;
 mod reader;
 mod traefik;
 mod webhook;
 
 use std::{
-    fs,
+    env, fs,
     ops::Deref,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
@@ -63,9 +63,10 @@ pub struct Rig {
     start: (usize, String),
 }
 
-/// The built `gateway-cert`.
+/// The built `gateway-cert`. The benchmark names one that is built for release.
 pub fn binary() -> PathBuf {
-    Path::new(env!("CARGO_BIN_EXE_demo")).with_file_name("gateway-cert")
+    let beside = || Path::new(env!("CARGO_BIN_EXE_demo")).with_file_name("gateway-cert");
+    env::var_os("COMPANION").map_or_else(beside, PathBuf::from)
 }
 
 pub fn repository(path: &str) -> PathBuf {

@@ -53,8 +53,12 @@ impl Process {
         });
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn signal(&self, signal: &str) {
-        let kill = format!("kill -s {signal} {}", self.child.id());
+        let kill = format!("kill -s {signal} {}", self.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 

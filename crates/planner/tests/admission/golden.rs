@@ -1,15 +1,31 @@
-//! Plays the cases in `test_data/golden`, whose README has the format.
+//! Plays the cases in `test_data/golden`, whose README has the format. The test bed plays them too,
+//! through the built module.
 
 use std::{collections::BTreeMap, env, fmt::Write as _, fs, path::PathBuf};
 
-use gateway_cert_testbed::{Answer, Cluster, HostCall, manifest::listeners, review};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{
-    objects::{gateway, patched, plain},
-    packaging, path, validate,
-};
+use crate::objects::{gateway, patched, plain};
+
+/// All that one answer depends on.
+#[derive(Clone, Debug)]
+pub struct Admission {
+    /// `null` for a deletion.
+    pub object: Value,
+    pub old: Option<Value>,
+    pub settings: Value,
+    pub objects: Vec<Value>,
+    /// The kinds that cannot be listed, each with the host's error.
+    pub failing: BTreeMap<String, String>,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub rejection: Option<String>,
+    pub mutated: Option<Value>,
+    pub warnings: Vec<String>,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,45 +41,47 @@ struct Write {
 }
 
 /// What the writes so far have left.
-#[derive(Default)]
-struct World {
+struct World<'a> {
+    policy: &'a mut dyn FnMut(Admission) -> Answer,
     stored: Option<Value>,
     objects: BTreeMap<String, Value>,
     settings: Value,
     failing: BTreeMap<String, String>,
-    calls: Vec<HostCall>,
 }
 
-#[test]
-fn each_case_comes_out_as_recorded() {
+/// Checks that each case comes out as recorded when `policy` answers.
+pub fn play(policy: &mut dyn FnMut(Admission) -> Answer) {
     let cases = files(".in.yaml");
     assert!(!cases.is_empty());
-    let mut calls = Vec::new();
     for case in cases {
         let writes: Vec<Write> =
             serde_saphyr::from_str(&fs::read_to_string(&case).unwrap()).unwrap();
-        let mut world = World::default();
+        let (objects, failing) = Default::default();
+        let mut world = World { policy, stored: None, objects, settings: Value::Null, failing };
         let outcomes =
             (1..).zip(writes).map(|(n, write)| format!("- write: {n}\n{}", world.play(write)));
         let actual = outcomes.collect::<Vec<_>>().concat();
 
         let recorded = case.with_extension("").with_extension("out.yaml");
-        if env::var_os("UPDATE_GOLDEN").is_some() {
+        let expected = fs::read_to_string(&recorded).unwrap_or_default();
+        if env::var_os("UPDATE_GOLDEN").is_none() {
+            similar_asserts::assert_eq!(expected: expected, actual: actual, "{}", recorded.display());
+        } else if expected != actual {
             fs::write(&recorded, &actual).unwrap();
         }
-        let expected = fs::read_to_string(&recorded).unwrap_or_default();
-        similar_asserts::assert_eq!(expected: expected, actual: actual, "{}", recorded.display());
-        calls.extend(world.calls);
     }
-    packaging::assert_all_used(&calls);
 }
 
+/// In order of name.
 pub fn files(suffix: &str) -> Vec<PathBuf> {
-    let all = fs::read_dir(path("test_data/golden")).unwrap().map(|entry| entry.unwrap().path());
-    all.filter(|file| file.to_string_lossy().ends_with(suffix)).collect()
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../test_data/golden");
+    let mut all: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    all.retain(|file| file.to_string_lossy().ends_with(suffix));
+    all.sort();
+    all
 }
 
-impl World {
+impl World<'_> {
     fn play(&mut self, write: Write) -> String {
         let before = write.admit.as_ref().and_then(|key| self.objects.get(key).cloned());
         self.patch("Certificate ", write.certificates);
@@ -86,11 +104,11 @@ impl World {
         }
 
         let answer = self.admit(&written, old.as_ref());
-        if answer.accepted {
-            let stored = answer.mutated_object.clone().unwrap_or(written.clone());
+        if answer.rejection.is_none() {
+            let stored = answer.mutated.clone().unwrap_or(written.clone());
             let without_listeners = |g| patched(g, &json!({ "spec": { "listeners": null } }));
             assert_eq!(without_listeners(stored.clone()), without_listeners(written));
-            assert_eq!(self.admit(&stored, Some(&stored)).mutated_object, None);
+            assert_eq!(self.admit(&stored, Some(&stored)).mutated, None);
             self.stored = Some(stored);
         }
         describe(&answer, old.as_ref(), self.stored.as_ref())
@@ -101,8 +119,8 @@ impl World {
         let after = self.objects.remove(&key);
         self.objects.extend(before.map(|before| (key.clone(), before.clone())));
         let answer = self.admit(after.as_ref().unwrap_or(&Value::Null), before);
-        assert_eq!(answer.mutated_object, None);
-        if answer.accepted {
+        assert_eq!(answer.mutated, None);
+        if answer.rejection.is_none() {
             self.objects.remove(&key);
             self.objects.extend(after.map(|after| (key, after)));
         }
@@ -119,18 +137,21 @@ impl World {
     }
 
     fn admit(&mut self, object: &Value, old: Option<&Value>) -> Answer {
-        let objects = self.objects.values().chain(&self.stored).cloned().collect();
-        let cluster = Cluster { objects, failing: self.failing.clone() };
-        let request = review(object, old, &self.settings).to_string();
-        let answer = validate(request.as_bytes(), cluster.into_host());
-        self.calls.extend(answer.calls.clone());
-        answer
+        (self.policy)(Admission {
+            object: object.clone(),
+            old: old.cloned(),
+            settings: self.settings.clone(),
+            objects: self.objects.values().chain(&self.stored).cloned().collect(),
+            failing: self.failing.clone(),
+        })
     }
 }
 
 /// YAML with one line for each listener and warning, which a serializer would spread over many.
 fn describe(answer: &Answer, old: Option<&Value>, stored: Option<&Value>) -> String {
-    let [before, after] = [old, stored].map(|gateway| gateway.map_or(&[][..], listeners));
+    let [before, after] = [old, stored].map(|gateway| {
+        gateway.and_then(|it| it["spec"]["listeners"].as_array()).map_or(&[][..], Vec::as_slice)
+    });
     let listener = |listener: &Value| match listener["name"].as_str().unwrap() {
         name if before.contains(listener) || !name.starts_with("auto-") => name.to_owned(),
         name => {
@@ -140,9 +161,9 @@ fn describe(answer: &Answer, old: Option<&Value>, stored: Option<&Value>) -> Str
     };
     let quoted = |line: &String| format!("'{}'", line.replace('\'', "''"));
     let sections: [(_, Vec<_>); 3] = [
-        ("rejected", answer.message.iter().map(quoted).collect()),
+        ("rejected", answer.rejection.iter().map(quoted).collect()),
         ("listeners", after.iter().filter(|_| after != before).map(listener).collect()),
-        ("warnings", answer.warnings.iter().flatten().map(quoted).collect()),
+        ("warnings", answer.warnings.iter().map(quoted).collect()),
     ];
     let mut text = String::new();
     for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {

@@ -1,0 +1,44 @@
+//! Fills a cluster through its etcd, in a small part of the time that its API server would take.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use gateway_cert_testbed::manifest::{group, text};
+use serde_json::{Map, Value, json};
+
+use crate::rig::ControlPlane;
+
+/// The most that etcd takes in one transaction.
+const BATCH: usize = 128;
+
+pub fn client() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).build().into()
+}
+
+/// Stores custom resources, with the `managedFields` that a real write would leave.
+pub fn fill(plane: &ControlPlane, objects: impl Iterator<Item = Value>) {
+    let (client, mut puts) = (client(), objects.map(put).peekable());
+    while puts.peek().is_some() {
+        let batch: Vec<_> = puts.by_ref().take(BATCH).collect();
+        let url = format!("http://127.0.0.1:{}/v3/kv/txn", plane.etcd_port);
+        client.post(url).send(format!(r#"{{"success":[{}]}}"#, batch.join(","))).unwrap();
+    }
+}
+
+fn put(mut object: Value) -> String {
+    object["metadata"].as_object_mut().unwrap().remove("resourceVersion");
+    object["metadata"]["managedFields"] = json!([{
+        "apiVersion": object["apiVersion"], "manager": "helm", "operation": "Update",
+        "time": "2026-01-01T00:00:00Z", "fieldsType": "FieldsV1", "fieldsV1": fields(&object),
+    }]);
+    let [api_version, kind, namespace, name] =
+        ["/apiVersion", "/kind", "/metadata/namespace", "/metadata/name"]
+            .map(|at| text(&object, at));
+    let key =
+        format!("/registry/{}/{}s/{namespace}/{name}", group(api_version), kind.to_lowercase());
+    let [key, value] = [key, object.to_string()].map(|it| BASE64_STANDARD.encode(it));
+    format!(r#"{{"requestPut":{{"key":"{key}","value":"{value}"}}}}"#)
+}
+
+fn fields(value: &Value) -> Value {
+    let all = value.as_object().into_iter().flatten();
+    all.map(|(key, value)| (format!("f:{key}"), fields(value))).collect::<Map<_, _>>().into()
+}

@@ -1,0 +1,70 @@
+//! Times and memory, and the tables that show them.
+
+use std::{fs, time::Duration};
+
+use crate::rig::process::Process;
+
+#[derive(Default)]
+pub struct Samples(Vec<Duration>);
+
+/// Runs the `contenders` by turns, each starting a round as often as any other, so that a machine
+/// that slows down does so for all. The first round only warms up.
+pub fn interleave<const N: usize>(
+    rounds: usize,
+    mut run: impl FnMut(usize) -> Duration,
+) -> [Samples; N] {
+    let mut all = [(); N].map(|()| Samples::default());
+    for round in 0..=rounds {
+        for contender in (0..N).map(|turn| (round + turn) % N) {
+            let time = run(contender);
+            all[contender].0.extend((round > 0).then_some(time));
+        }
+    }
+    all
+}
+
+impl Samples {
+    pub fn push(&mut self, time: Duration) {
+        self.0.push(time);
+    }
+
+    /// In milliseconds, by nearest rank: with under 100 samples, the 99th is the slowest.
+    pub fn percentile(&self, percent: usize) -> f64 {
+        let mut sorted = self.0.clone();
+        sorted.sort();
+        sorted[(sorted.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0
+    }
+
+    pub fn median(&self) -> f64 {
+        self.percentile(50)
+    }
+
+    /// `p50 / p99`
+    pub fn cell(&self) -> String {
+        format!("{:.1} / {:.1}", self.median(), self.percentile(99))
+    }
+
+    pub fn over(&self, other: &Self) -> String {
+        format!("{:.2}", self.median() / other.median())
+    }
+}
+
+#[expect(clippy::cast_precision_loss, reason = "no memory is that large")]
+pub fn mebibytes(bytes: usize) -> f64 {
+    bytes as f64 / 1024.0 / 1024.0
+}
+
+/// The most that `process` has had resident, in MiB. Only Linux tells.
+pub fn peak_memory(process: &Process) -> String {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    (kibibytes.parse::<usize>().unwrap() / 1024).to_string()
+}
+
+pub fn heading(titles: &[&str]) {
+    println!("\n| {} |\n|{}", titles.join(" | "), "---|".repeat(titles.len()));
+}
+
+pub fn row(cells: &[String]) {
+    println!("| {} |", cells.join(" | "));
+}

@@ -1,0 +1,33 @@
+//! Fetches the list that the policy does, and reads none of it. No policy that needs it costs less.
+//!
+//! With `"skim"` for a request, it has serde_json skip the list: the least that finding its items costs.
+
+use kubewarden_policy_sdk::{accept_request, protocol_version_guest};
+use serde::de::IgnoredAny;
+use wapc_guest::{CallResult, host_call, register_function};
+
+/// The benchmark checks that this is the policy's query.
+const QUERY: &str = r#"{
+    "api_version": "cert-manager.io/v1", "kind": "Certificate",
+    "label_selector": null, "field_selector": null,
+    "field_masks": [
+        "spec.dnsNames", "spec.secretName",
+        "status.conditions.observedGeneration", "status.conditions.status", "status.conditions.type"
+    ]
+}"#;
+
+/// Called by the host on each new instance.
+#[unsafe(no_mangle)]
+pub extern "C" fn wapc_init() {
+    register_function("validate", validate);
+    register_function("validate_settings", |_| Ok(br#"{"valid":true}"#.into()));
+    register_function("protocol_version", protocol_version_guest);
+}
+
+fn validate(payload: &[u8]) -> CallResult {
+    let list = host_call("kubewarden", "kubernetes", "list_resources_all", QUERY.as_bytes())?;
+    if payload == br#""skim""# {
+        serde_json::from_slice::<IgnoredAny>(&list)?;
+    }
+    accept_request()
+}
