@@ -15,6 +15,8 @@ mod lease;
 mod metrics;
 mod nudge;
 mod preflight;
+#[cfg(test)]
+mod simulation;
 mod watch;
 mod worker;
 

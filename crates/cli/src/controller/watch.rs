@@ -11,7 +11,6 @@ use futures::{TryStreamExt, future::select_all};
 use gateway_cert_planner::{Kind, ObjectName};
 use kube::{
     ResourceExt,
-    api::DynamicObject,
     runtime::watcher::{self, Event, watcher},
 };
 use tokio::time::sleep;
@@ -19,7 +18,7 @@ use tracing::{info, warn};
 
 use super::{
     Context, Flags,
-    api::{self, POLICIES},
+    api::{self, POLICIES, Resource},
     metrics::Operation,
 };
 
@@ -31,7 +30,7 @@ const GATEWAYS_PER_PAGE: u32 = 20;
 /// How often to look for a kind that the cluster lacks.
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
 
-const KINDS: [Kind; 7] = [
+pub const KINDS: [Kind; 7] = [
     POLICIES,
     Kind::GATEWAY,
     Kind::CLASS,
@@ -109,6 +108,6 @@ async fn follow(context: &Context, kind: Kind) -> watcher::Result<()> {
     Ok(())
 }
 
-fn id(object: &DynamicObject) -> ObjectName {
+fn id(object: &Resource) -> ObjectName {
     ObjectName::new(&object.namespace().unwrap_or_default(), &object.name_any())
 }

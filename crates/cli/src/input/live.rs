@@ -64,10 +64,7 @@ impl Live {
                 Some(403) => LookupError::Forbidden(cause),
                 _ => LookupError::Failed(cause),
             })?;
-            for mut object in page.items {
-                object.metadata.managed_fields = None;
-                all.push(json!(object));
-            }
+            all.extend(page.items.into_iter().map(|object| json!(object)));
             params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
             if params.continue_token.is_none() {
                 return Ok(all);

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::{
     manifests::{EDGE, NONE, WEB, burst, claim, edge, web},
-    objects::gateway,
-    rig::{Companion, Rig, eventually, list, until},
+    objects::{gateway, patched},
+    rig::{Companion, Ran, Rig, eventually, list, repository, until},
 };
 
 const LEASE: &str = "lease gateway-cert -n gateway-cert-system";
@@ -112,15 +112,16 @@ pub fn one_of_two_replicas_works_and_the_other_takes_over(rig: &mut Rig) {
 
 pub fn a_plan_that_takes_long_does_not_cost_the_lease(rig: &mut Rig) {
     rig.apply(&[gateway(&json!({}))]);
-    let names: Vec<_> = (0..100_000).map(|n| format!("{n}.io")).collect();
+    let names: Vec<_> = (0..5000).map(|n| format!("{n}.io")).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
-    for n in 0..8 {
-        rig.send("create", &claim(&format!("shop/c{n}"), &names));
-    }
+    let flood: Vec<_> = (0..160).map(|n| claim(&format!("shop/c{n}"), &names)).collect();
+    // Each one's check would weigh all the others.
+    rig.remove_webhook();
+    rig.send("create", &list(&flood));
     let companion = Companion::start(rig, "");
     until(|| {
         assert!(!companion.process.log().contains("lost the Lease"));
-        rig.all("events --field-selector=reason=More").len() == 8
+        rig.all("events --field-selector=reason=More").len() >= 8
     });
 }
 
@@ -180,4 +181,47 @@ pub fn a_lease_of_the_same_name_that_is_not_ours_is_left_alone(rig: &mut Rig) {
         process.log()
     );
     assert_eq!(rig.get(LEASE), theirs);
+}
+
+/// The Certificate `blog/deep`, whose writer has nested its `managedFields` past what serde_json takes.
+fn nested() -> String {
+    let entry = json!({
+        "apiVersion": "cert-manager.io/v1", "manager": "tenant", "operation": "Update",
+        "fieldsType": "FieldsV1", "fieldsV1": "nested",
+    });
+    let patch = json!({ "metadata": { "managedFields": [entry] } });
+    let fields = format!("{}{{}}{}", r#"{"f:a":"#.repeat(200), "}".repeat(200));
+    patched(claim("blog/deep", &["blog.test"]), &patch).to_string().replace(r#""nested""#, &fields)
+}
+
+const CREATE_IN_BLOG: &str =
+    "create --raw /apis/cert-manager.io/v1/namespaces/blog/certificates -f -";
+
+pub fn deeply_nested_json_stops_neither_the_companion_nor_the_command(rig: &mut Rig) {
+    rig.apply(&[edge(), web()]);
+    // Kubewarden cannot list it: that is what the next case is for.
+    rig.remove_webhook();
+    assert!(
+        rig.try_kubectl(CREATE_IN_BLOG, nested())
+            .succeeded()
+            .stdout
+            .contains(&r#"{"f:a":"#.repeat(200))
+    );
+
+    let _companion = Companion::start(rig, "");
+    eventually(|| rig.granted(), ["blog/deep-tls", "shop/web-tls"]);
+    assert!(rig.plugin("plan --kubeconfig admin.kubeconfig", "").stdout.contains("blog.test"));
+}
+
+pub fn the_guard_against_deep_nesting_refuses_that_object_alone(rig: &mut Rig) {
+    let guard = repository("deploy/nesting.yaml");
+    Ran::of(rig.command("kubectl apply -f").arg(&guard)).succeeded();
+    let dry_run = CREATE_IN_BLOG.replace(" -f", "?dryRun=All -f");
+    until(|| rig.try_kubectl(&dry_run, nested()).stderr.contains("nested more than 12 deep"));
+
+    let _companion = Companion::start(rig, "");
+    rig.send("apply --server-side", &list(&[edge(), web()]));
+    eventually(|| (rig.served("edge").len(), rig.granted().len()), (1, 1));
+    rig.send("replace", &rig.get(EDGE));
+    Ran::of(rig.command("kubectl delete -f").arg(&guard)).succeeded();
 }

@@ -124,6 +124,25 @@ fn the_rules_and_resources_are_the_same_everywhere() {
 }
 
 #[test]
+fn the_guard_against_deep_nesting_covers_each_kind_that_the_policy_lists() {
+    let named = |file, rules: &str, field: &str| -> BTreeSet<String> {
+        let first = yaml(read(file).split("\n---\n").next().unwrap());
+        let rules = first.pointer(rules).unwrap().as_array().unwrap();
+        rules
+            .iter()
+            .flat_map(|rule| rule[field].as_array().unwrap())
+            .map(Value::to_string)
+            .collect()
+    };
+    for field in ["apiGroups", "resources"] {
+        assert_eq!(
+            named("deploy/nesting.yaml", "/spec/matchConstraints/resourceRules", field),
+            named("deploy/rbac.yaml", "/rules", field)
+        );
+    }
+}
+
+#[test]
 fn the_form_and_the_charts_schema_have_each_setting_with_the_modules_bounds() {
     let form = yaml(&read("questions-ui.yml"));
     let hub = yaml(&read("artifacthub-pkg.yml"));

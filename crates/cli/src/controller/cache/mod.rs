@@ -10,7 +10,6 @@ use gateway_cert_planner::{
     Kind, ObjectName,
     companion::{Defaults, Policy},
 };
-use kube::api::DynamicObject;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 
@@ -18,7 +17,7 @@ use graph::Graph;
 pub use snapshot::Snapshot;
 use store::Object;
 
-use super::api::POLICIES;
+use super::api::{POLICIES, Resource};
 
 pub struct Cache {
     policy_name: String,
@@ -51,7 +50,7 @@ impl Cache {
     }
 
     /// Stores or removes an object.
-    pub fn put(&self, kind: Kind, id: &ObjectName, object: Option<DynamicObject>) {
+    pub fn put(&self, kind: Kind, id: &ObjectName, object: Option<Resource>) {
         let policy = (kind == POLICIES).then(|| match &object {
             Some(object) => Policy::from_json(&object.data),
             None => Policy::not_found(&self.policy_name),
@@ -81,13 +80,15 @@ impl Cache {
         }
     }
 
+    /// A new list wakes every Gateway. It cannot show an object that came and went meanwhile, and
+    /// that may be one that a worker wrote and now relies on.
     pub fn set_synced(&self, kind: Kind, synced: bool) {
-        let unsynced = &mut self.state.lock().unsynced;
-        if synced {
-            unsynced.remove(&kind);
+        let mut state = self.state.lock();
+        if !synced {
+            state.unsynced.insert(kind);
+        } else if state.unsynced.remove(&kind) {
+            state.wake(Graph::gateways);
             self.has_synced.notify_waiters();
-        } else {
-            unsynced.insert(kind);
         }
     }
 

@@ -9,10 +9,10 @@ use gateway_cert_planner::{
     Kind, ObjectName,
     companion::{Defaults, Link, links},
 };
-use kube::{ResourceExt, api::DynamicObject};
+use kube::ResourceExt;
 use serde_json::json;
 
-use crate::api::POLICIES;
+use crate::api::{POLICIES, Resource};
 
 /// A copy of the whole object, which `kubectl apply` keeps inside it.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -39,12 +39,11 @@ impl Object {
     pub fn new(
         kind: Kind,
         id: &ObjectName,
-        mut object: DynamicObject,
+        mut object: Resource,
         defaults: Option<&Defaults>,
     ) -> Self {
         let uid = object.uid().filter(|_| object.metadata.deletion_timestamp.is_none());
         object.types = None;
-        object.metadata.managed_fields = None;
         object.annotations_mut().remove(LAST_APPLIED);
         // Only an edit needs the version, and these are never edited.
         if matches!(

@@ -172,6 +172,16 @@ fn what_was_deleted_while_a_watch_was_down_is_noticed() {
 }
 
 #[test]
+fn a_watch_that_was_down_wakes_all_even_if_its_list_is_as_before() {
+    let mut cache = Watched::new();
+    cache.0.set_synced(Kind::GRANT, true);
+    assert_eq!(cache.woken(), NOBODY);
+    cache.0.set_synced(Kind::GRANT, false);
+    cache.0.set_synced(Kind::GRANT, true);
+    assert_eq!(cache.woken(), ["infra/a", "infra/b"]);
+}
+
+#[test]
 fn a_gateway_that_exists_counts_however_late_it_is_named() {
     let mut cache = Watched::new();
     let missing: Vec<_> = (0..1000).map(|n| format!("infra/x{n}")).collect();

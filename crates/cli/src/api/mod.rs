@@ -1,5 +1,7 @@
 //! The kinds that the planner does not know, and how a request is sent.
 
+mod resource;
+
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
@@ -10,9 +12,11 @@ use gateway_cert_planner::{
 };
 use kube::{
     Api, Client, Config,
-    api::{ApiResource, DynamicObject, GroupVersionKind, ObjectMeta, PatchParams, PostParams},
+    api::{ApiResource, GroupVersionKind, ObjectMeta, PatchParams, PostParams},
 };
 use tokio::time::timeout;
+
+pub use resource::Resource;
 
 /// What `deploy/` and the chart call the ClusterAdmissionPolicy.
 pub const DEFAULT_POLICY: &str = "gateway-cert-policy";
@@ -55,11 +59,11 @@ pub fn resource_name(Kind { plural, group, .. }: Kind) -> String {
     if group.is_empty() { plural.into() } else { format!("{plural}.{group}") }
 }
 
-pub fn everywhere(kind: Kind, client: &Client) -> Api<DynamicObject> {
+pub fn everywhere(kind: Kind, client: &Client) -> Api<Resource> {
     Api::all_with(client.clone(), &resource(kind))
 }
 
-pub fn within(kind: Kind, client: &Client, namespace: &str) -> Api<DynamicObject> {
+pub fn within(kind: Kind, client: &Client, namespace: &str) -> Api<Resource> {
     Api::namespaced_with(client.clone(), namespace, &resource(kind))
 }
 

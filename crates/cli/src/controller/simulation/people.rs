@@ -1,0 +1,238 @@
+//! What owners and tenants do. The pools are small, so that claims collide.
+
+use gateway_cert_planner::{Kind, ObjectName};
+use serde_json::{Value, json};
+
+use super::{POLICIES, Simulation, Step, rules};
+
+pub const GATEWAYS: [&str; 2] = ["infra/edge", "shop/own"];
+const NAMESPACES: [&str; 4] = ["infra", "shop", "blog", "team-a"];
+const HOSTNAMES: [&str; 8] = [
+    "a.test",
+    "A.test.",
+    "b.test",
+    "*.test",
+    "www.shop.test",
+    "*.shop.test",
+    "blog.test",
+    "no_good",
+];
+const CONSENTS: [&str; 8] = [
+    "",
+    "shop",
+    "shop,blog",
+    "*=*",
+    "*=*",
+    "*",
+    "*",
+    "shop=*.shop.test,blog=blog.test,team-*=*.test",
+];
+const LAYOUTS: [&str; 3] = ["per-hostname", "shared", "listener-set"];
+
+pub const EDITS: [Step; 14] = [
+    Simulation::apply_certificate,
+    Simulation::apply_certificate,
+    Simulation::apply_certificate,
+    Simulation::issue,
+    Simulation::replace_gateway,
+    Simulation::annotate_gateway,
+    Simulation::annotate_gateway,
+    Simulation::configure,
+    Simulation::expose_service,
+    Simulation::write_listener_set,
+    Simulation::tamper,
+    Simulation::delete_a_source,
+    Simulation::delete_what_was_written,
+    Simulation::delete_what_was_written,
+];
+
+pub fn ours(annotation: &str) -> String {
+    format!("gateway-cert-operator.io/{annotation}")
+}
+
+pub fn id(text: &str) -> ObjectName {
+    ObjectName::parse(text).unwrap()
+}
+
+impl Simulation {
+    pub(super) fn install(&mut self) {
+        self.server.patch(POLICIES, &id("/policy"), &json!({}));
+        for namespace in NAMESPACES {
+            self.server.patch(Kind::NAMESPACE, &ObjectName::new("", namespace), &json!({}));
+        }
+        for _ in 0..4 {
+            self.replace_gateway();
+            self.apply_certificate();
+            self.apply_certificate();
+        }
+    }
+
+    fn apply_certificate(&mut self) {
+        let names: Vec<_> = (0..self.rng.u8(1..4)).map(|_| self.pick(&HOSTNAMES)).collect();
+        let gateways = [GATEWAYS[0], "infra/edge, shop/own", "infra/edge, own"];
+        let annotations = json!({
+            ours("gateway-name"): self.mostly(&gateways),
+            ours("layout"): self.seldom(&["listener-set"]),
+            ours("allowed-routes"): self.seldom(&["All", "a typo"]),
+        });
+        let patch = json!({
+            "metadata": { "annotations": annotations, "labels": { "hidden": self.seldom(&["yes"]) } },
+            "spec": { "secretName": self.pick(&["one", "two"]), "dnsNames": names },
+        });
+        let id = self.any_id();
+        self.patch(Kind::CERTIFICATE, &id, &patch);
+    }
+
+    fn issue(&mut self) {
+        let Some((id, certificate)) = self.any_stored(Kind::CERTIFICATE) else { return };
+        let generation = &certificate["metadata"]["generation"];
+        let ready = json!({ "type": "Ready", "status": "True", "observedGeneration": generation });
+        self.patch(Kind::CERTIFICATE, &id, &json!({ "status": { "conditions": [ready] } }));
+    }
+
+    /// As from Git, without the managed listeners.
+    fn replace_gateway(&mut self) {
+        let tcp =
+            |n: u16| json!({ "name": format!("tcp-{n}"), "port": 9000 + n, "protocol": "TCP" });
+        let https =
+            |name, it| json!({ "name": name, "port": 443, "protocol": "HTTPS", "hostname": it });
+        let manual = match self.rng.u8(..16) {
+            0 => (0..self.rng.u16(61..=64)).map(tcp).collect(),
+            1..4 => vec![],
+            4..6 => vec![https("https", "*.test")],
+            6 => vec![https("mine", "a.test"), tcp(0)],
+            _ => vec![tcp(0)],
+        };
+        let selector = json!({ "matchLabels": { "sets": "yes" } });
+        let from = self.seldom(&["Selector", "None"]).unwrap_or("All");
+        let patch = json!({
+            "metadata": { "annotations": { ours("allowed-namespaces"): self.mostly(&CONSENTS) } },
+            "spec": {
+                "gatewayClassName": "main", "listeners": manual,
+                "allowedListeners": { "namespaces": { "from": from, "selector": selector } },
+            },
+        });
+        let id = id(self.pick(&[GATEWAYS[0], GATEWAYS[0], GATEWAYS[1]]));
+        self.patch(Kind::GATEWAY, &id, &patch);
+    }
+
+    fn annotate_gateway(&mut self) {
+        let (name, values) = self.pick::<(_, &[_])>(&[
+            ("allowed-namespaces", &CONSENTS),
+            ("allowed-namespaces", &CONSENTS),
+            ("layout", &LAYOUTS),
+            ("layout", &LAYOUTS),
+            ("port", &["443", "8443", "a typo"]),
+            ("wait-for-issuance", &["true", "false"]),
+            ("max-listeners-per-namespace", &["1", "3"]),
+        ]);
+        let patch = json!({ "metadata": { "annotations": { ours(name): self.mostly(values) } } });
+        if let Some((id, _)) = self.any_stored(Kind::GATEWAY) {
+            self.patch(Kind::GATEWAY, &id, &patch);
+        }
+    }
+
+    fn configure(&mut self) {
+        let settings = json!({
+            "allowedNamespaces": self.seldom(&CONSENTS),
+            "layout": self.seldom(&LAYOUTS),
+            "certificateSelector": self.seldom(&["!hidden"]),
+        });
+        let controller =
+            self.pick(&["istio.io/gateway-controller", "traefik.io/gateway-controller"]);
+        let labels = json!({ "sets": self.mostly(&["yes"]) });
+        let namespace = ObjectName::new("", self.pick(&NAMESPACES));
+        let (kind, id, patch) = self.pick(&[
+            (POLICIES, id("/policy"), json!({ "spec": { "settings": settings } })),
+            (Kind::CLASS, id("/main"), json!({ "spec": { "controllerName": controller } })),
+            (Kind::NAMESPACE, namespace, json!({ "metadata": { "labels": labels } })),
+        ]);
+        self.patch(kind, &id, &patch);
+    }
+
+    fn expose_service(&mut self) {
+        let annotations = json!({
+            "httproute.controller/expose": self.mostly(&["true"]),
+            "httproute.controller/hostname": self.pick(&HOSTNAMES),
+            "httproute.controller/gateway": self.seldom(&GATEWAYS),
+        });
+        let patch = json!({ "metadata": { "annotations": annotations }, "spec": { "ports": [{ "port": 80 }] } });
+        let id = self.any_id();
+        self.patch(Kind::SERVICE, &id, &patch);
+    }
+
+    fn write_listener_set(&mut self) {
+        let listener = json!({
+            "name": "own", "port": 443, "protocol": "HTTPS",
+            "hostname": self.pick(&["a.test", "*.shop.test"]),
+            "tls": { "certificateRefs": [{ "name": "one" }] },
+        });
+        let parent = json!({ "namespace": "infra", "name": "edge" });
+        let id = self.any_id();
+        self.patch(
+            Kind::LISTENER_SET,
+            &id,
+            &json!({ "spec": { "parentRef": parent, "listeners": [listener] } }),
+        );
+    }
+
+    /// A tenant may change what the companion wrote in its namespace.
+    fn tamper(&mut self) {
+        let (kind, patch) = self.pick(&[
+            (
+                Kind::GRANT,
+                json!({ "spec": { "to": [{ "group": "", "kind": "Secret", "name": "other" }] } }),
+            ),
+            (Kind::LISTENER_SET, json!({ "spec": { "parentRef": { "name": "elsewhere" } } })),
+        ]);
+        if let Some((id, _)) =
+            self.any_stored(kind).filter(|(_, it)| rules::written_for(it).is_some())
+        {
+            self.patch(kind, &id, &patch);
+        }
+    }
+
+    fn delete_a_source(&mut self) {
+        let kind = self.pick(&[Kind::CERTIFICATE, Kind::CERTIFICATE, Kind::SERVICE]);
+        let kind = if self.rng.u8(..16) == 0 { Kind::GATEWAY } else { kind };
+        self.delete(kind);
+    }
+
+    fn delete_what_was_written(&mut self) {
+        let kind = self.pick(&[Kind::GRANT, Kind::LISTENER_SET, Kind::HTTP_ROUTE]);
+        self.delete(kind);
+    }
+
+    fn delete(&mut self, kind: Kind) {
+        if let Some((id, _)) = self.any_stored(kind) {
+            self.trace.push(format!("Someone deletes {} {}", kind.name, id.as_str()));
+            self.server.delete(kind, &id);
+        }
+    }
+
+    fn patch(&mut self, kind: Kind, id: &ObjectName, patch: &Value) {
+        self.trace.push(format!("Someone patches {} {}: {patch}", kind.name, id.as_str()));
+        if kind == Kind::GATEWAY {
+            self.write_gateway(id, patch);
+        } else {
+            self.server.patch(kind, id, patch);
+        }
+    }
+
+    fn any_id(&mut self) -> ObjectName {
+        ObjectName::new(self.pick(&NAMESPACES), self.pick(&["web", "api"]))
+    }
+
+    fn any_stored(&mut self, kind: Kind) -> Option<(ObjectName, Value)> {
+        let all: Vec<_> = self.server.objects.all(kind).collect();
+        self.rng.choice(all).map(|(id, object)| (id.clone(), object.clone()))
+    }
+
+    fn mostly(&mut self, all: &[&'static str]) -> Option<&'static str> {
+        (self.rng.u8(..5) > 0).then(|| self.pick(all))
+    }
+
+    fn seldom(&mut self, all: &[&'static str]) -> Option<&'static str> {
+        (self.rng.u8(..5) == 0).then(|| self.pick(all))
+    }
+}

@@ -1,0 +1,90 @@
+//! Replicas of the policy server, each with a cache and with settings of its own age.
+
+use std::cell::Cell;
+
+use gateway_cert_planner::{
+    Cluster, Gateway, Kind, LookupError, ObjectName, Plan, Query, Settings, plan,
+};
+use serde_json::{Value, json};
+
+use super::{
+    Simulation, kinds,
+    rules::{self, Admitted},
+    server::{Objects, Watch},
+};
+
+#[derive(Default)]
+pub struct Replica {
+    pub watch: Watch,
+}
+
+/// The host of one request.
+struct Host<'a> {
+    seen: &'a Objects,
+    failing: Option<Kind>,
+    has_failed: Cell<bool>,
+}
+
+impl Cluster for Host<'_> {
+    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
+        if self.failing.is_some_and(|kind| kind.name == query.kind) {
+            // Grants only feed a warning.
+            self.has_failed.set(self.failing != Some(Kind::GRANT));
+            return Err(LookupError::Failed("outage".into()));
+        }
+        self.seen.list(query, visit)
+    }
+}
+
+impl Simulation {
+    /// Merges `patch` into a Gateway, through either replica. Tells whether that was accepted.
+    pub(super) fn write_gateway(&mut self, id: &ObjectName, patch: &Value) -> bool {
+        let lists =
+            [Kind::CERTIFICATE, Kind::CLASS, Kind::LISTENER_SET, Kind::NAMESPACE, Kind::GRANT];
+        let failing = self.goes_wrong(4).then(|| self.pick(&lists));
+        let replica = self.rng.usize(..2);
+        let seen = &self.replicas[replica].watch.seen;
+        let host = Host { seen, failing, has_failed: Cell::new(false) };
+        let settings = Settings::from_json(&seen.policy()["spec"]["settings"]).unwrap();
+
+        let written = self.server.patched(Kind::GATEWAY, id, patch);
+        let old = self.server.objects.get(Kind::GATEWAY, id);
+        let read = |json| Gateway::from_json(json, "").unwrap();
+        let answer = plan(&read(&written), old.map(read).as_ref(), &settings, &host);
+        let said = answer.as_ref().map_or_else(|it| vec![it.to_string()], Plan::warnings);
+        self.trace.push(format!("  replica {replica} says {said:?}"));
+        let Ok(plan) = answer else { return false };
+
+        let mut stored = written.clone();
+        if let Some(listeners) = plan.listeners {
+            stored["spec"]["listeners"] = json!(listeners);
+        }
+        // With no listener written or held, that is for the API server to refuse.
+        if rules::listeners(&stored).is_empty()
+            && old.is_none_or(|old| rules::holdings(old).is_empty())
+        {
+            return false;
+        }
+        let outage = host.has_failed.get();
+        Admitted { id, old, written: &written, stored: &stored, seen, outage }.check(&mut self.met);
+        self.server.store(Kind::GATEWAY, id, stored);
+        true
+    }
+
+    pub(super) fn feed_policy(&mut self) {
+        let replica = self.rng.usize(..2);
+        let watch = &mut self.replicas[replica].watch;
+        let Some(kind) = self.rng.choice(watch.behind(&self.server).collect::<Vec<_>>()) else {
+            return;
+        };
+        for id in (0..self.rng.u8(1..5)).filter_map(|_| watch.next(kind, &self.server)) {
+            self.trace.push(format!("Replica {replica} sees {} {}", kind.name, id.as_str()));
+        }
+    }
+
+    pub(super) fn restart_policy(&mut self) {
+        let replica = self.rng.usize(..2);
+        self.trace.push(format!("Replica {replica} restarts"));
+        kinds().for_each(|kind| self.replicas[replica].watch.relist(kind, &self.server));
+    }
+}

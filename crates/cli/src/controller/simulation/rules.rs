@@ -1,0 +1,286 @@
+//! What must hold. Consent and validity are stated again here, without the planner's code.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gateway_cert_planner::{
+    Gateway, Kind, ObjectName, Settings,
+    companion::{Duties, Edit, GATEWAY_ANNOTATION, NAME, OWNER_LABEL, Policy, Routing},
+    named_gateways, plan,
+};
+use serde_json::Value;
+
+use super::{
+    companion::defaults,
+    people::{GATEWAYS, id, ours},
+    server::Objects,
+};
+
+/// A run in which one of these never came about has not tested what it should.
+pub const WORTH_MEETING: [&str; 10] = [
+    "a tenant's listener",
+    "a tenant's Secret in the shared listener",
+    "a listener kept in an outage",
+    "a hostname that moves to a ListenerSet",
+    "a full Gateway",
+    "a granted Secret at rest",
+    "a route at rest",
+    "an edit from a stale cache",
+    "a nudge that the webhook skips",
+    "a request of a former leader",
+];
+
+type Met = BTreeMap<&'static str, u64>;
+
+/// An accepted write of a Gateway.
+pub struct Admitted<'a> {
+    pub id: &'a ObjectName,
+    pub old: Option<&'a Value>,
+    pub written: &'a Value,
+    pub stored: &'a Value,
+    /// The cluster as the replica that answered had it.
+    pub seen: &'a Objects,
+    pub outage: bool,
+}
+
+/// Who may have what on one Gateway.
+struct Consent<'a> {
+    gateway: &'a ObjectName,
+    entries: Option<&'a str>,
+}
+
+/// A Secret, and the hostname that it is served for unless the listener is the shared one.
+pub type Holding<'a> = (ObjectName, Option<&'a str>);
+
+impl Admitted<'_> {
+    pub fn check(&self, counts: &mut Met) {
+        let mut meet = |what| *counts.entry(what).or_default() += 1;
+        self.is_valid(&mut meet);
+        self.holds_only_what_is_allowed(&mut meet);
+        self.drops_nothing_that_is_claimed(&mut meet);
+    }
+
+    fn is_valid(&self, meet: &mut impl FnMut(&'static str)) {
+        let all = listeners(self.stored);
+        let distinct = |keys: &[&str]| {
+            let key = |listener: &Value| keys.iter().map(|&it| listener[it].to_string()).collect();
+            all.iter().map(key).collect::<BTreeSet<String>>().len()
+        };
+        assert!((1..=64).contains(&all.len()), "{}", self.stored);
+        assert_eq!(
+            [distinct(&["name"]), distinct(&["port", "protocol", "hostname"])],
+            [all.len(); 2]
+        );
+        for (_, hostname) in holdings(self.stored) {
+            assert!(hostname.is_none_or(|it| clean(it).as_deref() == Some(it)), "{hostname:?}");
+        }
+        assert!(manual(self.stored).eq(manual(self.written)));
+        if all.len() == 64 {
+            meet("a full Gateway");
+        }
+    }
+
+    fn holds_only_what_is_allowed(&self, meet: &mut impl FnMut(&'static str)) {
+        let (consent, before) = (self.consent(), self.old.map(holdings).unwrap_or_default());
+        let was_stated = self.old.and_then(|old| annotation(old, "allowed-namespaces")).is_some();
+        // An outage may put off a withdrawal only if the next write will still know of it.
+        let may_keep = if consent.entries.is_some() { self.outage } else { !was_stated };
+        let may_keep = may_keep || listeners(self.stored).len() == 1;
+
+        for holding in holdings(self.stored) {
+            let (secret, hostname) = &holding;
+            let claimed = || claims(self.id, self.seen).filter(|it| it.0 == *secret).map(|it| it.1);
+            let hostnames: Vec<_> =
+                hostname.map_or_else(|| claimed().collect(), |it| vec![it.into()]);
+            let is_allowed = hostnames.iter().all(|it| consent.allows(secret.namespace(), it));
+            if before.contains(&holding) {
+                assert!(is_allowed || may_keep, "{holding:?} stays");
+            } else {
+                // One that leaves the shared listener, or moves to another Secret, is not new.
+                assert!(
+                    is_allowed && !self.outage && !hostnames.is_empty(),
+                    "{holding:?} is gained"
+                );
+            }
+            if secret.namespace() != self.id.namespace() {
+                meet(
+                    hostname.map_or(
+                        "a tenant's Secret in the shared listener",
+                        |_| "a tenant's listener",
+                    ),
+                );
+            }
+        }
+    }
+
+    /// The shared listener takes a Certificate whole or not at all, so this is about the others.
+    fn drops_nothing_that_is_claimed(&self, meet: &mut impl FnMut(&'static str)) {
+        let (consent, after) = (self.consent(), holdings(self.stored));
+        let layout = annotation(self.written, "layout")
+            .or(self.seen.policy()["spec"]["settings"]["layout"].as_str());
+        for (secret, hostname) in self.old.map(holdings).unwrap_or_default() {
+            let (Some(hostname), holder) = (hostname, secret.namespace()) else { continue };
+            let is_theirs = |secret: &ObjectName, other: &str| {
+                secret.namespace() == holder && other == hostname
+            };
+            let is_claimed = claims(self.id, self.seen).any(|(it, name)| is_theirs(&it, &name));
+            let is_displaced = manual(self.written).any(|it| it["hostname"] == hostname);
+            if !consent.allows(holder, hostname) || is_displaced {
+                continue;
+            }
+            let has_it = |all: &[Holding]| {
+                all.iter().any(|(it, name)| is_theirs(it, name.unwrap_or_default()))
+            };
+            if self.outage {
+                assert!(has_it(&after), "{hostname} is dropped in an outage");
+                meet("a listener kept in an outage");
+            } else if is_claimed && !has_it(&after) && layout != Some("shared") {
+                let mut sets = self.seen.all(Kind::LISTENER_SET);
+                assert!(
+                    sets.any(|(id, set)| has_it(&served(id, listeners(set).iter()))),
+                    "{hostname} is dropped"
+                );
+                meet("a hostname that moves to a ListenerSet");
+            }
+        }
+    }
+
+    fn consent(&self) -> Consent<'_> {
+        Consent::of(self.id, self.written, self.seen)
+    }
+}
+
+/// Each Secret that `edits` open, and each hostname that they put in a ListenerSet, has consent.
+pub fn only_with_consent(gateway: &ObjectName, edits: &[Edit], seen: &Objects) {
+    for Edit { id, json, .. } in edits {
+        let consent = Consent::of(gateway, seen.get(Kind::GATEWAY, gateway).unwrap(), seen);
+        let allows = |hostname: &str| consent.allows(id.namespace(), hostname);
+        if let Some(name) = json["spec"]["to"][0]["name"].as_str() {
+            let secret = ObjectName::new(id.namespace(), name);
+            assert!(
+                claims(gateway, seen).any(|(it, hostname)| it == secret && allows(&hostname)),
+                "{json}"
+            );
+        } else {
+            assert!((1..=64).contains(&listeners(json).len()));
+            assert!(listeners(json).iter().all(|it| allows(text(&it["hostname"]))), "{json}");
+        }
+    }
+}
+
+/// The companion is about to change or delete what is `stored`. On a Service, that is a finalizer.
+pub fn only_ours(kind: Kind, stored: Option<&Value>) {
+    let is_ours = |it: &Value| it["metadata"]["labels"][OWNER_LABEL] == NAME;
+    assert!(kind == Kind::SERVICE || stored.is_none_or(is_ours), "{stored:?}");
+}
+
+/// Nothing is left to do, by the whole cluster and not by any cache of it.
+pub fn at_rest(cluster: &Objects, met: &mut Met) {
+    let policy = Policy::from_json(cluster.policy());
+    let settings = Settings::from_json(&cluster.policy()["spec"]["settings"]).unwrap();
+    for id in GATEWAYS.map(id) {
+        let json = cluster.get(Kind::GATEWAY, &id);
+        let stored = json.map(|json| Gateway::from_json(json, "").unwrap());
+        let duties = Duties::of(&id, stored.as_ref(), &policy, cluster).unwrap();
+        let routing = Routing::of(&duties, stored.as_ref(), &policy, &defaults(), cluster).unwrap();
+        assert_eq!([duties.write, duties.delete, routing.edits].concat(), [], "{id:?}");
+
+        let (Some(json), Some(stored)) = (json, stored) else { continue };
+        let plan = plan(&stored, Some(&stored), &settings, cluster).unwrap();
+        assert_eq!(plan.listeners, None, "{id:?}");
+        // An adopted listener keeps the grant that it has, and is given none.
+        if Consent::of(&id, json, cluster).entries.is_some() {
+            let is_told = |reason| plan.findings.iter().any(|it| it.reason() == reason);
+            let may_be_old = is_told("NotIssued") || is_told("InvalidAnnotation");
+            assert!(may_be_old || !is_told("MissingReferenceGrant"), "{:?}", plan.findings);
+            let is_for_it = |(_, grant): &(_, &Value)| written_for(grant) == Some(id.as_str());
+            for (grant, spec) in cluster.all(Kind::GRANT).filter(is_for_it) {
+                let secret =
+                    ObjectName::new(grant.namespace(), text(&spec["spec"]["to"][0]["name"]));
+                let is_needed = |it: &ObjectName| it.namespace() == secret.namespace();
+                assert!(holdings(json).iter().any(|(it, _)| is_needed(it)), "{grant:?} is left");
+                *met.entry("a granted Secret at rest").or_default() += 1;
+            }
+        }
+    }
+    if cluster.all(Kind::HTTP_ROUTE).next().is_some() {
+        *met.entry("a route at rest").or_default() += 1;
+    }
+}
+
+impl<'a> Consent<'a> {
+    fn of(gateway: &'a ObjectName, json: &'a Value, seen: &'a Objects) -> Self {
+        let setting = seen.policy()["spec"]["settings"]["allowedNamespaces"].as_str();
+        Self { gateway, entries: annotation(json, "allowed-namespaces").or(setting) }
+    }
+
+    fn allows(&self, namespace: &str, hostname: &str) -> bool {
+        let covers = |entry: &str| {
+            let (who, what) = entry.split_once('=').unwrap_or((entry, "*"));
+            who.strip_suffix('*').map_or(who == namespace, |start| namespace.starts_with(start))
+                && what.strip_prefix('*').map_or(what == hostname, |end| hostname.ends_with(end))
+        };
+        namespace == self.gateway.namespace()
+            || self.entries.unwrap_or_default().split(',').any(covers)
+    }
+}
+
+/// Each hostname that a selected Certificate asks `gateway` for, with its Secret.
+fn claims<'a>(
+    gateway: &'a ObjectName,
+    seen: &'a Objects,
+) -> impl Iterator<Item = (ObjectName, String)> {
+    let selects = seen.policy()["spec"]["settings"]["certificateSelector"].is_string();
+    let counts = move |(_, it): &(_, &Value)| {
+        !(selects && it["metadata"]["labels"]["hidden"].is_string())
+            && named_gateways(&it.to_string()).contains(gateway)
+    };
+    seen.all(Kind::CERTIFICATE).filter(counts).flat_map(|(id, certificate)| {
+        let secret = ObjectName::new(id.namespace(), text(&certificate["spec"]["secretName"]));
+        let names = certificate["spec"]["dnsNames"].as_array().unwrap().iter();
+        names.filter_map(move |name| Some((secret.clone(), clean(text(name))?)))
+    })
+}
+
+pub fn holdings(gateway: &Value) -> Vec<Holding<'_>> {
+    let id = ObjectName::new(text(&gateway["metadata"]["namespace"]), "");
+    served(&id, listeners(gateway).iter().filter(|it| is_managed(it)))
+}
+
+fn served<'a>(home: &ObjectName, listeners: impl Iterator<Item = &'a Value>) -> Vec<Holding<'a>> {
+    let holdings = |listener: &'a Value| {
+        listener["tls"]["certificateRefs"].as_array().unwrap().iter().map(|it| {
+            let namespace = it["namespace"].as_str().unwrap_or(home.namespace());
+            (ObjectName::new(namespace, text(&it["name"])), listener["hostname"].as_str())
+        })
+    };
+    listeners.flat_map(holdings).collect()
+}
+
+pub fn listeners(object: &Value) -> &[Value] {
+    object["spec"]["listeners"].as_array().unwrap()
+}
+
+/// The Gateway that the companion wrote it for.
+pub fn written_for(object: &Value) -> Option<&str> {
+    object["metadata"]["annotations"][GATEWAY_ANNOTATION].as_str()
+}
+
+fn manual(gateway: &Value) -> impl Iterator<Item = &Value> {
+    listeners(gateway).iter().filter(|listener| !is_managed(listener))
+}
+
+fn is_managed(listener: &Value) -> bool {
+    text(&listener["name"]).starts_with("auto-")
+}
+
+fn clean(name: &str) -> Option<String> {
+    (!name.contains('_')).then(|| name.trim_end_matches('.').to_lowercase())
+}
+
+fn annotation<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
+    object["metadata"]["annotations"][ours(name)].as_str()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
