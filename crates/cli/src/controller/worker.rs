@@ -1,10 +1,14 @@
 //! Looks after one Gateway: when to act, and in which order.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::Result;
 use gateway_cert_planner::{
-    Gateway, Listener, ObjectName, Stall,
+    Gateway, ObjectName, Stall,
     companion::{Duties, Outcome, Report, Routing},
 };
 use tokio::{
@@ -36,8 +40,9 @@ pub struct Worker {
     turns: Arc<Semaphore>,
     journals: Journals,
     convergence: Convergence,
-    /// What the latest nudge was to bring.
-    last_goal: Option<Vec<Listener>>,
+    /// A hash of what the latest nudge was to bring. The listeners themselves would be most of the
+    /// companion's memory.
+    last_goal: Option<u64>,
     next_nudge: Instant,
 }
 
@@ -160,7 +165,8 @@ impl Worker {
         if let Some(goal) = &duties.nudge {
             let answer = nudge::send(&self.context, &self.id, stored.as_ref()).await;
             self.next_nudge = Instant::now() + NUDGE_INTERVAL;
-            let is_new_goal = self.last_goal.replace(goal.clone()).as_ref() != Some(goal);
+            let goal = BuildHasherDefault::<DefaultHasher>::new().hash_one(goal);
+            let is_new_goal = self.last_goal.replace(goal) != Some(goal);
             match answer {
                 Ok(Some(changed)) => (stored, keeps_up) = (Some(changed), is_new_goal),
                 Ok(None) => {}

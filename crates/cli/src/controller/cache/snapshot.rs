@@ -45,8 +45,7 @@ impl Cluster for Snapshot {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         let unwatched = || LookupError::Failed(format!("the companion watches no {}", query.kind));
         for object in self.objects.get(query.kind).ok_or_else(unwatched)?.values() {
-            let label = |key: &str| object.labels.get(key).map(String::as_str);
-            if query.selector.is_none_or(|selector| selector.matches(label)) {
+            if query.selector.is_none_or(|selector| selector.matches(|key| object.label(key))) {
                 visit(&object.json);
             }
         }

@@ -22,9 +22,9 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub struct Object {
     /// `None` once it is being deleted, when an Event would reach nobody.
     pub uid: Option<String>,
-    pub labels: BTreeMap<String, String>,
-    pub json: String,
-    pub links: Vec<Link>,
+    labels: Box<[(String, String)]>,
+    pub json: Box<str>,
+    pub links: Box<[Link]>,
 }
 
 pub type Entry<'a> = (&'a ObjectName, &'a Arc<Object>);
@@ -67,7 +67,13 @@ impl Object {
             // Most are none of our business. One that has just stopped being so is told that.
             return Self { uid, ..Self::default() };
         }
-        Self { uid, labels: object.metadata.labels.unwrap_or_default(), json, links }
+        // Copies with no spare capacity, since tens of thousands are kept.
+        let labels = object.labels().clone().into_iter().collect();
+        Self { uid, labels, json: json.as_str().into(), links: links.as_slice().into() }
+    }
+
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.labels.iter().find_map(|(own, value)| (own == key).then_some(value.as_str()))
     }
 
     pub fn gateways(&self) -> impl Iterator<Item = &ObjectName> {
