@@ -4,7 +4,7 @@
     - auto-web-bank-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: bank.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
     - auto-web-shop-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
   warnings:
-    - 'NamespaceNotAllowed: Certificate a-stranger/web gets no listener for stranger.io: its namespace is not allowed. Add a-stranger to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'InvalidHostname: Certificate a-stranger/web gets no listener for "no_hostname": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
 - write: 2
   listeners:
     - http
@@ -13,4 +13,4 @@
     - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'HostnameNotAllowed: Certificate shop/web gets no listener for bank.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
     - 'HostnameNotAllowed: Certificate shop/web gets no listener for shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Mend that one.'
-    - 'NamespaceNotAllowed: Certificate a-stranger/web gets no listener for stranger.io: its namespace is not allowed. Add a-stranger to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'InvalidHostname: Certificate a-stranger/web gets no listener for "no_hostname": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'

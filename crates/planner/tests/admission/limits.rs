@@ -96,11 +96,17 @@ fn the_shared_listener_takes_a_slot_beside_the_others() {
 }
 
 #[test]
-fn hostnames_stay_shared_if_singly_they_would_leave_the_shared_listener_no_slot() {
-    let certificates = |frozen| vec![claiming("infra/frozen", frozen), claiming("infra/many", 63)];
-    let stored =
-        Admission::of(&edge("layout", "shared"), None, certificates(1)).answer().mutated.unwrap();
-    let answer =
-        Admission::of(&gateway(&json!({})), Some(&stored), certificates(MOST + 1)).answer();
-    assert_eq!(answer.mutated.unwrap()["spec"], stored["spec"]);
+fn hostnames_leave_the_shared_listener_only_if_all_fit_and_it_too_if_it_must_stay() {
+    // The Gateway has room for 63.
+    for (is_frozen, names, listeners) in
+        [(false, 62, 64), (false, 63, 2), (true, 62, 64), (true, 63, 2)]
+    {
+        let certificates =
+            |first| vec![claiming("infra/first", first), claiming("infra/many", names)];
+        let stored = Admission::of(&edge("layout", "shared"), None, certificates(1));
+        let stored = stored.answer().mutated.unwrap();
+        let certificates = certificates(if is_frozen { MOST + 1 } else { 1 });
+        let answer = Admission::of(&gateway(&json!({})), Some(&stored), certificates).answer();
+        assert_eq!(count(&answer.mutated.unwrap()), listeners, "{is_frozen} {names}");
+    }
 }

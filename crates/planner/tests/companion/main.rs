@@ -4,6 +4,7 @@
 mod grants;
 mod layouts;
 mod notices;
+mod preview;
 mod reports;
 mod services;
 mod sets;

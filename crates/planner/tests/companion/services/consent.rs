@@ -67,6 +67,7 @@ fn nor_what_another_namespace_routes_if_that_route_attaches_and_has_a_backend() 
     for (key, patch, expected) in [
         ("HTTPRoute infra/app", json!({}), "HostnameTaken"),
         ("GRPCRoute infra/app", json!({}), "HostnameTaken"),
+        ("GRPCRoute infra/blog-web", json!({}), "HostnameTaken"),
         ("HTTPRoute infra/app", its_own, ROUTED),
         ("HTTPRoute infra/redirect", json!({ "rules": [{}] }), ROUTED),
         ("HTTPRoute infra/elsewhere", json!({ "parentRefs": [{ "name": "other" }] }), ROUTED),

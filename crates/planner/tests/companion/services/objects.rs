@@ -203,3 +203,12 @@ fn a_failed_write_is_told_under_the_reason_of_its_kind() {
     assert_eq!(reasons, ["HTTPRouteFailed", "ReferenceGrantFailed", "HTTPRouteFailed"]);
     assert_eq!(json!(routing.counts(&failed)), json!({ "Failed": 1 }));
 }
+
+#[test]
+fn a_managed_listener_is_taken_though_the_default_one_is_on_another_port() {
+    let mut routed = Routed::new();
+    routed.world.gateway["spec"]["listeners"][1]["port"] = 8443.into();
+    routed.expose("shop/web", "shop.test");
+    routed.settle();
+    assert_eq!(routed.sections(), ["Gateway auto-web-shop-test"]);
+}

@@ -1,6 +1,7 @@
+use gateway_cert_planner::{Kind, ObjectName, companion::links};
 use serde_json::json;
 
-use super::{FINALIZER, NOTHING, ROUTE, Routed, WEB};
+use super::{FINALIZER, NOTHING, ROUTE, Routed, WEB, grant_spec};
 
 #[test]
 fn a_service_is_pending_then_reconciled_and_not_counted_once_it_is_withdrawn() {
@@ -44,4 +45,11 @@ fn the_finalizer_goes_only_once_the_route_is_seen_to_be_gone() {
     routed.pass();
     assert!(routed.routes().is_empty());
     assert_eq!(routed.world.others[WEB]["metadata"]["finalizers"], json!([FINALIZER]));
+}
+
+#[test]
+fn a_change_to_the_grant_for_a_service_concerns_that_service() {
+    let grant = json!({ "metadata": { "name": "own", "namespace": "shop" }, "spec": grant_spec() });
+    let service = (Kind::SERVICE, ObjectName::new("shop", "web"));
+    assert_eq!(links(Kind::GRANT, &grant.to_string(), None), [service]);
 }
