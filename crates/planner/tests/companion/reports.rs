@@ -103,3 +103,12 @@ fn a_grant_says_which_gateway_it_was_written_for() {
     let grant = World::serving().grants.into_values().next().unwrap();
     assert_eq!(Edit::written_for(&grant.to_string()), ObjectName::parse("infra/edge"));
 }
+
+#[test]
+fn a_profiles_checks_are_for_the_writer_and_make_no_event() {
+    let mut world = World::new();
+    world.certificates.clear();
+    world.policy = policy(&json!({ "settings": { "profile": "f5" } }));
+    world.gateway["spec"]["listeners"][0]["hostname"] = "unsupported.test".into();
+    assert_eq!(world.pass(), NOTHING);
+}

@@ -100,6 +100,10 @@ impl Routed {
         let mut events = Vec::new();
         for (notice, uid) in routing.news(&routing.edits, &[], &mut self.journal) {
             assert!(!notice.note.contains(char::is_control));
+            let is_good_news =
+                ["HTTPRouteReconciled", "HTTPRouteDeleted"].contains(&&*notice.reason);
+            assert_eq!(notice.is_warning, !is_good_news);
+            assert_eq!(uid, format!("Service {}", notice.to.as_str()));
             let cause =
                 notice.note.split(": ").nth(1).filter(|_| notice.reason == "HTTPRouteFailed");
             events.push(format!("{} {}", notice.to.as_str(), cause.unwrap_or(&notice.reason)));

@@ -212,3 +212,18 @@ fn a_managed_listener_is_taken_though_the_default_one_is_on_another_port() {
     routed.settle();
     assert_eq!(routed.sections(), ["Gateway auto-web-shop-test"]);
 }
+
+#[test]
+fn a_listener_set_that_its_namespace_wrote_by_hand_takes_the_route() {
+    let mut routed = Routed::new();
+    routed.world.gateway["spec"]["allowedListeners"] = json!({ "namespaces": { "from": "All" } });
+    let own = json!({
+        "name": "own", "port": 443, "protocol": "HTTPS", "hostname": "own.test",
+        "allowedRoutes": { "namespaces": { "from": "All" } },
+    });
+    let spec = json!({ "parentRef": { "name": "edge", "namespace": "infra" }, "listeners": [own] });
+    routed.world.put("ListenerSet shop/own", &json!({ "spec": spec }));
+    routed.expose("shop/web", "own.test");
+    routed.settle();
+    assert_eq!(routed.sections(), ["ListenerSet own"]);
+}
