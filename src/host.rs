@@ -6,8 +6,6 @@ use kubewarden_policy_sdk::host_capabilities::kubernetes::ListAllResourcesReques
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::host_error;
-
 /// The host keeps a watch for each distinct query, for good, so none may depend on the request.
 pub struct Host;
 
@@ -19,7 +17,8 @@ struct List<'a> {
 
 impl Cluster for Host {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        list_all(query, visit).map_err(|error| host_error::read(&format!("{error:#}"), query))
+        list_all(query, visit)
+            .map_err(|error| LookupError::from_kubewarden(&format!("{error:#}"), query))
     }
 }
 

@@ -5,7 +5,6 @@
 
 mod answer;
 mod host;
-mod host_error;
 mod request;
 
 use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan};

@@ -6,10 +6,7 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use gateway_cert_manifests::is_name;
-use gateway_cert_planner::{
-    Kind,
-    companion::{NAME, OWNER_LABEL},
-};
+use gateway_cert_planner::{Kind, NAME, OWNER_LABEL};
 use kube::{
     Api, Client, Config,
     api::{ApiResource, GroupVersionKind, ObjectMeta, PatchParams, PostParams},

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use gateway_cert_planner::Stall;
+use gateway_cert_planner::NotConvergedReason;
 use tokio::time::Instant;
 
 pub struct Convergence {
     patience: Duration,
     /// Since when it has made no progress, and the latest cause.
-    behind: Option<(Instant, Stall)>,
+    behind: Option<(Instant, NotConvergedReason)>,
 }
 
 impl Convergence {
@@ -17,11 +17,14 @@ impl Convergence {
     }
 
     /// Notes that the Gateway does not match a plan that was made for a change at `noticed`.
-    pub fn fall_behind(&mut self, noticed: Instant, stall: Stall) {
-        let (_, known) = self.behind.get_or_insert_with(|| (noticed, stall.clone()));
+    pub fn fall_behind(&mut self, noticed: Instant, cause: NotConvergedReason) {
+        let (_, known) = self.behind.get_or_insert_with(|| (noticed, cause.clone()));
         // An error's text may differ on each attempt, and each new text would be a new Event.
-        if !matches!((&*known, &stall), (Stall::NudgeFailed(_), Stall::NudgeFailed(_))) {
-            *known = stall;
+        if !matches!(
+            (&*known, &cause),
+            (NotConvergedReason::NudgeFailed(_), NotConvergedReason::NudgeFailed(_))
+        ) {
+            *known = cause;
         }
     }
 
@@ -36,9 +39,9 @@ impl Convergence {
     }
 
     /// What to report at `now`.
-    pub fn stall(&self, now: Instant) -> Option<&Stall> {
-        let (_, stall) = self.behind.as_ref()?;
-        (self.deadline()? <= now).then_some(stall)
+    pub fn overdue(&self, now: Instant) -> Option<&NotConvergedReason> {
+        let (_, cause) = self.behind.as_ref()?;
+        (self.deadline()? <= now).then_some(cause)
     }
 }
 
@@ -51,22 +54,23 @@ mod tests {
     #[test]
     fn patience_runs_from_the_first_miss_and_starts_over_after_progress() {
         let (start, mut convergence) = (Instant::now(), Convergence::new(PATIENCE));
-        convergence.fall_behind(start, Stall::NudgeIgnored);
-        convergence.fall_behind(start + PATIENCE / 2, Stall::MonitorMode);
-        assert_eq!(convergence.stall(start + PATIENCE / 2), None);
-        assert_eq!(convergence.stall(start + PATIENCE), Some(&Stall::MonitorMode));
+        convergence.fall_behind(start, NotConvergedReason::NudgeIgnored);
+        convergence.fall_behind(start + PATIENCE / 2, NotConvergedReason::MonitorMode);
+        assert_eq!(convergence.overdue(start + PATIENCE / 2), None);
+        assert_eq!(convergence.overdue(start + PATIENCE), Some(&NotConvergedReason::MonitorMode));
 
         assert_eq!(convergence.catch_up(), Some(start));
-        convergence.fall_behind(start + PATIENCE, Stall::NudgeIgnored);
-        assert_eq!(convergence.stall(start + PATIENCE), None);
+        convergence.fall_behind(start + PATIENCE, NotConvergedReason::NudgeIgnored);
+        assert_eq!(convergence.overdue(start + PATIENCE), None);
     }
 
     #[test]
     fn a_run_of_errors_is_reported_by_its_first() {
         let (start, mut convergence) = (Instant::now(), Convergence::new(PATIENCE));
-        let failed = |port| Stall::NudgeFailed(format!("reset by peer, on port {port}"));
+        let failed =
+            |port| NotConvergedReason::NudgeFailed(format!("reset by peer, on port {port}"));
         convergence.fall_behind(start, failed(40001));
         convergence.fall_behind(start, failed(40002));
-        assert_eq!(convergence.stall(start + PATIENCE), Some(&failed(40001)));
+        assert_eq!(convergence.overdue(start + PATIENCE), Some(&failed(40001)));
     }
 }

@@ -7,10 +7,8 @@ use std::{collections::BTreeMap, convert::Infallible, future, pin::pin};
 use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
-    Kind, ObjectName,
-    companion::{
-        GATEWAY_ANNOTATION, Journal, Link, NAME, Notice, OWNER_LABEL, Recipient, Report, Routing,
-    },
+    GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName,
+    reconcile::{self, EventHistory, Link, Recipient, Report, Routing},
 };
 use k8s_openapi::{
     api::{core::v1::ObjectReference, events::v1::Event},
@@ -27,45 +25,47 @@ use tracing::{info, warn};
 use super::{
     Context,
     api::{self, Failure},
-    edits::Done,
+    cache::Cache,
+    edits::EditResults,
     metrics::Operation,
 };
 
 const TOPIC_ANNOTATION: &str = "gateway-cert-operator.io/topic";
 const WARNING: &str = "Warning";
-/// How many Events may wait. Past that, a worker offers its news again later.
+/// How many Events may wait. Past that, a worker offers its Events again later.
 const BACKLOG: usize = 4096;
 
 /// Takes Events from the workers, so that no nudge waits for one.
 #[derive(Clone)]
-pub struct Outbox(mpsc::Sender<Letter>);
+pub struct Outbox(mpsc::Sender<QueuedEvent>);
 
-/// A notice with its address.
-pub struct Letter {
+/// An Event with its address.
+#[derive(Clone)]
+pub struct QueuedEvent {
     gateway: ObjectName,
-    notice: Notice<Link>,
+    content: reconcile::Event<Link>,
     uid: String,
 }
 
-/// What one Gateway, its Certificates and its Services have been told.
+/// What one Gateway, its Certificates and its Services have been sent.
 #[derive(Default)]
-pub struct Journals {
-    pub claims: Journal,
-    pub services: Journal<ObjectName>,
+pub struct Histories {
+    pub claims: EventHistory,
+    pub services: EventHistory<ObjectName>,
 }
 
-pub fn outbox() -> (Outbox, mpsc::Receiver<Letter>) {
-    let (sender, letters) = mpsc::channel(BACKLOG);
-    (Outbox(sender), letters)
+pub fn outbox() -> (Outbox, mpsc::Receiver<QueuedEvent>) {
+    let (sender, queue) = mpsc::channel(BACKLOG);
+    (Outbox(sender), queue)
 }
 
 impl Outbox {
-    /// Queues what `report` adds to `journal`, and tells whether there was room for it all.
-    pub fn tell(
+    /// Queues what `report` adds to `history`, and tells whether there was room for it all.
+    pub fn report_claims(
         &self,
-        context: &Context,
+        cache: &Cache,
         gateway: &ObjectName,
-        journal: &mut Journal,
+        history: &mut EventHistory,
         report: &Report,
     ) -> bool {
         let address = |to: &Recipient| match to {
@@ -74,37 +74,37 @@ impl Outbox {
         };
         let uid = |to: &Recipient| {
             let (kind, id) = address(to);
-            context.cache.uid(kind, &id)
+            cache.uid(kind, &id)
         };
-        let news = journal.news(report, uid);
-        self.queue(gateway, journal, news, address)
+        let events = history.new_events(report, uid);
+        self.queue(gateway, history, events, address)
     }
 
     /// The same, for what came of `routing`.
-    pub fn tell_services(
+    pub fn report_services(
         &self,
         gateway: &ObjectName,
-        journal: &mut Journal<ObjectName>,
+        history: &mut EventHistory<ObjectName>,
         routing: &Routing,
-        done: &Done,
+        done: &EditResults,
     ) -> bool {
-        let news = routing.news(&done.made, &done.failed, journal);
-        self.queue(gateway, journal, news, |service| (Kind::SERVICE, service.clone()))
+        let events = routing.new_events(&done.made, &done.failed, history);
+        self.queue(gateway, history, events, |service| (Kind::SERVICE, service.clone()))
     }
 
     fn queue<To: Clone + Ord>(
         &self,
         gateway: &ObjectName,
-        journal: &mut Journal<To>,
-        news: Vec<(Notice<To>, String)>,
+        history: &mut EventHistory<To>,
+        events: Vec<(reconcile::Event<To>, String)>,
         address: impl Fn(&To) -> Link,
     ) -> bool {
-        for (notice, uid) in news {
+        for (content, uid) in events {
             let Ok(room) = self.0.try_reserve() else { return false };
-            info!(reason = notice.reason, note = notice.note);
-            journal.record(notice.clone(), uid.clone());
-            let to = address(&notice.to);
-            room.send(Letter { gateway: gateway.clone(), notice: notice.to(to), uid });
+            info!(reason = content.reason, note = content.note);
+            history.record(content.clone(), uid.clone());
+            let to = address(&content.to);
+            room.send(QueuedEvent { gateway: gateway.clone(), content: content.to(to), uid });
         }
         true
     }
@@ -112,13 +112,13 @@ impl Outbox {
 
 /// Sends one at a time, which keeps them in order and spares the API server. One that it refuses,
 /// as in a namespace that is being deleted, is dropped, or it would hold up all the others.
-pub async fn deliver(context: &Context, mut letters: mpsc::Receiver<Letter>) -> Infallible {
+pub async fn deliver(context: &Context, mut queue: mpsc::Receiver<QueuedEvent>) -> Infallible {
     let count = |Failure { cause, .. }: &Failure| {
         warn!(cause, "cannot write an Event");
         context.metrics.error(Operation::Event);
     };
-    while let Some(letter) = letters.recv().await {
-        let event = letter.into_event(&context.identity, Timestamp::now());
+    while let Some(queued) = queue.recv().await {
+        let event = queued.into_event(&context.identity, Timestamp::now());
         let events =
             Api::namespaced(context.client.clone(), &event.namespace().unwrap_or_default());
         let create = || async { api::send(events.create(&api::post(), &event)).await };
@@ -132,43 +132,48 @@ pub async fn deliver(context: &Context, mut letters: mpsc::Receiver<Letter>) -> 
 }
 
 /// What the Events that the cluster still has say, for each Gateway.
-pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Journals> {
-    let mut letters = list(context).await.unwrap_or_else(|error| {
+pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Histories> {
+    let mut queue = list(context).await.unwrap_or_else(|error| {
         warn!(cause = error.to_string(), "cannot list earlier Events, so some will be repeated");
         context.metrics.error(Operation::Event);
         Vec::new()
     });
-    letters.sort_by_key(|(time, _)| *time);
-    let mut journals = BTreeMap::<_, Journals>::new();
-    for (_, Letter { gateway, notice, uid }) in letters {
-        let Journals { claims, services } = journals.entry(gateway.clone()).or_default();
-        match notice.to.clone() {
-            (Kind::SERVICE, id) => services.record(notice.to(id), uid),
-            (Kind::CERTIFICATE, id) => claims.record(notice.to(Recipient::Certificate(id)), uid),
-            (_, id) if id == gateway => claims.record(notice.to(Recipient::Gateway), uid),
+    queue.sort_by_key(|(time, _)| *time);
+    histories(queue.into_iter().map(|(_, sent)| sent))
+}
+
+/// What each Gateway's objects know from the Events that were `sent`, the oldest first.
+pub fn histories(sent: impl IntoIterator<Item = QueuedEvent>) -> BTreeMap<ObjectName, Histories> {
+    let mut histories = BTreeMap::<_, Histories>::new();
+    for QueuedEvent { gateway, content, uid } in sent {
+        let Histories { claims, services } = histories.entry(gateway.clone()).or_default();
+        match content.to.clone() {
+            (Kind::SERVICE, id) => services.record(content.to(id), uid),
+            (Kind::CERTIFICATE, id) => claims.record(content.to(Recipient::Certificate(id)), uid),
+            (_, id) if id == gateway => claims.record(content.to(Recipient::Gateway), uid),
             _ => {}
         }
     }
-    journals
+    histories
 }
 
 /// A watcher lists page by page, and is dropped before it watches.
-async fn list(context: &Context) -> watcher::Result<Vec<(Timestamp, Letter)>> {
+async fn list(context: &Context) -> watcher::Result<Vec<(Timestamp, QueuedEvent)>> {
     let ours = watcher::Config::default().labels(&format!("{OWNER_LABEL}={NAME}"));
     let mut listed = pin!(watcher(Api::<Event>::all(context.client.clone()), ours));
-    let mut letters = Vec::new();
+    let mut queue = Vec::new();
     loop {
         match listed.try_next().await? {
             Some(watcher::Event::Init) => {}
-            Some(watcher::Event::InitApply(event)) => letters.extend(Letter::from_event(event)),
-            _ => return Ok(letters),
+            Some(watcher::Event::InitApply(event)) => queue.extend(QueuedEvent::from_event(event)),
+            _ => return Ok(queue),
         }
     }
 }
 
-impl Letter {
+impl QueuedEvent {
     fn into_event(self, identity: &str, now: Timestamp) -> Event {
-        let Notice { to: (kind, id), topic, reason, note, is_warning } = self.notice;
+        let reconcile::Event { to: (kind, id), topic, reason, note, is_warning } = self.content;
         let annotations = [(GATEWAY_ANNOTATION, self.gateway.as_str()), (TOPIC_ANNOTATION, &topic)];
         Event {
             metadata: ObjectMeta {
@@ -206,13 +211,13 @@ impl Letter {
         let id = ObjectName::new(&namespace, &regarding.name?);
         let mut kinds = [Kind::GATEWAY, Kind::CERTIFICATE, Kind::SERVICE].into_iter();
         let kind = kinds.find(|kind| regarding.kind.as_deref() == Some(kind.name))?;
-        let notice = Notice {
+        let content = reconcile::Event {
             to: (kind, id),
             topic: annotations.remove(TOPIC_ANNOTATION)?,
             reason: event.reason?,
             note: event.note?,
             is_warning: event.type_? == WARNING,
         };
-        Some((event.event_time?.0, Self { gateway, notice, uid: regarding.uid? }))
+        Some((event.event_time?.0, Self { gateway, content, uid: regarding.uid? }))
     }
 }

@@ -7,7 +7,7 @@ use clap::{
     builder::{TypedValueParser, ValueParser},
     value_parser,
 };
-use gateway_cert_planner::{ObjectName, companion::Defaults};
+use gateway_cert_planner::{ObjectName, reconcile::Defaults};
 
 use crate::api::{DEFAULT_POLICY, name};
 

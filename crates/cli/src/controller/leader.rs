@@ -18,11 +18,11 @@ const CONCURRENCY: usize = 8;
 
 /// Dropping the future stops every worker, and with them every write.
 pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
-    let mut journals = events::recall(context).await;
-    let (outbox, letters) = events::outbox();
-    let turns = Arc::new(Semaphore::new(CONCURRENCY));
+    let mut histories = events::recall(context).await;
+    let (outbox, queue) = events::outbox();
+    let permits = Arc::new(Semaphore::new(CONCURRENCY));
     let mut changes = context.cache.subscribe();
-    let mut bells = BTreeMap::<ObjectName, mpsc::Sender<()>>::new();
+    let mut wakers = BTreeMap::<ObjectName, mpsc::Sender<()>>::new();
     let mut workers = JoinSet::<(ObjectName, mpsc::Receiver<()>)>::new();
 
     let dispatch = async {
@@ -31,7 +31,7 @@ pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
                 Some(gateway) = changes.recv() => gateway,
                 Some(ended) = workers.join_next() => {
                     let (gateway, wakes) = ended.context("a worker crashed, which is a bug")?;
-                    bells.remove(&gateway);
+                    wakers.remove(&gateway);
                     if wakes.is_empty() {
                         continue;
                     }
@@ -39,21 +39,21 @@ pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
                     gateway
                 }
             };
-            let bell = bells.entry(gateway).or_insert_with_key(|gateway| {
-                let (bell, wakes) = mpsc::channel(1);
-                let journal = journals.remove(gateway).unwrap_or_default();
-                let worker = Worker::new(context, gateway, journal, &outbox, &turns);
+            let waker = wakers.entry(gateway).or_insert_with_key(|gateway| {
+                let (waker, wakes) = mpsc::channel(1);
+                let sent = histories.remove(gateway).unwrap_or_default();
+                let worker = Worker::new(context, gateway, sent, &outbox, &permits);
                 workers.spawn(
                     worker.run(wakes).instrument(info_span!("gateway", id = gateway.as_str())),
                 );
-                bell
+                waker
             });
             // If it is full, the worker has yet to look, and will see this change too.
-            bell.try_send(()).ok();
+            waker.try_send(()).ok();
         }
     };
     select! {
         result = dispatch => result,
-        never = events::deliver(context, letters) => Ok(never),
+        never = events::deliver(context, queue) => Ok(never),
     }
 }

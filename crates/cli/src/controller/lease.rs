@@ -7,7 +7,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, bail};
-use gateway_cert_planner::companion::{NAME, OWNER_LABEL};
+use gateway_cert_planner::{NAME, OWNER_LABEL};
 use k8s_openapi::{
     api::coordination::v1::{Lease, LeaseSpec},
     apimachinery::pkg::apis::meta::v1::MicroTime,

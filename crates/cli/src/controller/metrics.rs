@@ -2,10 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
-use gateway_cert_planner::{
-    Kind, ObjectName, Stall,
-    companion::{Report, Slots},
-};
+use gateway_cert_planner::{Kind, NotConvergedReason, ObjectName, Slots, reconcile::Report};
 use parking_lot::Mutex;
 use prometheus_client::{
     collector::Collector,
@@ -26,7 +23,7 @@ pub struct Metrics {
     nudges: Family<[(&'static str, Nudge); 1], Counter>,
     errors: Family<[(&'static str, Operation); 1], Counter>,
     convergence: Histogram,
-    standings: Arc<Standings>,
+    gateways: Arc<GatewayStates>,
 }
 
 type Counts = BTreeMap<&'static str, usize>;
@@ -55,14 +52,14 @@ pub enum Operation {
 /// Read at each scrape, so that a Gateway's series end with it. `None` while standing by, when a
 /// worker that is being stopped may still report.
 #[derive(Debug, Default)]
-struct Standings(Mutex<Option<BTreeMap<ObjectName, Standing>>>);
+struct GatewayStates(Mutex<Option<BTreeMap<ObjectName, GatewayState>>>);
 
 #[derive(Debug)]
-struct Standing {
+struct GatewayState {
     claims: Counts,
     services: Counts,
     slots: Option<Slots>,
-    stall: Option<&'static str>,
+    cause: Option<&'static str>,
 }
 
 impl Metrics {
@@ -73,9 +70,9 @@ impl Metrics {
             nudges: Family::default(),
             errors: Family::default(),
             convergence: Histogram::new(exponential_buckets(0.125, 2.0, 12)),
-            standings: Arc::default(),
+            gateways: Arc::default(),
         };
-        let Self { registry, leader, nudges, errors, convergence, standings } = &mut metrics;
+        let Self { registry, leader, nudges, errors, convergence, gateways } = &mut metrics;
         registry.register("leader", "Whether this replica holds the Lease", leader.clone());
         registry.register("nudges", "Empty patches sent to Gateways", nudges.clone());
         registry.register("errors", "Failed attempts", errors.clone());
@@ -84,7 +81,7 @@ impl Metrics {
             "From a change to its listeners",
             convergence.clone(),
         );
-        registry.register_collector(Box::new(standings.clone()));
+        registry.register_collector(Box::new(gateways.clone()));
 
         // `increase()` misses the first count of a series that did not start at zero.
         for outcome in [Nudge::Changed, Nudge::Unchanged, Nudge::Failed] {
@@ -98,12 +95,12 @@ impl Metrics {
 
     pub fn lead(&self) {
         self.leader.set(1);
-        *self.standings.0.lock() = Some(BTreeMap::new());
+        *self.gateways.0.lock() = Some(BTreeMap::new());
     }
 
     pub fn stand_by(&self) {
         self.leader.set(0);
-        *self.standings.0.lock() = None;
+        *self.gateways.0.lock() = None;
     }
 
     pub fn nudged(&self, outcome: Nudge) {
@@ -123,17 +120,18 @@ impl Metrics {
         gateway: &ObjectName,
         report: &Report,
         services: Counts,
-        stall: Option<&Stall>,
+        cause: Option<&NotConvergedReason>,
     ) {
-        let (claims, slots, stall) = (report.claims.clone(), report.slots, stall.map(Stall::cause));
-        if let Some(standings) = &mut *self.standings.0.lock() {
-            standings.insert(gateway.clone(), Standing { claims, services, slots, stall });
+        let (claims, slots, cause) =
+            (report.claims.clone(), report.slots, cause.map(NotConvergedReason::cause));
+        if let Some(gateways) = &mut *self.gateways.0.lock() {
+            gateways.insert(gateway.clone(), GatewayState { claims, services, slots, cause });
         }
     }
 
     pub fn forget(&self, gateway: &ObjectName) {
-        if let Some(standings) = &mut *self.standings.0.lock() {
-            standings.remove(gateway);
+        if let Some(gateways) = &mut *self.gateways.0.lock() {
+            gateways.remove(gateway);
         }
     }
 
@@ -171,7 +169,7 @@ struct PerGateway {
     name: &'static str,
     help: &'static str,
     label: Option<&'static str>,
-    values: fn(&Standing) -> Vec<(&'static str, usize)>,
+    values: fn(&GatewayState) -> Vec<(&'static str, usize)>,
 }
 
 const PER_GATEWAY: [PerGateway; 5] = [
@@ -206,16 +204,16 @@ const PER_GATEWAY: [PerGateway; 5] = [
         name: "not_converged",
         help: "A Gateway has differed from its plan for too long.",
         label: Some("cause"),
-        values: |standing| standing.stall.iter().map(|&cause| (cause, 1)).collect(),
+        values: |standing| standing.cause.iter().map(|&cause| (cause, 1)).collect(),
     },
 ];
 
-impl Collector for Standings {
+impl Collector for GatewayStates {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let standings = self.0.lock();
+        let gateways = self.0.lock();
         for PerGateway { name, help, label, values } in PER_GATEWAY {
             let mut series = BTreeMap::<_, usize>::new();
-            for (id, standing) in standings.iter().flatten() {
+            for (id, standing) in gateways.iter().flatten() {
                 // The name of a Gateway that does not exist is any text that a tenant likes.
                 let gateway = if standing.slots.is_some() { id.as_str() } else { "" };
                 for (value, count) in values(standing) {

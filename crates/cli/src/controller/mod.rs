@@ -1,9 +1,10 @@
 //! `gateway-cert controller`: makes the API server call the policy when a Gateway's plan changes.
 //!
 //! `watch` fills the `cache`, which names the Gateways that a change concerns. The replica that
-//! holds the `lease` runs a `worker` for each, and that makes `edits`, a `nudge` and `events` as
-//! the planner tells it.
+//! holds the `lease` runs a `worker` for each, which decides when to call its `reconciler`. That
+//! makes `edits`, a `nudge` and `events` as the planner tells it.
 
+mod api_server;
 mod cache;
 mod convergence;
 mod edits;
@@ -15,6 +16,7 @@ mod lease;
 mod metrics;
 mod nudge;
 mod preflight;
+mod reconciler;
 #[cfg(test)]
 mod simulation;
 mod watch;

@@ -1,7 +1,7 @@
 //! Finds every missing CRD and permission at the start, where the error can say what to do.
 
 use anyhow::{Result, ensure};
-use gateway_cert_planner::{Kind, companion::NAME};
+use gateway_cert_planner::{Kind, NAME};
 use k8s_openapi::api::authorization::v1::{
     ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
 };

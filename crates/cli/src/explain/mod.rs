@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use gateway_cert_planner::{
     Hostname, Kind, ObjectName,
-    explain::{Explanation, Kubectl, Scene},
+    explain::{Explainer, Explanation, Kubectl},
 };
 
 use crate::{
@@ -54,11 +54,11 @@ enum Format {
 pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
     let input = Input::read(&source, &[Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]).await?;
     let previews = input.all_previews()?;
-    let scene = Scene::new(&previews, &input.settings, &input.admission, &input.objects)?;
+    let explainer = Explainer::new(&previews, &input.settings, &input.admission, &input.objects)?;
     let explanations = match subject {
-        Subject::Hostname(hostname) => scene.hostname(&hostname),
+        Subject::Hostname(hostname) => explainer.hostname(&hostname),
         Subject::Certificate { namespace, name } => {
-            certificates(&scene, namespace.as_deref().or(source.namespace.as_deref()), &name)?
+            certificates(&explainer, namespace.as_deref().or(source.namespace.as_deref()), &name)?
         }
     };
     let shell = |command: &Kubectl| shell(command, &source);
@@ -71,16 +71,20 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
 }
 
 /// Explains each Certificate of that name.
-fn certificates(scene: &Scene, namespace: Option<&str>, name: &str) -> Result<Vec<Explanation>> {
+fn certificates(
+    explainer: &Explainer,
+    namespace: Option<&str>,
+    name: &str,
+) -> Result<Vec<Explanation>> {
     let is_meant =
         |id: &&ObjectName| id.name() == name && namespace.is_none_or(|only| only == id.namespace());
-    let meant: Vec<_> = scene.certificates().filter(is_meant).collect();
+    let meant: Vec<_> = explainer.certificates().filter(is_meant).collect();
     ensure!(
         !meant.is_empty(),
         "there is no Certificate {name} in {}, or it is being deleted. Check its name and namespace",
         namespace.unwrap_or("any namespace")
     );
-    Ok(meant.into_iter().flat_map(|id| scene.certificate(id)).collect())
+    Ok(meant.into_iter().flat_map(|id| explainer.certificate(id)).collect())
 }
 
 /// `command` for a POSIX shell, aimed at the cluster that was asked about.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use gateway_cert_manifests::{Fault, File, is, text};
-use gateway_cert_planner::{Finding, Settings, companion, explain::Admission};
+use gateway_cert_planner::{Finding, Settings, explain::Admission, reconcile};
 use serde_json::Value;
 
 use super::{Source, live::Live};
@@ -32,7 +32,7 @@ pub async fn find(source: &Source, manifests: &[Value], live: Option<&Live>) -> 
         _ => written.cloned(),
     };
     let admission = match &json {
-        Some(json) if companion::Policy::from_json(json).monitors() => {
+        Some(json) if reconcile::Policy::from_json(json).monitors() => {
             terminal::note(format!(
                 "{name} is in monitor mode, and stores nothing that is planned"
             ));

@@ -3,36 +3,36 @@
 use serde_json::Value;
 
 use crate::{
-    certificate::Certificate,
-    cluster::{Cluster, LookupError},
-    finding::{Finding, Flaw},
-    gateway::Gateway,
-    hearing::Hearing,
-    history::History,
-    kind::Kind,
-    name::ObjectName,
-    options::{Layers, Settings},
+    config::{Layers, Settings},
+    diagnostic::{CertificateError, Finding},
+    k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Metadata, ObjectName},
+    plan::{History, PlanInputs},
 };
 
-/// Each Gateway costs a hearing, and an annotation has room for thousands.
+/// Each Gateway costs a plan, and an annotation has room for thousands.
 const MAX_GATEWAYS: usize = 16;
 
-pub(super) fn faults(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
+pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     let Some(certificate) = Certificate::from_json(object) else { return Vec::new() };
     let mut named = certificate.gateways();
     named.truncate(MAX_GATEWAYS);
     let Some(first) = named.first() else { return Vec::new() };
 
-    let label = |key: &str| object.pointer("/metadata/labels")?.get(key)?.as_str();
+    let metadata = Metadata::of(object);
+    let label = |key: &str| metadata.label(key);
     if let Some(selector) = settings.certificate_selector.as_ref().filter(|it| !it.matches(label)) {
-        return vec![flawed(first, &certificate, Flaw::NotSelected(selector.as_str().to_owned()))];
+        return vec![flawed(
+            first,
+            &certificate,
+            CertificateError::NotSelected(selector.as_str().to_owned()),
+        )];
     }
     // Waiting for issuance is no fault, and would hide the refusals that come after it.
     let certificate = Certificate { issued: true, ..certificate };
-    hear(&certificate, &named, settings, cluster).unwrap_or_else(|unchecked| vec![unchecked])
+    evaluate(&certificate, &named, settings, cluster).unwrap_or_else(|unchecked| vec![unchecked])
 }
 
-fn hear(
+fn evaluate(
     certificate: &Certificate,
     named: &[ObjectName],
     settings: &Settings,
@@ -43,26 +43,32 @@ fn hear(
         Gateway::list(cluster, |id| named.contains(id)).map_err(unchecked(Kind::GATEWAY))?;
     let missing = named.iter().filter(|id| gateways.iter().all(|gateway| gateway.id != **id));
     let mut findings: Vec<_> =
-        missing.map(|id| flawed(id, certificate, Flaw::GatewayNotFound)).collect();
+        missing.map(|id| flawed(id, certificate, CertificateError::GatewayNotFound)).collect();
     if gateways.is_empty() {
         return Ok(findings);
     }
 
     let selector = settings.certificate_selector.as_ref();
-    let mut all = Certificate::naming_any(cluster, &gateways, selector)
-        .map_err(unchecked(Kind::CERTIFICATE))?;
+    let ids: Vec<_> = gateways.iter().map(|gateway| &gateway.id).collect();
+    let mut all =
+        Certificate::naming_any(cluster, &ids, selector).map_err(unchecked(Kind::CERTIFICATE))?;
     all.retain(|stored| stored.id != certificate.id);
     all.insert(all.partition_point(|stored| stored.id < certificate.id), certificate.clone());
     let all: Vec<_> = all.iter().map(|it| (it, it.gateways())).collect();
 
     for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
-        // A Gateway's own fault is not for this author to mend.
-        let Ok(layers) = Layers::read(settings, gateway, &mut Vec::new()) else { continue };
+        // A Gateway's own fault is not for this author to fix.
+        let Ok(layers) = Layers::read(settings, gateway) else { continue };
         let claimants = all.iter().filter(|(_, named)| named.contains(&gateway.id));
         let claimants = claimants.map(|&(claimant, _)| claimant.clone());
-        let hearing =
-            Hearing::new((gateway, gateway), &layers, claimants.collect(), cluster, &mut findings)
-                .map_err(Finding::for_check)?;
+        let hearing = PlanInputs::new(
+            (gateway, gateway),
+            &layers,
+            claimants.collect(),
+            cluster,
+            &mut findings,
+        )
+        .map_err(Finding::for_check)?;
         let history = History::of(gateway.managed(), gateway.namespace(), hearing.options.port);
         let heard = hearing.findings(&history);
         let own = heard.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
@@ -71,7 +77,7 @@ fn hear(
     Ok(findings)
 }
 
-fn flawed(gateway: &ObjectName, certificate: &Certificate, flaw: Flaw) -> Finding {
+fn flawed(gateway: &ObjectName, certificate: &Certificate, flaw: CertificateError) -> Finding {
     on(gateway, Finding::Flawed { certificate: certificate.id.clone(), flaw })
 }
 

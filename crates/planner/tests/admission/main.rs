@@ -4,8 +4,6 @@
 
 mod fuzz;
 mod golden;
-#[path = "../../../../src/host_error.rs"]
-mod host_error;
 mod limits;
 mod mutation;
 mod objects;
@@ -74,7 +72,7 @@ impl Answer {
 impl Cluster for Admission {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         if let Some(words) = self.failing.get(query.kind) {
-            return Err(host_error::read(words, query));
+            return Err(LookupError::from_kubewarden(words, query));
         }
         for object in self.objects.iter().filter(|object| object["kind"] == query.kind) {
             let label = |key: &str| object["metadata"]["labels"][key].as_str();

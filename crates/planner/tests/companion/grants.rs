@@ -1,4 +1,4 @@
-use gateway_cert_planner::companion::Policy;
+use gateway_cert_planner::reconcile::Policy;
 use serde_json::{Value, json};
 
 use crate::world::{World, ours, policy};
@@ -34,7 +34,7 @@ fn a_grant_opens_one_secret_to_one_namespace_and_belongs_to_the_certificate() {
 fn the_longest_certificate_name_gives_a_valid_grant_name() {
     let mut world = World::new();
     world.claim(&format!("blog/{}.{}", "a".repeat(238), "b".repeat(14)), "two", &["blog.test"]);
-    let name = world.duties().unwrap().write[0].id.name().to_owned();
+    let name = world.reconcile_plan().unwrap().write[0].id.name().to_owned();
     let (start, hash) = name.rsplit_once('-').unwrap();
     assert_eq!((start, hash.len()), (&*format!("auto-{}", "a".repeat(238)), 8));
 }
@@ -104,12 +104,12 @@ fn a_secret_passes_to_another_certificate_with_no_gap() {
 fn a_change_to_our_grant_names_the_version_that_was_seen() {
     let mut world = World::serving();
     world.web()["metadata"]["uid"] = "made again".into();
-    let mend = world.duties().unwrap().write.remove(0);
+    let mend = world.reconcile_plan().unwrap().write.remove(0);
     assert_eq!((mend.id.as_str(), mend.version.as_deref()), (NAME, Some("1")));
     assert_eq!(mend.json["metadata"]["resourceVersion"], "1");
 
     world.gateway = Value::Null;
-    let delete = world.duties().unwrap().delete.remove(0);
+    let delete = world.reconcile_plan().unwrap().delete.remove(0);
     assert_eq!((delete.id.as_str(), delete.version.as_deref()), (NAME, Some("1")));
     world.grants.get_mut(NAME).unwrap()["metadata"]["deletionTimestamp"] = "now".into();
     assert_eq!(world.obstacle(), None);
@@ -161,6 +161,6 @@ fn a_gateway_that_has_nothing_to_do_with_us_is_never_reported() {
 #[test]
 fn a_failed_list_gives_no_duties() {
     for failing in ["Certificate", "ReferenceGrant"] {
-        assert!(World { failing, ..World::serving() }.duties().is_err());
+        assert!(World { failing, ..World::serving() }.reconcile_plan().is_err());
     }
 }

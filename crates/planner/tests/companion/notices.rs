@@ -1,6 +1,6 @@
 use gateway_cert_planner::{
-    companion::{Duties, Outcome, Policy, Report},
     named_gateways,
+    reconcile::{Outcome, Policy, ReconcilePlan, Report},
 };
 use serde_json::{Value, json};
 
@@ -134,8 +134,8 @@ fn a_name_that_no_gateway_can_have_is_not_found_like_any_other() {
         world.web()["metadata"]["annotations"] =
             json!({ ours("gateway-namespace"): namespace, ours("gateway-name"): name });
         let gateway = named_gateways(&world.web().to_string()).remove(0);
-        let duties = Duties::of(&gateway, None, &world.policy, &world).unwrap();
-        let claims = Report::of(&duties, Outcome::default()).claims;
+        let reconcile_plan = ReconcilePlan::of(&gateway, None, &world.policy, &world).unwrap();
+        let claims = Report::of(&reconcile_plan, Outcome::default()).claims;
         assert_eq!(json!(claims), json!({ "GatewayNotFound": 1 }), "{gateway:?}");
     }
 }

@@ -1,8 +1,8 @@
 //! What is counted and told when not all goes as planned.
 
 use gateway_cert_planner::{
-    ObjectName, Slots, Stall,
-    companion::{Edit, Journal, Outcome, Policy, Report},
+    NotConvergedReason, ObjectName, Slots,
+    reconcile::{Edit, EventHistory, Outcome, Policy, Report},
 };
 use serde_json::json;
 
@@ -11,18 +11,18 @@ use crate::world::{World, ours, policy};
 const NOTHING: [&str; 0] = [];
 
 fn notes(report: &Report) -> Vec<String> {
-    let news = Journal::default().news(report, |_| Some(String::new()));
+    let news = EventHistory::default().new_events(report, |_| Some(String::new()));
     news.into_iter().map(|(notice, _)| format!("{}: {}", notice.reason, notice.note)).collect()
 }
 
 #[test]
 fn a_grant_that_fails_and_a_nudge_that_fails_are_told_with_their_causes() {
     let world = World::new();
-    let (duties, stored) = (world.duties().unwrap(), world.stored());
-    let failed = [(duties.write[0].clone(), "over quota".into())];
-    let stall = Stall::NudgeFailed("no webhook".into());
+    let (reconcile_plan, stored) = (world.reconcile_plan().unwrap(), world.stored());
+    let failed = [(reconcile_plan.write[0].clone(), "over quota".into())];
+    let stall = NotConvergedReason::NudgeFailed("no webhook".into());
     let outcome = Outcome { stored: stored.as_ref(), failed: &failed, stall: Some(&stall) };
-    let notes = notes(&Report::of(&duties, outcome));
+    let notes = notes(&Report::of(&reconcile_plan, outcome));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
     assert!(notes[1].starts_with("NotConverged") && notes[1].ends_with("no webhook"));
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::companion::{Outcome, Report};
+use gateway_cert_planner::reconcile::{Outcome, Report};
 use serde_json::{Value, json};
 
 use crate::world::{World, ours, policy};
@@ -90,7 +90,7 @@ fn a_thousand_hostnames_of_a_hundred_namespaces_stay_put_as_others_come_and_go()
     assert_eq!((expected.len(), world.others.len()), (1000, 100));
 
     world.claim_many("team-7/web", 0..=9);
-    assert_eq!(world.duties().unwrap().write.len(), 1);
+    assert_eq!(world.reconcile_plan().unwrap().write.len(), 1);
     assert_eq!(world.settle(), ["team-7/web Released", "team-7/web Served"]);
     expected.remove("h10.team-7.web.test").unwrap();
     let seat = ("team-7/auto-web-edge".into(), json!("auto-web-h0-team-7-web-test"));
@@ -190,9 +190,9 @@ fn a_set_never_gets_a_secret_that_only_the_gateways_creator_named() {
 
 #[test]
 fn a_set_that_cannot_be_written_is_told_to_its_certificate() {
-    let duties = in_sets().duties().unwrap();
-    let failed = [(duties.write[0].clone(), "no CRD".to_owned())];
-    let report = Report::of(&duties, Outcome { failed: &failed, ..Outcome::default() });
+    let reconcile_plan = in_sets().reconcile_plan().unwrap();
+    let failed = [(reconcile_plan.write[0].clone(), "no CRD".to_owned())];
+    let report = Report::of(&reconcile_plan, Outcome { failed: &failed, ..Outcome::default() });
     assert_eq!(json!(report.claims), json!({ "ListenerSetFailed": 1 }));
 }
 

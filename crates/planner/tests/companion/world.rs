@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use gateway_cert_planner::{
-    Cluster, Gateway, Kind, LookupError, ObjectName, Query, Stall,
-    companion::{Duties, Edit, Journal, Outcome, Policy, Recipient, Report},
+    Cluster, Gateway, Kind, LookupError, NotConvergedReason, ObjectName, Query,
+    reconcile::{Edit, EventHistory, Outcome, Policy, Recipient, ReconcilePlan, Report},
 };
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub struct World {
     pub admits: bool,
     /// Whether the Gateway has had its time to converge.
     pub overdue: bool,
-    pub journal: Journal,
+    pub history: EventHistory,
     pub clock: u32,
 }
 
@@ -47,7 +47,7 @@ impl World {
             failing: "",
             admits: true,
             overdue: false,
-            journal: Journal::default(),
+            history: EventHistory::default(),
             clock: 0,
         };
         world.claim("shop/web", "one", &["shop.test"]);
@@ -79,8 +79,13 @@ impl World {
         (!self.gateway.is_null()).then(|| Gateway::from_json(&self.gateway, "infra").unwrap())
     }
 
-    pub fn duties(&self) -> Result<Duties, LookupError> {
-        Duties::of(&ObjectName::new("infra", "edge"), self.stored().as_ref(), &self.policy, self)
+    pub fn reconcile_plan(&self) -> Result<ReconcilePlan, LookupError> {
+        ReconcilePlan::of(
+            &ObjectName::new("infra", "edge"),
+            self.stored().as_ref(),
+            &self.policy,
+            self,
+        )
     }
 
     /// As the API server would, which refuses an edit of an object that is not as it was seen.
@@ -92,7 +97,7 @@ impl World {
             };
             let stored = objects.remove(&key);
             assert_eq!(stored.is_some(), edit.version.is_some(), "{key}");
-            if !edit.json.is_null() {
+            if !edit.is_deletion() {
                 self.clock += 1;
                 let created = json!({ "metadata": { "creationTimestamp": format!("2026-{:06}", self.clock) } });
                 let mut object =
@@ -124,8 +129,10 @@ impl World {
 
     /// Whether nothing is left to write.
     pub fn is_at_rest(&self) -> bool {
-        let duties = self.duties().unwrap();
-        duties.write.is_empty() && duties.nudge.is_none() && duties.delete.is_empty()
+        let reconcile_plan = self.reconcile_plan().unwrap();
+        reconcile_plan.write.is_empty()
+            && reconcile_plan.nudge.is_none()
+            && reconcile_plan.delete.is_empty()
     }
 
     /// Does the duties until there are none, and gives the Events.
@@ -139,20 +146,23 @@ impl World {
                 return events;
             }
         }
-        panic!("it never comes to rest: {:#?}", self.duties());
+        panic!("it never comes to rest: {:#?}", self.reconcile_plan());
     }
 
     /// Does the duties once.
     pub fn report(&mut self) -> Report {
-        let duties = self.duties().unwrap();
-        self.make(&duties.write);
-        if let Some(listeners) = duties.nudge.as_ref().filter(|_| self.admits) {
+        let reconcile_plan = self.reconcile_plan().unwrap();
+        self.make(&reconcile_plan.write);
+        if let Some(listeners) = reconcile_plan.nudge.as_ref().filter(|_| self.admits) {
             self.gateway["spec"]["listeners"] = json!(listeners);
         }
-        self.make(&duties.delete);
+        self.make(&reconcile_plan.delete);
         let stored = self.stored();
-        let stall = duties.unmet(stored.as_ref()).filter(|_| self.overdue);
-        Report::of(&duties, Outcome { stored: stored.as_ref(), failed: &[], stall: stall.as_ref() })
+        let stall = reconcile_plan.unmet(stored.as_ref()).filter(|_| self.overdue);
+        Report::of(
+            &reconcile_plan,
+            Outcome { stored: stored.as_ref(), failed: &[], stall: stall.as_ref() },
+        )
     }
 
     /// Does the duties once, and gives the Events as `recipient reason`.
@@ -165,10 +175,10 @@ impl World {
             }
         };
         let mut events = Vec::new();
-        for (notice, uid) in self.journal.news(&report, uid) {
+        for (notice, uid) in self.history.new_events(&report, uid) {
             assert!(notice.note.len() <= 1024 && !notice.note.contains(char::is_control));
             events.push(format!("{uid} {}", notice.reason));
-            self.journal.record(notice, uid);
+            self.history.record(notice, uid);
         }
         events
     }
@@ -185,7 +195,7 @@ impl World {
     #[track_caller]
     pub fn obstacle(&self) -> Option<&'static str> {
         assert!(self.is_at_rest());
-        self.duties().unwrap().obstacle.as_ref().map(Stall::cause)
+        self.reconcile_plan().unwrap().obstacle.as_ref().map(NotConvergedReason::cause)
     }
 }
 

@@ -10,7 +10,7 @@ use std::{cell::RefCell, collections::BTreeSet};
 
 use gateway_cert_planner::{
     Finding, Gateway, ObjectName,
-    companion::{Duties, Policy},
+    reconcile::{Policy, ReconcilePlan},
 };
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
@@ -163,17 +163,20 @@ fn the_companion_agrees_with_the_policy_and_grants_each_consented_tenant_a_secre
     for_each_accepted(|write, Outcome { stored, .. }| {
         let at_rest = Write { object: stored.clone(), ..write.clone() };
         let gateway = Gateway::from_json(stored, "default").unwrap();
-        let duties = Duties::of(&id, Some(&gateway), &policy, &at_rest);
-        assert_eq!(duties.is_err(), write.outage);
-        let Ok(duties) = duties else { return };
-        assert_eq!((duties.nudge, duties.obstacle), (None, None));
+        let reconcile_plan = ReconcilePlan::of(&id, Some(&gateway), &policy, &at_rest);
+        assert_eq!(reconcile_plan.is_err(), write.outage);
+        let Ok(reconcile_plan) = reconcile_plan else { return };
+        assert_eq!((reconcile_plan.nudge, reconcile_plan.obstacle), (None, None));
 
         let earned = |l: &&Value| is_claimed(&at_rest, l) && is_allowed(&at_rest, l);
         let mut tenants: BTreeSet<_> =
             managed(stored).into_iter().filter(earned).map(holder).collect();
         tenants.remove("infra");
-        assert_eq!(tenants, duties.write.iter().map(|grant| grant.id.namespace()).collect());
-        for grant in duties.write {
+        assert_eq!(
+            tenants,
+            reconcile_plan.write.iter().map(|grant| grant.id.namespace()).collect()
+        );
+        for grant in reconcile_plan.write {
             let owner = &grant.json["metadata"]["ownerReferences"][0]["name"];
             let secret = &grant.json["spec"]["to"][0]["name"];
             assert!(write.certificates.iter().any(|cert| {

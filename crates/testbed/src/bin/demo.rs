@@ -37,7 +37,7 @@ fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
     let Some((module, files)) = arguments.split_first() else {
         bail!("usage: demo MODULE FILE...")
     };
-    let types = Kind::planned_from().map(|kind| (kind.group, kind.name));
+    let types = Kind::plan_inputs().map(|kind| (kind.group, kind.name));
     let types: Vec<_> = types.chain([("policies.kubewarden.io", POLICY_KIND)]).collect();
     let Manifests { objects, ignored, notes } = manifest::read(files, &types)?;
     for other in ignored {

@@ -206,12 +206,12 @@ fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
         for plural in rule["resources"].as_array().unwrap() {
             let is_it =
                 |kind: &Kind| *plural == kind.plural && rule["apiGroups"] == json!([kind.group]);
-            let kind = Kind::planned_from().chain([Kind::SERVICE]).find(is_it).unwrap();
+            let kind = Kind::plan_inputs().chain([Kind::SERVICE]).find(is_it).unwrap();
             allowed
                 .insert(json!({ "apiVersion": kind.api_version(), "kind": kind.name }).to_string());
         }
     }
     assert_eq!(allowed, resources(&METADATA));
-    assert_eq!(allowed.len(), Kind::planned_from().chain([Kind::SERVICE]).count());
+    assert_eq!(allowed.len(), Kind::plan_inputs().chain([Kind::SERVICE]).count());
     assert_eq!(yaml(binding)["roleRef"]["name"], yaml(role)["metadata"]["name"]);
 }

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use gateway_cert_planner::{Kind, ObjectName, companion::Policy};
+use gateway_cert_planner::{Kind, ObjectName, reconcile::Policy};
 
 use super::{
     Snapshot,

@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    companion::{Defaults, Policy},
+    reconcile::{Defaults, Policy},
 };
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
@@ -47,6 +47,11 @@ impl Cache {
             state: state.into(),
             has_synced: Notify::new(),
         }
+    }
+
+    /// `None` if Services get no routes.
+    pub fn defaults(&self) -> Option<&Defaults> {
+        self.defaults.as_ref()
     }
 
     /// Stores or removes an object.

@@ -1,9 +1,9 @@
-//! What one Gateway's duties depend on, at one moment.
+//! What one Gateway's plan depends on, at one moment.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use gateway_cert_planner::{
-    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, companion::Policy,
+    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, reconcile::Policy,
 };
 
 use super::store::{Entry, Object};

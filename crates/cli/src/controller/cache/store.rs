@@ -7,7 +7,7 @@ use std::{
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    companion::{Defaults, Link, links},
+    reconcile::{Defaults, Link, links},
 };
 use kube::ResourceExt;
 use serde_json::json;

@@ -1,50 +1,83 @@
-//! The real cache, and workers that can be stopped between any two requests.
+//! The real cache and the real reconciler, which is stopped at each request until the seed lets it go on.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+    time::Duration,
+};
 
-use futures::FutureExt;
+use futures::{FutureExt, future::LocalBoxFuture};
 use gateway_cert_planner::{
     Gateway, Kind, ObjectName,
-    companion::{Defaults, Duties, Edit, Journal, Outcome, Recipient, Report, Routing},
+    reconcile::{Defaults, Edit},
 };
 use serde_json::json;
-use tokio::sync::mpsc;
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::Instant,
+};
 
 use super::{
     Simulation, kinds, rules,
-    server::{Server, Watch},
+    server::{Objects, Server, Watch},
 };
-use crate::controller::cache::Cache;
+use crate::{
+    api::Failure,
+    controller::{
+        api_server::ApiServer,
+        cache::Cache,
+        events::{self, Histories, Outbox, QueuedEvent},
+        metrics::Metrics,
+        reconciler::{Handles, Next, Reconciler},
+    },
+};
 
 pub struct Companion {
-    cache: Cache,
+    cache: Rc<Cache>,
     watch: Watch,
     /// A watch whose connection has died, and that does not know it yet.
     silent: Option<Kind>,
     wakes: mpsc::UnboundedReceiver<ObjectName>,
     due: BTreeSet<ObjectName>,
-    passes: Vec<Pass>,
+    idle: BTreeMap<ObjectName, Reconciler>,
+    passes: BTreeMap<ObjectName, Pass>,
     /// Requests of a former leader that are still on their way.
     strays: Vec<(ObjectName, Request)>,
-    /// These outlast a restart, as the Events do from which they are recalled.
-    journals: BTreeMap<ObjectName, Journal>,
+    outbox: (Outbox, mpsc::Receiver<QueuedEvent>),
+    /// What this leader has read back from `events`.
+    recalled: BTreeMap<ObjectName, Histories>,
+    pub events: Vec<QueuedEvent>,
     pub requests: u32,
-    pub events: u32,
 }
 
-/// One worker's pass over one Gateway.
+/// One call of the reconciler.
 struct Pass {
-    id: ObjectName,
-    duties: Duties,
-    requests: VecDeque<Request>,
-    /// The Gateway as it was cached, or as the nudge returned it.
-    stored: Option<Gateway>,
-    has_failed: bool,
+    running: LocalBoxFuture<'static, (Reconciler, Next)>,
+    requests: mpsc::UnboundedReceiver<Request>,
+    /// What the companion had seen when the pass began.
+    seen: Objects,
 }
 
 enum Request {
-    Edit(Box<Edit>),
-    Nudge,
+    Edit(Box<Edit>, oneshot::Sender<Result<(), Failure>>),
+    Nudge(oneshot::Sender<Result<Gateway, String>>),
+}
+
+/// Hands each request to the simulation, and waits for its answer.
+struct Connection(mpsc::UnboundedSender<Request>);
+
+impl ApiServer for Connection {
+    async fn edit(&self, edit: &Edit) -> Result<(), Failure> {
+        let (reply, answer) = oneshot::channel();
+        self.0.send(Request::Edit(edit.clone().into(), reply)).ok();
+        answer.await.unwrap_or(Err(Failure { code: None, cause: "lost".into() }))
+    }
+
+    async fn nudge(&self, _: &ObjectName) -> Result<Gateway, String> {
+        let (reply, answer) = oneshot::channel();
+        self.0.send(Request::Nudge(reply)).ok();
+        answer.await.unwrap_or(Err("lost".into()))
+    }
 }
 
 pub fn defaults() -> Defaults {
@@ -54,9 +87,23 @@ pub fn defaults() -> Defaults {
 impl Default for Companion {
     fn default() -> Self {
         let cache = Cache::new("policy", &kinds().collect::<Vec<_>>(), Some(defaults()));
-        let (watch, silent, due, passes, strays, journals) = Default::default();
-        let wakes = cache.subscribe();
-        Self { cache, watch, silent, wakes, due, passes, strays, journals, requests: 0, events: 0 }
+        let (watch, silent, due, idle, passes, strays, recalled, events, requests) =
+            Default::default();
+        let (wakes, cache, outbox) = (cache.subscribe(), cache.into(), events::outbox());
+        Self {
+            cache,
+            watch,
+            silent,
+            wakes,
+            due,
+            idle,
+            passes,
+            strays,
+            outbox,
+            recalled,
+            events,
+            requests,
+        }
     }
 }
 
@@ -87,39 +134,48 @@ impl Companion {
         self.cache.set_synced(kind, true);
     }
 
-    /// Plans for a Gateway that is due, unless a watch is down.
+    /// Starts a pass for a Gateway that is due, unless a watch is down.
     fn begin(&mut self, id: &ObjectName) {
-        let Some(snapshot) = self.cache.snapshot(id).now_or_never() else { return };
-        let (stored, policy) = (snapshot.gateway().unwrap(), &snapshot.policy);
-        let duties = Duties::of(id, stored.as_ref(), policy, &snapshot).unwrap();
-        let routing =
-            Routing::of(&duties, stored.as_ref(), policy, &defaults(), &snapshot).unwrap();
-        rules::only_with_consent(id, &duties.write, &self.watch.seen);
-
-        let edit = |edit: &Edit| Request::Edit(edit.clone().into());
-        let before = duties.write.iter().chain(&routing.edits).map(edit);
-        let after = duties.delete.iter().map(edit);
-        let requests =
-            before.chain(duties.nudge.as_ref().map(|_| Request::Nudge)).chain(after).collect();
+        if !self.cache.unsynced().is_empty() {
+            return;
+        }
+        let mut reconciler = self.idle.remove(id).unwrap_or_else(|| {
+            // Time does not pass here, so no Gateway may ever be overdue.
+            Reconciler::new(
+                id.clone(),
+                self.recalled.remove(id).unwrap_or_default(),
+                Duration::from_hours(24),
+            )
+        });
+        let (connection, requests) = mpsc::unbounded_channel();
+        let (api, cache, outbox) =
+            (Connection(connection), self.cache.clone(), self.outbox.0.clone());
+        let running = async move {
+            let handles =
+                Handles { api: &api, cache: &cache, metrics: &Metrics::new(), outbox: &outbox };
+            let next = reconciler.reconcile(&handles, Instant::now()).await;
+            (reconciler, next)
+        };
         self.due.remove(id);
-        self.passes.push(Pass { id: id.clone(), duties, requests, stored, has_failed: false });
+        self.resume(
+            id,
+            Pass { running: running.boxed_local(), requests, seen: self.watch.seen.clone() },
+        );
     }
 
-    fn end(&mut self, Pass { id, duties, stored, has_failed, .. }: Pass) {
-        let report =
-            Report::of(&duties, Outcome { stored: stored.as_ref(), failed: &[], stall: None });
-        let journal = self.journals.entry(id.clone()).or_default();
-        let uid = |to: &Recipient| match to {
-            Recipient::Gateway => self.cache.uid(Kind::GATEWAY, &id),
-            Recipient::Certificate(id) => self.cache.uid(Kind::CERTIFICATE, id),
+    /// Runs `pass` up to its next request, or to its end.
+    fn resume(&mut self, id: &ObjectName, mut pass: Pass) {
+        let Some((reconciler, next)) = pass.running.as_mut().now_or_never() else {
+            self.passes.insert(id.clone(), pass);
+            return;
         };
-        for (notice, uid) in journal.news(&report, uid) {
-            journal.record(notice, uid);
-            self.events += 1;
+        self.events.extend(std::iter::from_fn(|| self.outbox.1.try_recv().ok()));
+        match next {
+            Next::Stop => return,
+            Next::Retry => drop(self.due.insert(id.clone())),
+            Next::AwaitChange => {}
         }
-        if has_failed || duties.unmet(stored.as_ref()).is_some() {
-            self.due.insert(id);
-        }
+        self.idle.insert(id.clone(), reconciler);
     }
 }
 
@@ -158,12 +214,11 @@ impl Simulation {
 
     pub(super) fn restart_companion(&mut self) {
         self.trace.push("The companion restarts".into());
-        let Companion { passes, mut strays, journals, requests, events, .. } =
+        let Companion { passes, mut strays, events, requests, .. } =
             std::mem::take(&mut self.companion);
-        strays.extend(
-            passes.into_iter().filter_map(|mut it| Some((it.id, it.requests.pop_front()?))),
-        );
-        self.companion = Companion { strays, journals, requests, events, ..Companion::default() };
+        strays.extend(passes.into_iter().map(|(id, mut it)| (id, it.requests.try_recv().unwrap())));
+        let recalled = events::histories(events.clone());
+        self.companion = Companion { strays, recalled, events, requests, ..Companion::default() };
         kinds().for_each(|kind| self.companion.relist(kind, &self.server));
     }
 
@@ -175,43 +230,55 @@ impl Simulation {
             && let Some((id, request)) = companion.strays.pop()
         {
             self.meet("a request of a former leader");
-            self.send(&id, &request);
-            return;
+            return self.answer(&id, request);
         }
-        let busy = companion.passes.iter().map(|pass| &pass.id);
-        let ids: BTreeSet<_> = companion.due.iter().chain(busy).collect();
+        let ids: BTreeSet<_> = companion.due.iter().chain(companion.passes.keys()).collect();
         let Some(id) = self.rng.choice(ids).cloned() else { return };
-        let Some(at) = companion.passes.iter().position(|pass| pass.id == id) else {
+        let Some(mut pass) = companion.passes.remove(&id) else {
             self.trace.push(format!("The companion plans for {}", id.as_str()));
             return companion.begin(&id);
         };
-        let mut pass = companion.passes.swap_remove(at);
-        let Some(request) = pass.requests.pop_front() else { return companion.end(pass) };
-
-        // A request may be lost, and so may its answer.
-        if self.goes_wrong(12) || !self.send(&id, &request) || self.goes_wrong(12) {
-            self.trace.push(format!("  a request for {} has failed", id.as_str()));
-            pass.has_failed = true;
-        } else if matches!(request, Request::Nudge) {
-            let stored = self.server.objects.get(Kind::GATEWAY, &id);
-            pass.stored = stored.map(|json| Gateway::from_json(json, "").unwrap());
+        let request = pass.requests.try_recv().unwrap();
+        if let Request::Edit(edit, _) = &request {
+            rules::only_with_consent(&id, edit, &pass.seen);
         }
-        self.companion.passes.push(pass);
+        self.answer(&id, request);
+        self.companion.resume(&id, pass);
     }
 
-    /// Tells whether the API server took it.
-    fn send(&mut self, gateway: &ObjectName, request: &Request) -> bool {
+    /// A request may be lost, and so may its answer.
+    fn answer(&mut self, gateway: &ObjectName, request: Request) {
         self.companion.requests += 1;
-        let Request::Edit(edit) = request else {
-            self.trace.push(format!("The companion nudges {}", gateway.as_str()));
-            if self.goes_wrong(8) {
-                self.meet("a nudge that the webhook skips");
-                return self.server.objects.get(Kind::GATEWAY, gateway).is_some();
+        if self.goes_wrong(12) {
+            return self.trace.push(format!("A request for {} is lost", gateway.as_str()));
+        }
+        let is_answered = !self.goes_wrong(12);
+        match request {
+            Request::Edit(edit, reply) => {
+                let result = self.edit(&edit);
+                is_answered.then(|| reply.send(result));
             }
-            return self.server.objects.get(Kind::GATEWAY, gateway).is_some()
-                && self.write_gateway(gateway, &json!({}));
-        };
-        let Edit { kind, id, version, json, .. } = &**edit;
+            Request::Nudge(reply) => {
+                let result = self.nudge(gateway);
+                is_answered.then(|| reply.send(result));
+            }
+        }
+    }
+
+    fn nudge(&mut self, gateway: &ObjectName) -> Result<Gateway, String> {
+        self.trace.push(format!("The companion nudges {}", gateway.as_str()));
+        self.server.objects.get(Kind::GATEWAY, gateway).ok_or("not found")?;
+        if self.goes_wrong(8) {
+            self.meet("a nudge that the webhook skips");
+        } else if !self.write_gateway(gateway, &json!({})) {
+            return Err("rejected".into());
+        }
+        Ok(Gateway::from_json(self.server.objects.get(Kind::GATEWAY, gateway).unwrap(), "")
+            .unwrap())
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), Failure> {
+        let Edit { kind, id, version, json, .. } = edit;
         self.trace.push(format!(
             "The companion edits {} {}: {}",
             kind.name,
@@ -221,14 +288,14 @@ impl Simulation {
         let stored = self.server.objects.get(*kind, id);
         if stored.and_then(|it| it["metadata"]["resourceVersion"].as_str()) != version.as_deref() {
             self.meet("an edit from a stale cache");
-            return false;
+            return Err(Failure { code: Some(409), cause: "conflict".into() });
         }
         rules::only_ours(*kind, stored);
-        if json.is_null() {
+        if edit.is_deletion() {
             self.server.delete(*kind, id);
         } else {
             self.server.patch(*kind, id, json);
         }
-        true
+        Ok(())
     }
 }

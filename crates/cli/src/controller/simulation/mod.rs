@@ -1,8 +1,8 @@
 //! Policy, companion and API server together, one request or watch event at a time, in an order
 //! that a seed decides.
 //!
-//! The planner and the companion's cache are the real ones. The API server, the policy server's
-//! caches and a worker's order of requests are models, and time does not exist.
+//! The planner and the companion's cache and reconciler are the real ones. The API server and the
+//! policy server's caches are models, and time does not exist.
 
 mod companion;
 mod people;
@@ -109,10 +109,10 @@ impl Simulation {
         self.run_until_idle();
         rules::at_rest(&self.server.objects, &mut self.met);
 
-        let before = (self.server.revision, self.companion.requests, self.companion.events);
+        let before = (self.server.revision, self.companion.requests, self.companion.events.len());
         self.restart_companion();
         self.run_until_idle();
-        let after = (self.server.revision, self.companion.requests, self.companion.events);
+        let after = (self.server.revision, self.companion.requests, self.companion.events.len());
         assert_eq!(before, after, "a new companion found something to write");
     }
 

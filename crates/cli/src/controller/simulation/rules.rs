@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gateway_cert_planner::{
-    Gateway, Kind, ObjectName, Settings,
-    companion::{Duties, Edit, GATEWAY_ANNOTATION, NAME, OWNER_LABEL, Policy, Routing},
-    named_gateways, plan,
+    GATEWAY_ANNOTATION, Gateway, Kind, NAME, OWNER_LABEL, ObjectName, Settings, named_gateways,
+    plan,
+    reconcile::{Edit, Policy, ReconcilePlan, Routing},
 };
 use serde_json::Value;
 
@@ -149,21 +149,23 @@ impl Admitted<'_> {
     }
 }
 
-/// Each Secret that `edits` open, and each hostname that they put in a ListenerSet, has consent.
-pub fn only_with_consent(gateway: &ObjectName, edits: &[Edit], seen: &Objects) {
-    for Edit { id, json, .. } in edits {
-        let consent = Consent::of(gateway, seen.get(Kind::GATEWAY, gateway).unwrap(), seen);
-        let allows = |hostname: &str| consent.allows(id.namespace(), hostname);
-        if let Some(name) = json["spec"]["to"][0]["name"].as_str() {
-            let secret = ObjectName::new(id.namespace(), name);
-            assert!(
-                claims(gateway, seen).any(|(it, hostname)| it == secret && allows(&hostname)),
-                "{json}"
-            );
-        } else {
-            assert!((1..=64).contains(&listeners(json).len()));
-            assert!(listeners(json).iter().all(|it| allows(text(&it["hostname"]))), "{json}");
-        }
+/// A Secret that `edit` opens, and each hostname that it puts in a ListenerSet, has consent.
+pub fn only_with_consent(gateway: &ObjectName, edit: &Edit, seen: &Objects) {
+    let Edit { kind, id, json, .. } = edit;
+    let allows = |hostname: &str| {
+        Consent::of(gateway, seen.get(Kind::GATEWAY, gateway).unwrap(), seen)
+            .allows(id.namespace(), hostname)
+    };
+    let target = &json["spec"]["to"][0];
+    if target["kind"] == "Secret" {
+        let secret = ObjectName::new(id.namespace(), text(&target["name"]));
+        assert!(
+            claims(gateway, seen).any(|(it, hostname)| it == secret && allows(&hostname)),
+            "{json}"
+        );
+    } else if *kind == Kind::LISTENER_SET && !edit.is_deletion() {
+        assert!((1..=64).contains(&listeners(json).len()));
+        assert!(listeners(json).iter().all(|it| allows(text(&it["hostname"]))), "{json}");
     }
 }
 
@@ -180,9 +182,14 @@ pub fn at_rest(cluster: &Objects, met: &mut Met) {
     for id in GATEWAYS.map(id) {
         let json = cluster.get(Kind::GATEWAY, &id);
         let stored = json.map(|json| Gateway::from_json(json, "").unwrap());
-        let duties = Duties::of(&id, stored.as_ref(), &policy, cluster).unwrap();
-        let routing = Routing::of(&duties, stored.as_ref(), &policy, &defaults(), cluster).unwrap();
-        assert_eq!([duties.write, duties.delete, routing.edits].concat(), [], "{id:?}");
+        let reconcile_plan = ReconcilePlan::of(&id, stored.as_ref(), &policy, cluster).unwrap();
+        let routing =
+            Routing::of(&reconcile_plan, stored.as_ref(), &policy, &defaults(), cluster).unwrap();
+        assert_eq!(
+            [reconcile_plan.write, reconcile_plan.delete, routing.edits].concat(),
+            [],
+            "{id:?}"
+        );
 
         let (Some(json), Some(stored)) = (json, stored) else { continue };
         let plan = plan(&stored, Some(&stored), &settings, cluster).unwrap();

@@ -8,7 +8,7 @@ use std::{
 };
 
 use gateway_cert_manifests::{is, text};
-use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, companion::links};
+use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, reconcile::links};
 use serde_json::Value;
 
 pub use edit::{Replaced, set};

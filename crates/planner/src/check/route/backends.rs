@@ -1,13 +1,8 @@
 //! Whether a route can reach each Service that it names.
 
 use crate::{
-    cluster::Cluster,
-    finding::{Finding, Remark},
-    glance,
-    grant::ReferenceGrant,
-    kind::Kind,
-    route::Route,
-    service::Service,
+    diagnostic::{CheckFailure, Finding},
+    k8s::{Cluster, Kind, ReferenceGrant, Route, Service, json_peek},
 };
 
 pub(super) fn check(
@@ -16,7 +11,7 @@ pub(super) fn check(
     findings: &mut Vec<Finding>,
 ) -> Result<(), Finding> {
     let home = &route.metadata.namespace;
-    let services = route.backends().filter_map(|it| Some((it.service(home)?, it.port)));
+    let services = route.spec.backends().filter_map(|it| Some((it.service(home)?, it.port)));
     let mut backends: Vec<_> = services.collect();
 
     if backends.iter().any(|(id, _)| id.namespace() != home) {
@@ -28,31 +23,22 @@ pub(super) fn check(
                 |it: &ReferenceGrant| it.opens(Kind::SERVICE.name, id, Kind::HTTP_ROUTE, home);
             id.namespace() != home && !grants.iter().any(opens)
         });
-        let template = "the route may not use Service {}. Create a ReferenceGrant in {} from HTTPRoutes in {}.";
-        findings.extend(closed.map(|(id, _)| {
-            Remark::finding("MissingReferenceGrant", template, &[id.as_str(), id.namespace(), home])
-        }));
+        let failure =
+            |(service, _)| CheckFailure::BackendNotGranted { service, namespace: home.clone() };
+        findings.extend(closed.map(failure).map(Finding::from));
     }
     if backends.is_empty() {
         return Ok(());
     }
 
     let is_beside = |namespace: &str| backends.iter().any(|(id, _)| id.namespace() == namespace);
-    let services = Service::list_where(cluster, &|json| is_beside(&glance::namespace(json)))
+    let services = Service::list_where(cluster, &|json| is_beside(&json_peek::namespace(json)))
         .map_err(|error| Finding::Unchecked { kind: Kind::SERVICE, error })?;
     for (id, port) in backends {
         match (services.get(&id), port) {
-            (None, _) => {
-                let template = "there is no Service {}. Create it, or correct the backendRef.";
-                findings.push(Remark::finding("BackendNotFound", template, &[id.as_str()]));
-            }
+            (None, _) => findings.push(CheckFailure::BackendNotFound(id).into()),
             (Some(service), Some(port)) if !service.has_port(port) => {
-                let template = "Service {} has no port {}. Use one of its spec.ports[].port.";
-                findings.push(Remark::finding(
-                    "BackendNotFound",
-                    template,
-                    &[id.as_str(), &port.to_string()],
-                ));
+                findings.push(CheckFailure::BackendPortNotFound { service: id, port }.into());
             }
             _ => {}
         }

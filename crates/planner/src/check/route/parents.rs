@@ -1,19 +1,13 @@
 //! Whether each of a route's parents has a listener for it.
 
 use crate::{
-    cluster::Cluster,
-    finding::{Finding, Remark},
-    gateway::Gateway,
-    kind::Kind,
-    listener_set::{ListenerSets, Object},
-    name::ObjectName,
-    namespace::Namespaces,
-    reference::Reference,
-    route::Route,
-    section::Section,
+    diagnostic::{CheckFailure, Finding, ParentMismatch},
+    k8s::{
+        Cluster, Gateway, Kind, Namespaces, NotAttached, ObjectName, Reference, Route, Section,
+        StoredSet,
+    },
+    plan::ListenerSets,
 };
-
-const NO_MATCH: &str = "NoMatchingListener";
 
 /// Gives the Gateways that the route names, itself or through a ListenerSet.
 pub(super) fn check(
@@ -27,18 +21,11 @@ pub(super) fn check(
     }
     let gateways = Gateway::list(cluster, |id| parents.iter().any(|it| it.gateway == *id))
         .map_err(|error| Finding::Unchecked { kind: Kind::GATEWAY, error })?;
-    let namespaces = Namespaces::of(cluster);
     for parent in &parents {
-        let Some(gateway) = gateways.iter().find(|gateway| gateway.id == parent.gateway) else {
-            let template = "there is no Gateway {}. Create it, or correct the parentRef.";
-            findings.push(Remark::finding("GatewayNotFound", template, &[parent.gateway.as_str()]));
-            continue;
-        };
-        let fault = parent.fault(route, gateway, &namespaces, cluster)?;
-        if let Some(error) = namespaces.failure() {
-            return Err(Finding::Unchecked { kind: Kind::NAMESPACE, error });
+        match gateways.iter().find(|gateway| gateway.id == parent.gateway) {
+            Some(gateway) => findings.extend(parent.check(route, gateway, cluster)?),
+            None => findings.push(CheckFailure::GatewayNotFound(parent.gateway.clone()).into()),
         }
-        findings.extend(fault);
     }
     Ok(gateways)
 }
@@ -68,72 +55,72 @@ fn resolve<'a>(
     if route.parents_of(kind).next().is_none() {
         return Ok(parents);
     }
-    let sets = Object::list(cluster).map_err(|error| Finding::Unchecked { kind, error })?;
+    let sets = StoredSet::list(cluster).map_err(|error| Finding::Unchecked { kind, error })?;
     for (reference, id) in route.parents_of(kind) {
         if let Some(gateway) =
-            sets.iter().find(|it| it.metadata.id() == id).and_then(Object::gateway)
+            sets.iter().find(|it| it.metadata.id() == id).and_then(StoredSet::gateway)
         {
             parents.push(Parent { reference, kind, id, gateway });
         } else {
-            let template = "there is no ListenerSet {}. Create it, or correct the parentRef.";
-            findings.push(Remark::finding(NO_MATCH, template, &[id.as_str()]));
+            findings.push(CheckFailure::SetNotFound(id).into());
         }
     }
     Ok(parents)
 }
 
 impl Parent<'_> {
-    fn fault(
+    fn check(
         &self,
         route: &Route,
         gateway: &Gateway,
-        namespaces: &Namespaces,
         cluster: &dyn Cluster,
     ) -> Result<Option<Finding>, Finding> {
-        let namespace = &route.metadata.namespace;
-        let admits = |section: &Section| section.admits(route.kind, namespace, namespaces);
-        let is_named = |section: &Section| {
-            (section.kind, section.parent) == (self.kind, &self.id)
-                && self.reference.selects(section.listener)
-        };
-        let matches = |section: &Section| route.specificity(*section).is_some();
         // Most routes attach to the Gateway itself, and cost no list of ListenerSets.
-        if gateway.sections().filter(is_named).filter(matches).any(|it| admits(&it)) {
+        let named = gateway.sections().filter(|&it| route.selects(self.reference, it).is_ok());
+        let labels = labels_for(route, named.clone(), cluster)?;
+        if named.clone().any(|it| route.attaches_through(self.reference, it, &labels).is_ok()) {
             return Ok(None);
         }
         let mut forbidden = Vec::new();
         let sets =
-            ListenerSets::of(gateway, [], cluster, &mut forbidden).map_err(Finding::for_check)?;
+            ListenerSets::load(gateway, [], cluster, &mut forbidden).map_err(Finding::for_check)?;
+        if !forbidden.is_empty() {
+            return Ok(forbidden.pop());
+        }
         let sections = gateway.sections().chain(sets.sections());
-        let named = sections.clone().filter(is_named);
-        let cause = match (named.clone().next(), named.clone().find(matches)) {
-            _ if !forbidden.is_empty() => return Ok(forbidden.pop()),
-            _ if named.filter(matches).any(|it| admits(&it)) => return Ok(None),
-            (_, Some(_)) => "allows this route",
-            (Some(_), None) => "has its hostnames",
-            (None, _) if self.kind == Kind::GATEWAY => "exists",
-            (None, _) => "has joined its Gateway",
-        };
-        let wanted = match (&self.reference.section_name, self.reference.port) {
-            (Some(name), _) => format!(" named {name}"),
-            (None, Some(port)) => format!(" on port {port}"),
-            (None, None) => String::new(),
-        };
-        let (own_kind, id) = (self.kind.name, self.id.as_str());
+        let labels = labels_for(route, sections.clone(), cluster)?;
+        let mut cause = NotAttached::OtherParent;
+        for section in sections.clone() {
+            let Err(miss) = route.attaches_through(self.reference, section, &labels) else {
+                return Ok(None);
+            };
+            cause = cause.max(miss);
+        }
 
-        let fitting = sections.filter(matches).filter(admits);
+        let takes_it =
+            |it: &Section| route.attaches_through(&it.id().parent_ref(), *it, &labels).is_ok();
         let rank = |it: &Section| (route.specificity(*it), it.listener.binding().speaks_tls());
-        Ok(Some(match fitting.min_by_key(|it| std::cmp::Reverse(rank(it))) {
-            Some(Section { kind, parent, listener }) => Remark::finding(
-                NO_MATCH,
-                "in {} {}, no listener{} {}. Attach it to listener {} of {} {}.",
-                &[own_kind, id, &wanted, cause, listener.name(), kind.name, parent.as_str()],
-            ),
-            None => Remark::finding(
-                NO_MATCH,
-                "in {} {}, no listener{} {}. Add one for its hostnames that allows namespace {}.",
-                &[own_kind, id, &wanted, cause, namespace],
-            ),
-        }))
+        let alternative = sections.filter(takes_it).min_by_key(|it| std::cmp::Reverse(rank(it)));
+        let mismatch = ParentMismatch {
+            kind: self.kind,
+            parent: self.id.clone(),
+            section_name: self.reference.section_name.clone(),
+            port: self.reference.port,
+            cause,
+            namespace: route.metadata.namespace.clone(),
+            alternative: alternative.map(Section::id),
+        };
+        Ok(Some(CheckFailure::NoMatchingListener(mismatch.into()).into()))
     }
+}
+
+/// Lists the Namespaces only if a listener for the route's hostnames selects them by label.
+fn labels_for<'a>(
+    route: &Route,
+    sections: impl Iterator<Item = Section<'a>>,
+    cluster: &dyn Cluster,
+) -> Result<Namespaces, Finding> {
+    let matching = sections.filter(|&it| route.specificity(it).is_some());
+    Namespaces::list_for(matching.map(|it| it.listener.route_namespaces()), cluster)
+        .map_err(|error| Finding::Unchecked { kind: Kind::NAMESPACE, error })
 }

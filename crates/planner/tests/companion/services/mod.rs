@@ -8,7 +8,7 @@ mod reports;
 
 use gateway_cert_planner::{
     ObjectName,
-    companion::{Defaults, Journal, Routing},
+    reconcile::{Defaults, EventHistory, Routing},
 };
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ const NOTHING: [&str; 0] = [];
 /// A world in which Services are routed.
 struct Routed {
     world: World,
-    journal: Journal<ObjectName>,
+    history: EventHistory<ObjectName>,
 }
 
 impl Routed {
@@ -33,7 +33,7 @@ impl Routed {
         let https = json!({ "name": "https", "port": 443, "protocol": "HTTPS", "hostname": "*.example.com" });
         world.gateway["spec"]["listeners"].as_array_mut().unwrap().push(https);
         world.policy = policy(&json!({ "settings": { "allowedNamespaces": "*=*" } }));
-        Self { world, journal: Journal::default() }
+        Self { world, history: EventHistory::default() }
     }
 
     /// The same, at rest, with `shop/web` exposed as `hostname`.
@@ -78,8 +78,8 @@ impl Routed {
         let World { policy, .. } = &self.world;
         let defaults =
             Defaults { gateway: ObjectName::new("infra", "edge"), section: "https".into() };
-        let (duties, stored) = (self.world.duties().unwrap(), self.world.stored());
-        Routing::of(&duties, stored.as_ref(), policy, &defaults, &self.world).unwrap()
+        let (reconcile_plan, stored) = (self.world.reconcile_plan().unwrap(), self.world.stored());
+        Routing::of(&reconcile_plan, stored.as_ref(), policy, &defaults, &self.world).unwrap()
     }
 
     /// One pass of a worker. Gives whether it was at rest, and the Events of Services as
@@ -87,7 +87,7 @@ impl Routed {
     fn pass(&mut self) -> (bool, Vec<String>) {
         let routing = self.routing();
         let was_at_rest = routing.edits.is_empty() && self.world.is_at_rest();
-        for edit in routing.edits.iter().filter(|edit| edit.json.is_null()) {
+        for edit in routing.edits.iter().filter(|edit| edit.is_deletion()) {
             let key = format!("{} {}", edit.kind.name, edit.id.as_str());
             let stored = self.world.others.get(&key).or(self.world.grants.get(edit.id.as_str()));
             assert_eq!(
@@ -98,7 +98,7 @@ impl Routed {
         self.world.make(&routing.edits);
         self.world.pass();
         let mut events = Vec::new();
-        for (notice, uid) in routing.news(&routing.edits, &[], &mut self.journal) {
+        for (notice, uid) in routing.new_events(&routing.edits, &[], &mut self.history) {
             assert!(!notice.note.contains(char::is_control));
             let is_good_news =
                 ["HTTPRouteReconciled", "HTTPRouteDeleted"].contains(&&*notice.reason);
@@ -107,7 +107,7 @@ impl Routed {
             let cause =
                 notice.note.split(": ").nth(1).filter(|_| notice.reason == "HTTPRouteFailed");
             events.push(format!("{} {}", notice.to.as_str(), cause.unwrap_or(&notice.reason)));
-            self.journal.record(notice, uid);
+            self.history.record(notice, uid);
         }
         (was_at_rest, events)
     }

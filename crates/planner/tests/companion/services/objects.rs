@@ -1,4 +1,4 @@
-use gateway_cert_planner::companion::Policy;
+use gateway_cert_planner::reconcile::Policy;
 use serde_json::{Value, json};
 
 use super::{FINALIZER, NOTHING, ROUTE, Routed, WEB, grant_spec, spec};
@@ -198,7 +198,7 @@ fn a_failed_write_is_told_under_the_reason_of_its_kind() {
     let routing = routed.routing();
     let failed: Vec<_> =
         routing.edits.iter().map(|edit| (edit.clone(), "quota".to_owned())).collect();
-    let news = routing.news(&[], &failed, &mut routed.journal);
+    let news = routing.new_events(&[], &failed, &mut routed.history);
     let reasons: Vec<_> = news.iter().map(|(notice, _)| notice.reason.as_str()).collect();
     assert_eq!(reasons, ["HTTPRouteFailed", "ReferenceGrantFailed", "HTTPRouteFailed"]);
     assert_eq!(json!(routing.counts(&failed)), json!({ "Failed": 1 }));

@@ -1,4 +1,4 @@
-use gateway_cert_planner::{Kind, ObjectName, companion::links};
+use gateway_cert_planner::{Kind, ObjectName, reconcile::links};
 use serde_json::json;
 
 use super::{FINALIZER, NOTHING, ROUTE, Routed, WEB, grant_spec};
@@ -22,7 +22,7 @@ fn a_failed_write_is_a_warning_that_names_its_kind() {
     let routing = routed.routing();
     let edits = routing.edits.iter().filter(|edit| edit.kind.name != "Service");
     let failed: Vec<_> = edits.map(|edit| (edit.clone(), "over quota".into())).collect();
-    let news = routing.news(&[], &failed, &mut routed.journal);
+    let news = routing.new_events(&[], &failed, &mut routed.history);
     let told: Vec<_> = news.iter().map(|(it, _)| (it.reason.as_str(), it.is_warning)).collect();
     assert_eq!(told, [("ReferenceGrantFailed", true), ("HTTPRouteFailed", true)]);
 }

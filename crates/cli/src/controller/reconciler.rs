@@ -1,0 +1,153 @@
+//! One pass over one Gateway: plan, write, nudge, delete, report.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::Duration,
+};
+
+use anyhow::Result;
+use gateway_cert_planner::{
+    Gateway, NotConvergedReason, ObjectName,
+    reconcile::{Outcome, ReconcilePlan, Report, Routing},
+};
+use tokio::{task::block_in_place, time::Instant};
+use tracing::error;
+
+use super::{
+    api_server::ApiServer,
+    cache::{Cache, Snapshot},
+    convergence::Convergence,
+    edits::EditResults,
+    events::{Histories, Outbox},
+    metrics::{Metrics, Operation},
+    nudge,
+};
+
+/// What one Gateway's passes remember.
+pub struct Reconciler {
+    pub id: ObjectName,
+    pub convergence: Convergence,
+    pub last_nudge: Option<Instant>,
+    histories: Histories,
+    /// A hash of what the latest nudge was to bring. The listeners themselves would be most of the
+    /// companion's memory.
+    last_goal: Option<u64>,
+}
+
+/// What a pass reads and writes through.
+pub struct Handles<'a, A> {
+    pub api: &'a A,
+    pub cache: &'a Cache,
+    pub metrics: &'a Metrics,
+    pub outbox: &'a Outbox,
+}
+
+/// What a pass leaves to do.
+pub enum Next {
+    Retry,
+    /// Nothing, until something changes.
+    AwaitChange,
+    /// Nothing is left of the Gateway.
+    Stop,
+}
+
+impl Reconciler {
+    pub fn new(id: ObjectName, histories: Histories, patience: Duration) -> Self {
+        let convergence = Convergence::new(patience);
+        Self { id, convergence, last_nudge: None, histories, last_goal: None }
+    }
+
+    /// Makes one pass, for a change that was `noticed` then. It waits for the cache to sync.
+    pub async fn reconcile(
+        &mut self,
+        handles: &Handles<'_, impl ApiServer>,
+        noticed: Instant,
+    ) -> Next {
+        let snapshot = handles.cache.snapshot(&self.id).await;
+        match self.pass(handles, &snapshot, noticed).await {
+            Ok(true) if snapshot.is_empty => Next::Stop,
+            Ok(true) => Next::AwaitChange,
+            Ok(false) => Next::Retry,
+            Err(error) => {
+                error!(cause = error.to_string(), "cannot plan");
+                handles.metrics.error(Operation::Plan);
+                Next::Retry
+            }
+        }
+    }
+
+    /// Tells whether everything is done.
+    ///
+    /// Tenants decide how long the planner takes, and the Lease and the probes cannot wait for it.
+    async fn pass(
+        &mut self,
+        handles: &Handles<'_, impl ApiServer>,
+        snapshot: &Snapshot,
+        noticed: Instant,
+    ) -> Result<bool> {
+        let &Handles { api, cache, metrics, outbox } = handles;
+        let cached = snapshot.gateway()?;
+        let (plan, routing) = block_in_place(|| {
+            let (stored, policy) = (cached.as_ref(), &snapshot.policy);
+            let plan = ReconcilePlan::of(&self.id, stored, policy, snapshot)?;
+            let route = |defaults| Routing::of(&plan, stored, policy, defaults, snapshot);
+            let routing = cache.defaults().map(route).transpose()?;
+            anyhow::Ok((plan, routing))
+        })?;
+
+        let mut results = EditResults::default();
+        // Routes go first, since a new ListenerSet takes its hostnames' traffic at once.
+        if let Some(routing) = &routing {
+            results.make(api, metrics, &routing.edits).await;
+        }
+        results.make(api, metrics, &plan.write).await;
+        let (stored, unmet) = self.converge(handles, &plan, cached, noticed).await;
+        results.make(api, metrics, &plan.delete).await;
+
+        let converged = unmet.is_none();
+        if let Some(cause) = unmet {
+            self.convergence.fall_behind(noticed, cause);
+        }
+        let overdue = self.convergence.overdue(Instant::now());
+        let outcome = Outcome { stored: stored.as_ref(), failed: &results.failed, stall: overdue };
+        let report = block_in_place(|| Report::of(&plan, outcome));
+        let services = routing.as_ref().map(|routing| routing.counts(&results.failed));
+        metrics.report(&self.id, &report, services.unwrap_or_default(), overdue);
+        let Histories { claims, services } = &mut self.histories;
+        let is_reported = outbox.report_claims(cache, &self.id, claims, &report)
+            && routing.is_none_or(|it| outbox.report_services(&self.id, services, &it, &results));
+        Ok(!results.is_partial && converged && is_reported)
+    }
+
+    /// Nudges if that is due. Gives the Gateway as it then is, and why it is still not as planned.
+    async fn converge(
+        &mut self,
+        &Handles { api, metrics, .. }: &Handles<'_, impl ApiServer>,
+        plan: &ReconcilePlan,
+        cached: Option<Gateway>,
+        noticed: Instant,
+    ) -> (Option<Gateway>, Option<NotConvergedReason>) {
+        let mut stored = cached;
+        let mut keeps_up = false;
+        if let Some(goal) = &plan.nudge {
+            let answer = nudge::send(api, metrics, &self.id, stored.as_ref()).await;
+            self.last_nudge = Some(Instant::now());
+            let goal = BuildHasherDefault::<DefaultHasher>::new().hash_one(goal);
+            let is_new_goal = self.last_goal.replace(goal) != Some(goal);
+            match answer {
+                Ok(Some(changed)) => (stored, keeps_up) = (Some(changed), is_new_goal),
+                Ok(None) => {}
+                Err(cause) => return (stored, Some(NotConvergedReason::NudgeFailed(cause))),
+            }
+        }
+        let unmet = plan.unmet(stored.as_ref());
+        // In a long burst the policy is always a step ahead of the plan or behind it.
+        if unmet.is_none() || keeps_up {
+            let since = self.convergence.catch_up().or(plan.nudge.as_ref().map(|_| noticed));
+            if let (Some(since), Some(_)) = (since, &stored) {
+                metrics.converged(since.elapsed());
+            }
+        }
+        (stored, unmet)
+    }
+}

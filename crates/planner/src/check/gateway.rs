@@ -1,0 +1,56 @@
+//! The admission of a Gateway: its plan, and then the checks of its profile.
+
+use super::{
+    enforcement::enforce,
+    vendor::{cfgate, f5},
+};
+use crate::{
+    config::{AllowedRoutes, Options, Settings, Vendor},
+    diagnostic::{CheckFailure, Finding},
+    k8s::{Cluster, Gateway},
+    plan::{Plan, plan_listeners},
+};
+
+/// Plans the write of `gateway` over `old`, which is `None` for a new Gateway.
+///
+/// # Errors
+/// The finding that rejects the write: an option annotation has a bad value, the manual listeners
+/// leave no room for hostnames that are being served, or a check fails under `checks: deny`.
+pub fn plan(
+    gateway: &Gateway,
+    old: Option<&Gateway>,
+    settings: &Settings,
+    cluster: &impl Cluster,
+) -> Result<Plan, Finding> {
+    let before = old.unwrap_or(gateway);
+    // Removing a finalizer is a write, and must always go through.
+    if gateway.terminating || before.terminating {
+        return Ok(Plan::default());
+    }
+    let (mut plan, options) = plan_listeners(gateway, before, settings, cluster)?;
+    let had = || old.map(|old| check(old, None, &options, cluster));
+    plan.findings.extend(enforce(settings.checks, || check(gateway, old, &options, cluster), had)?);
+
+    let is_stranger = |namespace: &str| options.is_stranger(gateway, namespace);
+    plan.findings.sort_by_cached_key(|finding| finding.urgency(is_stranger));
+    Ok(plan)
+}
+
+/// It looks only at what the writer wrote, since no Certificate may get a Gateway rejected.
+fn check(
+    gateway: &Gateway,
+    old: Option<&Gateway>,
+    options: &Options,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    let mut failures = match options.profile.vendor {
+        Some(Vendor::F5) => f5::check_gateway(gateway, old, cluster),
+        Some(Vendor::Cfgate) => Vec::from_iter(cfgate::check_gateway(gateway, cluster)),
+        None => Vec::new(),
+    };
+    let is_list = matches!(options.allowed_routes, Some(AllowedRoutes::Namespaces(_)));
+    if is_list && !options.profile.has_selectors {
+        failures.push(CheckFailure::SelectorsUnsupported.into());
+    }
+    failures
+}

@@ -1,0 +1,19 @@
+//! The kinds that admission may list.
+
+use super::vendor::{cfgate, f5};
+use crate::k8s::Kind;
+
+impl Kind {
+    /// Gateways, and each kind that the plan for one, or a vendor's check, may list.
+    pub fn plan_inputs() -> impl Iterator<Item = Self> {
+        let core = [
+            Self::GATEWAY,
+            Self::CERTIFICATE,
+            Self::GRANT,
+            Self::CLASS,
+            Self::LISTENER_SET,
+            Self::NAMESPACE,
+        ];
+        core.into_iter().chain([f5::PARAMETERS, cfgate::TUNNELS, cfgate::ACCESS_POLICIES])
+    }
+}

@@ -1,0 +1,49 @@
+//! Runs each check of a route.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{backends, parents};
+use crate::{
+    check::vendor::cfgate,
+    config::{Layers, Settings, Vendor},
+    diagnostic::Finding,
+    k8s::{Cluster, Gateway, Route},
+    plan::load_options,
+};
+
+pub(crate) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
+    // The API server describes a malformed route better than we could.
+    let Some(route) = Route::from_json(object) else { return Vec::new() };
+    let mut findings = Vec::new();
+    match parents::check(&route, cluster, &mut findings) {
+        Ok(gateways) => check_profiles(&route, &gateways, settings, cluster, &mut findings),
+        Err(unchecked) => findings.push(unchecked),
+    }
+    if let Err(unchecked) = backends::check(&route, cluster, &mut findings) {
+        findings.push(unchecked);
+    }
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert(finding.clone()));
+    findings
+}
+
+fn check_profiles(
+    route: &Route,
+    gateways: &[Gateway],
+    settings: &Settings,
+    cluster: &dyn Cluster,
+    findings: &mut Vec<Finding>,
+) {
+    for gateway in gateways {
+        let Ok(layers) = Layers::read(settings, gateway) else { continue };
+        match load_options(&layers, gateway, cluster, findings) {
+            Ok(options) => match options.profile.vendor {
+                Some(Vendor::Cfgate) => findings.extend(cfgate::check_route(route, cluster)),
+                Some(Vendor::F5) | None => {}
+            },
+            Err(unlisted) => findings.push(unlisted.for_check()),
+        }
+    }
+}

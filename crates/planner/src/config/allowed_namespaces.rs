@@ -1,0 +1,139 @@
+//! `allowedNamespaces`: who else may add hostnames.
+
+use serde_json::Value;
+
+use super::value;
+use crate::k8s::{BadValue, Hostname, is_label};
+
+#[derive(Clone, Debug)]
+pub(crate) struct AllowedNamespaces(Vec<NamespaceRule>);
+
+/// What a Gateway says to a namespace that asks for a hostname, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Consent {
+    /// No entry names the namespace.
+    Withheld,
+    /// The namespace has entries, and none covers the hostname.
+    OtherHostnames,
+    /// A bare `NAMESPACE` entry: any hostname that is not under someone else's wildcard.
+    FirstCome,
+    /// The hostname is the namespace's to take.
+    Granted,
+}
+
+#[derive(Clone, Debug)]
+struct NamespaceRule {
+    namespaces: Namespaces,
+    hostnames: Hostnames,
+}
+
+#[derive(Clone, Debug)]
+enum Namespaces {
+    Named(String),
+    StartingWith(String),
+}
+
+#[derive(Clone, Debug)]
+enum Hostnames {
+    Unstated,
+    Any,
+    AtOrBelow(Hostname),
+}
+
+impl AllowedNamespaces {
+    pub fn parse(value: &Value) -> Result<Self, BadValue> {
+        let expected = "NAMESPACE or NAMESPACE=HOSTNAME, such as shop or team-*=*.example.com";
+        let rule =
+            |entry| NamespaceRule::parse(entry).ok_or_else(|| BadValue::new(entry, expected));
+        value::list(value)?.into_iter().map(rule).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn names(&self, namespace: &str) -> bool {
+        self.rules_for(namespace).next().is_some()
+    }
+
+    pub fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
+        let consents = self.rules_for(namespace).map(|rule| match &rule.hostnames {
+            Hostnames::Unstated => Consent::FirstCome,
+            Hostnames::AtOrBelow(top) if hostname != top && !hostname.falls_under(top.as_str()) => {
+                Consent::OtherHostnames
+            }
+            Hostnames::Any | Hostnames::AtOrBelow(_) => Consent::Granted,
+        });
+        consents.max().unwrap_or(Consent::Withheld)
+    }
+
+    /// Each entry, as an annotation would spell it.
+    pub fn entries(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|NamespaceRule { namespaces, hostnames }| {
+            let namespace = match namespaces {
+                Namespaces::Named(name) => name.clone(),
+                Namespaces::StartingWith(prefix) => format!("{prefix}*"),
+            };
+            match hostnames {
+                Hostnames::Unstated => namespace,
+                Hostnames::Any => format!("{namespace}=*"),
+                Hostnames::AtOrBelow(top) => format!("{namespace}={}", top.as_str()),
+            }
+        })
+    }
+
+    fn rules_for(&self, namespace: &str) -> impl Iterator<Item = &NamespaceRule> {
+        self.0.iter().filter(move |rule| match &rule.namespaces {
+            Namespaces::Named(name) => namespace == name,
+            Namespaces::StartingWith(prefix) => namespace.starts_with(prefix),
+        })
+    }
+}
+
+impl NamespaceRule {
+    fn parse(entry: &str) -> Option<Self> {
+        let (namespace, hostnames) = match entry.split_once('=') {
+            None => (entry, Hostnames::Unstated),
+            Some((namespace, hostname)) if hostname.trim() == "*" => (namespace, Hostnames::Any),
+            Some((namespace, hostname)) => {
+                (namespace, Hostnames::AtOrBelow(hostname.parse().ok()?))
+            }
+        };
+        let namespace = namespace.trim().to_ascii_lowercase();
+        // A pattern is valid if some namespace could match it.
+        let (sample, namespaces) = match namespace.strip_suffix('*') {
+            Some(prefix) => (format!("{prefix}x"), Namespaces::StartingWith(prefix.to_owned())),
+            None => (namespace.clone(), Namespaces::Named(namespace)),
+        };
+        is_label(&sample).then_some(Self { namespaces, hostnames })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Consent::*, *};
+
+    #[test]
+    fn the_most_generous_entry_for_a_namespace_counts() {
+        let hostname = "shop.example.com".parse().unwrap();
+        for (entries, consent) in [
+            ("", Withheld),
+            ("sho, shop2, blog=*", Withheld),
+            ("shop=example.com", OtherHostnames),
+            ("shop=*.shop.example.com, shop=*.ample.com", OtherHostnames),
+            ("*", FirstCome),
+            (" Sh* ,", FirstCome),
+            ("shop=a.org, shop", FirstCome),
+            ("shop, shop = *.Example.com.", Granted),
+            ("shop=shop.example.com", Granted),
+            ("*=*", Granted),
+        ] {
+            let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
+            assert_eq!(allowed.consent("shop", &hostname), consent, "{entries}");
+        }
+    }
+
+    #[test]
+    fn a_bad_entry_is_named() {
+        for bad in ["a*b", "**", "-*", "shop=", "=a.org", "a=b=c", "shop=bad_host", "a b", "a;b"] {
+            let error = AllowedNamespaces::parse(&format!("good, {bad}").into()).unwrap_err();
+            assert_eq!(error.found, bad);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Each option: its name as a setting and as an annotation, and how its value is read.
+
+use serde_json::Value;
+
+use super::{
+    allowed_namespaces::AllowedNamespaces, allowed_routes::AllowedRoutes, layout::Layout,
+    profile::Profile, value,
+};
+use crate::k8s::{BadValue, MANAGED_PREFIX, MAX_SUBDOMAIN, annotation};
+
+/// Room for the prefix, one character of the Certificate's name, a dash and a hash of eight digits.
+const MIN_NAME_LENGTH: usize = MANAGED_PREFIX.len() + 10;
+
+/// One option as one layer sets it.
+#[derive(Clone, Debug)]
+pub(crate) enum Choice {
+    Port(u16),
+    AllowedNamespaces(AllowedNamespaces),
+    AllowedRoutes(AllowedRoutes),
+    WaitForIssuance(bool),
+    MaxListenersPerNamespace(u16),
+    MaxNameLength(usize),
+    Layout(Layout),
+    Profile(&'static Profile),
+}
+
+/// What an option is called in each kind of layer, and how its value is read.
+pub(super) struct Definition {
+    pub setting: &'static str,
+    pub annotation: &'static str,
+    pub parse: fn(&Value) -> Result<Choice, BadValue>,
+}
+
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        setting: "port",
+        annotation: annotation::PORT,
+        parse: |v| value::number(v, 1..=u16::MAX).map(Choice::Port),
+    },
+    Definition {
+        setting: "allowedNamespaces",
+        annotation: annotation::ALLOWED_NAMESPACES,
+        parse: |v| AllowedNamespaces::parse(v).map(Choice::AllowedNamespaces),
+    },
+    Definition {
+        setting: "allowedRoutes",
+        annotation: annotation::ALLOWED_ROUTES,
+        parse: |v| AllowedRoutes::parse(v).map(Choice::AllowedRoutes),
+    },
+    Definition {
+        setting: "waitForIssuance",
+        annotation: "wait-for-issuance",
+        parse: |v| value::boolean(v).map(Choice::WaitForIssuance),
+    },
+    Definition {
+        setting: "maxListenersPerNamespace",
+        annotation: annotation::MAX_LISTENERS_PER_NAMESPACE,
+        parse: |v| value::number(v, 0..=u16::MAX).map(Choice::MaxListenersPerNamespace),
+    },
+    Definition {
+        setting: "maxNameLength",
+        annotation: "max-name-length",
+        parse: |v| value::number(v, MIN_NAME_LENGTH..=MAX_SUBDOMAIN).map(Choice::MaxNameLength),
+    },
+    Definition {
+        setting: "layout",
+        annotation: annotation::LAYOUT,
+        parse: |v| Layout::parse(v).map(Choice::Layout),
+    },
+    Definition {
+        setting: "profile",
+        annotation: "profile",
+        parse: |v| Profile::parse(v).map(Choice::Profile),
+    },
+];

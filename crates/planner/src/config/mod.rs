@@ -1,0 +1,22 @@
+//! What the policy's settings, a Gateway's annotations and its implementation's profile ask for.
+
+mod allowed_namespaces;
+mod allowed_routes;
+mod check_mode;
+mod choice;
+mod layers;
+mod layout;
+mod options;
+mod profile;
+mod settings;
+pub(crate) mod value;
+
+pub(crate) use allowed_namespaces::{AllowedNamespaces, Consent};
+pub(crate) use allowed_routes::AllowedRoutes;
+pub(crate) use check_mode::CheckMode;
+pub(crate) use layers::{BadAnnotation, Layers};
+pub(crate) use layout::Layout;
+pub(crate) use options::Options;
+pub(crate) use profile::{Profile, TlsHandling, Vendor};
+pub use settings::Settings;
+pub(crate) use settings::SettingsError;

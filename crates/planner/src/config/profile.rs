@@ -1,0 +1,106 @@
+//! What each implementation of Gateway API needs, as data. To add one, list it in [`ALL`].
+
+use serde_json::Value;
+
+use super::{layout::Layout, value};
+use crate::k8s::{BadValue, MAX_LABEL, MAX_SUBDOMAIN};
+
+#[derive(Debug)]
+pub(crate) struct Profile {
+    name: &'static str,
+    /// The `controllerName` of its GatewayClasses. One that ends in a slash is a prefix.
+    controller: &'static str,
+    /// The defaults of the options with these names.
+    pub layout: Layout,
+    pub wait_for_issuance: bool,
+    pub max_name_length: usize,
+    pub tls: TlsHandling,
+    /// Without this, `allowedRoutes` is `Same` where it would be a Selector.
+    pub has_selectors: bool,
+    pub vendor: Option<Vendor>,
+}
+
+/// How a data plane picks the certificate for a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TlsHandling {
+    /// From the Secrets of the listener that matches the hostname.
+    ByListener,
+    /// It serves none, since TLS ends before traffic reaches it.
+    EndsAtEdge,
+}
+
+/// An implementation whose own rules are checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Vendor {
+    F5,
+    Cfgate,
+}
+
+pub(super) const STANDARD: Profile = Profile {
+    name: "standard",
+    controller: "",
+    layout: Layout::PerHostname,
+    wait_for_issuance: false,
+    max_name_length: MAX_SUBDOMAIN,
+    tls: TlsHandling::ByListener,
+    has_selectors: true,
+    vendor: None,
+};
+
+const ALL: [&Profile; 6] = [
+    &STANDARD,
+    &Profile {
+        name: "istio",
+        controller: "istio.io/gateway-controller",
+        // A listener's name becomes that of a Service's port.
+        max_name_length: MAX_LABEL,
+        ..STANDARD
+    },
+    // The port is left to the user, since it is that of whichever entry point they gave Traefik.
+    &Profile {
+        name: "traefik",
+        controller: "traefik.io/gateway-controller",
+        // One missing Secret marks the whole Gateway as not accepted.
+        wait_for_issuance: true,
+        ..STANDARD
+    },
+    &Profile {
+        name: "gke",
+        controller: "networking.gke.io/gateway",
+        // One missing Secret breaks the whole Gateway.
+        wait_for_issuance: true,
+        ..STANDARD
+    },
+    &Profile {
+        name: "f5",
+        controller: "f5.com/",
+        // BIG-IP Next supports no hostname on a listener.
+        layout: Layout::Shared,
+        has_selectors: false,
+        vendor: Some(Vendor::F5),
+        ..STANDARD
+    },
+    &Profile {
+        name: "cfgate",
+        controller: "cfgate.io/cloudflare-tunnel-controller",
+        tls: TlsHandling::EndsAtEdge,
+        vendor: Some(Vendor::Cfgate),
+        ..STANDARD
+    },
+];
+
+impl Profile {
+    pub fn parse(value: &Value) -> Result<&'static Self, BadValue> {
+        value::word(value, &ALL.map(|profile| (profile.name, profile)))
+    }
+
+    /// For a GatewayClass with this `controllerName`, or for one that does not exist.
+    pub fn for_controller(name: Option<&str>) -> &'static Self {
+        let name = name.unwrap_or_default();
+        let is_meant = |it: &&Self| {
+            name == it.controller
+                || (it.controller.ends_with('/') && name.starts_with(it.controller))
+        };
+        ALL.into_iter().find(is_meant).unwrap_or(&STANDARD)
+    }
+}

@@ -1,0 +1,131 @@
+//! The policy's settings: two layers of options, and what only the settings can say.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{
+    check_mode::CheckMode,
+    choice::{Choice, DEFINITIONS},
+};
+use crate::k8s::{BadValue, LabelSelector, is_subdomain};
+
+const SELECTOR: &str = "certificateSelector";
+const CHECKS: &str = "checks";
+const CLASSES: &str = "classes";
+
+/// Valid settings.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    choices: Vec<Choice>,
+    classes: BTreeMap<String, Vec<Choice>>,
+    pub(crate) certificate_selector: Option<LabelSelector>,
+    pub(crate) checks: CheckMode,
+}
+
+#[derive(Debug)]
+pub(crate) enum SettingsError {
+    UnknownKey { path: String, known: Vec<&'static str> },
+    BadValue { path: String, bad: BadValue },
+}
+
+impl Settings {
+    pub(crate) fn parse(json: &Value) -> Result<Self, SettingsError> {
+        let mut settings = Self::default();
+        for (key, value) in fields("settings", json)? {
+            match key {
+                SELECTOR => settings.certificate_selector = selector(value).map_err(at(key))?,
+                CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
+                CLASSES => settings.classes = classes(value)?,
+                _ => {
+                    settings.choices.extend(choice(key, key, value, &[SELECTOR, CHECKS, CLASSES])?);
+                }
+            }
+        }
+        Ok(settings)
+    }
+
+    pub(crate) fn without_checks(self) -> Self {
+        Self { checks: CheckMode::Off, ..self }
+    }
+
+    /// What the settings choose for a Gateway of `class`. Later choices win.
+    pub(super) fn choices_for(&self, class: &str) -> impl Iterator<Item = &Choice> {
+        self.choices.iter().chain(self.classes.get(class).into_iter().flatten())
+    }
+}
+
+fn selector(value: &Value) -> Result<Option<LabelSelector>, BadValue> {
+    match value {
+        Value::Null => Ok(None),
+        Value::String(text) if text.trim().is_empty() => Ok(None),
+        Value::String(text) => text.trim().parse().map(Some),
+        _ => Err(BadValue::json(value, "a string such as expose=true")),
+    }
+}
+
+fn classes(json: &Value) -> Result<BTreeMap<String, Vec<Choice>>, SettingsError> {
+    let mut classes = BTreeMap::new();
+    for (class, layer) in fields(CLASSES, json)? {
+        if !is_subdomain(class) {
+            return Err(at(CLASSES)(BadValue::new(class, "the name of a GatewayClass")));
+        }
+        let path = format!("{CLASSES}.{class}");
+        let mut choices = Vec::new();
+        for (key, value) in fields(&path, layer)? {
+            choices.extend(choice(&format!("{path}.{key}"), key, value, &[])?);
+        }
+        classes.insert(class.to_owned(), choices);
+    }
+    Ok(classes)
+}
+
+/// Reads the option `key`. `siblings` are the other keys that may stand beside options at `path`.
+fn choice(
+    path: &str,
+    key: &str,
+    value: &Value,
+    siblings: &[&'static str],
+) -> Result<Option<Choice>, SettingsError> {
+    match DEFINITIONS.iter().find(|option| option.setting == key) {
+        Some(_) if value.is_null() => Ok(None),
+        Some(option) => (option.parse)(value).map(Some).map_err(at(path)),
+        None => {
+            let options = DEFINITIONS.iter().map(|option| option.setting);
+            let known = options.chain(siblings.iter().copied()).collect();
+            Err(SettingsError::UnknownKey { path: path.to_owned(), known })
+        }
+    }
+}
+
+fn fields<'a>(path: &str, json: &'a Value) -> Result<Vec<(&'a str, &'a Value)>, SettingsError> {
+    match json {
+        Value::Null => Ok(Vec::new()),
+        Value::Object(map) => Ok(map.iter().map(|(key, value)| (key.as_str(), value)).collect()),
+        _ => Err(at(path)(BadValue::json(json, "a map of keys to values"))),
+    }
+}
+
+fn at(path: &str) -> impl Fn(BadValue) -> SettingsError {
+    move |bad| SettingsError::BadValue { path: path.to_owned(), bad }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn what_a_template_leaves_empty_counts_as_left_out() {
+        for empty in [
+            json!(null),
+            json!({ "port": null, "certificateSelector": " ", "classes": null }),
+            json!({ "certificateSelector": null, "classes": { "eg": null } }),
+        ] {
+            let settings = Settings::parse(&empty).unwrap();
+            assert_eq!(settings.choices_for("eg").count(), 0);
+            assert!(settings.certificate_selector.is_none());
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What the checks find.
+
+use super::reason::Reason;
+use crate::k8s::{BadValue, Kind, ListenerId, NotAttached, ObjectName};
+
+/// A fault in the object that is being written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum CheckFailure {
+    /// A route's parent Gateway does not exist.
+    GatewayNotFound(ObjectName),
+    /// A route's parent ListenerSet does not exist.
+    SetNotFound(ObjectName),
+    /// No listener of a parent takes the route.
+    NoMatchingListener(Box<ParentMismatch>),
+    /// No ReferenceGrant opens this Service to routes in `namespace`.
+    BackendNotGranted { service: ObjectName, namespace: String },
+    /// This Service does not exist.
+    BackendNotFound(ObjectName),
+    /// The Service lacks the port.
+    BackendPortNotFound { service: ObjectName, port: u16 },
+    /// The GatewayClass is being deleted, and these Gateways use it.
+    GatewaysExist { class: String, gateways: Vec<ObjectName> },
+    /// A Shoot enables `envoy-gateway` outside an evaluation.
+    PurposeNotAllowed,
+    /// The option `allowedRoutes` lists namespaces, and the implementation has no Selectors.
+    SelectorsUnsupported,
+
+    /// F5: this field of the Gateway's `spec` is set.
+    UnsupportedField(&'static str),
+    /// F5: a manual listener has this.
+    UnsupportedListenerField { listener: String, field: &'static str },
+    /// F5: a manual listener has this protocol.
+    UnsupportedProtocol { listener: String, protocol: String },
+    /// F5: this manual listener allows a kind of route that the implementation lacks.
+    InvalidRouteKinds(String),
+    /// F5: the Gateway gains its first static address.
+    RecreateRequired,
+    /// F5: no `F5BnkGateway` has this name.
+    ParametersNotFound(String),
+    /// F5: the address is in no range of the `F5BnkGateway`.
+    AddressNotUsable { address: String, parameters: ObjectName },
+
+    /// cfgate: the Gateway names this tunnel, which does not exist, or names none.
+    TunnelNotFound(Option<ObjectName>),
+    /// cfgate: the route names this access policy, which does not exist.
+    AccessPolicyNotFound(ObjectName),
+    /// cfgate: this annotation of the route has a bad value.
+    InvalidRouteAnnotation { name: &'static str, bad: BadValue },
+}
+
+/// A `parentRef` through which a route attaches to no listener.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ParentMismatch {
+    pub(crate) kind: Kind,
+    pub(crate) parent: ObjectName,
+    pub(crate) section_name: Option<String>,
+    pub(crate) port: Option<u16>,
+    /// The nearest miss among the parent's listeners.
+    pub(crate) cause: NotAttached,
+    /// The route's namespace.
+    pub(crate) namespace: String,
+    /// The most specific listener that would take the route.
+    pub(crate) alternative: Option<ListenerId>,
+}
+
+impl CheckFailure {
+    pub(super) fn reason(&self) -> Reason {
+        match self {
+            Self::GatewayNotFound(_) => Reason::GatewayNotFound,
+            Self::SetNotFound(_) | Self::NoMatchingListener(_) => Reason::NoMatchingListener,
+            Self::BackendNotGranted { .. } => Reason::MissingReferenceGrant,
+            Self::BackendNotFound(_) | Self::BackendPortNotFound { .. } => Reason::BackendNotFound,
+            Self::GatewaysExist { .. } => Reason::GatewaysExist,
+            Self::PurposeNotAllowed => Reason::PurposeNotAllowed,
+            Self::SelectorsUnsupported
+            | Self::UnsupportedField(_)
+            | Self::UnsupportedListenerField { .. } => Reason::UnsupportedField,
+            Self::UnsupportedProtocol { .. } => Reason::UnsupportedProtocol,
+            Self::InvalidRouteKinds(_) => Reason::InvalidRouteKinds,
+            Self::RecreateRequired => Reason::RecreateRequired,
+            Self::ParametersNotFound(_) => Reason::ParametersNotFound,
+            Self::AddressNotUsable { .. } => Reason::AddressNotUsable,
+            Self::TunnelNotFound(_) => Reason::TunnelNotFound,
+            Self::AccessPolicyNotFound(_) => Reason::AccessPolicyNotFound,
+            Self::InvalidRouteAnnotation { .. } => Reason::InvalidAnnotation,
+        }
+    }
+}

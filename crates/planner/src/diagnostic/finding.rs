@@ -1,0 +1,228 @@
+//! The one type of all that the planner reports.
+
+use super::{
+    check::CheckFailure,
+    claim::{CertificateError, ClaimWarning, Refusal},
+    reason::{Reason, Severity},
+    service::ServiceEvent,
+};
+use crate::k8s::{BadValue, Hostname, Kind, Listener, LookupError, ObjectName};
+
+/// A warning, the cause of a rejection, or what the companion has to report.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum Finding {
+    /// The Certificates could not be listed, so the managed listeners stay.
+    CertificatesUnlisted(LookupError),
+    /// The ReferenceGrants could not be listed, so they went unchecked.
+    GrantsUnlisted(LookupError),
+    /// Another kind that decides a listener could not be listed, so the managed listeners stay.
+    Unlisted { kind: Kind, error: LookupError },
+    /// Such a kind may not be listed, so the plan is made as if the cluster had none.
+    Forbidden { kind: Kind, error: LookupError },
+    /// A kind that a check needs could not be listed.
+    Unchecked { kind: Kind, error: LookupError },
+    /// A managed listener is gone: no claim backs it, or a manual listener displaced it.
+    ListenerRemoved { listener: Box<Listener>, displaced_by: Option<String> },
+    /// A managed listener is gone, since the layout puts its hostname in the listener `to`.
+    ListenerMoved { listener: Box<Listener>, to: String, set: Option<ObjectName> },
+    /// The shared listener no longer has this Secret.
+    SecretRemoved { secret: ObjectName },
+    /// A listener that no claim backs stays, since a Gateway needs one.
+    LastListener { listener: Box<Listener> },
+    /// The Gateway has an annotation behind our prefix that is no option.
+    UnknownAnnotation { annotation: String },
+    /// Something is wrong in a Certificate itself.
+    Flawed { certificate: ObjectName, flaw: CertificateError },
+    /// A claim gets no listener.
+    Refused { certificate: ObjectName, hostname: Hostname, refusal: Refusal },
+    /// A claim has its listener, and there is something to know about it.
+    Served { certificate: ObjectName, hostname: Hostname, caveat: ClaimWarning },
+    /// A check failed.
+    Remark(CheckFailure),
+    /// What the companion reports to an exposed Service.
+    Service { service: ObjectName, event: ServiceEvent },
+    /// What a Gateway says, for the writer of another object.
+    On { gateway: ObjectName, finding: Box<Finding> },
+    /// How many findings of each reason did not fit in the answer.
+    More { counts: Vec<(&'static str, usize)> },
+
+    /// Rejects: an option annotation of the Gateway has a bad value.
+    BadAnnotation { annotation: String, bad: BadValue },
+    /// Rejects: the manual listeners leave no room for the held hostnames.
+    NoRoom { manual: usize, held: usize },
+    /// Rejects: the request holds nothing that can be read as a Gateway, or no request at all.
+    InvalidRequest { cause: String },
+    /// Rejects: the settings have a key at `path` that is not among the `known` ones.
+    UnknownSetting { path: String, known: Vec<&'static str> },
+    /// Rejects: the setting at `path` has a bad value.
+    BadSetting { path: String, bad: BadValue },
+
+    /// The stored Gateway has the listener for a claim.
+    Listening { certificate: ObjectName, hostname: Hostname, listener: String, secret: ObjectName },
+    /// A claim that had a listener is gone.
+    Released { certificate: ObjectName, hostname: Hostname },
+    /// The ReferenceGrant for an accepted claim could not be written.
+    GrantFailed { certificate: ObjectName, hostname: Hostname, cause: String },
+    /// A stored ListenerSet has the listener for a claim.
+    ListeningInSet {
+        certificate: ObjectName,
+        hostname: Hostname,
+        listener: String,
+        set: ObjectName,
+    },
+    /// The ListenerSet for an accepted claim could not be written.
+    SetFailed { certificate: ObjectName, hostname: Hostname, cause: String },
+    /// The stored Gateway has differed from its plan for too long.
+    NotConverged(NotConvergedReason),
+    /// It no longer does.
+    Converged,
+}
+
+/// Why a stored Gateway does not come to match its plan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NotConvergedReason {
+    /// There is no ClusterAdmissionPolicy of this name.
+    PolicyNotFound(String),
+    /// The policy only watches.
+    MonitorMode,
+    /// The policy's settings or the Gateway itself would get any write rejected.
+    Invalid(Box<Finding>),
+    /// The API server's answer to a nudge was this error.
+    NudgeFailed(String),
+    /// A nudge went through, and did not bring the planned listeners.
+    NudgeIgnored,
+}
+
+impl Finding {
+    /// The word that starts its line, for people to look up and for scripts to match.
+    pub fn reason(&self) -> &'static str {
+        self.reason_code().as_str()
+    }
+
+    /// That of its reason, or less where the finding says that something still works.
+    pub fn severity(&self) -> Severity {
+        let most = match self {
+            Self::On { finding, .. } => return finding.severity(),
+            Self::Served { .. }
+            | Self::Service { .. }
+            | Self::UnknownAnnotation { .. }
+            | Self::Flawed { flaw: CertificateError::UnknownAnnotation(_), .. }
+            // The settings may be the cause, and then the writer is not at fault.
+            | Self::Remark(CheckFailure::SelectorsUnsupported) => Severity::Warning,
+            _ => Severity::Error,
+        };
+        self.reason_code().severity().min(most)
+    }
+
+    pub(crate) fn reason_code(&self) -> Reason {
+        match self {
+            Self::CertificatesUnlisted(_)
+            | Self::GrantsUnlisted(_)
+            | Self::Unlisted { .. }
+            | Self::Forbidden { .. }
+            | Self::Unchecked { .. } => Reason::LookupFailed,
+            Self::ListenerRemoved { .. }
+            | Self::ListenerMoved { .. }
+            | Self::SecretRemoved { .. } => Reason::ListenerRemoved,
+            Self::LastListener { .. } => Reason::LastListener,
+            Self::UnknownAnnotation { .. } | Self::BadAnnotation { .. } => {
+                Reason::InvalidAnnotation
+            }
+            Self::Flawed { flaw, .. } => flaw.reason(),
+            Self::Refused { refusal, .. } => refusal.reason(),
+            Self::Served { caveat, .. } => caveat.reason(),
+            Self::Remark(failure) => failure.reason(),
+            Self::Service { event, .. } => event.reason(),
+            Self::On { finding, .. } => finding.reason_code(),
+            Self::More { .. } => Reason::More,
+            Self::NoRoom { .. } => Reason::ListenerLimit,
+            Self::InvalidRequest { .. } => Reason::InvalidRequest,
+            Self::UnknownSetting { .. } | Self::BadSetting { .. } => Reason::InvalidSettings,
+            Self::Listening { .. } | Self::ListeningInSet { .. } => Reason::Served,
+            Self::SetFailed { .. } => Reason::ListenerSetFailed,
+            Self::Released { .. } => Reason::Released,
+            Self::GrantFailed { .. } => Reason::ReferenceGrantFailed,
+            Self::NotConverged(_) => Reason::NotConverged,
+            Self::Converged => Reason::Converged,
+        }
+    }
+
+    /// The Certificate that it is about.
+    pub fn certificate(&self) -> Option<&ObjectName> {
+        match self {
+            Self::Flawed { certificate, .. }
+            | Self::Refused { certificate, .. }
+            | Self::Served { certificate, .. }
+            | Self::Listening { certificate, .. }
+            | Self::ListeningInSet { certificate, .. }
+            | Self::SetFailed { certificate, .. }
+            | Self::Released { certificate, .. }
+            | Self::GrantFailed { certificate, .. } => Some(certificate),
+            _ => None,
+        }
+    }
+
+    /// The hostname that it is about, as it was written if no listener can carry it.
+    pub fn hostname(&self) -> Option<&str> {
+        match self {
+            Self::Refused { hostname, .. }
+            | Self::Served { hostname, .. }
+            | Self::Listening { hostname, .. }
+            | Self::ListeningInSet { hostname, .. }
+            | Self::SetFailed { hostname, .. }
+            | Self::Released { hostname, .. }
+            | Self::GrantFailed { hostname, .. } => Some(hostname.as_str()),
+            Self::Flawed { flaw: CertificateError::BadHostname(text, _), .. } => Some(text),
+            Self::ListenerRemoved { listener, .. }
+            | Self::ListenerMoved { listener, .. }
+            | Self::LastListener { listener } => listener.hostname(),
+            _ => None,
+        }
+    }
+
+    /// Whether a Certificate is denied some or all of what it asks for.
+    pub fn is_refusal(&self) -> bool {
+        match self {
+            Self::Flawed { flaw, .. } => !matches!(flaw, CertificateError::UnknownAnnotation(_)),
+            other => matches!(other, Self::Refused { .. }),
+        }
+    }
+
+    /// The error that kept the claims from being evaluated.
+    pub(crate) fn outage(&self) -> Option<&LookupError> {
+        match self {
+            Self::CertificatesUnlisted(error) | Self::Unlisted { error, .. } => Some(error),
+            _ => None,
+        }
+    }
+
+    /// A check has no listeners to keep, so for it a failed list only means that it is skipped.
+    pub(crate) fn for_check(self) -> Self {
+        match self {
+            Self::Unlisted { kind, error } => Self::Unchecked { kind, error },
+            other => other,
+        }
+    }
+}
+
+impl From<CheckFailure> for Finding {
+    fn from(failure: CheckFailure) -> Self {
+        Self::Remark(failure)
+    }
+}
+
+impl NotConvergedReason {
+    /// One word for the cause, for a metric's label.
+    pub fn cause(&self) -> &'static str {
+        match self {
+            Self::PolicyNotFound(_) => "PolicyNotFound",
+            Self::MonitorMode => "MonitorMode",
+            Self::Invalid(finding) => finding.reason(),
+            Self::NudgeFailed(_) => "NudgeFailed",
+            Self::NudgeIgnored => "NudgeIgnored",
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Everything that the planner reports: each [`Finding`] has a reason, a severity and one sentence.
+
+mod check;
+mod claim;
+mod errors;
+mod finding;
+mod reason;
+mod service;
+mod warnings;
+mod wording;
+
+pub use check::{CheckFailure, ParentMismatch};
+pub use claim::{CertificateError, ClaimWarning, Refusal};
+pub(crate) use errors::unless_forbidden;
+pub use finding::{Finding, NotConvergedReason};
+pub(crate) use reason::Reason;
+pub use reason::Severity;
+pub use service::{ServiceEvent, ServiceRefusal};
+pub(crate) use warnings::{count_by_reason, warning_lines};

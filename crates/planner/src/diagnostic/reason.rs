@@ -1,0 +1,91 @@
+//! The reasons, each with its severity. Scripts match on their names, which must never change.
+
+// defines: Reason
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Good news: an Event of the type `Normal`.
+    Normal,
+    /// Never rejects a write. The cause may be only the order of two writes, or a cache that lags.
+    Warning,
+    /// A failed check of this severity rejects the write under `checks: deny`.
+    Error,
+}
+
+macro_rules! reasons {
+    ($($name:ident: $severity:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Reason {
+            $($name,)*
+        }
+
+        impl Reason {
+            pub fn parse(text: &str) -> Option<Self> {
+                [$(Self::$name,)*].into_iter().find(|reason| reason.as_str() == text)
+            }
+
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$name => stringify!($name),)*
+                }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self {
+                    $(Self::$name => Severity::$severity,)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    Converged: Normal,
+    HTTPRouteDeleted: Normal,
+    HTTPRouteReconciled: Normal,
+    Released: Normal,
+    Served: Normal,
+
+    AccessPolicyNotFound: Warning,
+    BackendNotFound: Warning,
+    DuplicateCertificate: Warning,
+    GatewayNotFound: Warning,
+    HTTPRouteFailed: Warning,
+    LastListener: Warning,
+    ListenerRemoved: Warning,
+    ListenerSetFailed: Warning,
+    LookupFailed: Warning,
+    MissingReferenceGrant: Warning,
+    More: Warning,
+    NoMatchingListener: Warning,
+    NotConverged: Warning,
+    ParametersNotFound: Warning,
+    ReferenceGrantFailed: Warning,
+    ShadowsListener: Warning,
+    TunnelNotFound: Warning,
+
+    AddressNotUsable: Error,
+    GatewaysExist: Error,
+    HostnameNotAllowed: Error,
+    HostnameTaken: Error,
+    InvalidAnnotation: Error,
+    InvalidCertificate: Error,
+    InvalidHostname: Error,
+    InvalidRequest: Error,
+    InvalidRouteKinds: Error,
+    InvalidSettings: Error,
+    ListenerLimit: Error,
+    ListenerSetsNotAllowed: Error,
+    NamespaceNotAllowed: Error,
+    NoDNSNames: Error,
+    NotIssued: Error,
+    NotSelected: Error,
+    PortConflict: Error,
+    PurposeNotAllowed: Error,
+    RecreateRequired: Error,
+    TLSEndsAtEdge: Error,
+    UnsupportedField: Error,
+    UnsupportedProtocol: Error,
+}

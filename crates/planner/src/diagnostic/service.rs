@@ -1,0 +1,58 @@
+//! What the companion reports to an exposed Service.
+
+use super::reason::Reason;
+use crate::k8s::{BadValue, Hostname, Kind, ListenerId, ObjectName};
+
+/// The content of one Event on a Service.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum ServiceEvent {
+    /// Its route is stored, and names this listener.
+    Reconciled { route: ObjectName, hostname: Hostname, listener: ListenerId },
+    /// This route of the Service was deleted.
+    RouteDeleted(ObjectName),
+    /// Its route, its grant or its finalizer could not be written.
+    WriteFailed { kind: Kind, id: ObjectName, cause: String },
+    /// The annotation with this name behind `httproute.controller/` has a bad value.
+    InvalidAnnotation { name: &'static str, bad: BadValue },
+    /// The Gateway that it names does not exist.
+    GatewayNotFound,
+    /// It gets no route for the hostname.
+    Refused { hostname: Hostname, refusal: ServiceRefusal },
+    /// Its route has no consent, and stays because it was there first.
+    Adopted,
+    /// Its route names this listener, which does not take it.
+    NotAttached(String),
+}
+
+/// Why a Service gets no route for its hostname.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ServiceRefusal {
+    /// `allowedNamespaces` has no entry for its namespace.
+    NamespaceNotAllowed,
+    /// No entry for its namespace covers the hostname.
+    HostnameNotAllowed,
+    /// The hostname falls under this wildcard, which is someone else's.
+    UnderWildcard(String),
+    /// This namespace serves or routes the hostname.
+    Taken(String),
+}
+
+impl ServiceEvent {
+    /// These are httproute-controller's reasons, where it had one.
+    pub(crate) fn reason(&self) -> Reason {
+        match self {
+            Self::Reconciled { .. } => Reason::HTTPRouteReconciled,
+            Self::RouteDeleted(_) => Reason::HTTPRouteDeleted,
+            Self::WriteFailed { kind: Kind::GRANT, .. } => Reason::ReferenceGrantFailed,
+            Self::WriteFailed { .. }
+            | Self::InvalidAnnotation { .. }
+            | Self::GatewayNotFound
+            | Self::Refused { .. } => Reason::HTTPRouteFailed,
+            Self::Adopted => Reason::NamespaceNotAllowed,
+            Self::NotAttached(_) => Reason::NoMatchingListener,
+        }
+    }
+}

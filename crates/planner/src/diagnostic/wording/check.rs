@@ -1,0 +1,126 @@
+//! The sentence of each failed check.
+
+use super::text::Wording;
+use crate::{
+    diagnostic::check::{CheckFailure, ParentMismatch},
+    k8s::{Kind, NotAttached, ObjectName},
+};
+
+const MAX_NAMED_GATEWAYS: usize = 5;
+
+impl Wording {
+    pub(super) fn check_failure(self, failure: &CheckFailure) -> String {
+        let missing = |kind: &str, name: &str, field: &str| {
+            format!("there is no {kind} {}. Create it, or correct {field}.", self.text(name))
+        };
+        match failure {
+            CheckFailure::GatewayNotFound(id) => missing("Gateway", id.as_str(), "the parentRef"),
+            CheckFailure::SetNotFound(id) => missing("ListenerSet", id.as_str(), "the parentRef"),
+            CheckFailure::NoMatchingListener(mismatch) => self.parent_mismatch(mismatch),
+            CheckFailure::BackendNotGranted { service, namespace } => format!(
+                "the route may not use Service {}. Create a ReferenceGrant in {} from HTTPRoutes in {}.",
+                self.name(service),
+                self.text(service.namespace()),
+                self.text(namespace)
+            ),
+            CheckFailure::BackendNotFound(id) => missing("Service", id.as_str(), "the backendRef"),
+            CheckFailure::BackendPortNotFound { service, port } => format!(
+                "Service {} has no port {port}. Use one of its spec.ports[].port.",
+                self.name(service)
+            ),
+            CheckFailure::GatewaysExist { class, gateways } => format!(
+                "GatewayClass {} is used by {}. Delete those Gateways first, or change their class.",
+                self.text(class),
+                self.text(&first_few(gateways))
+            ),
+            CheckFailure::PurposeNotAllowed => {
+                "the extension envoy-gateway is only for Shoots whose spec.purpose is evaluation. \
+                 Change the purpose, or disable the extension."
+                    .into()
+            }
+            CheckFailure::SelectorsUnsupported => {
+                "allowedRoutes lists namespaces, which needs a Selector, so Same is used. \
+                 On this implementation, set it to All or Same."
+                    .into()
+            }
+            CheckFailure::UnsupportedField(field) => {
+                format!("BIG-IP Next does not support spec.{field}. Remove it.")
+            }
+            CheckFailure::UnsupportedListenerField { listener, field } => format!(
+                "listener {} has {field}, which BIG-IP Next does not support. Remove that.",
+                self.text(listener)
+            ),
+            CheckFailure::UnsupportedProtocol { listener, protocol } => format!(
+                "listener {} has protocol {}. On BIG-IP Next, use TCP, UDP, HTTP or HTTPS.",
+                self.text(listener),
+                self.text(protocol)
+            ),
+            CheckFailure::InvalidRouteKinds(listener) => format!(
+                "listener {} allows a kind of route that BIG-IP Next lacks. \
+                 Use HTTPRoute, GRPCRoute, or L4Route with the group gateway.k8s.f5net.com.",
+                self.text(listener)
+            ),
+            CheckFailure::RecreateRequired => {
+                "BIG-IP Next cannot turn a dynamic address static. Delete the Gateway and create it again."
+                    .into()
+            }
+            CheckFailure::ParametersNotFound(name) => {
+                missing("F5BnkGateway", name, "spec.infrastructure.parametersRef")
+            }
+            CheckFailure::AddressNotUsable { address, parameters } => format!(
+                "{} is in no range of F5BnkGateway {}. Use an address from its defaultListenerNetworks.",
+                self.text(address),
+                self.name(parameters)
+            ),
+            CheckFailure::TunnelNotFound(None) => {
+                "the Gateway has no cfgate.io/tunnel-ref. Name a CloudflareTunnel there.".into()
+            }
+            CheckFailure::TunnelNotFound(Some(id)) => {
+                missing("CloudflareTunnel", id.as_str(), "cfgate.io/tunnel-ref")
+            }
+            CheckFailure::AccessPolicyNotFound(id) => {
+                missing("CloudflareAccessPolicy", id.as_str(), "cfgate.io/access-policy")
+            }
+            CheckFailure::InvalidRouteAnnotation { name, bad } => {
+                format!("cfgate.io/{name} {}", self.bad_value(bad))
+            }
+        }
+    }
+
+    fn parent_mismatch(self, mismatch: &ParentMismatch) -> String {
+        let wanted = match (&mismatch.section_name, mismatch.port) {
+            (Some(name), _) => format!(" named {}", self.text(name)),
+            (None, Some(port)) => format!(" on port {port}"),
+            (None, None) => String::new(),
+        };
+        let cause = match mismatch.cause {
+            NotAttached::OtherParent | NotAttached::OtherSection
+                if mismatch.kind == Kind::GATEWAY =>
+            {
+                "exists"
+            }
+            NotAttached::OtherParent | NotAttached::OtherSection => "has joined its Gateway",
+            NotAttached::OtherHostnames => "has its hostnames",
+            NotAttached::KindNotAllowed
+            | NotAttached::NamespaceNotAllowed
+            | NotAttached::LabelsUnknown => "allows this route",
+        };
+        let fix = match &mismatch.alternative {
+            Some(listener) => format!("Attach it to {}", self.listener_id(listener)),
+            None => format!(
+                "Add one for its hostnames that allows namespace {}",
+                self.text(&mismatch.namespace)
+            ),
+        };
+        let (kind, parent) = (mismatch.kind.name, self.name(&mismatch.parent));
+        format!("in {kind} {parent}, no listener{wanted} {cause}. {fix}.")
+    }
+}
+
+fn first_few(gateways: &[ObjectName]) -> String {
+    let named: Vec<_> = gateways.iter().take(MAX_NAMED_GATEWAYS).map(ObjectName::as_str).collect();
+    match gateways.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}

@@ -1,0 +1,195 @@
+//! The words for a Certificate and its claims.
+
+use super::text::Wording;
+use crate::{
+    diagnostic::claim::{CertificateError, ClaimWarning, Refusal},
+    k8s::{
+        ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, HostnameFault, IGNORE_LISTENERS, LAYOUT,
+        MAX_DNS_NAMES, MAX_LISTENERS, MAX_SECRETS, ObjectName, PREFIX, SHARED_NAME,
+    },
+};
+
+const TLS_ENDS_AT_EDGE: &str = "TLS ends before it reaches this Gateway.";
+
+impl Wording {
+    pub(super) fn certificate_error(self, error: &CertificateError) -> String {
+        match error {
+            CertificateError::UnreadableSpec => "cannot be read. Make spec.secretName a string \
+                                     and spec.dnsNames a list of strings."
+                .into(),
+            CertificateError::BadName => {
+                "has no valid namespace and name. Use a-z, 0-9 and dashes.".into()
+            }
+            CertificateError::BadSecretName(name) => format!(
+                "has the secretName {}, which no Secret can have. \
+                 Use up to 253 of a-z, 0-9, dashes and dots.",
+                self.quoted(name)
+            ),
+            CertificateError::NoDnsNames => {
+                "has no spec.dnsNames. List its hostnames there; commonName is not read.".into()
+            }
+            CertificateError::TooManyNames(count) => format!(
+                "gains and changes no listener while it has {count} dnsNames. \
+                 Split it into Certificates of at most {MAX_DNS_NAMES}."
+            ),
+            CertificateError::BadHostname(text, fault) => {
+                format!("gets no listener for {}: {}", self.quoted(text), hostname_fault(*fault))
+            }
+            CertificateError::BadRoutes(bad) => format!(
+                "gains and changes no listener while {PREFIX}{ALLOWED_ROUTES} {}",
+                self.bad_value(bad)
+            ),
+            CertificateError::BadLayout(bad) => format!(
+                "gains and changes no listener while {PREFIX}{LAYOUT} {}",
+                self.bad_value(bad)
+            ),
+            CertificateError::UnknownAnnotation(annotation) => format!(
+                "has {PREFIX}{}, which is ignored on a Certificate. Correct or remove it.",
+                self.text(annotation)
+            ),
+            CertificateError::GatewayNotFound => format!(
+                "names a Gateway that does not exist. Create it, or correct {PREFIX}{GATEWAY_NAME}."
+            ),
+            CertificateError::NotSelected(selector) => format!(
+                "is left out by the policy's certificateSelector. Give it labels that match {}.",
+                self.quoted(selector)
+            ),
+        }
+    }
+
+    pub(super) fn refusal(self, refusal: &Refusal, certificate: &ObjectName) -> String {
+        let namespace = self.text(certificate.namespace());
+        match refusal {
+            Refusal::NamespaceNotAllowed => format!(
+                "its namespace is not allowed. Add {namespace} to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
+            ),
+            Refusal::HostnameNotAllowed => format!(
+                "no entry covers it. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
+            ),
+            Refusal::UnderWildcard(wildcard) => format!(
+                "{} is someone else's. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}.",
+                self.text(wildcard)
+            ),
+            Refusal::TakenByListener(listener) => format!(
+                "manual listener {} has it. Remove that listener, or this name from dnsNames.",
+                self.text(listener)
+            ),
+            Refusal::TakenByCertificate(winner) => {
+                format!(
+                    "Certificate {} has it. Remove the name from one of the two.",
+                    self.name(winner)
+                )
+            }
+            Refusal::PortConflict { listener, port } => format!(
+                "manual listener {} takes port {port} without TLS. Move it, or set {PREFIX}port.",
+                self.text(listener)
+            ),
+            Refusal::NotIssued => {
+                "it is not Ready. Once it is, the companion or any write of the Gateway adds it."
+                    .into()
+            }
+            Refusal::GatewayFull => {
+                format!(
+                    "the Gateway has its {MAX_LISTENERS} listeners. Use a wildcard, another Gateway, or the layout listener-set."
+                )
+            }
+            Refusal::NamespaceFull { limit } => format!(
+                "its namespace may have {limit}. Use a wildcard, or raise {PREFIX}max-listeners-per-namespace."
+            ),
+            Refusal::TakenBySet(set) => {
+                format!(
+                    "ListenerSet {} has it. Remove the name from one of the two.",
+                    self.name(set)
+                )
+            }
+            Refusal::SetsNotAllowed => format!(
+                "the Gateway takes no ListenerSet from its namespace. Admit {namespace} in its spec.allowedListeners."
+            ),
+            Refusal::CatchAll { listener, port } => format!(
+                "manual listener {} takes every hostname on port {port}. Remove it, or set {PREFIX}port.",
+                self.text(listener)
+            ),
+            Refusal::SecretsFull => format!(
+                "{SHARED_NAME} has its {MAX_SECRETS} Secrets. Put more names in fewer Certificates, or use another Gateway."
+            ),
+            Refusal::Whole { hostname, .. } => format!(
+                "{SHARED_NAME} takes a Secret whole or not at all, and {} is refused. Mend that one.",
+                self.text(hostname.as_str())
+            ),
+            Refusal::TlsEndsAtEdge => {
+                format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
+            }
+        }
+    }
+
+    pub(super) fn claim_warning(self, warning: &ClaimWarning, certificate: &ObjectName) -> String {
+        match warning {
+            ClaimWarning::Adopted => format!(
+                "it is only kept as found. List {} and every other tenant in {PREFIX}{ALLOWED_NAMESPACES}.",
+                self.text(certificate.namespace())
+            ),
+            ClaimWarning::NotIssued { secret } => format!(
+                "is not Ready, so that stays on Secret {}. Once it is, the companion or any write of the Gateway moves it.",
+                self.name(secret)
+            ),
+            ClaimWarning::MissingGrant { secret, gateway_namespace } => format!(
+                "the Gateway may not read its Secret. Create a ReferenceGrant in {} \
+                 from Gateways in {} to Secret {}.",
+                self.text(secret.namespace()),
+                self.text(gateway_namespace),
+                self.text(secret.name())
+            ),
+            ClaimWarning::Shadows { listener } => format!(
+                "it takes that traffic from manual listener {}. Attach the hostname's routes to the new one.",
+                self.text(listener)
+            ),
+            ClaimWarning::IssuedTwice { listener } => format!(
+                "cert-manager would issue into its Secret twice. Add {} to {IGNORE_LISTENERS}.",
+                self.text(listener)
+            ),
+            ClaimWarning::SetsNotAllowed => format!(
+                "it cannot move to a ListenerSet. Admit {} in the Gateway's spec.allowedListeners.",
+                self.text(certificate.namespace())
+            ),
+            ClaimWarning::Outranked(set) => format!(
+                "ListenerSet {} has it too, and would go before its own. Remove the name there.",
+                self.name(set)
+            ),
+            ClaimWarning::UnderWildcard(wildcard) => format!(
+                "it cannot move to a ListenerSet under {}. Add {}=<hostname> to the Gateway's {ALLOWED_NAMESPACES}.",
+                self.text(wildcard),
+                self.text(certificate.namespace())
+            ),
+            ClaimWarning::Wanted(rival) => format!(
+                "in a ListenerSet it would lose that to Certificate {}. Remove the name from one of the two.",
+                self.name(rival)
+            ),
+            ClaimWarning::NoRoom => format!(
+                "that stays {SHARED_NAME}, whose hostnames would need over {MAX_LISTENERS} listeners. Use the layout shared or listener-set."
+            ),
+            ClaimWarning::LastListener => {
+                "it cannot move to a ListenerSet, since a Gateway needs one listener. Add another."
+                    .into()
+            }
+            ClaimWarning::TlsEndsAtEdge => {
+                format!(
+                    "{TLS_ENDS_AT_EDGE} Move its routes, then take the Gateway out of its {GATEWAY_NAME}."
+                )
+            }
+        }
+    }
+}
+
+fn hostname_fault(fault: HostnameFault) -> &'static str {
+    match fault {
+        HostnameFault::IpAddress => "it is an IP address. Move it to spec.ipAddresses.",
+        HostnameFault::NotAscii => "it is not ASCII. Write it in punycode (xn--).",
+        HostnameFault::MisplacedWildcard => "* must be the whole first label, as in *.example.com.",
+        HostnameFault::TooLong => {
+            "it is too long. Keep it to 253 characters, and each label to 63."
+        }
+        HostnameFault::BadLabel => {
+            "it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots."
+        }
+    }
+}

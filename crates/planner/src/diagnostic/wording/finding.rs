@@ -1,0 +1,192 @@
+//! The sentence of each finding.
+
+use super::text::{Wording, plural};
+use crate::{
+    diagnostic::finding::{Finding, NotConvergedReason},
+    k8s::{
+        Hostname, Kind, LookupError, MANAGED_PREFIX, MAX_LISTENERS, ObjectName, PREFIX, SHARED_NAME,
+    },
+};
+
+impl Wording {
+    #[expect(clippy::too_many_lines, reason = "one arm for each finding")]
+    pub(super) fn finding(self, finding: &Finding) -> String {
+        match finding {
+            Finding::CertificatesUnlisted(error) => self.unlisted(Kind::CERTIFICATE, error),
+            Finding::Unlisted { kind, error } => self.unlisted(*kind, error),
+            Finding::GrantsUnlisted(error) => format!(
+                "ReferenceGrants could not be listed, so a missing one would go unreported. \
+                 No listener is affected. Mend the cause: {}",
+                self.lookup(error)
+            ),
+            Finding::Forbidden { kind, error } => format!(
+                "{} may not be listed, so this goes on as if there were none. Allow it: {}",
+                plural(*kind),
+                self.lookup(error)
+            ),
+            Finding::Unchecked { kind, error } => format!(
+                "{} could not be listed, so a check was skipped. Mend the cause: {}",
+                plural(*kind),
+                self.lookup(error)
+            ),
+            Finding::ListenerMoved { listener, to, set } => format!(
+                "{} was removed: the layout puts that in listener {}{}. Attach its routes there.",
+                self.listener(listener),
+                self.text(to),
+                set.as_ref()
+                    .map(|set| format!(" of ListenerSet {}", self.name(set)))
+                    .unwrap_or_default()
+            ),
+            Finding::SecretRemoved { secret } => format!(
+                "Secret {} was removed from listener {SHARED_NAME}: no accepted claim keeps it there. \
+                 Restore its Certificate, if that was not meant.",
+                self.name(secret)
+            ),
+            Finding::ListenerRemoved { listener, displaced_by: None } => format!(
+                "{} was removed: no accepted claim backs it. Restore its Certificate, \
+                 or write it with a name that does not start with {MANAGED_PREFIX}.",
+                self.listener(listener)
+            ),
+            Finding::ListenerRemoved { listener, displaced_by: Some(manual) } => format!(
+                "{} was removed: manual listener {} takes its place. Remove that one to get it back.",
+                self.listener(listener),
+                self.text(manual)
+            ),
+            Finding::LastListener { listener } => format!(
+                "{} stays with no accepted claim, since a Gateway needs one listener. \
+                 Add another, or delete the Gateway.",
+                self.listener(listener)
+            ),
+            Finding::UnknownAnnotation { annotation } => format!(
+                "{PREFIX}{} is not an option of a Gateway and is ignored. Correct or remove it.",
+                self.text(annotation)
+            ),
+            Finding::Flawed { certificate, flaw } => {
+                format!("Certificate {} {}", self.name(certificate), self.certificate_error(flaw))
+            }
+            Finding::Refused { certificate, hostname, refusal } => format!(
+                "Certificate {} gets no listener for {}: {}",
+                self.name(certificate),
+                self.text(hostname.as_str()),
+                self.refusal(refusal, certificate)
+            ),
+            Finding::Served { certificate, hostname, caveat } => format!(
+                "Certificate {} has a listener for {}, but {}",
+                self.name(certificate),
+                self.text(hostname.as_str()),
+                self.claim_warning(caveat, certificate)
+            ),
+            Finding::More { counts } => {
+                let total: usize = counts.iter().map(|(_, count)| count).sum();
+                let each: Vec<_> =
+                    counts.iter().map(|(reason, n)| format!("{n} {reason}")).collect();
+                format!(
+                    "{total} not shown ({}). Mend those above and write the Gateway again.",
+                    self.text(&each.join(", "))
+                )
+            }
+            Finding::BadAnnotation { annotation, bad } => {
+                format!("{PREFIX}{} {}", self.text(annotation), self.bad_value(bad))
+            }
+            Finding::NoRoom { manual, held } => format!(
+                "{manual} manual listeners and {held} served hostnames make {}, and a Gateway holds \
+                 {MAX_LISTENERS}. Remove manual listeners, or move Certificates to another Gateway first.",
+                manual + held
+            ),
+            Finding::InvalidRequest { cause } => {
+                format!("the Gateway cannot be read. Correct its manifest: {}", self.text(cause))
+            }
+            Finding::UnknownSetting { path, known } => {
+                format!("{} is not a setting. Use one of {}.", self.quoted(path), known.join(", "))
+            }
+            Finding::BadSetting { path, bad } => {
+                format!("{} {}", self.text(path), self.bad_value(bad))
+            }
+            Finding::Remark(failure) => self.check_failure(failure),
+            Finding::Service { service, event } => self.service_event(service, event),
+            Finding::On { gateway, finding } => self.on(gateway, finding),
+            Finding::Listening { certificate, hostname, listener, secret } => format!(
+                "Certificate {} has listener {} for {}, on Secret {}.",
+                self.name(certificate),
+                self.text(listener),
+                self.text(hostname.as_str()),
+                self.text(secret.name())
+            ),
+            Finding::Released { certificate, hostname } => format!(
+                "Certificate {} no longer has a claim on {}.",
+                self.name(certificate),
+                self.text(hostname.as_str())
+            ),
+            Finding::GrantFailed { certificate, hostname, cause } => {
+                self.failed(Kind::GRANT, certificate, hostname, cause)
+            }
+            Finding::NotConverged(cause) => {
+                format!(
+                    "its listeners do not follow its Certificates: {}",
+                    self.not_converged(cause)
+                )
+            }
+            Finding::Converged => "its listeners follow its Certificates again.".into(),
+            Finding::ListeningInSet { certificate, hostname, listener, set } => format!(
+                "Certificate {} has listener {} for {}, in ListenerSet {}. Routes name that as their parent.",
+                self.name(certificate),
+                self.text(listener),
+                self.text(hostname.as_str()),
+                self.name(set)
+            ),
+            Finding::SetFailed { certificate, hostname, cause } => {
+                self.failed(Kind::LISTENER_SET, certificate, hostname, cause)
+            }
+        }
+    }
+
+    pub(super) fn on(self, gateway: &ObjectName, finding: &Finding) -> String {
+        format!("Gateway {}: {}", self.name(gateway), self.finding(finding))
+    }
+
+    fn unlisted(self, kind: Kind, error: &LookupError) -> String {
+        format!(
+            "{} could not be listed, so managed listeners stay as they were. \
+             Mend the cause and write the Gateway again: {}",
+            plural(kind),
+            self.lookup(error)
+        )
+    }
+
+    fn failed(
+        self,
+        kind: Kind,
+        certificate: &ObjectName,
+        hostname: &Hostname,
+        cause: &str,
+    ) -> String {
+        format!(
+            "Certificate {} needs a {} for {}, which could not be written. \
+             Mend the cause, and it is tried again: {}",
+            self.name(certificate),
+            kind.name,
+            self.text(hostname.as_str()),
+            self.text(cause)
+        )
+    }
+
+    fn not_converged(self, cause: &NotConvergedReason) -> String {
+        match cause {
+            NotConvergedReason::PolicyNotFound(name) => format!(
+                "there is no ClusterAdmissionPolicy {}. Install it, or give the companion its name with --policy.",
+                self.text(name)
+            ),
+            NotConvergedReason::MonitorMode => {
+                "the policy is in monitor mode. Set its spec.mode to protect.".into()
+            }
+            NotConvergedReason::Invalid(finding) => format!("{}: {}", finding.reason(), self.finding(finding)),
+            NotConvergedReason::NudgeFailed(cause) => format!(
+                "it cannot be written. Mend the cause, and it is tried again: {}",
+                self.text(cause)
+            ),
+            NotConvergedReason::NudgeIgnored => "a write does not bring them. Check that the policy is active \
+                                    with its current settings, and that its selectors cover this Gateway."
+                .into(),
+        }
+    }
+}

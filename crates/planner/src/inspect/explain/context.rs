@@ -1,0 +1,84 @@
+//! All that a question can be asked about.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    config::Settings,
+    inspect::preview::Preview,
+    k8s::{
+        Certificate, Cluster, Hostname, Kind, LookupError, Named, Namespaces, ObjectName,
+        ReferenceGrant, Route,
+    },
+};
+
+/// Whether a write of a Gateway would bring its planned listeners.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Admission {
+    /// The question is about manifests that have not been applied.
+    Ahead,
+    /// As far as is known, it would.
+    Protects,
+    /// The ClusterAdmissionPolicy of this name is in monitor mode.
+    Monitors(String),
+    /// There is no policy.
+    Absent,
+}
+
+pub(super) struct Context<'a> {
+    pub previews: &'a [Preview<'a>],
+    pub settings: &'a Settings,
+    pub admission: &'a Admission,
+    pub certificates: Vec<Certificate>,
+    /// For each hostname, the indexes in `certificates` of those that list it.
+    by_hostname: BTreeMap<Hostname, Vec<usize>>,
+    pub grants: Result<Vec<ReferenceGrant>, LookupError>,
+    pub routes: Result<Vec<Route>, LookupError>,
+    /// Empty if they cannot be listed.
+    pub namespaces: Namespaces,
+    /// Whole, for their status.
+    pub sets: BTreeMap<ObjectName, Value>,
+}
+
+impl<'a> Context<'a> {
+    pub fn load(
+        previews: &'a [Preview<'a>],
+        settings: &'a Settings,
+        admission: &'a Admission,
+        cluster: &dyn Cluster,
+    ) -> Result<Self, LookupError> {
+        let certificates = Certificate::all(cluster)?;
+        let mut by_hostname = BTreeMap::<_, Vec<_>>::new();
+        for (index, certificate) in certificates.iter().enumerate() {
+            for hostname in certificate.hostnames() {
+                by_hostname.entry(hostname).or_default().push(index);
+            }
+        }
+        let sets = Kind::LISTENER_SET.list::<Value>(cluster, &["status"]).unwrap_or_default();
+        let named = |set: Value| Some((Named::deserialize(&set).ok()?.metadata.id(), set));
+        Ok(Self {
+            previews,
+            settings,
+            admission,
+            certificates,
+            by_hostname,
+            grants: ReferenceGrant::list(cluster),
+            routes: Route::list(cluster),
+            namespaces: Namespaces::list(cluster).unwrap_or_default(),
+            sets: sets.into_iter().filter_map(named).collect(),
+        })
+    }
+
+    pub fn find(&self, id: &ObjectName) -> Option<&Certificate> {
+        self.certificates.iter().find(|certificate| certificate.id == *id)
+    }
+
+    /// The Certificates that list `hostname`.
+    pub fn listing(&self, hostname: &Hostname) -> Vec<&Certificate> {
+        let indexes = self.by_hostname.get(hostname).into_iter().flatten();
+        indexes.filter_map(|&index| self.certificates.get(index)).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! Answers a question about a hostname or a Certificate, for each Gateway concerned.
+
+use super::{
+    context::{Admission, Context},
+    explanation::Explanation,
+    trace::{self, Trace},
+};
+use crate::{
+    config::Settings,
+    diagnostic::{CertificateError, Finding},
+    inspect::preview::Preview,
+    k8s::{Cluster, Hostname, LookupError, ObjectName},
+};
+
+/// Explains hostnames and Certificates.
+pub struct Explainer<'a>(Context<'a>);
+
+impl<'a> Explainer<'a> {
+    /// `previews` has one for each Gateway that exists or that a Certificate names.
+    ///
+    /// # Errors
+    /// If `cluster` cannot list the Certificates. Any other failure leaves one link unknown.
+    pub fn new(
+        previews: &'a [Preview<'a>],
+        settings: &'a Settings,
+        admission: &'a Admission,
+        cluster: &impl Cluster,
+    ) -> Result<Self, LookupError> {
+        Context::load(previews, settings, admission, cluster).map(Self)
+    }
+
+    /// One explanation for each Gateway that has the hostname or is asked for it, or else why none is.
+    pub fn hostname(&self, hostname: &Hostname) -> Vec<Explanation> {
+        let listing = self.0.listing(hostname);
+        let traces =
+            self.0.previews.iter().map(|preview| Trace::new(&self.0, preview, hostname, &listing));
+        let (concerned, others): (Vec<_>, Vec<_>) = traces.partition(Trace::is_concerned);
+        let mut explanations: Vec<_> = concerned.iter().map(|trace| trace.follow(None)).collect();
+
+        let alone = |link| Explanation::of(link, Some(hostname), None);
+        if explanations.is_empty() {
+            explanations.extend(
+                listing.iter().map(|certificate| alone(self.0.unannotated(certificate, None))),
+            );
+        }
+        // A catch-all matches any name at all, so it says the least.
+        if explanations.is_empty() {
+            let catching = others.iter().filter(|trace| trace.has_listener());
+            explanations.extend(catching.map(|trace| trace.follow(None)));
+        }
+        if explanations.is_empty() {
+            explanations.push(alone(self.0.unclaimed(hostname, None)));
+        }
+        explanations
+    }
+
+    /// The Certificates that could be asked about.
+    pub fn certificates(&self) -> impl Iterator<Item = &ObjectName> {
+        self.0.certificates.iter().map(|certificate| &certificate.id)
+    }
+
+    /// One explanation for each of its hostnames on each Gateway that it names.
+    pub fn certificate(&self, id: &ObjectName) -> Vec<Explanation> {
+        let Some(certificate) = self.0.find(id) else { return Vec::new() };
+        let gateways = certificate.gateways();
+        if gateways.is_empty() {
+            return vec![Explanation::of(self.0.unannotated(certificate, None), None, None)];
+        }
+        let mut explanations = Vec::new();
+        for preview in self.0.previews.iter().filter(|preview| gateways.contains(&preview.id)) {
+            let alone = |link| Explanation::of(link, None, Some(&preview.id));
+            if let Some(link) = trace::obstacle(preview) {
+                explanations.push(alone(link));
+                continue;
+            }
+            let without_hostname = preview.findings.iter().filter(|finding| {
+                let is_about_names = matches!(
+                    finding,
+                    Finding::Flawed {
+                        flaw: CertificateError::BadHostname(..) | CertificateError::TooManyNames(_),
+                        ..
+                    }
+                );
+                finding.certificate() == Some(id)
+                    && (is_about_names || certificate.request.is_err())
+            });
+            explanations
+                .extend(without_hostname.map(|finding| alone(self.0.refused(preview, finding))));
+            let hostnames = if certificate.is_oversized() {
+                let kept = preview.accepted.iter().filter(|claim| claim.certificate == *id);
+                kept.map(|claim| claim.hostname.clone()).collect()
+            } else {
+                certificate.hostnames()
+            };
+            explanations.extend(hostnames.iter().map(|hostname| {
+                Trace::new(&self.0, preview, hostname, &self.0.listing(hostname)).follow(Some(id))
+            }));
+        }
+        explanations
+    }
+}

@@ -1,0 +1,154 @@
+//! The first link of a hostname that no accepted claim has, with the command that fixes it.
+
+use serde_json::json;
+
+use super::{
+    context::Context,
+    kubectl::{CERTIFICATE, GATEWAY, Kubectl},
+    link::{Link, Step},
+};
+use crate::{
+    config::{AllowedNamespaces, Layers},
+    diagnostic::{CertificateError, Finding, Refusal},
+    inspect::preview::{Preview, Verdict},
+    k8s::{
+        ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, MAX_LISTENERS_PER_NAMESPACE,
+        ObjectName, PREFIX,
+    },
+};
+
+impl Context<'_> {
+    /// `gateway` has a listener for the hostname that is about to go.
+    pub(super) fn unclaimed(&self, hostname: &Hostname, gateway: Option<&ObjectName>) -> Link {
+        let name = hostname.object_name();
+        let annotations = json!({ format!("{PREFIX}{GATEWAY_NAME}"): self.suggest(gateway) });
+        let certificate = json!({
+            "apiVersion": Kind::CERTIFICATE.api_version(),
+            "kind": Kind::CERTIFICATE.name,
+            "metadata": { "name": name, "namespace": "NAMESPACE", "annotations": annotations },
+            "spec": {
+                "secretName": name,
+                "dnsNames": [hostname.as_str()],
+                "issuerRef": { "kind": "ClusterIssuer", "name": "ISSUER" },
+            },
+        });
+        let sentence = format!("No Certificate claims {}.", hostname.as_str());
+        Step::Certificate.broken(sentence, Kubectl::create(certificate))
+    }
+
+    pub(super) fn unannotated(
+        &self,
+        certificate: &Certificate,
+        gateway: Option<&ObjectName>,
+    ) -> Link {
+        Step::Certificate.broken(
+            format!("Certificate {} names no Gateway.", certificate.id.as_str()),
+            Kubectl::annotate(CERTIFICATE, &certificate.id, GATEWAY_NAME, self.suggest(gateway)),
+        )
+    }
+
+    pub(super) fn refused(&self, preview: &Preview, finding: &Finding) -> Link {
+        let fix = match finding {
+            Finding::Refused { certificate, hostname, refusal } => {
+                self.for_refusal(preview, certificate, hostname, refusal)
+            }
+            Finding::Flawed { certificate, flaw } => self.for_flaw(preview, certificate, flaw),
+            _ => None,
+        };
+        let edit = || Some(Kubectl::on("edit", CERTIFICATE, finding.certificate()?));
+        Step::Certificate.broken(finding.to_string(), fix.or_else(edit))
+    }
+
+    /// `None` where it is for the Certificate to ask for something else.
+    fn for_refusal(
+        &self,
+        preview: &Preview,
+        certificate: &ObjectName,
+        hostname: &Hostname,
+        refusal: &Refusal,
+    ) -> Option<Kubectl> {
+        match refusal {
+            // No consent or room would win it a hostname that another Certificate has.
+            _ if preview.accepted.iter().any(|claim| claim.hostname == *hostname) => None,
+            Refusal::NamespaceNotAllowed
+            | Refusal::HostnameNotAllowed
+            | Refusal::UnderWildcard(_) => self.consent(preview, certificate, hostname),
+            Refusal::PortConflict { .. } | Refusal::CatchAll { .. } | Refusal::SetsNotAllowed => {
+                Some(Kubectl::on("edit", GATEWAY, &preview.id))
+            }
+            Refusal::NotIssued => Some(Kubectl::on("describe", CERTIFICATE, certificate)),
+            Refusal::NamespaceFull { limit } => {
+                let namespace = certificate.namespace();
+                let held =
+                    preview.accepted.iter().filter(|a| a.certificate.namespace() == namespace);
+                let raised = (held.count().max(*limit) + 1).to_string();
+                Some(Kubectl::annotate(GATEWAY, &preview.id, MAX_LISTENERS_PER_NAMESPACE, &raised))
+            }
+            Refusal::TakenByListener(_)
+            | Refusal::TakenByCertificate(_)
+            | Refusal::TakenBySet(_)
+            | Refusal::GatewayFull
+            | Refusal::SecretsFull
+            | Refusal::Whole { .. }
+            | Refusal::TlsEndsAtEdge => None,
+        }
+    }
+
+    fn for_flaw(
+        &self,
+        preview: &Preview,
+        id: &ObjectName,
+        flaw: &CertificateError,
+    ) -> Option<Kubectl> {
+        match flaw {
+            // Most often it is the namespace that was left out.
+            CertificateError::GatewayNotFound => {
+                let meant = self.only_gateway(|gateway| gateway.name() == preview.id.name())?;
+                let named = self.find(id)?.gateways();
+                let corrected: Vec<_> = (named.iter())
+                    .map(|gateway| if *gateway == preview.id { meant } else { gateway }.as_str())
+                    .collect();
+                Some(Kubectl::annotate(CERTIFICATE, id, GATEWAY_NAME, &corrected.join(",")))
+            }
+            CertificateError::NotSelected(_) => {
+                let labels = self.settings.certificate_selector.as_ref()?.labels_to_match();
+                Some(Kubectl::on("label", CERTIFICATE, id).with(["--overwrite"]).with(labels))
+            }
+            _ => None,
+        }
+    }
+
+    /// Gives one namespace one hostname. The annotation replaces the settings' list and ends
+    /// adoption, so it must also repeat that list and name each adopted listener.
+    pub(super) fn consent(
+        &self,
+        preview: &Preview,
+        certificate: &ObjectName,
+        hostname: &Hostname,
+    ) -> Option<Kubectl> {
+        let layers = Layers::read(self.settings, preview.gateway.as_ref()?);
+        let allowed = layers.ok()?.stated().allowed_namespaces;
+        let mut entries: Vec<_> = allowed.iter().flat_map(AllowedNamespaces::entries).collect();
+        let adopted = preview.accepted.iter().filter(|claim| claim.adopted);
+        let claims = adopted.map(|claim| (&claim.certificate, &claim.hostname));
+        for (certificate, hostname) in claims.chain([(certificate, hostname)]) {
+            let entry = format!("{}={}", certificate.namespace(), hostname.as_str());
+            if !entries.contains(&entry) {
+                entries.push(entry);
+            }
+        }
+        Some(Kubectl::annotate(GATEWAY, &preview.id, ALLOWED_NAMESPACES, &entries.join(",")))
+    }
+
+    fn suggest<'a>(&'a self, known: Option<&'a ObjectName>) -> &'a str {
+        known
+            .or_else(|| self.only_gateway(|_| true))
+            .map_or("NAMESPACE/GATEWAY", ObjectName::as_str)
+    }
+
+    fn only_gateway(&self, fits: impl Fn(&ObjectName) -> bool) -> Option<&ObjectName> {
+        let existing = self.previews.iter().filter(|preview| preview.verdict != Verdict::NotFound);
+        let mut fitting = existing.map(|preview| &preview.id).filter(|id| fits(id));
+        fitting.next().filter(|_| fitting.next().is_none())
+    }
+}

@@ -1,0 +1,197 @@
+//! What the planner reads of a cert-manager Certificate.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, value::RawValue};
+
+use super::{
+    annotation::Annotations,
+    cluster::{Cluster, LookupError},
+    condition::Condition,
+    gateway_ref,
+    hostname::Hostname,
+    kind::Kind,
+    name::ObjectName,
+    selector::LabelSelector,
+};
+
+/// With more `dnsNames` a Certificate gains nothing. Ordinary names would take it past the 100 KiB
+/// that OpenSSL accepts of a peer, and each costs every write of its Gateway.
+pub(crate) const MAX_DNS_NAMES: usize = 5000;
+
+/// A Certificate that is not being deleted.
+#[derive(Clone)]
+pub(crate) struct Certificate {
+    pub id: ObjectName,
+    pub uid: Option<String>,
+    pub annotations: Annotations,
+    /// The API server writes these in UTC and to the second, so they sort as text.
+    pub created: Option<String>,
+    /// `Ready=True` at the current generation.
+    pub issued: bool,
+    pub request: Result<Request, SpecError>,
+}
+
+/// What a Certificate asks for.
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub secret: ObjectName,
+    pub dns_names: Vec<String>,
+}
+
+/// Why a Certificate asks for nothing.
+#[derive(Clone)]
+pub(crate) enum SpecError {
+    Unreadable,
+    BadName,
+    BadSecretName(String),
+    NoDnsNames,
+}
+
+/// `spec` and `status` wait undecoded, so that a fault in them can be put down to their owner.
+#[derive(Deserialize)]
+struct Object<'a> {
+    metadata: Metadata,
+    #[serde(borrow)]
+    spec: Option<&'a RawValue>,
+    #[serde(borrow)]
+    status: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Metadata {
+    name: String,
+    namespace: String,
+    uid: Option<String>,
+    #[serde(default)]
+    annotations: Annotations,
+    generation: Option<i64>,
+    creation_timestamp: Option<String>,
+    deletion_timestamp: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Spec {
+    secret_name: String,
+    dns_names: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    conditions: Vec<Condition>,
+}
+
+/// The Gateways that the Certificate in `json` names, in its order and each once. Only their plans
+/// can depend on it.
+pub fn named_gateways(json: &str) -> Vec<ObjectName> {
+    let Ok(Object { metadata, .. }) = serde_json::from_str(json) else { return Vec::new() };
+    gateway_ref::all(&metadata.annotations, &metadata.namespace)
+}
+
+impl Certificate {
+    /// The Certificates that name `gateway`, in order of `namespace/name`.
+    pub fn list(
+        cluster: &dyn Cluster,
+        gateway: &ObjectName,
+        selector: Option<&LabelSelector>,
+    ) -> Result<Vec<Self>, LookupError> {
+        Self::matching(cluster, selector, gateway_ref::names_any(&[gateway]))
+    }
+
+    /// Those that name no Gateway too.
+    pub fn all(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        Self::matching(cluster, None, |_| true)
+    }
+
+    /// Those that name any of `gateways`.
+    pub fn naming_any(
+        cluster: &dyn Cluster,
+        gateways: &[&ObjectName],
+        selector: Option<&LabelSelector>,
+    ) -> Result<Vec<Self>, LookupError> {
+        Self::matching(cluster, selector, gateway_ref::names_any(gateways))
+    }
+
+    pub fn from_json(json: &Value) -> Option<Self> {
+        Self::read(&json.to_string())
+    }
+
+    pub fn gateways(&self) -> Vec<ObjectName> {
+        gateway_ref::all(&self.annotations, self.id.namespace())
+    }
+
+    pub fn is_oversized(&self) -> bool {
+        self.request.as_ref().is_ok_and(|request| request.dns_names.len() > MAX_DNS_NAMES)
+    }
+
+    /// Those of its `dnsNames` that a listener can carry.
+    pub fn hostnames(&self) -> BTreeSet<Hostname> {
+        let dns_names = self.request.iter().flat_map(|request| &request.dns_names);
+        dns_names.filter_map(|text| text.parse().ok()).collect()
+    }
+
+    fn matching(
+        cluster: &dyn Cluster,
+        selector: Option<&LabelSelector>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Self>, LookupError> {
+        let fields = &[
+            "spec.dnsNames",
+            "spec.secretName",
+            "status.conditions.observedGeneration",
+            "status.conditions.status",
+            "status.conditions.type",
+        ];
+        let read = |json: &str| is_wanted(json).then(|| Self::read(json))?;
+        let mut certificates = Kind::CERTIFICATE.select(cluster, selector, fields, read)?;
+        certificates.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(certificates)
+    }
+
+    fn read(json: &str) -> Option<Self> {
+        let Object { metadata, spec, status } = serde_json::from_str(json).ok()?;
+        if metadata.deletion_timestamp.is_some() {
+            return None;
+        }
+        let id = ObjectName::new(&metadata.namespace, &metadata.name);
+        Some(Self {
+            request: request(&id, decode(spec)),
+            issued: decode::<Status>(status).is_some_and(|s| s.is_ready_at(metadata.generation)),
+            id,
+            uid: metadata.uid,
+            annotations: metadata.annotations,
+            created: metadata.creation_timestamp,
+        })
+    }
+}
+
+impl Status {
+    fn is_ready_at(&self, generation: Option<i64>) -> bool {
+        self.conditions.iter().any(|condition| {
+            condition.r#type == "Ready"
+                && condition.status == "True"
+                && condition.observed_generation >= generation
+        })
+    }
+}
+
+fn decode<T: DeserializeOwned>(json: Option<&RawValue>) -> Option<T> {
+    serde_json::from_str(json?.get()).ok()
+}
+
+fn request(id: &ObjectName, spec: Option<Spec>) -> Result<Request, SpecError> {
+    let spec = spec.ok_or(SpecError::Unreadable)?;
+    let secret = ObjectName::new(id.namespace(), &spec.secret_name);
+    if !id.is_valid() {
+        return Err(SpecError::BadName);
+    }
+    if !secret.is_valid() {
+        return Err(SpecError::BadSecretName(spec.secret_name));
+    }
+    let dns_names =
+        spec.dns_names.filter(|names| !names.is_empty()).ok_or(SpecError::NoDnsNames)?;
+    Ok(Request { secret, dns_names })
+}

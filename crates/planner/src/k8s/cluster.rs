@@ -1,0 +1,51 @@
+//! What the planner asks of a cluster.
+
+use std::fmt;
+
+use super::selector::LabelSelector;
+
+/// A source of the objects that a plan depends on.
+pub trait Cluster {
+    /// Calls `visit` with the JSON of each object that `query` matches, in any order.
+    ///
+    /// # Errors
+    /// If the list cannot be had whole. A part of it would pass for deleted objects.
+    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError>;
+}
+
+/// Why a list could not be had.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LookupError {
+    /// The cluster does not know the kind.
+    NotInstalled,
+    /// The source has no permission to list the kind, in its own words.
+    Forbidden(String),
+    /// Anything else, in the source's own words.
+    Failed(String),
+}
+
+impl fmt::Display for LookupError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotInstalled => f.write_str("their CRD is not installed."),
+            Self::Forbidden(cause) | Self::Failed(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl std::error::Error for LookupError {}
+
+/// The objects of one kind, in all namespaces.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Query<'a> {
+    /// The group and version.
+    pub api_version: &'a str,
+    /// The kind.
+    pub kind: &'a str,
+    /// Narrows the list by labels.
+    pub selector: Option<&'a LabelSelector>,
+    /// The dotted paths that are read besides `metadata`. A source may leave out the rest.
+    pub fields: &'a [&'a str],
+}

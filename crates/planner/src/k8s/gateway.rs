@@ -1,0 +1,146 @@
+//! What the planner reads of a Gateway.
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use super::{
+    annotation::Annotations,
+    binding::{Binding, Conflict},
+    cluster::{Cluster, LookupError},
+    hostname::Hostname,
+    json_peek,
+    kind::Kind,
+    lenient,
+    listener::Listener,
+    name::ObjectName,
+    namespace::NamespaceScope,
+    section::Section,
+};
+
+/// A Gateway, of any version of its API.
+#[derive(Clone, Debug)]
+pub struct Gateway {
+    pub(crate) id: ObjectName,
+    pub(crate) class: String,
+    pub(crate) annotations: Annotations,
+    pub(crate) terminating: bool,
+    pub(crate) listeners: Vec<Listener>,
+    /// The namespaces whose ListenerSets may attach.
+    pub(crate) allowed_listeners: NamespaceScope,
+    other_fields: Value,
+}
+
+#[derive(Deserialize)]
+struct Object {
+    metadata: Metadata,
+    spec: Spec,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a map for metadata")]
+struct Metadata {
+    /// Absent under `generateName`, until after admission.
+    name: Option<String>,
+    namespace: Option<String>,
+    #[serde(default)]
+    annotations: Annotations,
+    deletion_timestamp: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a map for spec")]
+struct Spec {
+    gateway_class_name: Option<String>,
+    listeners: Option<Vec<Listener>>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+#[derive(Default, Deserialize)]
+struct AllowedListeners {
+    #[serde(default, deserialize_with = "NamespaceScope::deserialize_stated")]
+    namespaces: Option<NamespaceScope>,
+}
+
+impl Gateway {
+    /// The API group of Gateways. Istio has another kind of the same name.
+    pub const GROUP: &str = Kind::GATEWAY.group;
+    /// Their kind.
+    pub const KIND: &str = Kind::GATEWAY.name;
+
+    /// Reads a Gateway, which is in `default_namespace` unless it names another.
+    pub(crate) fn parse(json: &Value, default_namespace: &str) -> serde_json::Result<Self> {
+        let Object { metadata, spec } = Object::deserialize(json)?;
+        let namespace = metadata.namespace.as_deref().filter(|namespace| !namespace.is_empty());
+        let name = metadata.name.unwrap_or_default();
+        let other_fields = Value::from(spec.rest);
+        let allowed: AllowedListeners = lenient::field(&other_fields, "allowedListeners");
+        Ok(Self {
+            id: ObjectName::new(namespace.unwrap_or(default_namespace), &name),
+            class: spec.gateway_class_name.unwrap_or_default(),
+            annotations: metadata.annotations,
+            terminating: metadata.deletion_timestamp.is_some(),
+            listeners: spec.listeners.unwrap_or_default(),
+            allowed_listeners: allowed.namespaces.unwrap_or(NamespaceScope::None),
+            other_fields,
+        })
+    }
+
+    /// The stored Gateways whose names are wanted, in order of those.
+    pub(crate) fn list(
+        cluster: &dyn Cluster,
+        is_wanted: impl Fn(&ObjectName) -> bool,
+    ) -> Result<Vec<Self>, LookupError> {
+        let fields = &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners"];
+        let read = |json: &str| {
+            let json =
+                is_wanted(&json_peek::id(json)).then(|| serde_json::from_str(json).ok())??;
+            Self::parse(&json, "").ok()
+        };
+        let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
+        gateways.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(gateways)
+    }
+
+    /// Its `spec.listeners`.
+    pub fn listeners(&self) -> &[Listener] {
+        &self.listeners
+    }
+
+    pub(crate) fn namespace(&self) -> &str {
+        self.id.namespace()
+    }
+
+    /// A field of its `spec` that only one vendor's checks read.
+    pub(crate) fn spec_field<T: DeserializeOwned + Default>(&self, key: &str) -> T {
+        lenient::field(&self.other_fields, key)
+    }
+
+    pub(crate) fn sections(&self) -> impl Iterator<Item = Section<'_>> + Clone {
+        Section::all(Kind::GATEWAY, &self.id, &self.listeners)
+    }
+
+    pub(crate) fn manual(&self) -> impl Iterator<Item = &Listener> {
+        self.listeners.iter().filter(|listener| !listener.is_managed())
+    }
+
+    pub(crate) fn managed(&self) -> impl Iterator<Item = &Listener> {
+        self.listeners.iter().filter(|listener| listener.is_managed())
+    }
+
+    /// The manual listener that rules out `binding`.
+    pub(crate) fn manual_conflict(&self, binding: Binding) -> Option<(Conflict, &Listener)> {
+        self.manual()
+            .filter_map(|manual| Some((binding.conflict_with(manual.binding())?, manual)))
+            .min_by_key(|(conflict, _)| *conflict)
+    }
+
+    /// The manual TLS or HTTPS listener that `hostname` would take traffic from: the most specific
+    /// wildcard above it on `port`, or else a catch-all.
+    pub(crate) fn manual_above(&self, port: u16, hostname: &Hostname) -> Option<&Listener> {
+        self.manual()
+            .filter(|manual| manual.binding().port == port && manual.binding().speaks_tls())
+            .filter(|manual| manual.hostname().is_none_or(|above| hostname.falls_under(above)))
+            .max_by_key(|manual| manual.hostname().map(str::len))
+    }
+}

@@ -1,0 +1,69 @@
+//! Which Gateways a Certificate names.
+
+use std::{cell::LazyCell, collections::BTreeSet};
+
+use super::{
+    annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE, PREFIX},
+    json_peek,
+    name::{ObjectName, cut},
+};
+
+/// One entry of `gateway-name`, in the letter case that it has.
+struct Target<'a> {
+    namespace: Option<&'a str>,
+    name: &'a str,
+}
+
+/// Those that a Certificate in `home` names, in its order and each once.
+pub(crate) fn all(annotations: &Annotations, home: &str) -> Vec<ObjectName> {
+    let default = stated(annotations.ours(GATEWAY_NAMESPACE)).unwrap_or(home);
+    let mut seen = BTreeSet::new();
+    targets(annotations.ours(GATEWAY_NAME).unwrap_or_default())
+        .map(|target| target.id(default))
+        .filter(|gateway| seen.insert(gateway.clone()))
+        .collect()
+}
+
+/// Tells from a Certificate's JSON whether [`all`] has any of `gateways`. Each write asks this of
+/// every Certificate in the cluster, so it reads on only while the answer is open.
+pub(crate) fn names_any(gateways: &[&ObjectName]) -> impl Fn(&str) -> bool {
+    let [name_key, namespace_key] =
+        [GATEWAY_NAME, GATEWAY_NAMESPACE].map(|name| format!("{PREFIX}{name}"));
+    move |json| {
+        let annotation = |key| json_peek::text(json, &["metadata", "annotations", key]);
+        let default = LazyCell::new(|| match stated(annotation(&namespace_key).as_deref()) {
+            Some(namespace) => namespace.to_owned(),
+            None => json_peek::namespace(json).into_owned(),
+        });
+        targets(&annotation(&name_key).unwrap_or_default()).any(|target| {
+            gateways.iter().any(|&it| target.may_be(it) && target.id(&default) == *it)
+        })
+    }
+}
+
+fn stated(namespace: Option<&str>) -> Option<&str> {
+    namespace.map(str::trim).filter(|namespace| !namespace.is_empty())
+}
+
+fn targets(list: &str) -> impl Iterator<Item = Target<'_>> {
+    let target = |entry| match str::split_once(entry, '/') {
+        Some((namespace, name)) => Target { namespace: Some(namespace.trim()), name: name.trim() },
+        None => Target { namespace: None, name: entry },
+    };
+    annotation::entries(list).map(target).filter(|target| !target.name.is_empty())
+}
+
+impl Target<'_> {
+    fn id(&self, default_namespace: &str) -> ObjectName {
+        let namespace = self.namespace.unwrap_or(default_namespace);
+        let [namespace, name] = [namespace, self.name].map(|it| cut(it).to_ascii_lowercase());
+        ObjectName::new(&namespace, &name)
+    }
+
+    /// As far as the name alone can tell. A mistyped namespace may hold a slash, so this goes by
+    /// the end of the joined text.
+    fn may_be(&self, gateway: &ObjectName) -> bool {
+        let (name, id) = (cut(self.name).as_bytes(), gateway.as_str().as_bytes());
+        id.rchunks(name.len()).next().is_some_and(|end| end.eq_ignore_ascii_case(name))
+    }
+}

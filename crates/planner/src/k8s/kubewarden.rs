@@ -1,0 +1,25 @@
+//! Why Kubewarden's host gives no list. The host reports that only as text.
+
+use super::cluster::{LookupError, Query};
+
+/// How the host says that the API server lacks a kind, and that it lacks the kind's whole group.
+const NOT_INSTALLED: [&str; 2] = ["Cannot find resource", "404 page not found"];
+/// How it says that the policy's `contextAwareResources` lack the kind.
+const FORBIDDEN: &str = "has not been granted access to Kubernetes";
+
+impl LookupError {
+    /// Reads the `message` with which Kubewarden's host refused `query`.
+    pub fn from_kubewarden(message: &str, query: &Query) -> Self {
+        // A warning has little room, so the wrappers around the cause go.
+        let cause = message.trim_start_matches("Host error: ");
+        let cause = cause.trim_start_matches("Callback evaluation failure: ");
+        if NOT_INSTALLED.iter().any(|text| cause.contains(text)) {
+            Self::NotInstalled
+        } else if cause.contains(FORBIDDEN) {
+            let kind = format!("{} {}", query.api_version, query.kind);
+            Self::Forbidden(format!("add {kind} to contextAwareResources, after its RBAC."))
+        } else {
+            Self::Failed(cause.to_owned())
+        }
+    }
+}

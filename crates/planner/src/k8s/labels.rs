@@ -1,0 +1,17 @@
+//! The labels and annotations that the companion puts on the objects that it writes.
+
+/// The companion's field manager, and the value of [`OWNER_LABEL`] on its objects.
+pub const NAME: &str = "gateway-cert";
+/// The companion never changes or deletes an object that lacks this label.
+pub const OWNER_LABEL: &str = "app.kubernetes.io/managed-by";
+/// On the companion's objects: the `namespace/name` of the Gateway that each was written for.
+pub const GATEWAY_ANNOTATION: &str = "gateway-cert-operator.io/for-gateway";
+/// On its ListenerSets: the `namespace/name` of the Certificate.
+pub(crate) const CERTIFICATE_ANNOTATION: &str = "gateway-cert-operator.io/for-certificate";
+/// On its routes and their grants: the `namespace/name` of the Service.
+pub(crate) const SERVICE_ANNOTATION: &str = "gateway-cert-operator.io/for-service";
+/// On those too: the Gateway that the Service named. An earlier release would delete a grant that
+/// had [`GATEWAY_ANNOTATION`] and opened no Secret.
+pub(crate) const VIA_ANNOTATION: &str = "gateway-cert-operator.io/via-gateway";
+/// The listeners for which cert-manager creates no Certificate.
+pub(crate) const IGNORE_LISTENERS: &str = "cert-manager.io/ignore-tls-listeners";

@@ -1,0 +1,61 @@
+//! Kubernetes: names, hostnames, selectors, the objects that the planner reads, and the [`Cluster`]
+//! that lists them.
+
+pub(crate) mod annotation;
+mod bad_value;
+mod binding;
+mod certificate;
+mod class;
+mod cluster;
+mod condition;
+mod gateway;
+mod gateway_ref;
+mod grant;
+mod hostname;
+pub(crate) mod json_peek;
+mod kind;
+mod kubewarden;
+mod labels;
+pub(crate) mod lenient;
+mod listener;
+mod listener_defaults;
+mod listener_set;
+mod metadata;
+mod name;
+mod namespace;
+mod reference;
+mod route;
+pub(crate) mod section;
+mod selector;
+mod service;
+
+pub(crate) use annotation::{
+    ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, LAYOUT,
+    MAX_LISTENERS_PER_NAMESPACE, PORT, PREFIX,
+};
+pub use bad_value::BadValue;
+pub(crate) use binding::{Binding, Conflict};
+pub use certificate::named_gateways;
+pub(crate) use certificate::{Certificate, MAX_DNS_NAMES, SpecError};
+pub(crate) use class::GatewayClass;
+pub use cluster::{Cluster, LookupError, Query};
+pub(crate) use condition::{Condition, first_fault};
+pub use gateway::Gateway;
+pub(crate) use grant::{GrantSpec, ReferenceGrant};
+pub use hostname::{Hostname, HostnameFault};
+pub use kind::Kind;
+pub use labels::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
+pub(crate) use labels::{IGNORE_LISTENERS, SERVICE_ANNOTATION, VIA_ANNOTATION};
+pub use listener::{Listener, Slots};
+pub(crate) use listener::{MANAGED_PREFIX, MAX_LISTENERS, MAX_SECRETS, RouteKind, SHARED_NAME};
+pub(crate) use listener_set::{ListenerSet, StoredSet};
+pub(crate) use metadata::{Metadata, Named, OwnerReference, Stored};
+pub use name::ObjectName;
+pub(crate) use name::{MAX_LABEL, MAX_SUBDOMAIN, cut, is_label, is_subdomain};
+pub(crate) use namespace::{NamespaceScope, Namespaces};
+pub(crate) use reference::{Reference, SECRET};
+pub(crate) use route::{Route, RouteSpec};
+pub use section::{ListenerId, NotAttached};
+pub(crate) use section::{Section, most_specific};
+pub use selector::LabelSelector;
+pub(crate) use service::Service;

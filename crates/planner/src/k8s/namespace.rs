@@ -1,0 +1,113 @@
+//! Which namespaces an `allowedRoutes` or `allowedListeners` admits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use super::{
+    cluster::{Cluster, LookupError},
+    kind::Kind,
+    metadata::{Metadata, Named},
+    selector::{LabelSelector, StructuredSelector},
+};
+
+/// The API server keeps this label on each Namespace, with its name.
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+/// The `namespaces` of an `allowedRoutes` or an `allowedListeners`.
+#[derive(Clone, Debug)]
+pub(crate) enum NamespaceScope {
+    None,
+    Same,
+    All,
+    /// A Selector that only lists names.
+    Named(BTreeSet<String>),
+    /// One that is missing or malformed selects nothing.
+    Selector(Option<LabelSelector>),
+}
+
+/// The labels of the Namespaces. Empty where no Selector needs them.
+#[derive(Default)]
+pub(crate) struct Namespaces(BTreeMap<String, Metadata>);
+
+impl NamespaceScope {
+    /// `None` if `from` is left out, since its default depends on the field.
+    pub fn deserialize_stated<'de, D: Deserializer<'de>>(
+        json: D,
+    ) -> Result<Option<Self>, D::Error> {
+        #[derive(Default, Deserialize)]
+        struct Written {
+            from: Option<String>,
+            selector: Option<StructuredSelector>,
+        }
+        let Written { from, selector } = Option::deserialize(json)?.unwrap_or_default();
+        let selector = selector.and_then(LabelSelector::from_structured);
+        Ok(from.map(|from| match (from.as_str(), selector) {
+            ("All", _) => Self::All,
+            ("Same", _) => Self::Same,
+            ("Selector", selector) => {
+                match selector.as_ref().and_then(|it| it.only_values_of(NAME_LABEL)) {
+                    Some(names) => Self::Named(names.iter().cloned().collect()),
+                    None => Self::Selector(selector),
+                }
+            }
+            _ => Self::None,
+        }))
+    }
+
+    /// For a listener of ours, which never selects by any other label than the name.
+    pub fn to_json(&self) -> Value {
+        match self {
+            Self::All => json!({ "from": "All" }),
+            Self::Named(names) => json!({
+                "from": "Selector",
+                "selector": { "matchExpressions": [
+                    { "key": NAME_LABEL, "operator": "In", "values": names },
+                ] },
+            }),
+            Self::Same | Self::None | Self::Selector(_) => json!({ "from": "Same" }),
+        }
+    }
+
+    /// Whether it admits `namespace`, on an object in the namespace `home`.
+    pub fn admits(&self, home: &str, namespace: &str, namespaces: &Namespaces) -> bool {
+        match self {
+            Self::None | Self::Selector(None) => false,
+            Self::Same => namespace == home,
+            Self::All => true,
+            Self::Named(names) => names.contains(namespace),
+            Self::Selector(Some(selector)) => selector.matches(|key| match key {
+                NAME_LABEL => Some(namespace),
+                _ => namespaces.0.get(namespace)?.label(key),
+            }),
+        }
+    }
+
+    pub fn needs_labels(&self) -> bool {
+        matches!(self, Self::Selector(Some(selector)) if selector.reads_other_than(NAME_LABEL))
+    }
+}
+
+impl Namespaces {
+    /// Asks `cluster` only if one of `scopes` needs the labels.
+    pub fn list_for<'a>(
+        scopes: impl IntoIterator<Item = &'a NamespaceScope>,
+        cluster: &dyn Cluster,
+    ) -> Result<Self, LookupError> {
+        if scopes.into_iter().any(NamespaceScope::needs_labels) {
+            Self::list(cluster)
+        } else {
+            Ok(Self::default())
+        }
+    }
+
+    pub fn list(cluster: &dyn Cluster) -> Result<Self, LookupError> {
+        let all = Kind::NAMESPACE.list::<Named>(cluster, &["metadata"])?.into_iter();
+        Ok(Self(all.map(|Named { metadata }| (metadata.name.clone(), metadata)).collect()))
+    }
+
+    pub fn contains(&self, namespace: &str) -> bool {
+        self.0.contains_key(namespace)
+    }
+}

@@ -1,0 +1,161 @@
+//! What the planner reads of an HTTPRoute or a GRPCRoute.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    cluster::{Cluster, LookupError},
+    condition::Condition,
+    hostname::Hostname,
+    kind::Kind,
+    metadata::Metadata,
+    name::ObjectName,
+    namespace::Namespaces,
+    reference::Reference,
+    section::{NotAttached, Section},
+};
+
+/// The kinds that attach to an HTTPS listener.
+const KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
+
+#[derive(Deserialize)]
+pub(crate) struct Route {
+    #[serde(skip, default = "http")]
+    pub kind: Kind,
+    pub metadata: Metadata,
+    pub spec: RouteSpec,
+    status: Option<Status>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RouteSpec {
+    parent_refs: Option<Vec<Reference>>,
+    hostnames: Option<Vec<String>>,
+    rules: Option<Vec<Rule>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Rule {
+    backend_refs: Option<Vec<Reference>>,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    #[serde(default)]
+    parents: Vec<ParentStatus>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ParentStatus {
+    parent_ref: Reference,
+    #[serde(default)]
+    conditions: Vec<Condition>,
+}
+
+fn http() -> Kind {
+    Kind::HTTP_ROUTE
+}
+
+impl Route {
+    /// Reads an HTTPRoute.
+    pub fn from_json(json: &Value) -> Option<Self> {
+        Self::deserialize(json).ok()
+    }
+
+    /// Those of each kind that is installed.
+    pub fn list(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        let fields = &["spec.hostnames", "spec.parentRefs", "spec.rules.backendRefs", "status"];
+        let mut routes = Vec::new();
+        for kind in KINDS {
+            routes.extend(kind.list(cluster, fields)?.into_iter().map(|it| Self { kind, ..it }));
+        }
+        routes.sort_by_cached_key(Self::id);
+        Ok(routes)
+    }
+
+    pub fn id(&self) -> ObjectName {
+        self.metadata.id()
+    }
+
+    /// Whether one of its own hostnames overlaps `hostname`.
+    pub fn lists(&self, hostname: &Hostname) -> bool {
+        self.spec.hostnames().any(|own| own.overlaps(hostname))
+    }
+
+    /// A route with no hostnames takes those of its listeners.
+    pub fn takes(&self, hostname: &Hostname) -> bool {
+        self.spec.hostnames.as_ref().is_none_or(Vec::is_empty) || self.lists(hostname)
+    }
+
+    /// How closely `section` matches the best of its hostnames, if they have any name in common.
+    pub fn specificity(&self, section: Section) -> Option<usize> {
+        let closest = self.spec.hostnames().filter_map(|own| section.specificity(&own)).max();
+        let takes = |text: &str| text.parse().is_ok_and(|hostname| self.takes(&hostname));
+        closest.or_else(|| section.listener.hostname().is_none_or(takes).then_some(0))
+    }
+
+    /// Those of its `parentRefs` that name a `kind`, each with the object that it names.
+    pub fn parents_of(&self, kind: Kind) -> impl Iterator<Item = (&Reference, ObjectName)> {
+        let home = &self.metadata.namespace;
+        self.spec.parent_refs().iter().filter_map(move |it| Some((it, it.parent(kind, home)?)))
+    }
+
+    /// Whether it attaches to `section` through any of its `parentRefs`. The error is the nearest miss.
+    pub fn attaches(&self, section: Section, labels: &Namespaces) -> Result<(), NotAttached> {
+        let mut nearest = NotAttached::OtherParent;
+        for parent in self.spec.parent_refs() {
+            let Err(miss) = self.attaches_through(parent, section, labels) else { return Ok(()) };
+            nearest = nearest.max(miss);
+        }
+        Err(nearest)
+    }
+
+    /// Whether it attaches to `section` through `parent`, a `parentRef` that it has or could have.
+    pub fn attaches_through(
+        &self,
+        parent: &Reference,
+        section: Section,
+        labels: &Namespaces,
+    ) -> Result<(), NotAttached> {
+        self.selects(parent, section)?;
+        self.specificity(section).ok_or(NotAttached::OtherHostnames)?;
+        section.admits(self.kind, &self.metadata.namespace, labels)
+    }
+
+    /// Whether `parent` names that very listener, or all of the object that has it.
+    pub fn selects(&self, parent: &Reference, section: Section) -> Result<(), NotAttached> {
+        if parent.parent(section.kind, &self.metadata.namespace).as_ref() != Some(section.parent) {
+            return Err(NotAttached::OtherParent);
+        }
+        let is_picked =
+            parent.section_name.as_deref().is_none_or(|it| it == section.listener.name())
+                && parent.port.is_none_or(|port| port == section.listener.binding().port);
+        is_picked.then_some(()).ok_or(NotAttached::OtherSection)
+    }
+
+    /// What the Gateway's controller says about its attachment to `section`.
+    pub fn conditions(&self, section: Section) -> Vec<&Condition> {
+        (self.status.iter().flat_map(|status| &status.parents))
+            .filter(|status| self.selects(&status.parent_ref, section).is_ok())
+            .flat_map(|status| &status.conditions)
+            .collect()
+    }
+}
+
+impl RouteSpec {
+    pub fn parent_refs(&self) -> &[Reference] {
+        self.parent_refs.as_deref().unwrap_or_default()
+    }
+
+    pub fn hostnames(&self) -> impl Iterator<Item = Hostname> {
+        self.hostnames.iter().flatten().filter_map(|text| text.parse().ok())
+    }
+
+    /// A route that only redirects has none.
+    pub fn backends(&self) -> impl Iterator<Item = &Reference> {
+        self.rules.iter().flatten().flat_map(|rule| rule.backend_refs.iter().flatten())
+    }
+}

@@ -1,0 +1,49 @@
+//! A plan that is made outside admission. It also has a finding for each Certificate that the policy
+//! never sees.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    check::plan,
+    config::Settings,
+    diagnostic::{CertificateError, Finding},
+    k8s::{Certificate, Cluster, Gateway, LookupError},
+    plan::Plan,
+};
+
+/// For the `claimants` of a Gateway that does not exist.
+pub(crate) fn without_gateway(claimants: &[Certificate]) -> Plan {
+    let findings =
+        claimants.iter().map(|claimant| flawed(claimant, CertificateError::GatewayNotFound));
+    Plan { findings: findings.collect(), ..Plan::default() }
+}
+
+/// The plan or the rejection for a write of `gateway`, which `claimants` name. Admission must
+/// answer when what decides a listener cannot be listed; here that is an error.
+pub(crate) fn write(
+    gateway: &Gateway,
+    old: Option<&Gateway>,
+    claimants: &[Certificate],
+    settings: &Settings,
+    cluster: &impl Cluster,
+) -> Result<Result<Plan, Finding>, LookupError> {
+    let mut plan = match plan(gateway, old, settings, cluster) {
+        Ok(plan) => plan,
+        rejected => return Ok(rejected),
+    };
+    if let Some(error) = plan.findings.iter().find_map(Finding::outage) {
+        return Err(error.clone());
+    }
+    if let Some(selector) = &settings.certificate_selector {
+        let selected = Certificate::list(cluster, &gateway.id, Some(selector))?;
+        let selected: BTreeSet<_> = selected.iter().map(|certificate| &certificate.id).collect();
+        let hidden = claimants.iter().filter(|claimant| !selected.contains(&claimant.id));
+        let flaw = CertificateError::NotSelected(selector.as_str().to_owned());
+        plan.findings.extend(hidden.map(|claimant| flawed(claimant, flaw.clone())));
+    }
+    Ok(Ok(plan))
+}
+
+fn flawed(certificate: &Certificate, flaw: CertificateError) -> Finding {
+    Finding::Flawed { certificate: certificate.id.clone(), flaw }
+}

@@ -1,0 +1,126 @@
+//! One write of one object.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::k8s::{GATEWAY_ANNOTATION, Kind, Metadata, Named, ObjectName, OwnerReference, lenient};
+
+/// An object to create, change or delete.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// Its kind.
+    pub kind: Kind,
+    /// Its own name.
+    pub id: ObjectName,
+    /// The `resourceVersion` at which it was seen to be ours, or `None` if it is to be created. A
+    /// request must be conditional on that, since the object may have changed hands.
+    pub version: Option<String>,
+    /// What to create, or to merge into the stored object. `null` for a deletion.
+    pub json: Value,
+    /// The Certificate or Service that it is written for.
+    owner: Option<(Kind, ObjectName)>,
+}
+
+/// The part of an edit's `metadata` that is compared with the stored object.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct MetadataPatch {
+    labels: BTreeMap<String, Option<String>>,
+    annotations: BTreeMap<String, Option<String>>,
+    owner_references: Option<Vec<OwnerReference>>,
+}
+
+impl Edit {
+    /// Whether it deletes the object.
+    pub fn is_deletion(&self) -> bool {
+        self.json.is_null()
+    }
+
+    /// The Gateway for whose listeners the object in `json` was written, if it is the companion's.
+    pub fn written_for(json: &str) -> Option<ObjectName> {
+        serde_json::from_str::<Named>(json).ok()?.metadata.written_for(GATEWAY_ANNOTATION)
+    }
+
+    /// Gives the object `id`, which is `stored` unless it is new, the fields in `json`.
+    pub(super) fn new(kind: Kind, id: ObjectName, stored: Option<&Metadata>, json: Value) -> Self {
+        let version = stored.and_then(|stored| stored.resource_version.clone());
+        let mut edit = Self { kind, id, version, json, owner: None };
+        insert(Some(&mut edit.json), "apiVersion", kind.api_version().into());
+        insert(Some(&mut edit.json), "kind", kind.name.into());
+        edit.set_metadata("name", edit.id.name().into());
+        edit.set_metadata("namespace", edit.id.namespace().into());
+        edit.set_metadata("resourceVersion", edit.version.clone().into());
+        // In a patch, `null` removes an annotation. A new object has none to remove.
+        let annotations = edit
+            .json
+            .get_mut("metadata")
+            .and_then(|it| it.get_mut("annotations"))
+            .filter(|_| stored.is_none());
+        if let Some(annotations) = annotations.and_then(Value::as_object_mut) {
+            annotations.retain(|_, value| !value.is_null());
+        }
+        edit
+    }
+
+    pub(super) fn deletion(kind: Kind, stored: &Metadata) -> Self {
+        let version = stored.resource_version.clone();
+        Self { kind, id: stored.id(), version, json: Value::Null, owner: None }
+    }
+
+    /// So that a failure is reported to that Service.
+    pub(super) fn on_behalf_of(self, service: &ObjectName) -> Self {
+        Self { owner: Some((Kind::SERVICE, service.clone())), ..self }
+    }
+
+    /// So that a failure is reported to `owner`, and the garbage collector deletes the object with it.
+    pub(super) fn owned_by(mut self, kind: Kind, owner: &ObjectName, uid: Option<&str>) -> Self {
+        let reference = OwnerReference {
+            api_version: kind.api_version(),
+            kind: kind.name.into(),
+            name: owner.name().into(),
+            uid: uid.map(String::from),
+            controller: Some(true),
+            block_owner_deletion: None,
+        };
+        self.set_metadata("ownerReferences", json!([reference]));
+        Self { owner: Some((kind, owner.clone())), ..self }
+    }
+
+    pub(super) fn certificate(&self) -> Option<&ObjectName> {
+        self.owner_of(Kind::CERTIFICATE)
+    }
+
+    pub(super) fn service(&self) -> Option<&ObjectName> {
+        self.owner_of(Kind::SERVICE)
+    }
+
+    fn owner_of(&self, kind: Kind) -> Option<&ObjectName> {
+        self.owner.as_ref().filter(|(own, _)| *own == kind).map(|(_, owner)| owner)
+    }
+
+    /// Whether merging it into the object with these would change nothing.
+    pub(super) fn is_done_in(&self, metadata: &Metadata, spec: &Value) -> bool {
+        let patch: MetadataPatch = lenient::field(&self.json, "metadata");
+        let mut fields =
+            self.json.get("spec").and_then(Value::as_object).into_iter().flat_map(Map::iter);
+        fields.all(|(key, value)| spec.get(key) == Some(value))
+            && patch.labels.iter().all(|(key, value)| metadata.label(key) == value.as_deref())
+            && (patch.annotations.iter())
+                .all(|(key, value)| metadata.annotations.get(key) == value.as_deref())
+            && (patch.owner_references.is_none()
+                || patch.owner_references == metadata.owner_references)
+    }
+
+    fn set_metadata(&mut self, key: &str, value: Value) {
+        insert(self.json.get_mut("metadata"), key, value);
+    }
+}
+
+fn insert(object: Option<&mut Value>, key: &str, value: Value) {
+    if let Some(fields) = object.and_then(Value::as_object_mut) {
+        fields.insert(key.into(), value);
+    }
+}

@@ -1,0 +1,199 @@
+//! The state of each claim once the writes are done.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    edit::Edit,
+    event::{Event, Recipient},
+    plan::ReconcilePlan,
+};
+use crate::{
+    diagnostic::{ClaimWarning, Finding, NotConvergedReason, Reason, count_by_reason},
+    k8s::{Gateway, Hostname, Kind, Listener, ObjectName, Slots},
+    plan::{Accepted, Plan},
+};
+
+/// One object can have a fault for each of its names or annotations, and each would be an Event.
+const MAX_FAULTS: usize = 16;
+/// In [`Report::claims`]: accepted, and its listener is not stored yet.
+const PENDING: &str = "Pending";
+
+/// What came of the [`ReconcilePlan`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome<'a> {
+    /// The Gateway as it was last seen, which may be in the answer to a nudge.
+    pub stored: Option<&'a Gateway>,
+    /// The objects that could not be written, each with the error.
+    pub failed: &'a [(Edit, String)],
+    /// Set once the Gateway has had its time to converge.
+    pub stall: Option<&'a NotConvergedReason>,
+}
+
+/// The state of one Gateway and of the claims on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many claims there are of each reason. A Certificate that is refused whole counts once.
+    pub claims: BTreeMap<&'static str, usize>,
+    /// `None` if there is no such Gateway.
+    pub slots: Option<Slots>,
+
+    pub(super) gateway: ObjectName,
+    pub(super) events: Vec<Event>,
+    pub(super) converged: bool,
+    /// Each Certificate with each hostname that it claims, or `None` if that is unknown.
+    pub(super) claimed: Option<BTreeSet<(ObjectName, String)>>,
+}
+
+impl Report {
+    /// Says that a claim is served only when the stored Gateway shows it, whatever the plan says.
+    pub fn of(reconcile: &ReconcilePlan, outcome: Outcome) -> Self {
+        let mut report = Self {
+            claims: BTreeMap::new(),
+            slots: outcome.stored.map(Gateway::listeners).map(Slots::of),
+            gateway: reconcile.id.clone(),
+            events: Vec::new(),
+            converged: reconcile.unmet(outcome.stored).is_none(),
+            claimed: reconcile.plan.as_ref().map(claimed),
+        };
+        let stored = outcome.stored.map(Gateway::listeners).unwrap_or_default();
+        if outcome.stored.is_some() && reconcile.plan.is_some() {
+            report.claims.extend([(Reason::Served.as_str(), 0), (PENDING, 0)]);
+        }
+        let waiting = match &reconcile.plan {
+            Some(plan) => {
+                let (served, pending): (Vec<_>, Vec<_>) =
+                    plan.accepted.iter().partition(|claim| reconcile.is_stored(claim, stored));
+                let served: BTreeSet<_> = served.into_iter().map(|claim| &claim.hostname).collect();
+                let failed = outcome.failed.iter().rev();
+                let failed = failed
+                    .filter_map(|(edit, cause)| Some(((edit.kind, edit.certificate()?), cause)))
+                    .collect();
+                for claim in &plan.accepted {
+                    report.add_accepted(claim, served.contains(&claim.hostname), &failed);
+                }
+                let has_happened =
+                    |finding: &&Finding| has_happened(finding, reconcile, &served, stored);
+                report.add_findings(plan.findings.iter().filter(has_happened));
+                pending
+                    .into_iter()
+                    .filter(|claim| claim.set.is_none())
+                    .map(|claim| &claim.certificate)
+                    .collect()
+            }
+            None => BTreeSet::from_iter(&reconcile.claimants),
+        };
+        if let Some(stall) = outcome.stall {
+            let finding = Finding::NotConverged(stall.clone());
+            let waiting = waiting.into_iter().cloned().map(Recipient::Certificate);
+            for to in [Recipient::Gateway].into_iter().chain(waiting) {
+                report.push_event(to, Some(finding.reason()), &finding);
+            }
+        }
+        report
+    }
+
+    fn add_accepted(
+        &mut self,
+        claim: &Accepted,
+        is_stored: bool,
+        failed: &BTreeMap<(Kind, &ObjectName), &String>,
+    ) {
+        let Accepted { certificate, hostname, secret, set, .. } = claim.clone();
+        let listener = claim.listener.name().to_owned();
+        let cause = |kind| failed.get(&(kind, &claim.certificate)).copied().cloned();
+        // One that is in a ListenerSet already is served, whatever else fails to join it.
+        let set_failure = cause(Kind::LISTENER_SET).filter(|_| !is_stored || set.is_none());
+        let finding = match (cause(Kind::GRANT), set_failure, set) {
+            (Some(cause), _, None) => Finding::GrantFailed { certificate, hostname, cause },
+            (_, Some(cause), _) => Finding::SetFailed { certificate, hostname, cause },
+            _ if !is_stored => return self.count(PENDING),
+            (.., Some(set)) => Finding::ListeningInSet { certificate, hostname, listener, set },
+            (.., None) => Finding::Listening { certificate, hostname, listener, secret },
+        };
+        self.count(finding.reason());
+        self.add(&finding);
+    }
+
+    fn add_findings<'a>(&mut self, findings: impl Iterator<Item = &'a Finding>) {
+        let mut faults = BTreeMap::<_, Vec<_>>::new();
+        for finding in findings {
+            match finding {
+                _ if finding.is_refusal() => self.count(finding.reason()),
+                Finding::UnknownAnnotation { .. } | Finding::Flawed { .. } => {}
+                _ => {
+                    self.add(finding);
+                    continue;
+                }
+            }
+            faults.entry(Recipient::of(finding)).or_default().push(finding);
+        }
+        for (to, faults) in faults {
+            let (shown, rest) = faults.split_at(faults.len().min(MAX_FAULTS));
+            for finding in shown {
+                self.add(finding);
+            }
+            if !rest.is_empty() {
+                self.push_event(to, None, &count_by_reason(rest.iter().copied()));
+            }
+        }
+    }
+
+    fn count(&mut self, reason: &'static str) {
+        *self.claims.entry(reason).or_default() += 1;
+    }
+
+    fn add(&mut self, finding: &Finding) {
+        let topic = match finding {
+            Finding::Listening { hostname, .. }
+            | Finding::ListeningInSet { hostname, .. }
+            | Finding::SetFailed { hostname, .. }
+            | Finding::Refused { hostname, .. }
+            | Finding::GrantFailed { hostname, .. } => Some(hostname.as_str()),
+            _ => None,
+        };
+        self.push_event(Recipient::of(finding), topic, finding);
+    }
+
+    fn push_event(&mut self, to: Recipient, topic: Option<&str>, finding: &Finding) {
+        self.events.push(Event::new(to, topic, finding, &self.gateway));
+    }
+}
+
+/// A plan speaks as if it were stored already, and of grants as they were before the writes.
+fn has_happened(
+    finding: &Finding,
+    reconcile: &ReconcilePlan,
+    served: &BTreeSet<&Hostname>,
+    stored: &[Listener],
+) -> bool {
+    match finding {
+        Finding::ListenerRemoved { listener, .. } | Finding::ListenerMoved { listener, .. } => {
+            !stored.contains(listener)
+        }
+        Finding::SecretRemoved { secret } => {
+            let mut shared = stored.iter().filter(|listener| listener.is_shared());
+            !shared
+                .any(|listener| listener.secrets(reconcile.id.namespace()).any(|it| it == *secret))
+        }
+        Finding::Served { certificate, hostname, caveat } => {
+            let is_fixed = matches!(caveat, ClaimWarning::MissingGrant { .. })
+                && reconcile.write.iter().any(|grant| {
+                    grant.kind == Kind::GRANT && grant.certificate() == Some(certificate)
+                });
+            !is_fixed && served.contains(hostname)
+        }
+        _ => true,
+    }
+}
+
+fn claimed(plan: &Plan) -> BTreeSet<(ObjectName, String)> {
+    let refused = plan.findings.iter().filter_map(|finding| match finding {
+        Finding::Refused { certificate, hostname, .. } => Some((certificate, hostname)),
+        _ => None,
+    });
+    (plan.accepted.iter().map(|claim| (&claim.certificate, &claim.hostname)))
+        .chain(refused)
+        .map(|(certificate, hostname)| (certificate.clone(), hostname.as_str().to_owned()))
+        .collect()
+}

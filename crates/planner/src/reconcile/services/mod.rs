@@ -1,0 +1,22 @@
+//! Turns annotated Services into HTTPRoutes, as httproute-controller did.
+//!
+//! | Module | Question |
+//! |---|---|
+//! | `request` | What does a Service ask for? |
+//! | `listeners` | Which listener does its route attach to? |
+//! | `hostnames` | May it have that hostname? |
+//! | `owned` | What do its route and grant look like, and which stored ones are its own? |
+//! | `state` | What is written or deleted for it? |
+//! | `status` | Which Events does it get? |
+//! | `routing` | Runs those for all Services of one Gateway. |
+
+mod hostnames;
+mod listeners;
+mod owned;
+mod request;
+mod routing;
+mod state;
+mod status;
+
+pub use request::Defaults;
+pub use routing::Routing;

@@ -1,0 +1,147 @@
+//! Plans the routes of all Services that name one Gateway.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    hostnames::Holders,
+    listeners::ListenerView,
+    owned::OwnedObjects,
+    request::Defaults,
+    state::{PendingEdits, ServiceState},
+    status::ServiceStatus,
+};
+use crate::{
+    diagnostic::{Finding, Reason, ServiceEvent},
+    k8s::{Cluster, Gateway, Kind, LookupError, ObjectName, Route, Service},
+    reconcile::{
+        edit::Edit,
+        event::Event,
+        history::{EventHistory, TopicState},
+        plan::ReconcilePlan,
+        policy::Policy,
+    },
+};
+
+/// What to write for the Services that name one Gateway.
+pub struct Routing {
+    /// In order, and before any nudge, so that a route has a new listener from its first moment.
+    pub edits: Vec<Edit>,
+    gateway: ObjectName,
+    statuses: BTreeMap<ObjectName, ServiceStatus>,
+}
+
+impl Routing {
+    /// Goes on from the plan for a Gateway, which is `stored` unless there is none.
+    ///
+    /// # Errors
+    /// If `cluster` cannot list something.
+    pub fn of(
+        reconcile: &ReconcilePlan,
+        stored: Option<&Gateway>,
+        policy: &Policy,
+        defaults: &Defaults,
+        cluster: &impl Cluster,
+    ) -> Result<Self, LookupError> {
+        let (id, services) = (&reconcile.id, Service::list(cluster)?);
+        let gateway_of = |service: &Service| defaults.gateway_of(&service.metadata);
+        let mut pending = PendingEdits {
+            routes: OwnedObjects::list(Kind::HTTP_ROUTE, id, cluster)?,
+            grants: OwnedObjects::list(Kind::GRANT, id, cluster)?,
+            edits: Vec::new(),
+        };
+        let own = services.values().filter(|service| gateway_of(service).as_ref() == Some(id));
+        let (mut exposed, leaving): (Vec<_>, Vec<_>) = own
+            .map(|service| ServiceState::load(service, id, &mut pending))
+            .partition(ServiceState::is_exposed);
+
+        // These need no options, and a Service that is being deleted must not wait for any.
+        let is_known = |service: &ObjectName| services.get(service).and_then(gateway_of).is_some();
+        pending
+            .edits
+            .extend(pending.routes.orphans(is_known).chain(pending.grants.orphans(is_known)));
+        let mut statuses: Vec<_> =
+            leaving.iter().map(|it| (it, it.remove(None, &mut pending))).collect();
+
+        exposed.sort_by_cached_key(|state| state.rank(id.namespace()));
+        match (stored, &reconcile.plan, &policy.settings) {
+            (_, None, _) | (.., Err(_)) => {}
+            _ if policy.monitors || exposed.is_empty() => {}
+            (None, ..) => statuses.extend(
+                exposed
+                    .iter()
+                    .map(|it| (it, it.remove(Some(ServiceEvent::GatewayNotFound), &mut pending))),
+            ),
+            (Some(gateway), Some(plan), Ok(settings)) => {
+                let view = ListenerView::new(gateway, plan, settings, defaults, cluster)?;
+                let own_routes: BTreeSet<_> =
+                    exposed.iter().chain(&leaving).flat_map(ServiceState::route_ids).collect();
+                let routes = Route::list(cluster)?;
+                let others = routes
+                    .iter()
+                    .filter(|it| it.kind != Kind::HTTP_ROUTE || !own_routes.contains(&it.id()));
+                let mut holders = Holders::new(&view, others);
+                statuses.extend(
+                    exposed.iter().map(|it| (it, it.decide(&view, &mut holders, &mut pending))),
+                );
+            }
+        }
+        let statuses =
+            statuses.into_iter().map(|(state, it)| (state.service.metadata.id(), it)).collect();
+        Ok(Self { edits: pending.edits, gateway: id.clone(), statuses })
+    }
+
+    /// How many Services are `Reconciled`, `Pending` or `Failed`.
+    pub fn counts(&self, failed: &[(Edit, String)]) -> BTreeMap<&'static str, usize> {
+        let failed: BTreeSet<_> = failed.iter().filter_map(|(edit, _)| edit.service()).collect();
+        let mut counts = BTreeMap::new();
+        for (service, status) in &self.statuses {
+            let state = if status.has(Reason::HTTPRouteFailed) || failed.contains(service) {
+                "Failed"
+            } else if status.has(Reason::HTTPRouteReconciled) {
+                "Reconciled"
+            } else if status.is_accepted {
+                "Pending"
+            } else {
+                continue;
+            };
+            *counts.entry(state).or_default() += 1;
+        }
+        counts
+    }
+
+    /// What `history` lacks, now that some edits are `made` and some `failed`, each with the `uid`
+    /// of the Service to send it to.
+    pub fn new_events(
+        &self,
+        made: &[Edit],
+        failed: &[(Edit, String)],
+        history: &mut EventHistory<ObjectName>,
+    ) -> Vec<(Event<ObjectName>, String)> {
+        let deleted = made.iter().filter(|it| it.kind == Kind::HTTP_ROUTE && it.is_deletion());
+        let deleted = deleted.filter_map(|route| {
+            Some((route.service()?, ServiceEvent::RouteDeleted(route.id.clone())))
+        });
+        let failed = failed.iter().filter_map(|(edit, cause)| {
+            let (kind, id, cause) = (edit.kind, edit.id.clone(), cause.clone());
+            Some((edit.service()?, ServiceEvent::WriteFailed { kind, id, cause }))
+        });
+        let current = (self.statuses.iter())
+            .flat_map(|(service, it)| it.events.iter().map(move |event| (service, event.clone())));
+        let events: Vec<_> = (deleted.chain(failed).chain(current))
+            .map(|(service, event)| {
+                let finding = Finding::Service { service: service.clone(), event };
+                Event::new(service.clone(), None, &finding, &self.gateway)
+            })
+            .collect();
+
+        let uid = |service: &ObjectName| Some(self.statuses.get(service)?.uid.clone());
+        // While its route is being repaired, its last Event about that route still stands.
+        let is_pending =
+            |it: &ServiceStatus| it.is_accepted && !it.has(Reason::HTTPRouteReconciled);
+        history.update(&events, uid, |service, _, reason| {
+            let is_open = reason != Reason::HTTPRouteFailed.as_str()
+                && self.statuses.get(service).is_some_and(is_pending);
+            if is_open { TopicState::Open } else { TopicState::Over }
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! One Service, with what is stored for it, and the edits that it is due.
+
+use serde_json::json;
+
+use super::{
+    hostnames::Holders,
+    listeners::ListenerView,
+    owned::{OwnedObjects, predates_consent},
+    request::{FINALIZER, RouteRequest, flag, has_finalizer},
+    status::ServiceStatus,
+};
+use crate::{
+    config::Consent,
+    diagnostic::ServiceEvent,
+    k8s::{Hostname, Kind, ObjectName, RouteSpec, Service, Stored, VIA_ANNOTATION},
+    reconcile::edit::Edit,
+};
+
+pub(super) struct ServiceState<'a> {
+    pub service: &'a Service,
+    id: ObjectName,
+    /// `None` if it is not exposed, or is being deleted.
+    request: Option<Result<RouteRequest, ServiceEvent>>,
+    wants_grant: bool,
+    /// The one in the Gateway's namespace, which is kept and repaired.
+    route: Option<Stored>,
+    /// The hostname that `route` has on this very Gateway.
+    routed: Option<Hostname>,
+    spare_routes: Vec<Stored>,
+    grants: Vec<Stored>,
+}
+
+/// The stored routes and grants, and the edits so far.
+pub(super) struct PendingEdits<'a> {
+    pub routes: OwnedObjects<'a>,
+    pub grants: OwnedObjects<'a>,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> ServiceState<'a> {
+    pub fn load(service: &'a Service, gateway: &ObjectName, pending: &mut PendingEdits) -> Self {
+        let metadata = &service.metadata;
+        let is_exposed = !metadata.is_terminating() && flag(metadata, "expose") == Ok(true);
+        let skips = is_exposed && flag(metadata, "skip-reference-grant") != Ok(false);
+        let wants_grant = is_exposed && !skips && metadata.namespace != gateway.namespace();
+
+        let mut spare_routes = pending.routes.take_routes(metadata, is_exposed);
+        let is_here = |route: &mut Stored| route.metadata.namespace == gateway.namespace();
+        let route = spare_routes.extract_if(.., is_here).next();
+        Self {
+            service,
+            id: metadata.id(),
+            request: is_exposed.then(|| RouteRequest::of(service)),
+            wants_grant,
+            routed: route.as_ref().and_then(|route| hostname_on(route, gateway)),
+            route,
+            spare_routes,
+            grants: pending.grants.take_grants(metadata, wants_grant, skips),
+        }
+    }
+
+    pub fn is_exposed(&self) -> bool {
+        self.request.is_some()
+    }
+
+    pub fn route_ids(&self) -> impl Iterator<Item = ObjectName> {
+        self.route.iter().chain(&self.spare_routes).map(|route| route.metadata.id())
+    }
+
+    /// A served hostname first, by the age of its route, as the data plane has it. Then the
+    /// Gateway's own namespace, and then the older Service.
+    pub fn rank(&self, home: &str) -> impl Ord + use<> {
+        let route = self.held().map(|route| route.metadata.seniority());
+        (route.is_none(), route, self.id.namespace() != home, self.service.metadata.seniority())
+    }
+
+    /// Evaluates it on a Gateway that exists.
+    pub fn decide(
+        &self,
+        view: &ListenerView,
+        holders: &mut Holders,
+        pending: &mut PendingEdits,
+    ) -> ServiceStatus {
+        let mut status = ServiceStatus::accepted(self.service);
+        let invalid = self.request.as_ref().and_then(|request| request.as_ref().err());
+        let Some(hostname) = self.hostname() else {
+            return self.remove(invalid.cloned(), pending);
+        };
+        let namespace = self.id.namespace();
+        let mut consent = view.options.consent(view.gateway, namespace, hostname);
+        let adopted = consent == Consent::Withheld
+            && view.options.allowed_namespaces.is_none()
+            && self.held().is_some_and(predates_consent);
+        if adopted {
+            consent = Consent::Granted;
+            status.events.push(ServiceEvent::Adopted);
+        }
+        let found = self.route.as_ref();
+        let request = self.request.as_ref().and_then(|request| request.as_ref().ok());
+        let attached = request.map(|request| (request, view.attach(namespace, request, found)));
+        let narrowed = attached.as_ref().and_then(|(_, attachment)| attachment.narrowed.as_ref());
+        if let Err(refusal) = (narrowed.map_or(Ok(()), |it| holders.check_listener(namespace, it)))
+            .and_then(|()| holders.assign(namespace, hostname, consent, self.held().is_some()))
+        {
+            return self.remove(
+                Some(ServiceEvent::Refused { hostname: hostname.clone(), refusal }),
+                pending,
+            );
+        }
+
+        self.set_finalizer(true, pending);
+        let Some((request, attachment)) = attached else {
+            // A typo is no outage: what is stored stays as it is.
+            status.events.extend(invalid.cloned());
+            return status;
+        };
+        let mut grants = self.grants.iter();
+        if self.wants_grant {
+            let stored = grants.next();
+            let grant = pending.grants.grant(&self.service.metadata, stored);
+            pending.ensure(grant, stored);
+        }
+        let route = pending.routes.route(&self.id, found, request, &attachment.parents, adopted);
+        let id = route.id.clone();
+        if pending.ensure(route, found) {
+            status.set_stored(id, hostname, &attachment);
+            // Only now, so that a Service which changes its Gateway is never without a route.
+            pending
+                .edits
+                .extend(self.spare_routes.iter().map(|it| pending.routes.discard(&self.id, it)));
+        }
+        pending.edits.extend(grants.map(|spare| pending.grants.discard(&self.id, spare)));
+        status
+    }
+
+    /// Takes away what it has, and then its finalizer.
+    pub fn remove(&self, cause: Option<ServiceEvent>, pending: &mut PendingEdits) -> ServiceStatus {
+        let before = pending.edits.len();
+        let routes = self.route.iter().chain(&self.spare_routes);
+        pending.edits.extend(routes.map(|route| pending.routes.discard(&self.id, route)));
+        pending
+            .edits
+            .extend(self.grants.iter().map(|grant| pending.grants.discard(&self.id, grant)));
+        if pending.edits.len() == before {
+            self.set_finalizer(false, pending);
+        }
+        let unclear = flag(&self.service.metadata, "expose").err();
+        ServiceStatus::refused(self.service, cause.or(unclear))
+    }
+
+    /// With a typo in its annotations, that of the route which it has.
+    fn hostname(&self) -> Option<&Hostname> {
+        self.request
+            .as_ref()?
+            .as_ref()
+            .map_or(self.routed.as_ref(), |request| Some(&request.hostname))
+    }
+
+    fn held(&self) -> Option<&Stored> {
+        self.route
+            .as_ref()
+            .filter(|_| self.routed.is_some() && self.routed.as_ref() == self.hostname())
+    }
+
+    fn set_finalizer(&self, wanted: bool, pending: &mut PendingEdits) {
+        let metadata = &self.service.metadata;
+        if has_finalizer(metadata) != wanted {
+            let others = metadata
+                .finalizers
+                .iter()
+                .flatten()
+                .map(String::as_str)
+                .filter(|it| *it != FINALIZER);
+            let finalizers: Vec<_> = others.chain(wanted.then_some(FINALIZER)).collect();
+            let json = json!({ "metadata": { "finalizers": finalizers } });
+            let edit = Edit::new(Kind::SERVICE, self.id.clone(), Some(metadata), json);
+            pending.edits.push(edit.on_behalf_of(&self.id));
+        }
+    }
+}
+
+impl PendingEdits<'_> {
+    /// Adds `edit` unless it is done in `found`, and tells whether it is.
+    fn ensure(&mut self, edit: Edit, found: Option<&Stored>) -> bool {
+        let is_done = found.is_some_and(|found| edit.is_done_in(&found.metadata, &found.spec));
+        self.edits.extend((!is_done).then_some(edit));
+        is_done
+    }
+}
+
+/// Ours names its Gateway in an annotation, since its parent may be a ListenerSet.
+fn hostname_on(route: &Stored, gateway: &ObjectName) -> Option<Hostname> {
+    let (metadata, spec) = (&route.metadata, route.typed_spec::<RouteSpec>());
+    let parent = || spec.parent_refs().first()?.parent(Kind::GATEWAY, &metadata.namespace);
+    metadata.written_for(VIA_ANNOTATION).or_else(parent).filter(|via| via == gateway)?;
+    spec.hostnames().next()
+}

@@ -1,0 +1,39 @@
+//! The outcome of one pass for one Service.
+
+use super::listeners::Attachment;
+use crate::{
+    diagnostic::{Reason, ServiceEvent},
+    k8s::{Hostname, ObjectName, Service},
+};
+
+pub(super) struct ServiceStatus {
+    pub uid: String,
+    /// It is to have a route, whether or not it has one yet.
+    pub is_accepted: bool,
+    pub events: Vec<ServiceEvent>,
+}
+
+impl ServiceStatus {
+    pub fn accepted(service: &Service) -> Self {
+        let uid = service.metadata.uid.clone().unwrap_or_default();
+        Self { uid, is_accepted: true, events: Vec::new() }
+    }
+
+    pub fn refused(service: &Service, cause: Option<ServiceEvent>) -> Self {
+        Self { is_accepted: false, events: Vec::from_iter(cause), ..Self::accepted(service) }
+    }
+
+    /// Notes that the stored `route` has `attachment`. With two parents, it is still moving.
+    pub fn set_stored(&mut self, route: ObjectName, hostname: &Hostname, attachment: &Attachment) {
+        let [only] = attachment.parents.as_slice() else { return };
+        if !attachment.is_attached {
+            self.events.push(ServiceEvent::NotAttached(only.name.clone()));
+        }
+        let (hostname, listener) = (hostname.clone(), only.clone());
+        self.events.insert(0, ServiceEvent::Reconciled { route, hostname, listener });
+    }
+
+    pub fn has(&self, reason: Reason) -> bool {
+        self.events.iter().any(|event| event.reason() == reason)
+    }
+}
