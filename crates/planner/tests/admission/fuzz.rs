@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use gateway_cert_planner::{ObjectName, named_gateways};
 use serde_json::json;
 
-use crate::{
-    golden::Admission,
-    mutation::{corpus, each_seed},
+use gateway_cert_support::{
+    admission::Admission,
+    fuzz::{corpus, each_seed},
     objects::{claiming, gateway, patched},
 };
 

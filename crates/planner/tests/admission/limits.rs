@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    golden::Admission,
+use gateway_cert_support::{
+    admission::Admission,
     objects::{claiming, gateway, grant, patched},
 };
 

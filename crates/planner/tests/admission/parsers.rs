@@ -6,9 +6,9 @@ use gateway_cert_planner::{Hostname, LabelSelector, Settings};
 use regex::Regex;
 use serde_json::json;
 
-use crate::{
-    golden::Admission,
-    mutation::each_seed,
+use gateway_cert_support::{
+    admission::Admission,
+    fuzz::each_seed,
     objects::{gateway, patched, plain},
 };
 
@@ -37,16 +37,48 @@ fn a_hostname_is_one_that_the_crd_takes() {
     });
 }
 
+/// The host would retry a selector that the API server refuses, until every write times out.
 #[test]
-fn a_selector_means_the_same_once_it_is_passed_on() {
+fn a_selector_that_is_taken_has_the_grammar_of_the_api_server() {
+    let (s, name) = (r"[ \t\r\n]*", "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
+    let label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+    let key = format!(r"({label}(\.{label})*/)?{name}");
+    let set = format!(r"[ \t\r\n]+(in|notin){s}\({s}{name}({s},{s}{name})*{s}\)");
+    let term =
+        format!(r"{s}(!{s}{key}|{key}({s}(=|==|!=){s}({name})?|{s}[<>]{s}[0-9]+|{set})?){s}");
+    let grammar = Regex::new(&format!("^{term}(,{term})*$")).unwrap();
     fuzz(&["tier=web", "a.io/b in (x, y), !c", "tier != web,n>1"], |text| {
         let Ok(selector) = text.parse::<LabelSelector>() else { return false };
-        let passed: LabelSelector = selector.as_str().parse().unwrap();
-        for value in [None, Some("web"), Some("x"), Some("2")] {
-            assert_eq!(passed.matches(|_| value), selector.matches(|_| value), "{text:?}");
-        }
+        assert!(grammar.is_match(selector.as_str()), "{text:?}");
         true
     });
+}
+
+#[test]
+fn a_selector_selects_an_object_if_each_of_its_terms_does() {
+    // Each with the values of `n` that it selects, where `-` stands for no such label.
+    let terms = [
+        ("n", "123"),
+        ("!n", "-"),
+        ("n=1", "1"),
+        ("n != 1", "-23"),
+        ("n in (1, 3)", "13"),
+        ("n notin (1,3)", "-2"),
+        ("n>1", "23"),
+        ("n < 3", "12"),
+    ];
+    for ((first, a), (second, b)) in terms.into_iter().flat_map(|it| terms.map(|other| (it, other)))
+    {
+        let selector: LabelSelector = format!("{first}, {second}").parse().unwrap();
+        for value in ["-", "1", "2", "3"] {
+            let is_selected = selector.matches(|_| Some(value).filter(|&it| it != "-"));
+            assert_eq!(
+                is_selected,
+                a.contains(value) && b.contains(value),
+                "{first}, {second}: {value}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 use gateway_cert_planner::reconcile::Policy;
+use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
-use crate::world::{World, ours, policy};
+use crate::world::{World, policy};
 
 /// Clusters store this name, so it must never change.
 const NAME: &str = "shop/auto-web-3b4aafbd";

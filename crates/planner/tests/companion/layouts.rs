@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeSet};
 
+use gateway_cert_support::objects::ours;
 use proptest::{
     collection::vec,
     option,
@@ -11,7 +12,7 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-use crate::world::{World, ours};
+use crate::world::World;
 
 pub const HOSTNAMES: &[&str] = &["a.shop.io", "b.shop.io", "*.shop.io", "blog.io", "infra.io"];
 const CERTIFICATES: &[&str] = &["infra/a", "shop/a", "shop/b", "blog/a"];

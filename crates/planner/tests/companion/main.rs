@@ -1,9 +1,9 @@
 //! What the companion is told to write, for clusters that are small enough to read.
 #![cfg(test)]
 
+mod events;
 mod grants;
 mod layouts;
-mod notices;
 mod preview;
 mod reports;
 mod services;

@@ -1,9 +1,10 @@
 //! What `gateway-cert plan` is told, where its golden cases do not reach.
 
 use gateway_cert_planner::{Finding, ObjectName, Preview, Settings, Verdict, Write};
+use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
-use crate::world::{World, ours};
+use crate::world::World;
 
 fn preview<'a>(
     world: &World,
@@ -13,7 +14,8 @@ fn preview<'a>(
 ) -> Preview<'a> {
     let (write, settings) =
         (Write { manifest, stored: Some(stored) }, Settings::from_json(settings).unwrap());
-    Preview::of(&ObjectName::new("infra", "edge"), Some(write), &settings, world).unwrap()
+    Preview::of(&ObjectName::new("infra", "edge"), Some(write), &settings, &world.cluster())
+        .unwrap()
 }
 
 #[test]

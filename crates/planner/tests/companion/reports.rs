@@ -4,9 +4,10 @@ use gateway_cert_planner::{
     NotConvergedReason, ObjectName, Slots,
     reconcile::{Edit, EventHistory, Outcome, Policy, Report},
 };
+use gateway_cert_support::objects::ours;
 use serde_json::json;
 
-use crate::world::{World, ours, policy};
+use crate::world::{World, policy};
 
 const NOTHING: [&str; 0] = [];
 

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 
 use gateway_cert_planner::reconcile::{Outcome, Report};
+use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
-use crate::world::{World, ours, policy};
+use crate::world::{World, policy};
 
 const SET: &str = "ListenerSet shop/auto-web-edge";
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use gateway_cert_planner::{
-    Cluster, Gateway, Kind, LookupError, NotConvergedReason, ObjectName, Query,
+    Gateway, Kind, LookupError, NotConvergedReason, ObjectName,
     reconcile::{Edit, EventHistory, Outcome, Policy, Recipient, ReconcilePlan, Report},
 };
+use gateway_cert_support::{FakeCluster, objects::ours};
 use serde_json::{Value, json};
 
 pub struct World {
@@ -24,10 +25,6 @@ pub struct World {
     pub overdue: bool,
     pub history: EventHistory,
     pub clock: u32,
-}
-
-pub fn ours(annotation: &str) -> String {
-    format!("gateway-cert-operator.io/{annotation}")
 }
 
 pub fn policy(spec: &Value) -> Policy {
@@ -75,6 +72,17 @@ impl World {
         self.certificates.get_mut("shop/web").unwrap()
     }
 
+    pub fn cluster(&self) -> FakeCluster {
+        let mut cluster = FakeCluster::default().failing([(self.failing, "outage")]);
+        let others = self.others.iter().map(|(key, it)| (key.split_once(' ').unwrap().0, it));
+        let certificates = self.certificates.values().map(|it| (Kind::CERTIFICATE.name, it));
+        let grants = self.grants.values().map(|it| (Kind::GRANT.name, it));
+        for (kind, object) in certificates.chain(grants).chain(others) {
+            cluster.add(kind, object.clone());
+        }
+        cluster
+    }
+
     pub fn stored(&self) -> Option<Gateway> {
         (!self.gateway.is_null()).then(|| Gateway::from_json(&self.gateway, "infra").unwrap())
     }
@@ -84,7 +92,7 @@ impl World {
             &ObjectName::new("infra", "edge"),
             self.stored().as_ref(),
             &self.policy,
-            self,
+            &self.cluster(),
         )
     }
 
@@ -196,25 +204,5 @@ impl World {
     pub fn obstacle(&self) -> Option<&'static str> {
         assert!(self.is_at_rest());
         self.reconcile_plan().unwrap().obstacle.as_ref().map(NotConvergedReason::cause)
-    }
-}
-
-impl Cluster for World {
-    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        if query.kind == self.failing {
-            return Err(LookupError::Failed("outage".into()));
-        }
-        let objects: Vec<_> = match query.kind {
-            "Certificate" => self.certificates.values().collect(),
-            "ReferenceGrant" => self.grants.values().collect(),
-            kind => self.all(kind).map(|(_, object)| object).collect(),
-        };
-        for object in objects {
-            let label = |key: &str| object["metadata"]["labels"][key].as_str();
-            if query.selector.is_none_or(|selector| selector.matches(label)) {
-                visit(&object.to_string());
-            }
-        }
-        Ok(())
     }
 }

@@ -4,7 +4,6 @@
 #![cfg(test)]
 
 mod rules;
-mod world;
 
 use std::{cell::RefCell, collections::BTreeSet};
 
@@ -12,17 +11,20 @@ use gateway_cert_planner::{
     Finding, Gateway, ObjectName,
     reconcile::{Policy, ReconcilePlan},
 };
+use gateway_cert_support::{
+    objects::listeners,
+    writes::{self, NAMESPACES, Outcome, Write, managed, manual_of},
+};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
 use rules::{history, holder, is_adopting, is_allowed, is_claimed, is_displaced, is_withdrawn};
-use world::{NAMESPACES, Outcome, Write, listeners, managed, manual_of};
 
 fn for_each_write(check: impl Fn(&Write, Result<Outcome, Finding>)) {
     let config =
         Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-    let result = TestRunner::new(config).run(&world::steps(), |steps| {
-        for write in world::writes(steps) {
+    let result = TestRunner::new(config).run(&writes::steps(), |steps| {
+        for write in writes::writes(steps) {
             check(&write, write.admit());
         }
         Ok(())
@@ -163,7 +165,7 @@ fn the_companion_agrees_with_the_policy_and_grants_each_consented_tenant_a_secre
     for_each_accepted(|write, Outcome { stored, .. }| {
         let at_rest = Write { object: stored.clone(), ..write.clone() };
         let gateway = Gateway::from_json(stored, "default").unwrap();
-        let reconcile_plan = ReconcilePlan::of(&id, Some(&gateway), &policy, &at_rest);
+        let reconcile_plan = ReconcilePlan::of(&id, Some(&gateway), &policy, &at_rest.cluster());
         assert_eq!(reconcile_plan.is_err(), write.outage);
         let Ok(reconcile_plan) = reconcile_plan else { return };
         assert_eq!((reconcile_plan.nudge, reconcile_plan.obstacle), (None, None));

@@ -2,10 +2,12 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
+use gateway_cert_support::{
+    objects::listeners,
+    writes::{Write, managed, manual_of, option},
+};
 use regex::Regex;
 use serde_json::Value;
-
-use crate::world::{Write, listeners, managed, manual_of, option};
 
 const LABEL: &str = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 

@@ -8,18 +8,20 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gateway_cert_testbed::manifest::text;
+use gateway_cert_testbed::{
+    manifest::text,
+    rig::{
+        Companion, Engine, Rig, list,
+        process::{Process, free_port, http_get},
+        until,
+    },
+};
 use serde_json::{Value, json};
 
 use crate::{
     crds,
     estate::{self, PER_GATEWAY, TEAMS},
     etcd, folder,
-    rig::{
-        Companion, Engine, Rig, list,
-        process::{Process, free_port, http_get},
-        until,
-    },
     samples::{Samples, heading, peak_memory, row},
 };
 

@@ -1,8 +1,7 @@
 //! The cluster that is measured: 500 teams, and 50 Certificates for each Gateway.
 
+use gateway_cert_support::objects::{self, patched};
 use serde_json::{Value, json};
-
-use crate::objects::{self, patched};
 
 pub const TEAMS: usize = 500;
 pub const PER_GATEWAY: usize = 50;

@@ -1,10 +1,11 @@
 //! Fills a cluster through its etcd, in a small part of the time that its API server would take.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gateway_cert_testbed::manifest::{group, text};
+use gateway_cert_testbed::{
+    manifest::{group, text},
+    rig::ControlPlane,
+};
 use serde_json::{Map, Value, json};
-
-use crate::rig::ControlPlane;
 
 /// The most that etcd takes in one transaction.
 const BATCH: usize = 128;

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use gateway_cert_testbed::{Cluster, Host, review};
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{certificate, claiming, gateway, patched},
+};
+use gateway_cert_testbed::{Host, host, review};
 use serde_json::{Value, json};
 
 use crate::{
     meter::{Case, Meter},
-    objects::{certificate, claiming, gateway, patched},
     samples::{heading, interleave, row},
 };
 
@@ -58,7 +61,7 @@ pub fn run() {
         let cases = [most, most / 10].map(|size| {
             let (flood, bystander) = (flood(size), claiming("infra/app", 1));
             let own = review(flood.last().unwrap(), None, &Value::Null);
-            let host = host([flood, vec![bystander, edge.clone()]].concat(), size);
+            let host = nesting_host([flood, vec![bystander, edge.clone()]].concat(), size);
             [Case::on(&review(&edge, None, &Value::Null), host.clone()), Case::on(&own, host)]
         });
         let [[write, check], [small_write, small_check]] = cases;
@@ -91,8 +94,8 @@ fn annotated(annotations: impl IntoIterator<Item = (String, String)>) -> Vec<Val
     vec![patched(claiming("shop/web", 1), &json!({ "metadata": { "annotations": annotations } }))]
 }
 
-fn host(objects: Vec<Value>, depth: usize) -> Host {
-    let (host, nested) = (Cluster::of(objects).into_host(), "[".repeat(depth) + &"]".repeat(depth));
+fn nesting_host(objects: Vec<Value>, depth: usize) -> Host {
+    let (host, nested) = (host(FakeCluster::of(objects)), "[".repeat(depth) + &"]".repeat(depth));
     Arc::new(move |call| {
         let list = String::from_utf8(host(call)?).unwrap();
         Ok(list.replace(&format!("{NESTED:?}"), &nested).into())

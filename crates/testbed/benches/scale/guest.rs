@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use gateway_cert_testbed::{Cluster, manifest::listeners};
+use gateway_cert_support::FakeCluster;
+use gateway_cert_testbed::{host, manifest::listeners};
 use serde_json::{Value, json};
 
 use crate::{
@@ -32,8 +33,7 @@ pub fn run() {
     ]);
     for size in SIZES {
         let objects = |grants| estate::certificates(0..size).chain((0..grants).map(estate::grant));
-        let [host, granted] =
-            [PER_GATEWAY, size].map(|it| Cluster::of(objects(it).collect()).into_host());
+        let [host, granted] = [PER_GATEWAY, size].map(|it| host(FakeCluster::of(objects(it))));
         let case = |settings, host: &_| {
             Case::on(&estate::replace(Some(&stored), settings), Clone::clone(host))
         };
@@ -90,7 +90,8 @@ pub fn run() {
         row(&[size.to_string(), a, b, c, format!("{:.2}", ours / floor), d]);
     }
     let bytes = |path| fs::metadata(path).unwrap().len();
-    let (bare, annotated) = (bytes(crate::rig::repository("policy.wasm")), bytes(module("policy")));
+    let (bare, annotated) =
+        (bytes(gateway_cert_testbed::rig::repository("policy.wasm")), bytes(module("policy")));
     println!("\npolicy.wasm has {bare} bytes, and {annotated} with its metadata.");
 }
 

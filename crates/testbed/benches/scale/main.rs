@@ -6,16 +6,7 @@ mod estate;
 mod etcd;
 mod floods;
 mod guest;
-#[path = "../../tests/cluster/manifests.rs"]
-#[expect(dead_code, reason = "the cluster cases use the rest")]
-mod manifests;
 mod meter;
-#[path = "../../../planner/tests/admission/objects.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
-mod objects;
-#[path = "../../tests/cluster/rig/mod.rs"]
-#[expect(dead_code, unused_imports, reason = "the cluster cases use the rest")]
-mod rig;
 mod samples;
 mod server;
 
@@ -24,7 +15,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rig::{Crds, TOOLS, is_on_path};
+use gateway_cert_testbed::rig::{Crds, TOOLS, is_on_path};
 
 const SIZES: [usize; 4] = [100, 1000, 10_000, 100_000];
 

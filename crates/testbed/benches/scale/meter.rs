@@ -6,7 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gateway_cert_testbed::{Answer, Cluster, Host, HostCall};
+use gateway_cert_support::FakeCluster;
+use gateway_cert_testbed::{Answer, Host, HostCall, host};
 use serde_json::Value;
 use wasmtime_provider::wasmtime::{
     Caller, Config, Engine, InstancePre, Linker, Module, Store, Val,
@@ -40,7 +41,7 @@ struct Call {
 
 impl Case {
     pub fn new(review: &Value, objects: Vec<Value>) -> Self {
-        Self::on(review, Cluster::of(objects).into_host())
+        Self::on(review, host(FakeCluster::of(objects)))
     }
 
     pub fn on(review: &Value, host: Host) -> Self {

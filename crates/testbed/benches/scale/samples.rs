@@ -2,7 +2,7 @@
 
 use std::{fs, time::Duration};
 
-use crate::rig::process::Process;
+use gateway_cert_testbed::rig::process::Process;
 
 #[derive(Default)]
 pub struct Samples(Vec<Duration>);

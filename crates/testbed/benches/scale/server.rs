@@ -5,7 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gateway_cert_testbed::manifest::text;
+use gateway_cert_testbed::{
+    manifest::text,
+    rig::{
+        ControlPlane,
+        process::{Process, free_port, http_get},
+        repository, until,
+    },
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,11 +21,6 @@ use crate::{
     etcd, folder, guest,
     meter::Meter,
     module,
-    rig::{
-        ControlPlane,
-        process::{Process, free_port, http_get},
-        repository, until,
-    },
     samples::{Samples, heading, interleave, peak_memory, row},
 };
 

@@ -10,8 +10,9 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 use gateway_cert_planner::{Gateway, Kind};
+use gateway_cert_support::FakeCluster;
 use gateway_cert_testbed::{
-    Answer, Cluster, Policy,
+    Answer, Policy, host,
     manifest::{self, Manifests, describe, listeners, text},
     review,
 };
@@ -57,7 +58,7 @@ fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
     if let Some(fault) = policy.fault_in_settings(settings.to_string().as_bytes())? {
         bail!(fault);
     }
-    let host = Cluster::of(objects.clone()).into_host();
+    let host = host(FakeCluster::of(objects.clone()));
     let mut all_accepted = true;
     for gateway in gateways {
         let request = review(gateway, None, settings).to_string();

@@ -1,12 +1,11 @@
 //! The second policy, and the profiles' checks, as kubectl shows them.
 
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{annotation, claim, edge, web},
     objects::{gateway, patched, plain},
-    rig::{POLICY, Rig, eventually},
 };
+use gateway_cert_testbed::rig::{POLICY, Rig, eventually};
+use serde_json::{Value, json};
 
 fn class(controller: &str) -> Value {
     patched(plain("GatewayClass", "main"), &json!({ "spec": { "controllerName": controller } }))

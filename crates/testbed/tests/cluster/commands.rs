@@ -1,13 +1,14 @@
 //! `kubectl gateway-cert plan` and `explain` on a live cluster.
 
-use gateway_cert_testbed::manifest::text;
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, annotation, claim, edge, endpoints, web},
     objects::{gateway, patched, plain},
+};
+use gateway_cert_testbed::{
+    manifest::text,
     rig::{Ran, Rig, Traefik, eventually, list},
 };
+use serde_json::{Value, json};
 
 const LIVE: &str = "--kubeconfig admin.kubeconfig";
 

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use gateway_cert_testbed::manifest::text;
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, NONE, WEB, burst, claim, edge, web},
     objects::{gateway, patched},
+};
+use gateway_cert_testbed::{
+    manifest::text,
     rig::{Companion, Ran, Rig, eventually, list, repository, until},
 };
+use serde_json::{Value, json};
 
 const LEASE: &str = "lease gateway-cert -n gateway-cert-system";
 

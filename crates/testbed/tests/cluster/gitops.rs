@@ -1,12 +1,11 @@
 //! A manifest that knows nothing of managed listeners costs none of them.
 
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, annotation, claim, edge, web},
     objects::patched,
-    rig::{Companion, Ran, Rig, eventually},
 };
+use gateway_cert_testbed::rig::{Companion, Ran, Rig, eventually};
+use serde_json::{Value, json};
 
 /// Installs `edge` with `write`, has it gain listeners, and writes it again: as it is, then changed.
 fn survives(rig: &Rig, write: impl Fn(&Value)) {

@@ -1,13 +1,14 @@
 //! ReferenceGrants come and go with accepted claims, and other people's are left alone.
 
-use gateway_cert_testbed::manifest::{listeners, text};
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, NONE, WEB, annotation, claim, edge, web},
     objects::grant,
+};
+use gateway_cert_testbed::{
+    manifest::{listeners, text},
     rig::{Companion, Rig, eventually, until},
 };
+use serde_json::{Value, json};
 
 /// Has `shop/web` served, and gives the grant for it.
 fn serve_web(rig: &Rig) -> Value {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use gateway_cert_testbed::manifest::{listeners, text};
-use serde_json::json;
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, NONE, claim, left},
     objects::{gateway, grant},
+};
+use gateway_cert_testbed::{
+    manifest::{listeners, text},
     rig::{POLICY, Reader, Rig, eventually, hostnames, sections},
 };
+use serde_json::json;
 
 type Journey = &'static [(&'static str, &'static str)];
 

@@ -2,9 +2,8 @@
 
 use std::fs;
 
+use gateway_cert_testbed::rig::{Companion, ControlPlane, Rig, repository, until};
 use serde_json::{Value, json};
-
-use crate::rig::{Companion, ControlPlane, Rig, repository, until};
 
 const AS_COMPANION: &str = "--as=system:serviceaccount:gateway-cert-system:gateway-cert";
 

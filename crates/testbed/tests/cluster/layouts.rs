@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_testbed::manifest::{id, listeners, text};
-use serde_json::{Value, json};
-
-use crate::{
-    guides::{SETS, travel},
+use gateway_cert_support::{
     manifests::{EDGE, NONE, WEB, annotation, claim, edge, web},
     objects::patched,
+};
+use gateway_cert_testbed::{
+    manifest::{id, listeners, text},
     rig::{Companion, Reader, Rig, eventually, list},
 };
+use serde_json::{Value, json};
+
+use crate::guides::{SETS, travel};
 
 fn with_sets(gateway: Value, namespaces: &Value) -> Value {
     let allowed = json!({ "spec": { "allowedListeners": { "namespaces": namespaces } } });

@@ -1,13 +1,14 @@
 //! A Certificate alone is enough.
 
-use gateway_cert_testbed::manifest::{listeners, text};
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, NONE, WEB, annotation, burst, claim, edge, left, web},
     objects::{gateway, patched},
+};
+use gateway_cert_testbed::{
+    manifest::{listeners, text},
     rig::{Companion, POLICY, Rig, eventually, hostnames, until},
 };
+use serde_json::{Value, json};
 
 pub fn a_gateway_follows_its_certificates_from_creation_to_deletion(rig: &mut Rig) {
     let _companion = Companion::start(rig, "");

@@ -11,11 +11,7 @@ mod guides;
 mod install;
 mod layouts;
 mod lifecycle;
-mod manifests;
-#[path = "../../../planner/tests/admission/objects.rs"]
-mod objects;
 mod reports;
-mod rig;
 mod services;
 mod traffic;
 
@@ -28,7 +24,7 @@ use std::{
 
 use libtest_mimic::{Arguments, Completion, Trial};
 
-use rig::{Crds, Engine, Rig, TOOLS, is_on_path};
+use gateway_cert_testbed::rig::{Crds, Engine, Rig, TOOLS, is_on_path};
 
 struct Case {
     name: &'static str,

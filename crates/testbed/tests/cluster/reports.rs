@@ -2,13 +2,12 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
-
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, NONE, WEB, annotation, claim, edge, web},
     objects::patched,
-    rig::{Companion, POLICY, Rig, eventually, repository, until},
 };
+use gateway_cert_testbed::rig::{Companion, POLICY, Rig, eventually, repository, until};
+use serde_json::{Value, json};
 
 pub fn a_certificate_hears_of_each_change_once(rig: &mut Rig) {
     let _companion = Companion::start(rig, "");

@@ -1,14 +1,16 @@
 //! Services become routes.
 
-use gateway_cert_testbed::manifest::{id, text};
-use serde_json::{Value, json};
-
-use crate::{
-    guides::{EXPOSE, TURN_OFF, travel},
+use gateway_cert_support::{
     manifests::{EDGE, NONE, WEB, annotation, edge, endpoints, web},
     objects::{patched, plain},
+};
+use gateway_cert_testbed::{
+    manifest::{id, text},
     rig::{Companion, Reader, Rig, Traefik, eventually},
 };
+use serde_json::{Value, json};
+
+use crate::guides::{EXPOSE, TURN_OFF, travel};
 
 const SERVICE: &str = "service web -n shop";
 const ROUTE: &str = "httproute shop-web -n infra";

@@ -1,10 +1,10 @@
 //! A real data plane serves what the policy and the companion wrote.
 
-use crate::{
+use gateway_cert_support::{
     manifests::{EDGE, WEB, annotation, claim, web},
     objects::patched,
-    rig::{Companion, Handshake, Reader, Rig, Traefik, eventually},
 };
+use gateway_cert_testbed::rig::{Companion, Handshake, Reader, Rig, Traefik, eventually};
 
 pub fn traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone(rig: &mut Rig) {
     let (traefik, _companion) = (Traefik::start(rig), Companion::start(rig, ""));

@@ -1,9 +1,5 @@
 //! `gateway-cert plan` says what the module does, for each write of seeded random histories.
 
-#[path = "../../../planner/tests/properties/world.rs"]
-#[expect(dead_code, reason = "the planner's properties look at more of it")]
-mod world;
-
 use std::{
     cell::RefCell,
     collections::BTreeSet,
@@ -14,8 +10,13 @@ use std::{
 };
 
 use axum::{Router, http::Uri};
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{self, grant, patched},
+    writes,
+};
 use gateway_cert_testbed::{
-    Answer, Cluster,
+    Answer, host,
     manifest::{listeners, text},
     review,
 };
@@ -28,10 +29,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::{net::TcpListener, runtime::Runtime};
 
-use crate::{
-    objects::{self, grant, patched},
-    validate,
-};
+use crate::validate;
 
 /// Lists its objects to anyone, two at a time.
 struct ApiServer {
@@ -56,10 +54,10 @@ fn plan_and_the_module_agree_on_manifests_and_on_a_cluster() {
     let config = Config { cases: config.cases / 8, max_shrink_iters: 100, ..config };
     let (server, seen) = (ApiServer::start(), RefCell::new(BTreeSet::new()));
 
-    let histories = (world::steps(), vec(select(settings), 10));
+    let histories = (writes::steps(), vec(select(settings), 10));
     let result = TestRunner::new(config).run(&histories, |(steps, settings)| {
         let mut stored = None;
-        for (write, settings) in world::writes(steps).iter().zip(&settings) {
+        for (write, settings) in writes::writes(steps).iter().zip(&settings) {
             let report = compare(&server, write, settings, &mut stored);
             let met = ["added", "changed", "removed", "refusals"].into_iter();
             let met = met.filter(|key| report[key] != json!([])).chain([text(&report, "/verdict")]);
@@ -75,7 +73,7 @@ fn plan_and_the_module_agree_on_manifests_and_on_a_cluster() {
 /// Plans one write both ways, stores what the module admits, and gives the second report.
 fn compare(
     server: &ApiServer,
-    write: &world::Write,
+    write: &writes::Write,
     settings: &Value,
     stored: &mut Option<Value>,
 ) -> Value {
@@ -85,7 +83,7 @@ fn compare(
     others.extend([grant("shop/all", &json!({})), policy(settings)]);
     let admit = |old: Option<&Value>| {
         let request = review(&written, old, settings).to_string();
-        validate(request.as_bytes(), Cluster::of(others.clone()).into_host())
+        validate(request.as_bytes(), host(FakeCluster::of(others.clone())))
     };
 
     let planned = server.plan(others.iter().chain([&manifest]), &[]);
@@ -155,11 +153,9 @@ fn defaulted(gateway: &Value) -> Value {
     patched(gateway.clone(), &json!({ "spec": { "listeners": listeners } }))
 }
 
-fn certificate(cert: &world::Cert) -> Value {
+fn certificate(cert: &writes::Cert) -> Value {
     let metadata = json!({ "labels": { "team": cert.namespace } });
-    let typed =
-        json!({ "apiVersion": "cert-manager.io/v1", "kind": "Certificate", "metadata": metadata });
-    patched(typed, &cert.json())
+    patched(cert.json(), &json!({ "metadata": metadata }))
 }
 
 fn policy(settings: &Value) -> Value {

@@ -2,27 +2,31 @@
 
 use std::sync::Arc;
 
-use gateway_cert_testbed::{Answer, Cluster, HostCall, review};
+use gateway_cert_support::{
+    FakeCluster,
+    admission::{self, Admission},
+    fuzz::{Fuzzer, corpus, each_seed},
+    golden,
+};
+use gateway_cert_testbed::{Answer, HostCall, host, review};
 use serde_json::Value;
 
-use crate::{
-    POLICY,
-    golden::{self, Admission},
-    mutation::{Fuzzer, corpus, each_seed},
-    packaging, validate,
-};
+use crate::{POLICY, packaging, validate};
 
-fn parts(admission: &Admission) -> (Value, Cluster) {
-    let Admission { object, old, settings, objects, failing } = admission.clone();
-    (review(&object, old.as_ref(), &settings), Cluster { objects, failing })
+fn parts(admission: &Admission) -> (Value, FakeCluster) {
+    let Admission { object, old, settings, .. } = admission;
+    (review(object, old.as_ref(), settings), admission.cluster())
 }
 
-fn admit(admission: &Admission) -> (golden::Answer, Vec<HostCall>) {
+fn admit(admission: &Admission) -> (admission::Answer, Vec<HostCall>) {
     let (request, cluster) = parts(admission);
     let Answer { accepted, message, mutated_object: mutated, warnings, calls } =
-        validate(request.to_string().as_bytes(), cluster.into_host());
+        validate(request.to_string().as_bytes(), host(cluster));
     assert_eq!(accepted, message.is_none());
-    (golden::Answer { rejection: message, mutated, warnings: warnings.unwrap_or_default() }, calls)
+    (
+        admission::Answer { rejection: message, mutated, warnings: warnings.unwrap_or_default() },
+        calls,
+    )
 }
 
 #[test]
@@ -55,7 +59,7 @@ fn no_damage_to_a_request_a_list_or_the_settings_traps_the_module() {
         if fuzzer.0.u8(..4) == 0 {
             fuzzer.json(&mut request);
         }
-        let (host, seed) = (cluster.into_host(), fuzzer.0.u64(..));
+        let (host, seed) = (host(cluster), fuzzer.0.u64(..));
         let host = Arc::new(move |call: &HostCall| {
             Ok(garbled(&mut Fuzzer(fastrand::Rng::with_seed(seed)), host(call)?))
         });

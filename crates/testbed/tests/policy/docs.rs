@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeSet, fs};
 
+use gateway_cert_support::{golden, objects::gateway};
 use serde_json::{Value, json};
 
-use crate::{admit, golden, known_settings, objects::gateway, read, reasons};
+use crate::{admit, known_settings, read, reasons};
 
 /// The cells of each table row of `page` that starts with code, without their backticks.
 fn rows(page: &str) -> Vec<Vec<String>> {

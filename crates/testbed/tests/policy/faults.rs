@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use gateway_cert_testbed::{Answer, Cluster, manifest::listeners, review};
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{claiming, gateway, patched, plain},
+};
+use gateway_cert_testbed::{Answer, host, manifest::listeners, review};
 use serde_json::{Value, json};
 
-use crate::{
-    POLICY, admit,
-    objects::{claiming, gateway, patched, plain},
-    reasons, serving, validate,
-};
+use crate::{POLICY, admit, reasons, serving, validate};
 
 fn served() -> Value {
     serving(claiming("infra/app", 1))
@@ -68,7 +68,7 @@ fn what_is_not_ours_to_change_is_accepted_with_no_host_call() {
     ] {
         let update = review(&served(), Some(&served()), &Value::Null);
         let payload = patched(update, &json!({ "request": request })).to_string();
-        let answer = validate(payload.as_bytes(), Cluster::default().into_host());
+        let answer = validate(payload.as_bytes(), host(FakeCluster::default()));
         assert!(answer.accepted && answer.calls.is_empty(), "{request}");
         assert_eq!((answer.mutated_object, answer.warnings), (None, None));
     }
@@ -92,7 +92,7 @@ fn a_check_with_nothing_to_look_up_makes_no_host_call() {
         (&naming, None, "off"),
     ] {
         let payload = review(object, old, &json!({ "checks": checks })).to_string();
-        let answer = validate(payload.as_bytes(), Cluster::default().into_host());
+        let answer = validate(payload.as_bytes(), host(FakeCluster::default()));
         assert!(
             answer.accepted && answer.calls.is_empty() && answer.warnings.is_none(),
             "{object}"
@@ -105,7 +105,7 @@ fn a_request_that_cannot_be_read_is_rejected_in_words() {
     let shapes = [json!({ "spec": null }), json!({ "spec": 1 }), json!({ "metadata": "x" })];
     let requests = shapes.map(|shape| review(&gateway(&shape), None, &Value::Null).to_string());
     for payload in requests.iter().map(String::as_str).chain(["", "{}", "[[", "null"]) {
-        let answer = validate(payload.as_bytes(), Cluster::default().into_host());
+        let answer = validate(payload.as_bytes(), host(FakeCluster::default()));
         assert!(!answer.accepted);
         assert_eq!(reasons(&answer), ["InvalidRequest"]);
     }
@@ -124,7 +124,7 @@ fn a_malformed_listener_is_left_for_the_api_server_to_describe() {
 fn a_gateway_with_no_namespace_is_in_that_of_the_request() {
     let mut request = review(&gateway(&json!({})), None, &Value::Null);
     request["request"]["object"]["metadata"] = json!({ "name": "edge" });
-    let host = Cluster::of(vec![claiming("infra/app", 1)]).into_host();
+    let host = host(FakeCluster::of(vec![claiming("infra/app", 1)]));
     let stored = validate(request.to_string().as_bytes(), host).mutated_object.unwrap();
     assert_eq!(stored["spec"], served()["spec"]);
 }

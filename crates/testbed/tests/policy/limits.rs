@@ -2,14 +2,14 @@
 
 use std::fs;
 
-use gateway_cert_testbed::{Cluster, manifest::listeners, review};
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{certificate, claiming, gateway, patched},
+};
+use gateway_cert_testbed::{host, manifest::listeners, review};
 use serde_json::{Value, json};
 
-use crate::{
-    admit,
-    objects::{certificate, claiming, gateway, patched},
-    path, reasons, serving, validate,
-};
+use crate::{admit, path, reasons, serving, validate};
 
 fn full() -> Value {
     serving(claiming("infra/many", 63))
@@ -38,11 +38,10 @@ fn a_manual_listener_that_would_evict_a_hostname_is_rejected_even_while_lists_fa
         .map(|port| json!({ "name": format!("p{port}"), "port": port, "protocol": "HTTP" }));
     let written = gateway(&json!({ "spec": { "listeners": two } }));
     let payload = review(&written, Some(&full()), &Value::Null).to_string();
-    let failing =
-        Cluster { failing: [("Certificate".into(), "down".into())].into(), ..Cluster::default() };
+    let failing = FakeCluster::default().failing([("Certificate", "down")]);
 
-    for cluster in [Cluster::of(vec![claiming("infra/many", 63)]), failing] {
-        let answer = validate(payload.as_bytes(), cluster.into_host());
+    for cluster in [FakeCluster::of(vec![claiming("infra/many", 63)]), failing] {
+        let answer = validate(payload.as_bytes(), host(cluster));
         let numbers = "ListenerLimit: 2 manual listeners and 63 served hostnames make 65";
         assert!(!answer.accepted && answer.message.unwrap().starts_with(numbers));
     }

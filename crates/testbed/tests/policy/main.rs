@@ -6,13 +6,7 @@ mod cases;
 mod demo;
 mod docs;
 mod faults;
-#[path = "../../../planner/tests/admission/golden.rs"]
-mod golden;
 mod limits;
-#[path = "../../../planner/tests/admission/mutation.rs"]
-mod mutation;
-#[path = "../../../planner/tests/admission/objects.rs"]
-mod objects;
 mod packaging;
 
 use std::{
@@ -21,7 +15,8 @@ use std::{
     sync::LazyLock,
 };
 
-use gateway_cert_testbed::{Answer, Cluster, Host, Policy, review};
+use gateway_cert_support::{FakeCluster, objects};
+use gateway_cert_testbed::{Answer, Host, Policy, host, review};
 use serde_json::{Value, json};
 
 static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy::load(&path("policy.wasm")).unwrap());
@@ -49,7 +44,7 @@ fn validate(payload: &[u8], host: Host) -> Answer {
 /// Writes `gateway` over `old` with default settings, in a cluster of `objects`.
 fn admit(gateway: &Value, old: Option<&Value>, objects: Vec<Value>) -> Answer {
     let payload = review(gateway, old, &Value::Null).to_string();
-    validate(payload.as_bytes(), Cluster::of(objects).into_host())
+    validate(payload.as_bytes(), host(FakeCluster::of(objects)))
 }
 
 /// The stored form of a new Gateway that `certificate` alone names.

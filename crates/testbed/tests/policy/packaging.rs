@@ -4,14 +4,11 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use gateway_cert_planner::Kind;
 
+use gateway_cert_support::objects::{claiming, gateway};
 use gateway_cert_testbed::{HostCall, manifest::text};
 use serde_json::{Value, json};
 
-use crate::{
-    POLICY, admit, known_settings,
-    objects::{claiming, gateway},
-    read,
-};
+use crate::{POLICY, admit, known_settings, read};
 
 static METADATA: LazyLock<Value> = LazyLock::new(|| yaml(&read("metadata.yml")));
 

@@ -11,6 +11,7 @@ use gateway_cert_planner::{
     Gateway, Kind, ObjectName,
     reconcile::{Defaults, Edit},
 };
+use gateway_cert_support::FakeCluster;
 use serde_json::json;
 use tokio::{
     sync::{mpsc, oneshot},
@@ -19,7 +20,7 @@ use tokio::{
 
 use super::{
     Simulation, kinds, rules,
-    server::{Objects, Server, Watch},
+    server::{Server, Watch},
 };
 use crate::{
     api::Failure,
@@ -55,7 +56,7 @@ struct Pass {
     running: LocalBoxFuture<'static, (Reconciler, Next)>,
     requests: mpsc::UnboundedReceiver<Request>,
     /// What the companion had seen when the pass began.
-    seen: Objects,
+    seen: FakeCluster,
 }
 
 enum Request {
@@ -278,24 +279,19 @@ impl Simulation {
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<(), Failure> {
-        let Edit { kind, id, version, json, .. } = edit;
+        let Edit { kind, id, json, .. } = edit;
         self.trace.push(format!(
             "The companion edits {} {}: {}",
             kind.name,
             id.as_str(),
             json["spec"]
         ));
-        let stored = self.server.objects.get(*kind, id);
-        if stored.and_then(|it| it["metadata"]["resourceVersion"].as_str()) != version.as_deref() {
+        let stored = self.server.objects.get(*kind, id).cloned();
+        if self.server.edit(edit).is_none() {
             self.meet("an edit from a stale cache");
             return Err(Failure { code: Some(409), cause: "conflict".into() });
         }
-        rules::only_ours(*kind, stored);
-        if edit.is_deletion() {
-            self.server.delete(*kind, id);
-        } else {
-            self.server.patch(*kind, id, json);
-        }
+        rules::only_ours(*kind, stored.as_ref());
         Ok(())
     }
 }

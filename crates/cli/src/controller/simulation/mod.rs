@@ -109,10 +109,12 @@ impl Simulation {
         self.run_until_idle();
         rules::at_rest(&self.server.objects, &mut self.met);
 
-        let before = (self.server.revision, self.companion.requests, self.companion.events.len());
+        let before =
+            (self.server.objects.revision, self.companion.requests, self.companion.events.len());
         self.restart_companion();
         self.run_until_idle();
-        let after = (self.server.revision, self.companion.requests, self.companion.events.len());
+        let after =
+            (self.server.objects.revision, self.companion.requests, self.companion.events.len());
         assert_eq!(before, after, "a new companion found something to write");
     }
 
@@ -124,7 +126,7 @@ impl Simulation {
                 (self.replicas.iter().any(|it| it.watch.lags(server)), Self::feed_policy),
                 (self.companion.lags(server), Self::feed_companion),
                 (self.companion.has_work(), Self::work),
-                (server.garbage().is_some(), Self::collect_garbage),
+                (server.objects.garbage().is_some(), Self::collect_garbage),
             ];
             let due: Vec<_> = due.into_iter().filter_map(|(is, step)| is.then_some(step)).collect();
             let Some(step) = self.rng.choice(due) else { return };
@@ -134,7 +136,7 @@ impl Simulation {
     }
 
     fn collect_garbage(&mut self) {
-        if let Some((kind, id)) = self.server.garbage() {
+        if let Some((kind, id)) = self.server.objects.garbage() {
             self.trace.push(format!("{} {} is collected", kind.name, id.as_str()));
             self.server.delete(kind, &id);
         }

@@ -1,6 +1,7 @@
 //! What owners and tenants do. The pools are small, so that claims collide.
 
 use gateway_cert_planner::{Kind, ObjectName};
+use gateway_cert_support::objects::{id, ours};
 use serde_json::{Value, json};
 
 use super::{POLICIES, Simulation, Step, rules};
@@ -45,14 +46,6 @@ pub const EDITS: [Step; 14] = [
     Simulation::delete_what_was_written,
     Simulation::delete_what_was_written,
 ];
-
-pub fn ours(annotation: &str) -> String {
-    format!("gateway-cert-operator.io/{annotation}")
-}
-
-pub fn id(text: &str) -> ObjectName {
-    ObjectName::parse(text).unwrap()
-}
 
 impl Simulation {
     pub(super) fn install(&mut self) {

@@ -1,39 +1,18 @@
 //! Replicas of the policy server, each with a cache and with settings of its own age.
 
-use std::cell::Cell;
-
-use gateway_cert_planner::{
-    Cluster, Gateway, Kind, LookupError, ObjectName, Plan, Query, Settings, plan,
-};
+use gateway_cert_planner::{Gateway, Kind, ObjectName, Plan, Settings, plan};
+use gateway_cert_support::objects::listeners;
 use serde_json::{Value, json};
 
 use super::{
     Simulation, kinds,
     rules::{self, Admitted},
-    server::{Objects, Watch},
+    server::{Watch, policy},
 };
 
 #[derive(Default)]
 pub struct Replica {
     pub watch: Watch,
-}
-
-/// The host of one request.
-struct Host<'a> {
-    seen: &'a Objects,
-    failing: Option<Kind>,
-    has_failed: Cell<bool>,
-}
-
-impl Cluster for Host<'_> {
-    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        if self.failing.is_some_and(|kind| kind.name == query.kind) {
-            // Grants only feed a warning.
-            self.has_failed.set(self.failing != Some(Kind::GRANT));
-            return Err(LookupError::Failed("outage".into()));
-        }
-        self.seen.list(query, visit)
-    }
 }
 
 impl Simulation {
@@ -44,10 +23,10 @@ impl Simulation {
         let failing = self.goes_wrong(4).then(|| self.pick(&lists));
         let replica = self.rng.usize(..2);
         let seen = &self.replicas[replica].watch.seen;
-        let host = Host { seen, failing, has_failed: Cell::new(false) };
-        let settings = Settings::from_json(&seen.policy()["spec"]["settings"]).unwrap();
+        let host = seen.clone().failing(failing.map(|kind| (kind.name, "outage")));
+        let settings = Settings::from_json(&policy(seen)["spec"]["settings"]).unwrap();
 
-        let written = self.server.patched(Kind::GATEWAY, id, patch);
+        let written = self.server.objects.patched(Kind::GATEWAY, id, patch);
         let old = self.server.objects.get(Kind::GATEWAY, id);
         let read = |json| Gateway::from_json(json, "").unwrap();
         let answer = plan(&read(&written), old.map(read).as_ref(), &settings, &host);
@@ -60,12 +39,11 @@ impl Simulation {
             stored["spec"]["listeners"] = json!(listeners);
         }
         // With no listener written or held, that is for the API server to refuse.
-        if rules::listeners(&stored).is_empty()
-            && old.is_none_or(|old| rules::holdings(old).is_empty())
-        {
+        if listeners(&stored).is_empty() && old.is_none_or(|old| rules::holdings(old).is_empty()) {
             return false;
         }
-        let outage = host.has_failed.get();
+        // Grants only feed a warning.
+        let outage = host.has_failed() && failing != Some(Kind::GRANT);
         Admitted { id, old, written: &written, stored: &stored, seen, outage }.check(&mut self.met);
         self.server.store(Kind::GATEWAY, id, stored);
         true

@@ -7,13 +7,13 @@ use gateway_cert_planner::{
     plan,
     reconcile::{Edit, Policy, ReconcilePlan, Routing},
 };
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{id, is_managed, listeners, ours, text},
+};
 use serde_json::Value;
 
-use super::{
-    companion::defaults,
-    people::{GATEWAYS, id, ours},
-    server::Objects,
-};
+use super::{companion::defaults, people::GATEWAYS, server::policy};
 
 /// A run in which one of these never came about has not tested what it should.
 pub const WORTH_MEETING: [&str; 10] = [
@@ -38,7 +38,7 @@ pub struct Admitted<'a> {
     pub written: &'a Value,
     pub stored: &'a Value,
     /// The cluster as the replica that answered had it.
-    pub seen: &'a Objects,
+    pub seen: &'a FakeCluster,
     pub outage: bool,
 }
 
@@ -116,7 +116,7 @@ impl Admitted<'_> {
     fn drops_nothing_that_is_claimed(&self, meet: &mut impl FnMut(&'static str)) {
         let (consent, after) = (self.consent(), holdings(self.stored));
         let layout = annotation(self.written, "layout")
-            .or(self.seen.policy()["spec"]["settings"]["layout"].as_str());
+            .or(policy(self.seen)["spec"]["settings"]["layout"].as_str());
         for (secret, hostname) in self.old.map(holdings).unwrap_or_default() {
             let (Some(hostname), holder) = (hostname, secret.namespace()) else { continue };
             let is_theirs = |secret: &ObjectName, other: &str| {
@@ -150,7 +150,7 @@ impl Admitted<'_> {
 }
 
 /// A Secret that `edit` opens, and each hostname that it puts in a ListenerSet, has consent.
-pub fn only_with_consent(gateway: &ObjectName, edit: &Edit, seen: &Objects) {
+pub fn only_with_consent(gateway: &ObjectName, edit: &Edit, seen: &FakeCluster) {
     let Edit { kind, id, json, .. } = edit;
     let allows = |hostname: &str| {
         Consent::of(gateway, seen.get(Kind::GATEWAY, gateway).unwrap(), seen)
@@ -176,9 +176,9 @@ pub fn only_ours(kind: Kind, stored: Option<&Value>) {
 }
 
 /// Nothing is left to do, by the whole cluster and not by any cache of it.
-pub fn at_rest(cluster: &Objects, met: &mut Met) {
-    let policy = Policy::from_json(cluster.policy());
-    let settings = Settings::from_json(&cluster.policy()["spec"]["settings"]).unwrap();
+pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
+    let settings = Settings::from_json(&policy(cluster)["spec"]["settings"]).unwrap();
+    let policy = Policy::from_json(policy(cluster));
     for id in GATEWAYS.map(id) {
         let json = cluster.get(Kind::GATEWAY, &id);
         let stored = json.map(|json| Gateway::from_json(json, "").unwrap());
@@ -215,8 +215,8 @@ pub fn at_rest(cluster: &Objects, met: &mut Met) {
 }
 
 impl<'a> Consent<'a> {
-    fn of(gateway: &'a ObjectName, json: &'a Value, seen: &'a Objects) -> Self {
-        let setting = seen.policy()["spec"]["settings"]["allowedNamespaces"].as_str();
+    fn of(gateway: &'a ObjectName, json: &'a Value, seen: &'a FakeCluster) -> Self {
+        let setting = policy(seen)["spec"]["settings"]["allowedNamespaces"].as_str();
         Self { gateway, entries: annotation(json, "allowed-namespaces").or(setting) }
     }
 
@@ -234,9 +234,9 @@ impl<'a> Consent<'a> {
 /// Each hostname that a selected Certificate asks `gateway` for, with its Secret.
 fn claims<'a>(
     gateway: &'a ObjectName,
-    seen: &'a Objects,
+    seen: &'a FakeCluster,
 ) -> impl Iterator<Item = (ObjectName, String)> {
-    let selects = seen.policy()["spec"]["settings"]["certificateSelector"].is_string();
+    let selects = policy(seen)["spec"]["settings"]["certificateSelector"].is_string();
     let counts = move |(_, it): &(_, &Value)| {
         !(selects && it["metadata"]["labels"]["hidden"].is_string())
             && named_gateways(&it.to_string()).contains(gateway)
@@ -263,10 +263,6 @@ fn served<'a>(home: &ObjectName, listeners: impl Iterator<Item = &'a Value>) -> 
     listeners.flat_map(holdings).collect()
 }
 
-pub fn listeners(object: &Value) -> &[Value] {
-    object["spec"]["listeners"].as_array().unwrap()
-}
-
 /// The Gateway that the companion wrote it for.
 pub fn written_for(object: &Value) -> Option<&str> {
     object["metadata"]["annotations"][GATEWAY_ANNOTATION].as_str()
@@ -276,18 +272,10 @@ fn manual(gateway: &Value) -> impl Iterator<Item = &Value> {
     listeners(gateway).iter().filter(|listener| !is_managed(listener))
 }
 
-fn is_managed(listener: &Value) -> bool {
-    text(&listener["name"]).starts_with("auto-")
-}
-
 fn clean(name: &str) -> Option<String> {
     (!name.contains('_')).then(|| name.trim_end_matches('.').to_lowercase())
 }
 
 fn annotation<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
     object["metadata"]["annotations"][ours(name)].as_str()
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
 }

@@ -1,7 +1,7 @@
+use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
 use super::{NOTHING, ROUTE, Routed};
-use crate::world::ours;
 
 const ROUTED: &str = "HTTPRouteReconciled";
 

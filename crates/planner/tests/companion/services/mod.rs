@@ -79,7 +79,8 @@ impl Routed {
         let defaults =
             Defaults { gateway: ObjectName::new("infra", "edge"), section: "https".into() };
         let (reconcile_plan, stored) = (self.world.reconcile_plan().unwrap(), self.world.stored());
-        Routing::of(&reconcile_plan, stored.as_ref(), policy, &defaults, &self.world).unwrap()
+        Routing::of(&reconcile_plan, stored.as_ref(), policy, &defaults, &self.world.cluster())
+            .unwrap()
     }
 
     /// One pass of a worker. Gives whether it was at rest, and the Events of Services as

@@ -1,8 +1,9 @@
 use gateway_cert_planner::reconcile::Policy;
+use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
 use super::{FINALIZER, NOTHING, ROUTE, Routed, WEB, grant_spec, spec};
-use crate::world::{ours, policy};
+use crate::world::policy;
 
 #[test]
 fn a_service_gets_a_route_on_its_certificates_listener_a_grant_and_a_finalizer() {

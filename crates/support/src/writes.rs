@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::{Cluster, Finding, Gateway, LookupError, Query, Settings, plan};
+use gateway_cert_planner::{Finding, Gateway, Kind, Settings, plan};
 use proptest::{collection::vec, option, prelude::*, sample::select};
 use serde_json::{Value, json};
+
+use crate::{
+    FakeCluster,
+    objects::{is_managed, listeners, ours},
+};
 
 pub const NAMESPACES: &[&str] = &["infra", "shop", "blog", "team-a"];
 const HOSTNAMES: &[&str] = &[
@@ -154,34 +159,29 @@ pub fn writes(steps: Vec<Step>) -> Vec<Write> {
         let certificates = certificates.values().cloned().collect();
         let write = Write { object, old: stored.clone(), certificates, outage: step.outage };
         let accepted = write.admit().ok().map(|outcome| outcome.stored);
-        stored = accepted.filter(|gateway| !self::listeners(gateway).is_empty()).or(stored.take());
+        stored = accepted
+            .filter(|gateway| !crate::objects::listeners(gateway).is_empty())
+            .or(stored.take());
         write
     };
     steps.into_iter().map(play).collect()
 }
 
 impl Write {
+    pub fn cluster(&self) -> FakeCluster {
+        let failing = Kind::plan_inputs().filter(|_| self.outage).map(|kind| (kind.name, "outage"));
+        FakeCluster::of(self.certificates.iter().map(Cert::json)).failing(failing)
+    }
+
     pub fn admit(&self) -> Result<Outcome, Finding> {
         let read = |json| Gateway::from_json(json, "default").unwrap();
         let old = self.old.as_ref().map(read);
-        let plan = plan(&read(&self.object), old.as_ref(), &Settings::default(), self)?;
+        let plan = plan(&read(&self.object), old.as_ref(), &Settings::default(), &self.cluster())?;
         let mut stored = self.object.clone();
         if let Some(listeners) = &plan.listeners {
             stored["spec"]["listeners"] = json!(listeners);
         }
         Ok(Outcome { stored, mutated: plan.listeners.is_some(), findings: plan.findings })
-    }
-}
-
-impl Cluster for Write {
-    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        if self.outage {
-            return Err(LookupError::Failed("outage".into()));
-        }
-        for cert in self.certificates.iter().filter(|_| query.kind == "Certificate") {
-            visit(&cert.json().to_string());
-        }
-        Ok(())
     }
 }
 
@@ -191,6 +191,7 @@ impl Cert {
         annotations.extend(self.routes.map(|routes| (ours("allowed-routes"), routes)));
         let ready = if self.ready { "True" } else { "False" };
         json!({
+            "apiVersion": "cert-manager.io/v1", "kind": "Certificate",
             "metadata": {
                 "name": self.name, "namespace": self.namespace, "annotations": annotations,
                 "generation": 1,
@@ -203,16 +204,8 @@ impl Cert {
     }
 }
 
-fn ours(annotation: &str) -> String {
-    format!("gateway-cert-operator.io/{annotation}")
-}
-
 pub fn option<'a>(gateway: &'a Value, annotation: &str) -> Option<&'a str> {
     gateway["metadata"]["annotations"][ours(annotation)].as_str()
-}
-
-pub fn listeners(gateway: &Value) -> &[Value] {
-    gateway["spec"]["listeners"].as_array().unwrap()
 }
 
 pub fn managed(gateway: &Value) -> Vec<&Value> {
@@ -221,8 +214,4 @@ pub fn managed(gateway: &Value) -> Vec<&Value> {
 
 pub fn manual_of(gateway: &Value) -> Vec<&Value> {
     listeners(gateway).iter().filter(|listener| !is_managed(listener)).collect()
-}
-
-fn is_managed(listener: &Value) -> bool {
-    listener["name"].as_str().unwrap().starts_with("auto-")
 }

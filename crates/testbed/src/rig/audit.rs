@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use gateway_cert_testbed::manifest::text;
 use serde_json::{Value, json};
 
 use super::ControlPlane;
+use crate::manifest::text;
 
 pub fn policy() -> Value {
     let companion =

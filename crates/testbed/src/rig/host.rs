@@ -9,7 +9,7 @@ use std::{
 
 use axum::{Router, extract, routing::post};
 use axum_server::tls_rustls::RustlsConfig;
-use gateway_cert_testbed::{Cluster, Host, Policy, manifest::text};
+use gateway_cert_support::{FakeCluster, objects::patched};
 use kube::{
     Api, Client, Config,
     api::{DynamicObject, GroupVersionKind, ListParams},
@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use tokio::{runtime::Runtime, task::spawn_blocking};
 
 use super::{ControlPlane, pki::base64, repository, webhook::Specs};
-use crate::objects::patched;
+use crate::{Host, Policy, host, manifest::text};
 
 static MODULE: LazyLock<Policy> =
     LazyLock::new(|| Policy::load(&repository("policy.wasm")).unwrap());
@@ -31,7 +31,7 @@ pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, specs: &Specs) 
     let runtime = Runtime::new().unwrap();
     let [certificate, key] = ["server.crt", "server.key"].map(|file| plane.folder.join(file));
     let tls = runtime.block_on(RustlsConfig::from_pem_file(certificate, key)).unwrap();
-    let (specs, host) = (specs.clone(), runtime.block_on(host(kubeconfig)));
+    let (specs, host) = (specs.clone(), runtime.block_on(connect(kubeconfig)));
     let handler = move |extract::Path(name): extract::Path<String>, review: String| async move {
         let answer = spawn_blocking(move || admit(&review, &specs[&name], host).to_string()).await;
         ([("content-type", "application/json")], answer.unwrap_or_default())
@@ -68,7 +68,7 @@ fn admit(review: &str, spec: &Value, host: Host) -> Value {
     json!({ "apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response })
 }
 
-async fn host(kubeconfig: &Path) -> Host {
+async fn connect(kubeconfig: &Path) -> Host {
     let kubeconfig = Kubeconfig::read_from(kubeconfig).unwrap();
     let config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await;
     let mut config = config.unwrap();
@@ -92,7 +92,6 @@ async fn host(kubeconfig: &Path) -> Host {
         })?;
         // The items of a built-in kind do not say what they are.
         let typed = json!({ "apiVersion": api_version, "kind": kind.kind });
-        Cluster::of(objects.iter().map(|object| patched(json!(object), &typed)).collect())
-            .into_host()(call)
+        host(FakeCluster::of(objects.iter().map(|object| patched(json!(object), &typed))))(call)
     })
 }

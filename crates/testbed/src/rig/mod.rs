@@ -1,4 +1,13 @@
 //! A real cluster with `deploy/` applied, which the cases use in turn.
+#![expect(
+    clippy::indexing_slicing,
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    clippy::panic,
+    clippy::unwrap_used,
+    missing_docs,
+    reason = "only tests use this, and a panic is how they fail"
+)]
 
 mod audit;
 mod companion;
@@ -19,7 +28,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use gateway_cert_testbed::manifest::text;
+use gateway_cert_support::objects::{certificate, gateway};
 use serde_json::json;
 
 pub use companion::Companion;
@@ -32,7 +41,7 @@ pub use traefik::{Handshake, Traefik};
 pub use webhook::Engine;
 use webhook::Webhook;
 
-use crate::objects::{certificate, gateway};
+use crate::manifest::text;
 
 const NAMESPACES: [&str; 4] = ["infra", "shop", "blog", "kubewarden"];
 pub const POLICY: &str = "clusteradmissionpolicy gateway-cert-policy";
@@ -65,7 +74,8 @@ pub struct Rig {
 
 /// The built `gateway-cert`. The benchmark names one that is built for release.
 pub fn binary() -> PathBuf {
-    let beside = || Path::new(env!("CARGO_BIN_EXE_demo")).with_file_name("gateway-cert");
+    // A test's own binary is in `deps`, beside it.
+    let beside = || env::current_exe().unwrap().parent().unwrap().with_file_name("gateway-cert");
     env::var_os("COMPANION").map_or_else(beside, PathBuf::from)
 }
 

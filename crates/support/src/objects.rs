@@ -1,5 +1,6 @@
 //! The objects of the tests, each a merge patch on the plainest one of its kind.
 
+use gateway_cert_planner::ObjectName;
 use serde_json::{Value, json};
 
 pub fn patched(mut object: Value, patch: &Value) -> Value {
@@ -52,7 +53,7 @@ pub fn plain(kind: &str, id: &str) -> Value {
         "Gateway" => (v1, gateway(&json!({}))["spec"].take()),
         "GatewayClass" => (v1, json!({})),
         "ListenerSet" => (v1, json!({ "parentRef": edge })),
-        "HTTPRoute" => (v1, json!({ "parentRefs": [edge], "rules": rules })),
+        "HTTPRoute" | "GRPCRoute" => (v1, json!({ "parentRefs": [edge], "rules": rules })),
         "Service" => ("v1", json!({ "ports": [{ "port": 80 }] })),
         "Namespace" => ("v1", json!({})),
         "F5BnkGateway" => ("k8s.f5net.com/v1", json!({})),
@@ -69,4 +70,37 @@ fn object(api_version: &str, kind: &str, id: &str, spec: &Value) -> Value {
         None => json!({ "name": id }),
     };
     json!({ "apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec })
+}
+
+/// One of our annotations, in full.
+pub fn ours(annotation: &str) -> String {
+    format!("gateway-cert-operator.io/{annotation}")
+}
+
+/// Reads `namespace/name`.
+pub fn id(text: &str) -> ObjectName {
+    ObjectName::parse(text).unwrap()
+}
+
+/// Empty if `value` is no string.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// Empty if `value` is no list.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn group(api_version: &str) -> &str {
+    api_version.split_once('/').unwrap_or_default().0
+}
+
+/// Those of a Gateway or a ListenerSet.
+pub fn listeners(object: &Value) -> &[Value] {
+    items(&object["spec"]["listeners"])
+}
+
+pub fn is_managed(listener: &Value) -> bool {
+    text(&listener["name"]).starts_with("auto-")
 }

@@ -2,9 +2,10 @@ use gateway_cert_planner::{
     named_gateways,
     reconcile::{Outcome, Policy, ReconcilePlan, Report},
 };
+use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
-use crate::world::{World, ours};
+use crate::world::World;
 
 const NOTHING: [&str; 0] = [];
 
@@ -134,7 +135,8 @@ fn a_name_that_no_gateway_can_have_is_not_found_like_any_other() {
         world.web()["metadata"]["annotations"] =
             json!({ ours("gateway-namespace"): namespace, ours("gateway-name"): name });
         let gateway = named_gateways(&world.web().to_string()).remove(0);
-        let reconcile_plan = ReconcilePlan::of(&gateway, None, &world.policy, &world).unwrap();
+        let reconcile_plan =
+            ReconcilePlan::of(&gateway, None, &world.policy, &world.cluster()).unwrap();
         let claims = Report::of(&reconcile_plan, Outcome::default()).claims;
         assert_eq!(json!(claims), json!({ "GatewayNotFound": 1 }), "{gateway:?}");
     }

@@ -5,7 +5,10 @@ use std::{env, thread};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::golden::{self, Admission, Answer};
+use crate::{
+    admission::{Admission, Answer},
+    golden,
+};
 
 /// What our parsers split at, trim, count or convert.
 #[rustfmt::skip]

@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, env, process::Command};
 
-use gateway_cert_testbed::manifest::text;
+use gateway_cert_support::objects::gateway;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
@@ -13,7 +13,7 @@ use super::{
     process::{Process, free_port, http_get, is_on_path, until},
     repository,
 };
-use crate::objects::gateway;
+use crate::manifest::text;
 
 pub const ACCOUNT: &str = "kubewarden/policy-server";
 

@@ -1,31 +1,15 @@
-//! Plays the cases in `test_data/golden`, whose README has the format. The test bed plays them too,
-//! through the built module.
+//! Plays the cases in `test_data/golden`, whose README has the format. They are played
+//! through the planner and through the built module.
 
 use std::{collections::BTreeMap, env, fmt::Write as _, fs, path::PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::objects::{gateway, patched, plain};
-
-/// All that one answer depends on.
-#[derive(Clone, Debug)]
-pub struct Admission {
-    /// `null` for a deletion.
-    pub object: Value,
-    pub old: Option<Value>,
-    pub settings: Value,
-    pub objects: Vec<Value>,
-    /// The kinds that cannot be listed, each with the host's error.
-    pub failing: BTreeMap<String, String>,
-}
-
-#[derive(Default)]
-pub struct Answer {
-    pub rejection: Option<String>,
-    pub mutated: Option<Value>,
-    pub warnings: Vec<String>,
-}
+use crate::{
+    admission::{Admission, Answer},
+    objects::{gateway, patched, plain},
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

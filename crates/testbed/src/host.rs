@@ -1,22 +1,14 @@
-//! Answers Kubernetes host calls from a list of objects.
+//! Answers a module's Kubernetes host calls from a fake cluster.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use gateway_cert_planner::LabelSelector;
+use gateway_cert_support::FakeCluster;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Host, HostCall, manifest};
-
-/// The objects that a policy can look up.
-#[derive(Clone, Debug, Default)]
-pub struct Cluster {
-    /// In the order in which they are listed.
-    pub objects: Vec<Value>,
-    /// The kinds that cannot be listed, each with the host's error.
-    pub failing: BTreeMap<String, String>,
-}
+use crate::policy::{Host, HostCall};
 
 #[derive(Deserialize)]
 struct ListQuery {
@@ -27,44 +19,31 @@ struct ListQuery {
     field_masks: Option<Vec<String>>,
 }
 
-impl Cluster {
-    /// A cluster of `objects` in which every lookup works.
-    pub fn of(objects: Vec<Value>) -> Self {
-        Self { objects, failing: BTreeMap::new() }
-    }
+/// The host of a policy that runs in `cluster`.
+pub fn host(cluster: FakeCluster) -> Host {
+    Arc::new(move |call| match answer(&cluster, call) {
+        Ok(list) => Ok(list.to_string().into_bytes()),
+        Err(error) => Err(format!("Callback evaluation failure: {error}")),
+    })
+}
 
-    /// The host of a policy that runs in this cluster.
-    pub fn into_host(self) -> Host {
-        Arc::new(move |call| match self.answer(call) {
-            Ok(list) => Ok(list.to_string().into_bytes()),
-            Err(error) => Err(format!("Callback evaluation failure: {error}")),
-        })
-    }
-
-    fn answer(&self, call: &HostCall) -> Result<Value> {
-        let capability = &call.capability;
-        ensure!(capability == "kubernetes/list_resources_all", "the test bed lacks {capability}");
-        let query = ListQuery::deserialize(&call.query)?;
-        ensure!(query.field_selector.is_none(), "the test bed lacks field selectors");
-        if let Some(error) = self.failing.get(&query.kind) {
-            bail!("{error}");
-        }
-        let Ok(selector) = query.label_selector.map(|s| s.parse::<LabelSelector>()).transpose()
-        else {
-            bail!("the label selector is invalid");
-        };
-        let selected = |object: &&Value| {
-            let label = |key: &str| object.pointer("/metadata/labels")?.get(key)?.as_str();
-            selector.as_ref().is_none_or(|selector| selector.matches(label))
-        };
-        let items: Vec<_> = (self.objects.iter())
-            .filter(|object| manifest::is(object, manifest::group(&query.api_version), &query.kind))
-            .filter(selected)
+fn answer(cluster: &FakeCluster, call: &HostCall) -> Result<Value> {
+    let capability = &call.capability;
+    ensure!(capability == "kubernetes/list_resources_all", "the test bed lacks {capability}");
+    let query = ListQuery::deserialize(&call.query)?;
+    ensure!(query.field_selector.is_none(), "the test bed lacks field selectors");
+    let Ok(selector) = query.label_selector.map(|s| s.parse::<LabelSelector>()).transpose() else {
+        bail!("the label selector is invalid");
+    };
+    let is_selected = |labels: &Value| {
+        selector.as_ref().is_none_or(|it| it.matches(|key| labels.get(key)?.as_str()))
+    };
+    let items: Vec<_> =
+        (cluster.select(&query.api_version, &query.kind, is_selected).map_err(|it| anyhow!(it))?)
             .map(|object| masked(object.clone(), query.field_masks.as_deref().unwrap_or_default()))
             .collect();
-        let kind = format!("{}List", query.kind);
-        Ok(json!({ "apiVersion": query.api_version, "kind": kind, "metadata": {}, "items": items }))
-    }
+    let kind = format!("{}List", query.kind);
+    Ok(json!({ "apiVersion": query.api_version, "kind": kind, "metadata": {}, "items": items }))
 }
 
 /// Kubewarden's masks spare an object's type and metadata.
@@ -103,7 +82,7 @@ mod tests {
             json!({ "apiVersion": api_version, "kind": "K", "metadata": metadata, "spec": spec })
         };
         let whole = json!({ "a": { "x": 1 }, "ab": 2, "list": [{ "x": 3, "y": 4 }] });
-        let cluster = Cluster::of(vec![
+        let cluster = FakeCluster::of([
             object("ours.io/v1beta1", "web", whole.clone()),
             object("ours.io/v1", "api", whole.clone()),
             object("theirs.io/v1", "web", whole),
@@ -116,6 +95,6 @@ mod tests {
 
         let pruned = json!({ "a": { "x": 1 }, "list": [{ "x": 3 }] });
         let expected = json!([object("ours.io/v1beta1", "web", pruned)]);
-        assert_eq!(cluster.answer(&call).unwrap()["items"], expected);
+        assert_eq!(answer(&cluster, &call).unwrap()["items"], expected);
     }
 }

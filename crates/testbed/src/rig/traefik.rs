@@ -2,6 +2,10 @@
 
 use std::{fs, net::TcpStream, sync::Arc, time::Duration};
 
+use gateway_cert_support::{
+    manifests::{annotation, edge},
+    objects::patched,
+};
 use rustls::{ClientConfig, ClientConnection, RootCertStore, pki_types::CertificateDer};
 use serde_json::{Value, json};
 
@@ -9,10 +13,6 @@ use super::{
     Rig,
     pki::base64,
     process::{Process, free_port},
-};
-use crate::{
-    manifests::{annotation, edge},
-    objects::patched,
 };
 
 pub struct Traefik {

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, io::BufReader, process::Stdio, thread::sleep, time::Duration};
 
-use gateway_cert_testbed::manifest::{self, text};
 use serde_json::Value;
 
 use super::{Rig, audit::Write};
+use crate::manifest::{self, text};
 
 /// Many times the companion's debounce and its first pauses between attempts.
 const QUIET: Duration = Duration::from_secs(3);

@@ -1,0 +1,83 @@
+//! One admission request, and the planner's answer to it with no module around the planner.
+
+use std::collections::BTreeMap;
+
+use gateway_cert_planner::{Check, Finding, Gateway, Settings, plan};
+use serde_json::{Value, json};
+
+use crate::{
+    FakeCluster,
+    objects::{group, patched, text},
+};
+
+/// All that one answer depends on.
+#[derive(Clone, Debug)]
+pub struct Admission {
+    /// `null` for a deletion.
+    pub object: Value,
+    pub old: Option<Value>,
+    pub settings: Value,
+    pub objects: Vec<Value>,
+    /// The kinds that cannot be listed, each with the host's error.
+    pub failing: BTreeMap<String, String>,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub rejection: Option<String>,
+    pub mutated: Option<Value>,
+    pub warnings: Vec<String>,
+}
+
+impl Admission {
+    /// The write of `object` over `old` with default settings, in a cluster of `objects`.
+    pub fn of(object: &Value, old: Option<&Value>, objects: Vec<Value>) -> Self {
+        let (object, old) = (object.clone(), old.cloned());
+        Self { object, old, settings: Value::Null, objects, failing: [].into() }
+    }
+
+    pub fn cluster(&self) -> FakeCluster {
+        FakeCluster::of(self.objects.clone()).failing(self.failing.clone())
+    }
+
+    pub fn answer(&self) -> Answer {
+        let rejected =
+            |it: Finding| Answer { rejection: Some(it.to_string()), ..Answer::default() };
+        self.decide().unwrap_or_else(rejected)
+    }
+
+    fn decide(&self) -> Result<Answer, Finding> {
+        let (operation, object, old) = match &self.old {
+            Some(old) if self.object.is_null() => ("DELETE", old, None),
+            old => ("UPDATE", &self.object, old.as_ref()),
+        };
+        let (settings, cluster) = (Settings::from_json(&self.settings)?, self.cluster());
+        let plan =
+            match Check::of(group(text(&object["apiVersion"])), text(&object["kind"]), operation) {
+                Some(check) => check.run(object, old, &settings, &cluster)?,
+                None if object["kind"] == Gateway::KIND && operation != "DELETE" => {
+                    let read = |json| Gateway::from_json(json, "default");
+                    plan(&read(object)?, old.map(read).transpose()?.as_ref(), &settings, &cluster)?
+                }
+                None => return Ok(Answer::default()),
+            };
+        let with = |listeners| {
+            let mut object = patched(object.clone(), &json!({ "spec": {} }));
+            object["spec"]["listeners"] = json!(listeners);
+            object
+        };
+        Ok(Answer {
+            rejection: None,
+            mutated: plan.listeners.as_ref().map(with),
+            warnings: plan.warnings(),
+        })
+    }
+}
+
+impl Answer {
+    /// The reason of each warning, or of the rejection.
+    pub fn reasons(&self) -> Vec<&str> {
+        let lines = self.warnings.iter().chain(&self.rejection);
+        lines.map(|line| line.split_once(": ").unwrap().0).collect()
+    }
+}

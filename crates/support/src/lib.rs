@@ -1,0 +1,30 @@
+//! What the tests of all crates share. It is never shipped.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`objects`] | The plainest object of each kind, for a test to patch. |
+//! | [`manifests`] | Objects that a real API server takes. |
+//! | [`FakeCluster`] | Stores objects, and lists them to the planner. |
+//! | [`admission`] | One request, and the planner's answer to it. |
+//! | [`golden`] | Plays the cases in `test_data/golden`. |
+//! | [`fuzz`] | Damages those cases, and any text. |
+//! | [`writes`] | Random histories of writes to one Gateway. |
+#![expect(
+    clippy::indexing_slicing,
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    clippy::panic,
+    clippy::unwrap_used,
+    missing_docs,
+    reason = "only tests use this, and a panic is how they fail"
+)]
+
+pub mod admission;
+mod cluster;
+pub mod fuzz;
+pub mod golden;
+pub mod manifests;
+pub mod objects;
+pub mod writes;
+
+pub use cluster::FakeCluster;
