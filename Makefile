@@ -3,9 +3,11 @@ export CARGO_TARGET_DIR ?= target
 FILES ?= test_data/demo/gateway.yaml test_data/demo/certificates.yaml
 CRD_DIR ?= $(CARGO_TARGET_DIR)/crds
 GATEWAY_API ?= gateway-api
+VERSION_CASES := a_gateway_follows_its_certificates server_side_apply an_accepted_foreign_claim \
+	the_api_server_adds_nothing authors_are_warned plan_foretells a_hand_written_listener without_its_roles
 PARTS ?= guest floods server companion
 
-.PHONY: bench demo test test-cluster test-release e2e-tests fmt lint clean wasm-target
+.PHONY: bench demo test test-cluster test-cluster-oldest test-release e2e-tests fmt lint clean wasm-target
 
 # Cargo knows what is stale, so it is always asked; the copy changes only when the module does.
 policy.wasm: wasm-target
@@ -30,6 +32,10 @@ test-cluster: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWA
 	cargo test --locked --workspace --no-run
 	CRD_DIR="$(abspath $(CRD_DIR))" GATEWAY_API="$(GATEWAY_API)" \
 		cargo test --locked --workspace --test cluster -- $(CASES)
+
+# The cases that store each kind, or that ask which kinds and versions the cluster has.
+test-cluster-oldest:
+	$(MAKE) test-cluster GATEWAY_API=gateway-api-v1.2 CASES="$(VERSION_CASES)"
 
 # The modules and the companion are built for release. What drives them need not be, and so shares
 # the build of `make test`.

@@ -33,6 +33,8 @@ annotations:
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
     - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}

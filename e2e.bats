@@ -46,6 +46,16 @@ ADD_APP='[{"op": "add", "path": "/spec/listeners/1", "value": {
   kwctl inspect -o yaml annotated-policy.wasm | diff "$BATS_TEST_TMPDIR/expected" -
 }
 
+# readme LANGUAGE: that block of the README's section on kwctl.
+readme() {
+  awk -v start="\`\`\`$1" '/^## / { here = /kwctl/ } /^```$/ { on = 0 } on; here && $0 == start { on = 1 }' README.md
+}
+
+@test "the README's kwctl command prints what it shows" {
+  run -0 --separate-stderr bash -euo pipefail -c "$(readme sh)"
+  [[ -n $output && $output == "$(readme text)" ]]
+}
+
 @test "a new Gateway gains a listener for its Certificate" {
   run -0 --separate-stderr admit create local
   expect '[.allowed, reasons]' '[true, []]'

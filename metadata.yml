@@ -13,6 +13,8 @@ contextAwareResources:
   - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
   - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
   - {apiVersion: v1, kind: Namespace}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
   - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
   - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
   - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
@@ -28,7 +30,7 @@ annotations:
   io.kubewarden.policy.title: gateway-cert-policy
   io.kubewarden.policy.version: 0.1.0
   io.kubewarden.policy.description: Gives a Gateway its HTTPS listeners from annotated cert-manager Certificates
-  # A placeholder: nothing is published there. See docs/install.md.
+  # A placeholder: nothing is published there. See docs/guides/install.md.
   io.kubewarden.policy.ociUrl: registry.example.com/gateway-cert-policy
   io.kubewarden.policy.license: Apache-2.0
   io.kubewarden.policy.category: Networking

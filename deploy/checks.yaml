@@ -35,6 +35,8 @@ spec:
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
     - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
     - {apiVersion: v1, kind: Service}

@@ -1,4 +1,4 @@
-# For clusters whose tenants are not trusted; see docs/performance.md. Needs Kubernetes 1.30.
+# For clusters whose tenants are not trusted; see docs/reference/performance.md. Needs Kubernetes 1.30.
 #
 # Whoever writes an object can nest its managedFields deeper than Kubewarden decodes, and then the
 # policy server cannot list that kind. It cannot decode such a request either, so no Kubewarden
@@ -20,6 +20,8 @@ spec:
           - f5-bnkgateways
           - gatewayclasses
           - gateways
+          - grpcroutes
+          - httproutes
           - listenersets
           - namespaces
           - referencegrants

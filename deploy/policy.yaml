@@ -3,9 +3,9 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: gateway-cert-policy
 spec:
-  # A placeholder: push the module to your registry first. See docs/install.md.
+  # A placeholder: push the module to your registry first. See docs/guides/install.md.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
-  # See docs/options.md.
+  # See docs/reference/options.md.
   settings: {}
   rules:
     - apiGroups: [gateway.networking.k8s.io]
@@ -25,6 +25,8 @@ spec:
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
     - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}

@@ -25,7 +25,7 @@ jobs:
           - name: release
             run: make test-release && docker build --tag companion . && docker run --rm companion --version
           - name: cluster
-            run: make test-cluster && make test-cluster GATEWAY_API=gateway-api-v1.2
+            run: make test-cluster test-cluster-oldest
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:

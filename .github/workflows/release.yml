@@ -23,7 +23,7 @@ jobs:
         id: target
         run: |
           grep -Fqx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml || {
-            echo "::error::The tag is not the version in Cargo.toml. See docs/releasing.md."
+            echo "::error::The tag is not the version in Cargo.toml. See docs/internals/releasing.md."
             exit 1
           }
           echo "registry=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}" >> "$GITHUB_OUTPUT"

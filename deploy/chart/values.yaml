@@ -6,7 +6,7 @@ registry: ""
 # Kubewarden lets a policy go from monitor to protect, and not back.
 mode: protect
 
-# The policy's options, such as allowedNamespaces. See docs/options.md.
+# The policy's options, such as allowedNamespaces. See docs/reference/options.md.
 settings: {}
 
 policy:
@@ -27,7 +27,7 @@ policy:
   allowInsideAdmissionControllerNamespace: false
 
 # A second policy, with the same module and settings, for Certificates, HTTPRoutes, GatewayClasses and Shoots.
-# It fails open. settings.checks says whether it warns or denies. See docs/checks.md.
+# It fails open. settings.checks says whether it warns or denies. See docs/reference/checks.md.
 checks:
   enabled: true
   # The longest that a write waits for it.
@@ -42,12 +42,12 @@ controller:
   imagePullSecrets: []
   # Nothing that is being served depends on it. More replicas stand by, and shorten a failover.
   replicas: 1
-  # Set these two to give annotated Services their HTTPRoutes. See docs/services.md.
+  # Set these two to give annotated Services their HTTPRoutes. See docs/guides/services.md.
   defaultGateway: ""
   defaultGatewayNamespace: ""
   # The listener for a Service's hostname that no other serves.
   defaultSectionName: https
-  # More flags, such as --patience=120. See docs/operations.md.
+  # More flags, such as --patience=120. See docs/reference/operations.md.
   extraArgs: []
   resources:
     requests: {cpu: 10m, memory: 64Mi}

@@ -20,7 +20,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: controller
-          # A placeholder: push the image to your registry first. See docs/install.md.
+          # A placeholder: push the image to your registry first. See docs/guides/install.md.
           image: registry.example.com/gateway-cert:v0.1.0
           args: [controller]
           ports:

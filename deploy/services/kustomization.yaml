@@ -1,4 +1,4 @@
-# Gives annotated Services their HTTPRoutes. See docs/services.md.
+# Gives annotated Services their HTTPRoutes. See docs/guides/services.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

@@ -35,3 +35,38 @@
   with:
     HTTPRoute web: *broken
     HTTPRoute wild: {kind: GRPCRoute, spec: {hostnames: ["*.test"]}}
+
+- case: The listener allows only another kind of route.
+  run: [explain shop.test]
+  with:
+    Certificate web: null
+    Gateway edge:
+      status: null
+      spec:
+        listeners:
+          - name: grpc
+            hostname: shop.test
+            port: 443
+            protocol: HTTPS
+            tls: {certificateRefs: [{name: web-tls}]}
+            allowedRoutes: {namespaces: {from: All}, kinds: [{kind: GRPCRoute}]}
+
+- case: A manual listener serves it with the Certificate's Secret.
+  run: [explain shop.test, explain certificate/web]
+  with:
+    Gateway edge: &manual
+      status: {listeners: [{name: https, conditions: [{type: Programmed, status: "True", observedGeneration: 2}]}]}
+      spec:
+        listeners:
+          - name: https
+            port: 443
+            protocol: HTTPS
+            tls: {certificateRefs: [{name: web-tls, namespace: shop}]}
+            allowedRoutes: {namespaces: {from: All}}
+
+- case: A listener of its own would not take its route.
+  run: [explain certificate/web]
+  with:
+    Gateway edge: *manual
+    Certificate web: {spec: {secretName: own-tls}}
+    HTTPRoute web: {spec: {parentRefs: [{name: edge, namespace: infra, sectionName: https}]}}

@@ -26,6 +26,13 @@
             allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}
       status: {listeners: [{name: kept, conditions: [{type: Accepted, status: "True"}]}]}
   run: [plan, explain shop.test]
+- case: It moves back to the Gateway, once the companion has written its grant
+  with:
+    <<: *moved
+    Gateway edge:
+      spec: {allowedListeners: {namespaces: {from: All}}, listeners: [{name: http, port: 80, protocol: HTTP}]}
+    ReferenceGrant all: null
+  run: [plan]
 - case: Its Certificate is gone
   with: {<<: *moved, Certificate web: null}
   run: [plan, plan -o json]

@@ -33,7 +33,7 @@
   with:
     Gateway other: {metadata: {annotations: {gateway-cert-operator.io/port: https}}}
 
-- case: What admission never hears of is refused too.
+- case: What admission never sees is refused too.
   run: [plan --fail-on refusal]
   with:
     ClusterAdmissionPolicy gateway-cert-policy: {spec: {settings: {certificateSelector: "!hidden"}}}

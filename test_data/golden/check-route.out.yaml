@@ -30,5 +30,5 @@
     - 'BackendNotFound: there is no Service shop/none. Create it, or correct the backendRef.'
 - write: 8
   warnings:
-    - 'LookupFailed: Gateways could not be listed, so a check was skipped. Mend the cause: down'
-    - 'LookupFailed: Services could not be listed, so a check was skipped. Mend the cause: down'
+    - 'LookupFailed: Gateways could not be listed, so a check was skipped. Fix the cause: down'
+    - 'LookupFailed: Services could not be listed, so a check was skipped. Fix the cause: down'

@@ -21,7 +21,7 @@
         parentRefs: [{kind: ListenerSet, name: set}]
         rules: [{backendRefs: [{name: web, namespace: shop, port: 80}]}]
   admit: HTTPRoute infra/web
-# With no leave to list ListenerSets, it cannot tell where else the route would fit.
+# With no permission to list ListenerSets, it cannot tell where else the route would fit.
 - bypass: true
   gateway: {spec: {allowedListeners: {namespaces: {from: All}}}}
 - failing: {ListenerSet: has not been granted access to Kubernetes}

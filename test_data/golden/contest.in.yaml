@@ -10,5 +10,5 @@
     blog/web: null
     infra/home: {spec: {dnsNames: [x.io]}}
     shop/elder: {metadata: {creationTimestamp: "2010-01-01T00:00:00Z"}, spec: {dnsNames: [x.io]}}
-# When the holder goes, the Gateway's namespace beats an older tenant, and the change of hands is told.
+# When the holder goes, the Gateway's namespace beats an older tenant, and the change of hands is reported.
 - certificates: {shop/web: null, shop/elder: null}

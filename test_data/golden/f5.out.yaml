@@ -47,7 +47,7 @@
 - write: 8
 - write: 9
   warnings:
-    - 'LookupFailed: F5BnkGateways could not be listed, so a check was skipped. Mend the cause: down'
+    - 'LookupFailed: F5BnkGateways could not be listed, so a check was skipped. Fix the cause: down'
 - write: 10
   warnings:
     - 'ParametersNotFound: there is no F5BnkGateway pool. Create it, or correct spec.infrastructure.parametersRef.'

@@ -1,6 +1,6 @@
 - certificates:
     infra/web: {spec: {dnsNames: [a-b.io]}}
-# This hostname would have the same name. The removal of what was typed is told all the same.
+# This hostname would have the same name. The removal of what was typed is reported all the same.
 - certificates:
     infra/web: {spec: {dnsNames: [a.b.io, a-b.io]}}
   gateway:

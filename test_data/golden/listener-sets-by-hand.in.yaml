@@ -17,7 +17,7 @@
 - gateway: {spec: {allowedListeners: {namespaces: {from: Same}}}}
 # One that is admitted again does not outrank history.
 - gateway: {spec: {allowedListeners: {namespaces: {from: All}}}}
-# Our label on it lifts neither consent nor the rule on wildcards.
+# With our label on it, it keeps what the data plane serves anyway. It gives no consent.
 - gateway: {spec: {listeners: [{name: wild, hostname: "*.bank.io", port: 443, protocol: HTTPS}]}}
   certificates:
     blog/forged: {metadata: {annotations: {gateway-cert-operator.io/layout: listener-set}}, spec: {dnsNames: [pay.bank.io]}}
@@ -33,6 +33,8 @@
         labels: *ours
         annotations: {gateway-cert-operator.io/for-gateway: infra/edge, gateway-cert-operator.io/for-certificate: evil/forged}
       spec: {listeners: [{name: a, hostname: evil.io, port: 443, protocol: HTTPS, tls: *tls}]}
+# Nor does it earn a place on the Gateway.
+- certificates: {blog/forged: {metadata: {annotations: {gateway-cert-operator.io/layout: null}}}}
 # A cluster without the CRD has none.
 - failing: {ListenerSet: Cannot find resource gateway.networking.k8s.io/v1/ListenerSet}
   certificates: {blog/forged: null, evil/forged: null, shop/new: {spec: {dnsNames: [new.io]}}}

@@ -5,7 +5,7 @@
     shop/web: {spec: {dnsNames: [shop.example.com, "*.shop.io", www.shop.io]}}
 - certificates:
     blog/web: {spec: {dnsNames: ["*.example.com"]}}
-# Off the Gateway, a hostname under another namespace's wildcard would be refused. Its own is no threat.
+# A served hostname may move to a ListenerSet, though another namespace now has a wildcard above it.
 - settings: {layout: listener-set}
 # A ListenerSet that says it is another namespace's takes nothing off the Gateway.
 - objects:

@@ -12,9 +12,6 @@
     - auto-web-wildcard-shop-io
     - auto-web-www-shop-io
 - write: 3
-  warnings:
-    - 'HostnameNotAllowed: Certificate shop/web has a listener for shop.example.com, but it cannot move to a ListenerSet under *.example.com. Add shop=<hostname> to the Gateway''s allowed-namespaces.'
 - write: 4
   warnings:
-    - 'HostnameNotAllowed: Certificate shop/web has a listener for shop.example.com, but it cannot move to a ListenerSet under *.example.com. Add shop=<hostname> to the Gateway''s allowed-namespaces.'
     - 'HostnameTaken: Certificate shop/web has a listener for www.shop.io, but ListenerSet blog/forged has it too, and would go before its own. Remove the name there.'

@@ -28,7 +28,7 @@
 # Nor if it is the Gateway's only listener.
 - objects: {ListenerSet blog/squat: null}
   gateway: {spec: {listeners: []}}
-# Nor if a wildcard would then count against it.
+# Once there is another listener it leaves, whatever wildcard that has.
 - gateway: {spec: {listeners: [{name: wild, hostname: "*.io", port: 443, protocol: HTTPS}]}}
   certificates: {shop/web: {spec: {dnsNames: [shop.io]}}}
 - gateway: {spec: {listeners: [{name: http, port: 80, protocol: HTTP}]}}

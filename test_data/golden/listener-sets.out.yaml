@@ -13,10 +13,10 @@
 - write: 4
 - write: 5
   warnings:
-    - 'LookupFailed: ListenerSets could not be listed, so managed listeners stay as they were. Mend the cause and write the Gateway again: down'
+    - 'LookupFailed: ListenerSets could not be listed, so managed listeners stay as they were. Fix the cause and write the Gateway again: down'
 - write: 6
   warnings:
-    - 'LookupFailed: Namespaces could not be listed, so managed listeners stay as they were. Mend the cause and write the Gateway again: down'
+    - 'LookupFailed: Namespaces could not be listed, so managed listeners stay as they were. Fix the cause and write the Gateway again: down'
 - write: 7
   warnings:
     - 'HostnameTaken: Certificate shop/web has a listener for shop.io, but ListenerSet blog/squat has it too, and would go before its own. Remove the name there.'
@@ -28,14 +28,11 @@
 - write: 9
   listeners:
     - wild
-    - auto-web-shop-io
   warnings:
-    - 'HostnameNotAllowed: Certificate shop/web has a listener for shop.io, but it cannot move to a ListenerSet under *.io. Add shop=<hostname> to the Gateway''s allowed-namespaces.'
+    - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: the layout puts that in listener auto-web-shop-io of ListenerSet shop/auto-web-edge. Attach its routes there.'
 - write: 10
   listeners:
     - http
-  warnings:
-    - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: the layout puts that in listener auto-web-shop-io of ListenerSet shop/auto-web-edge. Attach its routes there.'
 - write: 11
   warnings:
     - 'HostnameTaken: Certificate blog/rival gets no listener for shop.io: Certificate shop/web has it. Remove the name from one of the two.'

@@ -14,5 +14,5 @@
   gateway: {metadata: {annotations: {gateway-cert-operator.io/profile: null}}}
   failing: {GatewayClass: down}
   certificates: {infra/c: null, infra/d: {spec: {dnsNames: [d.io]}}}
-# A policy that was never given leave to list classes goes on as it always has.
+# A policy that was never given permission to list classes goes on as it always has.
 - failing: {GatewayClass: Policy has not been granted access to Kubernetes gateway.networking.k8s.io/v1/GatewayClass resources.}

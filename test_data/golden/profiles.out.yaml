@@ -23,7 +23,7 @@
     - auto-c-c-io: {allowedRoutes: {namespaces: {from: Same}}, hostname: c.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: c-tls}], mode: Terminate}}
 - write: 6
   warnings:
-    - 'LookupFailed: GatewayClasses could not be listed, so managed listeners stay as they were. Mend the cause and write the Gateway again: down'
+    - 'LookupFailed: GatewayClasses could not be listed, so managed listeners stay as they were. Fix the cause and write the Gateway again: down'
 - write: 7
   listeners:
     - http

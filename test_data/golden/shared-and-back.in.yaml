@@ -7,7 +7,7 @@
 - settings: {layout: shared, allowedRoutes: All}
   certificates: {infra/app: {metadata: {generation: 2}, spec: {secretName: v2, dnsNames: [app.io, new.io]}}}
 - certificates: {infra/app: {metadata: {generation: 1}}}
-# On the way back, what the shared listener served is held: it beats an older rival, and need not be Ready.
+# On the way back, what the shared listener served stays served: it beats an older rival, and need not be Ready.
 - settings: {layout: null, allowedRoutes: null}
   certificates:
     shop/web: {status: null}

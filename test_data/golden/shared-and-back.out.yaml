@@ -12,7 +12,7 @@
   warnings:
     - 'ListenerRemoved: listener auto-web-a-shop-io for a.shop.io was removed: the layout puts that in listener auto-https. Attach its routes there.'
     - 'ListenerRemoved: listener auto-web-b-shop-io for b.shop.io was removed: the layout puts that in listener auto-https. Attach its routes there.'
-    - 'NotIssued: Certificate infra/app has a listener for app.io, but is not Ready, so that stays on Secret infra/app-tls. Once it is, the companion or any write of the Gateway moves it.'
+    - 'NotIssued: Certificate infra/app has a listener for app.io, but it stays as it is: auto-https takes a Secret whole or not at all, and new.io is refused. Fix or remove that name.'
     - 'NotIssued: Certificate infra/app gets no listener for new.io: it is not Ready. Once it is, the companion or any write of the Gateway adds it.'
 - write: 3
   listeners:

@@ -13,6 +13,7 @@
 - write: 3
   warnings:
     - 'InvalidAnnotation: Certificate blog/typo gains and changes no listener while gateway-cert-operator.io/allowed-routes has "a typo". Use a list of namespaces, or All or Same alone.'
+    - 'HostnameTaken: Certificate blog/typo gets no listener for shop.io: Certificate shop/web has it. Remove the name from one of the two.'
     - 'HostnameTaken: Certificate blog/web gets no listener for shop.io: Certificate shop/web has it. Remove the name from one of the two.'
 - write: 4
   listeners:
@@ -23,4 +24,5 @@
     - 'ListenerRemoved: listener auto-https for any hostname was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'InvalidAnnotation: Certificate blog/typo gains and changes no listener while gateway-cert-operator.io/allowed-routes has "a typo". Use a list of namespaces, or All or Same alone.'
     - 'HostnameNotAllowed: Certificate blog/typo gets no listener for blog.io: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'HostnameNotAllowed: Certificate blog/typo gets no listener for shop.io: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
     - 'HostnameNotAllowed: Certificate blog/web gets no listener for shop.io: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'

@@ -4,5 +4,5 @@
     # Anyone can name a Gateway, so a stranger's warning goes last.
     a-stranger/web: {spec: {dnsNames: [no_hostname]}}
     shop/web: {spec: {dnsNames: [bank.io, shop.io]}}
-# In the shared listener, its Secret would go on serving the hostname that it has lost.
+# In the shared listener, its Secret would go on serving the hostname that it has lost. So the other stays where it is.
 - settings: {allowedNamespaces: [shop=shop.io], layout: shared}

@@ -11,8 +11,8 @@
   warnings:
     - 'ListenerRemoved: Secret shop/web-tls was removed from listener auto-https: no accepted claim keeps it there. Restore its Certificate, if that was not meant.'
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
+    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Fix or remove that name.'
     - 'HostnameNotAllowed: Certificate shop/web gets no listener for bank.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Mend that one.'
 - write: 3
   listeners:
     - http
@@ -28,7 +28,6 @@
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
     - 'InvalidAnnotation: Certificate shop/web gains and changes no listener while gateway-cert-operator.io/allowed-routes has "?". Use a list of namespaces, or All or Same alone.'
     - 'HostnameNotAllowed: Certificate shop/web gets no listener for bank.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Mend that one.'
 - write: 5
   listeners:
     - http
@@ -42,18 +41,18 @@
   warnings:
     - 'ListenerRemoved: Secret shop/web-tls was removed from listener auto-https: no accepted claim keeps it there. Restore its Certificate, if that was not meant.'
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
+    - 'ListenerSetsNotAllowed: Certificate shop/web gets no listener for a.shop.io: the Gateway takes no ListenerSet from its namespace. Admit shop in its spec.allowedListeners.'
     - 'HostnameNotAllowed: Certificate shop/web gets no listener for bank.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Mend that one.'
 - write: 7
   warnings:
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
     - 'HostnameNotAllowed: Certificate shop/twin gets no listener for bank.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Mend that one.'
+    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Fix or remove that name.'
 - write: 8
   warnings:
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
+    - 'HostnameTaken: Certificate shop-2/elder gets no listener for more.io: auto-https takes a Secret whole or not at all, and app.io is refused. Fix or remove that name.'
     - 'HostnameTaken: Certificate shop-2/elder gets no listener for app.io: Certificate infra/app has it. Remove the name from one of the two.'
-    - 'HostnameTaken: Certificate shop-2/elder gets no listener for more.io: auto-https takes a Secret whole or not at all, and app.io is refused. Mend that one.'
 - write: 9
   listeners:
     - http

@@ -10,7 +10,7 @@
     infra/web:
       spec: {dnsNames: [app.io]}
       status: {conditions: [{type: Ready, status: "True", observedGeneration: 1}]}
-# A held hostname stays on its Secret until the new one is issued.
+# A served hostname stays on its Secret until the new one is issued.
 - certificates:
     infra/app: null
     infra/web:

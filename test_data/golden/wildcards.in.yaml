@@ -9,5 +9,5 @@
 - settings: {allowedNamespaces: ["*", shop=a.infra.io]}
   certificates:
     shop/web: {spec: {dnsNames: [a.infra.io]}}
-# What is held stays under a bare entry.
+# What is served stays under a bare entry.
 - settings: {allowedNamespaces: ["*"]}

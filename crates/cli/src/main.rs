@@ -21,7 +21,7 @@ enum Command {
     #[command(after_help = plan::EXAMPLES)]
     Plan(plan::Flags),
 
-    /// Says who serves a hostname, who else wants it, and what to mend. It writes nothing
+    /// Says who serves a hostname, who else wants it, and what to fix. It writes nothing
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Flags),
 

@@ -75,7 +75,7 @@ fn an_api_server_that_hangs_up_is_an_error_and_no_missing_crd() {
 fn each_flag_is_in_the_manual() {
     let help = String::from_utf8(controller("-h", nowhere()).stdout).unwrap();
     let flags = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
-    let rows = include_str!("../../../docs/operations.md").lines();
+    let rows = include_str!("../../../docs/reference/operations.md").lines();
     let documented = rows.filter_map(|row| row.strip_prefix("| `--")?.split('`').next());
     assert_eq!(documented.collect::<Vec<_>>(), flags.collect::<Vec<_>>());
 }

@@ -26,13 +26,13 @@ pub use check::{Check, plan};
 pub use config::Settings;
 pub use deprecated::*;
 pub use diagnostic::{
-    CertificateError, CheckFailure, ClaimWarning, Finding, NotConvergedReason, ParentMismatch,
-    Refusal, ServiceEvent, ServiceRefusal, Severity,
+    CertificateError, CheckFailure, ClaimWarning, Detachment, Finding, NotConvergedReason,
+    ParentMismatch, Refusal, ServiceEvent, ServiceRefusal, Severity,
 };
 pub use inspect::{Change, Preview, SetPreview, Verdict, Write};
 pub use k8s::{
     BadValue, Cluster, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind, LabelSelector,
-    Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName, Query, Slots,
-    named_gateways,
+    Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName, Query, RouteId,
+    Slots, named_gateways,
 };
 pub use plan::Plan;

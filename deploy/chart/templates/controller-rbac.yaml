@@ -22,7 +22,7 @@ rules:
     resources: [listenersets]
     verbs: [list, watch, create, patch, delete]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses]
+    resources: [gatewayclasses, grpcroutes, httproutes]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [namespaces]

@@ -8,7 +8,7 @@ rules:
     resources: [certificates]
     verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses, gateways, listenersets, referencegrants]
+    resources: [gatewayclasses, gateways, grpcroutes, httproutes, listenersets, referencegrants]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [namespaces, services]

@@ -10,10 +10,7 @@ rules:
     verbs: [list, watch, patch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [httproutes]
-    verbs: [list, watch, create, patch, delete]
-  - apiGroups: [gateway.networking.k8s.io]
-    resources: [grpcroutes]
-    verbs: [list, watch]
+    verbs: [create, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

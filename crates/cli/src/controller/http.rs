@@ -19,7 +19,7 @@ const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=
 pub async fn serve(listener: TcpListener, context: Arc<Context>) -> Result<()> {
     let router = Router::new()
         .route("/metrics", get(metrics))
-        // A restart mends no outage of the API server, so that is for readiness alone.
+        // A restart fixes no outage of the API server, so that is for readiness alone.
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness));
     Ok(axum::serve(listener, router.with_state(context)).await?)

@@ -30,9 +30,9 @@ pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
             let gateway = select! {
                 Some(gateway) = changes.recv() => gateway,
                 Some(ended) = workers.join_next() => {
-                    let (gateway, wakes) = ended.context("a worker crashed, which is a bug")?;
+                    let (gateway, receiver) = ended.context("a worker crashed, which is a bug")?;
                     wakers.remove(&gateway);
-                    if wakes.is_empty() {
+                    if receiver.is_empty() {
                         continue;
                     }
                     // A change came as the worker was leaving.
@@ -40,11 +40,11 @@ pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
                 }
             };
             let waker = wakers.entry(gateway).or_insert_with_key(|gateway| {
-                let (waker, wakes) = mpsc::channel(1);
+                let (waker, receiver) = mpsc::channel(1);
                 let sent = histories.remove(gateway).unwrap_or_default();
                 let worker = Worker::new(context, gateway, sent, &outbox, &permits);
                 workers.spawn(
-                    worker.run(wakes).instrument(info_span!("gateway", id = gateway.as_str())),
+                    worker.run(receiver).instrument(info_span!("gateway", id = gateway.as_str())),
                 );
                 waker
             });

@@ -1,4 +1,4 @@
-//! What Prometheus is shown. `docs/operations.md` lists it.
+//! What Prometheus is shown. `docs/reference/operations.md` lists it.
 
 use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 

@@ -1,5 +1,7 @@
 //! Finds every missing CRD and permission at the start, where the error can say what to do.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use gateway_cert_planner::{Kind, NAME};
 use k8s_openapi::api::authorization::v1::{
@@ -19,10 +21,12 @@ struct Need<'a> {
     verbs: &'static str,
     namespace: Option<&'a str>,
     name: Option<&'a str>,
+    /// The folder of `deploy/` whose role grants it.
+    role: &'static str,
 }
 
 pub async fn check(context: &Context) -> Result<()> {
-    let all = |kind, verbs| Need { kind, verbs, namespace: None, name: None };
+    let all = |kind, verbs| Need { kind, verbs, namespace: None, name: None, role: "companion" };
     let mut needs = vec![
         all(Kind::GATEWAY, "list watch patch"),
         all(Kind::GRANT, "list watch create patch delete"),
@@ -30,6 +34,8 @@ pub async fn check(context: &Context) -> Result<()> {
         all(Kind::CLASS, "list watch"),
         all(Kind::NAMESPACE, "list watch"),
         all(Kind::CERTIFICATE, "list watch"),
+        all(Kind::HTTP_ROUTE, "list watch"),
+        all(Kind::GRPC_ROUTE, "list watch"),
         Need { name: Some(&context.flags.policy), ..all(POLICIES, "list watch") },
         all(EVENTS, "list create"),
         Need {
@@ -40,15 +46,17 @@ pub async fn check(context: &Context) -> Result<()> {
     ];
     if context.flags.defaults().is_some() {
         needs.extend([
-            all(Kind::SERVICE, "list watch patch"),
-            all(Kind::HTTP_ROUTE, "list watch create patch delete"),
-            all(Kind::GRPC_ROUTE, "list watch"),
+            Need { role: "services", ..all(Kind::SERVICE, "list watch patch") },
+            Need { role: "services", ..all(Kind::HTTP_ROUTE, "create patch delete") },
         ]);
     }
     let mut faults = Vec::new();
     for need in needs {
         faults.extend(need.faults(&context.client).await.map_err(Failure::unusable)?);
     }
+    // One kind can be needed for two roles.
+    let mut seen = BTreeSet::new();
+    faults.retain(|fault| seen.insert(fault.clone()));
     ensure!(
         faults.is_empty(),
         "the cluster is not ready for the companion:\n- {}",
@@ -79,7 +87,7 @@ impl Need<'_> {
             faults.push(format!(
                 "it denies {} on {resource}{name} {scope}. Grant that, as deploy/{}/rbac.yaml does.",
                 denied.join(", "),
-                if watch::FOR_ROUTES.contains(&self.kind) { "services" } else { "companion" }
+                self.role
             ));
         }
         Ok(faults)

@@ -30,7 +30,7 @@ const GATEWAYS_PER_PAGE: u32 = 20;
 /// How often to look for a kind that the cluster lacks.
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
 
-pub const KINDS: [Kind; 7] = [
+pub const KINDS: [Kind; 9] = [
     POLICIES,
     Kind::GATEWAY,
     Kind::CLASS,
@@ -38,13 +38,14 @@ pub const KINDS: [Kind; 7] = [
     Kind::GRANT,
     Kind::LISTENER_SET,
     Kind::NAMESPACE,
+    Kind::HTTP_ROUTE,
+    Kind::GRPC_ROUTE,
 ];
-pub const FOR_ROUTES: [Kind; 3] = [Kind::SERVICE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
 /// A cluster without one of these has no such objects, until its CRD is installed.
 pub const OPTIONAL: [Kind; 2] = [Kind::LISTENER_SET, Kind::GRPC_ROUTE];
 
 pub fn kinds(flags: &Flags) -> Vec<Kind> {
-    KINDS.into_iter().chain(flags.defaults().into_iter().flat_map(|_| FOR_ROUTES)).collect()
+    KINDS.into_iter().chain(flags.defaults().map(|_| Kind::SERVICE)).collect()
 }
 
 pub async fn all(context: &Context) -> Infallible {

@@ -1,4 +1,4 @@
-//! Explanations for scripts. `docs/cli.md` has the format, whose fields keep their names and meanings.
+//! Explanations for scripts. `docs/reference/cli.md` has the format, whose fields keep their names and meanings.
 
 use anyhow::Result;
 use gateway_cert_planner::{
@@ -15,7 +15,7 @@ pub fn report(
 ) -> Result<Value> {
     let explanation = |explanation: &Explanation| {
         let (listener, secret) = explanation.server.clone().unzip();
-        let mend = explanation.broken().and_then(|link| link.mend.as_ref());
+        let fix = explanation.broken().and_then(|link| link.mend.as_ref());
         Ok(json!({
             "hostname": explanation.hostname.as_ref().map(Hostname::as_str),
             "gateway": explanation.gateway.as_ref().map(ObjectName::as_str),
@@ -23,7 +23,7 @@ pub fn report(
             "secret": secret.flatten().as_ref().map(ObjectName::as_str),
             "rivals": explanation.rivals.iter().map(plan::finding).collect::<Value>(),
             "links": explanation.links.iter().map(link).collect::<Value>(),
-            "mend": mend.map(&shell).transpose()?,
+            "mend": fix.map(&shell).transpose()?,
         }))
     };
     Ok(json!({ "explanations": explanations.iter().map(explanation).collect::<Result<Value>>()? }))

@@ -6,7 +6,7 @@ mod text;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use gateway_cert_planner::{
-    Hostname, Kind, ObjectName,
+    Hostname, ObjectName,
     explain::{Explainer, Explanation, Kubectl},
 };
 
@@ -52,7 +52,7 @@ enum Format {
 }
 
 pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
-    let input = Input::read(&source, &[Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]).await?;
+    let input = Input::read(&source).await?;
     let previews = input.all_previews()?;
     let explainer = Explainer::new(&previews, &input.settings, &input.admission, &input.objects)?;
     let explanations = match subject {

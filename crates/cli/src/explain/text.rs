@@ -25,9 +25,9 @@ pub fn page(
             page.line(PLAIN, format!("  {:19}{rival}", "also wanted"));
         }
         // With no indent, so that a here-document can be pasted.
-        if let Some(mend) = explanation.broken().and_then(|link| link.mend.as_ref()) {
-            page.line(BOLD, "To mend it, if it should be served:");
-            shell(mend)?.lines().for_each(|line| page.line(PLAIN, line));
+        if let Some(fix) = explanation.broken().and_then(|link| link.mend.as_ref()) {
+            page.line(BOLD, "To fix it, if it should be served:");
+            shell(fix)?.lines().for_each(|line| page.line(PLAIN, line));
         }
     }
     Ok(page)

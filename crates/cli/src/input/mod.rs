@@ -26,9 +26,9 @@ pub struct Input {
 }
 
 impl Input {
-    /// Reads what a plan depends on, and the objects of `more` kinds.
-    pub async fn read(source: &Source, more: &[Kind]) -> Result<Self> {
-        let kinds: Vec<_> = Kind::plan_inputs().chain(more.iter().copied()).collect();
+    /// Reads what a plan depends on.
+    pub async fn read(source: &Source) -> Result<Self> {
+        let kinds: Vec<_> = Kind::plan_inputs().collect();
         let live = if source.is_live() { Some(Live::connect(source).await?) } else { None };
         let namespace = source.namespace.as_deref().or(live.as_ref().map(Live::namespace));
         let manifests = files::read(source, &kinds, namespace.unwrap_or("default"))?;

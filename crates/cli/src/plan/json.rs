@@ -1,4 +1,4 @@
-//! The plan for scripts. `docs/cli.md` has the format, whose fields keep their names and meanings.
+//! The plan for scripts. `docs/reference/cli.md` has the format, whose fields keep their names and meanings.
 
 use gateway_cert_planner::{Change, Finding, ObjectName, Preview, Slots, Verdict};
 use serde_json::{Value, json};

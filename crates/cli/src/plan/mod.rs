@@ -57,7 +57,7 @@ enum Failure {
 }
 
 pub async fn run(flags: Flags) -> Result<Exit> {
-    let mut input = Input::read(&flags.source, &[]).await?;
+    let mut input = Input::read(&flags.source).await?;
     if flags.assume_issued {
         input.objects.issue();
     }

@@ -150,7 +150,7 @@ fn a_subject_may_be_typed_in_many_ways() {
 
 #[test]
 fn each_flag_is_in_the_manual() {
-    let manual = include_str!("../../../../docs/cli.md");
+    let manual = include_str!("../../../../docs/reference/cli.md");
     for command in ["plan", "explain"] {
         let (_, help, _) = run(&format!("{command} -h"), &[]);
         let options = help.lines().filter(|line| line.trim().starts_with('-'));

@@ -3,6 +3,7 @@
 
 mod golden;
 mod input;
+mod ownership;
 
 use std::{
     fs::{self, File},

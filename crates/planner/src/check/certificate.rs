@@ -6,7 +6,7 @@ use crate::{
     config::{Layers, Settings},
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Metadata, ObjectName},
-    plan::{History, PlanInputs},
+    plan::{PlanInputs, StoredState, evaluate},
 };
 
 /// Each Gateway costs a plan, and an annotation has room for thousands.
@@ -21,18 +21,19 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
     let metadata = Metadata::of(object);
     let label = |key: &str| metadata.label(key);
     if let Some(selector) = settings.certificate_selector.as_ref().filter(|it| !it.matches(label)) {
-        return vec![flawed(
+        return vec![error_on(
             first,
             &certificate,
             CertificateError::NotSelected(selector.as_str().to_owned()),
         )];
     }
     // Waiting for issuance is no fault, and would hide the refusals that come after it.
-    let certificate = Certificate { issued: true, ..certificate };
-    evaluate(&certificate, &named, settings, cluster).unwrap_or_else(|unchecked| vec![unchecked])
+    let certificate = Certificate { issued: true, has_status: false, ..certificate };
+    ask_gateways(&certificate, &named, settings, cluster)
+        .unwrap_or_else(|unchecked| vec![unchecked])
 }
 
-fn evaluate(
+fn ask_gateways(
     certificate: &Certificate,
     named: &[ObjectName],
     settings: &Settings,
@@ -43,7 +44,7 @@ fn evaluate(
         Gateway::list(cluster, |id| named.contains(id)).map_err(unchecked(Kind::GATEWAY))?;
     let missing = named.iter().filter(|id| gateways.iter().all(|gateway| gateway.id != **id));
     let mut findings: Vec<_> =
-        missing.map(|id| flawed(id, certificate, CertificateError::GatewayNotFound)).collect();
+        missing.map(|id| error_on(id, certificate, CertificateError::GatewayNotFound)).collect();
     if gateways.is_empty() {
         return Ok(findings);
     }
@@ -61,7 +62,7 @@ fn evaluate(
         let Ok(layers) = Layers::read(settings, gateway) else { continue };
         let claimants = all.iter().filter(|(_, named)| named.contains(&gateway.id));
         let claimants = claimants.map(|&(claimant, _)| claimant.clone());
-        let hearing = PlanInputs::new(
+        let mut inputs = PlanInputs::load(
             (gateway, gateway),
             &layers,
             claimants.collect(),
@@ -69,16 +70,21 @@ fn evaluate(
             &mut findings,
         )
         .map_err(Finding::for_check)?;
-        let history = History::of(gateway.managed(), gateway.namespace(), hearing.options.port);
-        let heard = hearing.findings(&history);
-        let own = heard.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
+        let stored = StoredState::new(
+            &gateway.id,
+            inputs.options.port,
+            gateway.managed(),
+            &inputs.sets.attached,
+        );
+        let (.., found) = evaluate(&mut inputs, &stored, cluster, &mut findings);
+        let own = found.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
         findings.extend(own.map(|finding| on(&gateway.id, finding)));
     }
     Ok(findings)
 }
 
-fn flawed(gateway: &ObjectName, certificate: &Certificate, flaw: CertificateError) -> Finding {
-    on(gateway, Finding::Flawed { certificate: certificate.id.clone(), flaw })
+fn error_on(gateway: &ObjectName, certificate: &Certificate, error: CertificateError) -> Finding {
+    on(gateway, Finding::of_certificate(&certificate.id, error))
 }
 
 fn on(gateway: &ObjectName, finding: Finding) -> Finding {

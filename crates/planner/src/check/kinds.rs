@@ -1,7 +1,7 @@
 //! The kinds that admission may list.
 
 use super::vendor::{cfgate, f5};
-use crate::k8s::Kind;
+use crate::k8s::{Kind, ROUTE_KINDS};
 
 impl Kind {
     /// Gateways, and each kind that the plan for one, or a vendor's check, may list.
@@ -14,6 +14,10 @@ impl Kind {
             Self::LISTENER_SET,
             Self::NAMESPACE,
         ];
-        core.into_iter().chain([f5::PARAMETERS, cfgate::TUNNELS, cfgate::ACCESS_POLICIES])
+        core.into_iter().chain(ROUTE_KINDS).chain([
+            f5::PARAMETERS,
+            cfgate::TUNNELS,
+            cfgate::ACCESS_POLICIES,
+        ])
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Profile {
 pub(crate) enum TlsHandling {
     /// From the Secrets of the listener that matches the hostname.
     ByListener,
+    /// From all Secrets of the Gateway, by the names inside them.
+    ByContents,
     /// It serves none, since TLS ends before traffic reaches it.
     EndsAtEdge,
 }
@@ -62,6 +64,7 @@ const ALL: [&Profile; 6] = [
         controller: "traefik.io/gateway-controller",
         // One missing Secret marks the whole Gateway as not accepted.
         wait_for_issuance: true,
+        tls: TlsHandling::ByContents,
         ..STANDARD
     },
     &Profile {

@@ -1,7 +1,7 @@
 //! What is wrong with a Certificate, or with one of its claims.
 
 use super::reason::Reason;
-use crate::k8s::{BadValue, Hostname, HostnameFault, ObjectName};
+use crate::k8s::{BadValue, Hostname, HostnameFault, ListenerId, NotAttached, ObjectName, RouteId};
 
 /// A fault in a Certificate, whichever hostnames it claims.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,8 @@ pub enum CertificateError {
     BadRoutes(BadValue),
     /// Its `layout` annotation has a value that is not for a Certificate to choose.
     BadLayout(BadValue),
+    /// Its `detach-routes` annotation is neither true nor false.
+    BadDetachRoutes(BadValue),
     /// This annotation behind our prefix means nothing on a Certificate.
     UnknownAnnotation(String),
     /// The Gateway that it names does not exist.
@@ -66,6 +68,31 @@ pub enum Refusal {
     Whole { hostname: Hostname, reason: &'static str },
     /// The implementation serves no certificates.
     TlsEndsAtEdge,
+    /// The data plane would serve every name in its Secret, and this one is refused.
+    SecretHasRefusedName { hostname: Hostname, reason: &'static str },
+    /// This ListenerSet serves the hostname for a tenant's Certificate.
+    ServedInSet(ObjectName),
+    /// Its wildcard would take this hostname from the listener where that Certificate serves it.
+    WouldShadow { hostname: String, certificate: ObjectName },
+    /// A route of another namespace holds this hostname, which is the claim's or overlaps it.
+    TakenByRoute { route: Box<RouteId>, hostname: String },
+    /// The hostname is served elsewhere, and no ReferenceGrant opens this Secret to the Gateway yet.
+    AwaitsGrant(ObjectName),
+    /// A route would stop getting its traffic.
+    RouteWouldDetach(Box<Detachment>),
+    /// A route may be in its way, and the routes could not be listed.
+    RoutesUnknown,
+}
+
+/// A route that does not attach to the listener which would get its hostname.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Detachment {
+    pub(crate) route: RouteId,
+    pub(crate) listener: ListenerId,
+    pub(crate) port: u16,
+    pub(crate) cause: NotAttached,
+    /// It is the route of a Service, which has no `parentRefs` to edit.
+    pub(crate) is_generated: bool,
 }
 
 /// What there is to know about a claim that has its listener.
@@ -87,9 +114,9 @@ pub enum ClaimWarning {
     SetsNotAllowed,
     /// This ListenerSet has the hostname too, and goes before its own.
     Outranked(ObjectName),
-    /// It stays on the Gateway, since in a ListenerSet it would be refused for this wildcard.
+    /// It stays where it is, since a new listener would be refused for this wildcard.
     UnderWildcard(String),
-    /// It stays on the Gateway, since in a ListenerSet it would lose to this local Certificate.
+    /// This Certificate lists the hostname too, in a Secret of the shared listener.
     Wanted(ObjectName),
     /// It stays in the shared listener, whose hostnames would not fit on the Gateway singly.
     NoRoom,
@@ -97,6 +124,12 @@ pub enum ClaimWarning {
     LastListener,
     /// The implementation serves no certificates, and the listener was there first.
     TlsEndsAtEdge,
+    /// As [`Self::Wanted`], where the other Certificate's claim is the stronger.
+    AlsoClaimedBy(ObjectName),
+    /// It keeps its own listener, since in the shared one it would lose its traffic to this listener.
+    MoreSpecificListener(String),
+    /// It stays as it is, since the change that is due would be refused.
+    Unchanged(Refusal),
 }
 
 impl CertificateError {
@@ -108,9 +141,10 @@ impl CertificateError {
             Self::NoDnsNames => Reason::NoDNSNames,
             Self::TooManyNames(_) => Reason::ListenerLimit,
             Self::BadHostname(..) => Reason::InvalidHostname,
-            Self::BadRoutes(_) | Self::BadLayout(_) | Self::UnknownAnnotation(_) => {
-                Reason::InvalidAnnotation
-            }
+            Self::BadRoutes(_)
+            | Self::BadLayout(_)
+            | Self::BadDetachRoutes(_)
+            | Self::UnknownAnnotation(_) => Reason::InvalidAnnotation,
             Self::GatewayNotFound => Reason::GatewayNotFound,
             Self::NotSelected(_) => Reason::NotSelected,
         }
@@ -118,21 +152,56 @@ impl CertificateError {
 }
 
 impl Refusal {
+    pub(crate) fn awaits_grant(&self) -> bool {
+        matches!(self, Self::AwaitsGrant(_))
+    }
+
+    /// These never reject a Certificate, so that `checks: deny` accepts all that 0.1.0 accepted. A
+    /// refused Secret has a hostname with a refusal of its own, which may.
+    pub(super) fn only_warns(&self) -> bool {
+        matches!(
+            self,
+            Self::Whole { .. }
+                | Self::SecretHasRefusedName { .. }
+                | Self::ServedInSet(_)
+                | Self::WouldShadow { .. }
+                | Self::TakenByRoute { .. }
+        )
+    }
+
     pub(crate) fn reason(&self) -> Reason {
         match self {
             Self::NamespaceNotAllowed => Reason::NamespaceNotAllowed,
             Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
-            Self::TakenByListener(_) | Self::TakenByCertificate(_) | Self::TakenBySet(_) => {
-                Reason::HostnameTaken
-            }
+            Self::TakenByListener(_)
+            | Self::TakenByCertificate(_)
+            | Self::TakenBySet(_)
+            | Self::ServedInSet(_)
+            | Self::WouldShadow { .. }
+            | Self::TakenByRoute { .. } => Reason::HostnameTaken,
+            Self::RouteWouldDetach(_) => Reason::RoutesWouldDetach,
+            Self::AwaitsGrant(_) => Reason::MissingReferenceGrant,
+            Self::RoutesUnknown => Reason::LookupFailed,
             Self::PortConflict { .. } | Self::CatchAll { .. } => Reason::PortConflict,
             Self::NotIssued => Reason::NotIssued,
             Self::GatewayFull | Self::NamespaceFull { .. } | Self::SecretsFull => {
                 Reason::ListenerLimit
             }
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
-            Self::Whole { reason, .. } => Reason::parse(reason).unwrap_or(Reason::HostnameTaken),
+            Self::Whole { reason, .. } | Self::SecretHasRefusedName { reason, .. } => {
+                Reason::parse(reason).unwrap_or(Reason::HostnameTaken)
+            }
             Self::TlsEndsAtEdge => Reason::TLSEndsAtEdge,
+        }
+    }
+}
+
+/// The warning for a served claim whose change is refused.
+impl From<Refusal> for ClaimWarning {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::UnderWildcard(wildcard) => Self::UnderWildcard(wildcard),
+            other => Self::Unchanged(other),
         }
     }
 }
@@ -146,7 +215,11 @@ impl ClaimWarning {
             Self::Shadows { .. } => Reason::ShadowsListener,
             Self::IssuedTwice { .. } => Reason::DuplicateCertificate,
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
-            Self::Outranked(_) | Self::Wanted(_) => Reason::HostnameTaken,
+            Self::Outranked(_)
+            | Self::Wanted(_)
+            | Self::AlsoClaimedBy(_)
+            | Self::MoreSpecificListener(_) => Reason::HostnameTaken,
+            Self::Unchanged(refusal) => refusal.reason(),
             Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
             Self::NoRoom => Reason::ListenerLimit,
             Self::LastListener => Reason::LastListener,

@@ -19,7 +19,9 @@ pub enum Finding {
     GrantsUnlisted(LookupError),
     /// Another kind that decides a listener could not be listed, so the managed listeners stay.
     Unlisted { kind: Kind, error: LookupError },
-    /// Such a kind may not be listed, so the plan is made as if the cluster had none.
+    /// A kind that decides which routes attach could not be listed, so claims that may affect one wait.
+    RoutesUnlisted { kind: Kind, error: LookupError },
+    /// A kind that decides a listener may not be listed, so the plan is made as if the cluster had none.
     Forbidden { kind: Kind, error: LookupError },
     /// A kind that a check needs could not be listed.
     Unchecked { kind: Kind, error: LookupError },
@@ -42,7 +44,7 @@ pub enum Finding {
     /// A check failed.
     Remark(CheckFailure),
     /// What the companion reports to an exposed Service.
-    Service { service: ObjectName, event: ServiceEvent },
+    Service { service: ObjectName, event: Box<ServiceEvent> },
     /// What a Gateway says, for the writer of another object.
     On { gateway: ObjectName, finding: Box<Finding> },
     /// How many findings of each reason did not fit in the answer.
@@ -50,7 +52,7 @@ pub enum Finding {
 
     /// Rejects: an option annotation of the Gateway has a bad value.
     BadAnnotation { annotation: String, bad: BadValue },
-    /// Rejects: the manual listeners leave no room for the held hostnames.
+    /// Rejects: the manual listeners leave no room for the served hostnames.
     NoRoom { manual: usize, held: usize },
     /// Rejects: the request holds nothing that can be read as a Gateway, or no request at all.
     InvalidRequest { cause: String },
@@ -97,6 +99,23 @@ pub enum NotConvergedReason {
 }
 
 impl Finding {
+    /// The Certificate, hostname and Secret of a claim that waits for nothing but a grant.
+    pub(crate) fn awaited_grant(&self) -> Option<(&ObjectName, &Hostname, &ObjectName)> {
+        match self {
+            Self::Refused { certificate, hostname, refusal: Refusal::AwaitsGrant(secret) }
+            | Self::Served {
+                certificate,
+                hostname,
+                caveat: ClaimWarning::Unchanged(Refusal::AwaitsGrant(secret)),
+            } => Some((certificate, hostname, secret)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn of_certificate(certificate: &ObjectName, error: CertificateError) -> Self {
+        Self::Flawed { certificate: certificate.clone(), flaw: error }
+    }
+
     /// The word that starts its line, for people to look up and for scripts to match.
     pub fn reason(&self) -> &'static str {
         self.reason_code().as_str()
@@ -106,10 +125,12 @@ impl Finding {
     pub fn severity(&self) -> Severity {
         let most = match self {
             Self::On { finding, .. } => return finding.severity(),
+            Self::Served { caveat: ClaimWarning::AlsoClaimedBy(_), .. } => Severity::Error,
+            Self::Refused { refusal, .. } if refusal.only_warns() => Severity::Warning,
             Self::Served { .. }
             | Self::Service { .. }
             | Self::UnknownAnnotation { .. }
-            | Self::Flawed { flaw: CertificateError::UnknownAnnotation(_), .. }
+            | Self::Flawed { flaw: CertificateError::UnknownAnnotation(_) | CertificateError::BadDetachRoutes(_), .. }
             // The settings may be the cause, and then the writer is not at fault.
             | Self::Remark(CheckFailure::SelectorsUnsupported) => Severity::Warning,
             _ => Severity::Error,
@@ -122,6 +143,7 @@ impl Finding {
             Self::CertificatesUnlisted(_)
             | Self::GrantsUnlisted(_)
             | Self::Unlisted { .. }
+            | Self::RoutesUnlisted { .. }
             | Self::Forbidden { .. }
             | Self::Unchecked { .. } => Reason::LookupFailed,
             Self::ListenerRemoved { .. }
@@ -186,7 +208,10 @@ impl Finding {
     /// Whether a Certificate is denied some or all of what it asks for.
     pub fn is_refusal(&self) -> bool {
         match self {
-            Self::Flawed { flaw, .. } => !matches!(flaw, CertificateError::UnknownAnnotation(_)),
+            Self::Flawed { flaw, .. } => !matches!(
+                flaw,
+                CertificateError::UnknownAnnotation(_) | CertificateError::BadDetachRoutes(_)
+            ),
             other => matches!(other, Self::Refused { .. }),
         }
     }

@@ -10,7 +10,7 @@ mod warnings;
 mod wording;
 
 pub use check::{CheckFailure, ParentMismatch};
-pub use claim::{CertificateError, ClaimWarning, Refusal};
+pub use claim::{CertificateError, ClaimWarning, Detachment, Refusal};
 pub(crate) use errors::unless_forbidden;
 pub use finding::{Finding, NotConvergedReason};
 pub(crate) use reason::Reason;

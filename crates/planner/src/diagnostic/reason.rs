@@ -1,7 +1,5 @@
 //! The reasons, each with its severity. Scripts match on their names, which must never change.
 
-// defines: Reason
-
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -63,6 +61,7 @@ reasons! {
     NotConverged: Warning,
     ParametersNotFound: Warning,
     ReferenceGrantFailed: Warning,
+    RoutesWouldDetach: Warning,
     ShadowsListener: Warning,
     TunnelNotFound: Warning,
 

@@ -9,7 +9,7 @@ use crate::k8s::{BadValue, Hostname, Kind, ListenerId, ObjectName};
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum ServiceEvent {
     /// Its route is stored, and names this listener.
-    Reconciled { route: ObjectName, hostname: Hostname, listener: ListenerId },
+    Reconciled { route: ObjectName, hostname: Hostname, listener: Box<ListenerId> },
     /// This route of the Service was deleted.
     RouteDeleted(ObjectName),
     /// Its route, its grant or its finalizer could not be written.
@@ -22,6 +22,8 @@ pub enum ServiceEvent {
     Refused { hostname: Hostname, refusal: ServiceRefusal },
     /// Its route has no consent, and stays because it was there first.
     Adopted,
+    /// Its route stays, though this namespace has a listener or a Secret for the hostname.
+    Shadowed(String),
     /// Its route names this listener, which does not take it.
     NotAttached(String),
 }
@@ -52,6 +54,7 @@ impl ServiceEvent {
             | Self::GatewayNotFound
             | Self::Refused { .. } => Reason::HTTPRouteFailed,
             Self::Adopted => Reason::NamespaceNotAllowed,
+            Self::Shadowed(_) => Reason::HostnameTaken,
             Self::NotAttached(_) => Reason::NoMatchingListener,
         }
     }

@@ -54,6 +54,7 @@ impl Finding {
             Self::CertificatesUnlisted(_)
             | Self::GrantsUnlisted(_)
             | Self::Unlisted { .. }
+            | Self::RoutesUnlisted { .. }
             | Self::Forbidden { .. }
             | Self::Unchecked { .. } => Urgency::Lookup,
             Self::ListenerRemoved { .. }

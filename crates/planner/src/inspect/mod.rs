@@ -2,6 +2,7 @@
 
 mod change;
 pub mod explain;
+mod granted;
 mod preview;
 
 pub use change::{Change, SetPreview};

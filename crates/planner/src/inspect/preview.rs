@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, ptr};
 
 use serde_json::{Value, json};
 
-use super::change::{Change, SetPreview};
+use super::{
+    change::{Change, SetPreview},
+    granted::WithGrants,
+};
 use crate::{
     config::Settings,
     diagnostic::{ClaimWarning, Finding},
@@ -90,7 +93,23 @@ impl<'a> Preview<'a> {
         let planned = match &gateway {
             Some(Ok(gateway)) => {
                 let old = stored.as_ref().filter(|_| !write.is_some_and(Write::is_first));
-                dry_run::write(gateway, old, &claimants, settings, cluster)?
+                let first = dry_run::write(gateway, old, &claimants, settings, cluster)?;
+                // A change that waits only for the companion's grant is shown as made.
+                let waiting = first.iter().flat_map(Plan::awaiting_grants);
+                let grants: Vec<_> = waiting
+                    .map(|(certificate, secret)| grant_manifest(id, certificate, secret))
+                    .collect();
+                if grants.is_empty() {
+                    first
+                } else {
+                    dry_run::write(
+                        gateway,
+                        old,
+                        &claimants,
+                        settings,
+                        &WithGrants { cluster, grants },
+                    )?
+                }
             }
             Some(Err(unreadable)) => Err(Finding::clone(unreadable)),
             None => Ok(dry_run::without_gateway(&claimants)),

@@ -11,6 +11,7 @@ pub(crate) const GATEWAY_NAME: &str = "gateway-name";
 pub(crate) const GATEWAY_NAMESPACE: &str = "gateway-namespace";
 pub(crate) const ALLOWED_NAMESPACES: &str = "allowed-namespaces";
 pub(crate) const ALLOWED_ROUTES: &str = "allowed-routes";
+pub(crate) const DETACH_ROUTES: &str = "detach-routes";
 pub(crate) const LAYOUT: &str = "layout";
 pub(crate) const MAX_LISTENERS_PER_NAMESPACE: &str = "max-listeners-per-namespace";
 pub(crate) const PORT: &str = "port";

@@ -30,6 +30,8 @@ pub(crate) struct Certificate {
     pub created: Option<String>,
     /// `Ready=True` at the current generation.
     pub issued: bool,
+    /// Whether cert-manager has reported on it at all.
+    pub has_status: bool,
     pub request: Result<Request, SpecError>,
 }
 
@@ -157,9 +159,11 @@ impl Certificate {
             return None;
         }
         let id = ObjectName::new(&metadata.namespace, &metadata.name);
+        let status = decode::<Status>(status).filter(|status| !status.conditions.is_empty());
         Some(Self {
             request: request(&id, decode(spec)),
-            issued: decode::<Status>(status).is_some_and(|s| s.is_ready_at(metadata.generation)),
+            has_status: status.is_some(),
+            issued: status.is_some_and(|s| s.is_ready_at(metadata.generation)),
             id,
             uid: metadata.uid,
             annotations: metadata.annotations,

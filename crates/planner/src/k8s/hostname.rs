@@ -1,6 +1,6 @@
 //! Hostnames that a listener can carry.
 
-use std::{net::Ipv6Addr, str::FromStr};
+use std::{iter, net::Ipv6Addr, str::FromStr};
 
 use super::name::{MAX_LABEL, MAX_SUBDOMAIN, is_label};
 
@@ -40,6 +40,11 @@ impl Hostname {
     pub(crate) fn falls_under(&self, wildcard: &str) -> bool {
         let suffix = wildcard.strip_prefix('*');
         suffix.is_some_and(|suffix| self.0.ends_with(suffix)) && self.0 != wildcard
+    }
+
+    /// It, and then each wildcard that it falls under.
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = String> {
+        iter::once(self.0.clone()).chain(self.wildcards_above())
     }
 
     /// Each wildcard that it falls under, the most specific first.

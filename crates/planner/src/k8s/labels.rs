@@ -13,5 +13,7 @@ pub(crate) const SERVICE_ANNOTATION: &str = "gateway-cert-operator.io/for-servic
 /// On those too: the Gateway that the Service named. An earlier release would delete a grant that
 /// had [`GATEWAY_ANNOTATION`] and opened no Secret.
 pub(crate) const VIA_ANNOTATION: &str = "gateway-cert-operator.io/via-gateway";
+/// On its routes: the `section-name` of a Service that has one. Such a route follows no other listener.
+pub(crate) const SECTION_ANNOTATION: &str = "gateway-cert-operator.io/section-name";
 /// The listeners for which cert-manager creates no Certificate.
 pub(crate) const IGNORE_LISTENERS: &str = "cert-manager.io/ignore-tls-listeners";

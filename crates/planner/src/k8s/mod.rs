@@ -25,12 +25,12 @@ mod name;
 mod namespace;
 mod reference;
 mod route;
-pub(crate) mod section;
+mod section;
 mod selector;
 mod service;
 
 pub(crate) use annotation::{
-    ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, LAYOUT,
+    ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, LAYOUT,
     MAX_LISTENERS_PER_NAMESPACE, PORT, PREFIX,
 };
 pub use bad_value::BadValue;
@@ -45,7 +45,7 @@ pub(crate) use grant::{GrantSpec, ReferenceGrant};
 pub use hostname::{Hostname, HostnameFault};
 pub use kind::Kind;
 pub use labels::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
-pub(crate) use labels::{IGNORE_LISTENERS, SERVICE_ANNOTATION, VIA_ANNOTATION};
+pub(crate) use labels::{IGNORE_LISTENERS, SECTION_ANNOTATION, SERVICE_ANNOTATION, VIA_ANNOTATION};
 pub use listener::{Listener, Slots};
 pub(crate) use listener::{MANAGED_PREFIX, MAX_LISTENERS, MAX_SECRETS, RouteKind, SHARED_NAME};
 pub(crate) use listener_set::{ListenerSet, StoredSet};
@@ -54,8 +54,9 @@ pub use name::ObjectName;
 pub(crate) use name::{MAX_LABEL, MAX_SUBDOMAIN, cut, is_label, is_subdomain};
 pub(crate) use namespace::{NamespaceScope, Namespaces};
 pub(crate) use reference::{Reference, SECRET};
-pub(crate) use route::{Route, RouteSpec};
+pub use route::RouteId;
+pub(crate) use route::{ROUTE_KINDS, Route, RouteSpec};
+pub(crate) use section::Section;
 pub use section::{ListenerId, NotAttached};
-pub(crate) use section::{Section, most_specific};
 pub use selector::LabelSelector;
 pub(crate) use service::Service;

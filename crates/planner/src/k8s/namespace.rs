@@ -90,6 +90,8 @@ impl NamespaceScope {
 }
 
 impl Namespaces {
+    pub const NONE: &Self = &Self(BTreeMap::new());
+
     /// Asks `cluster` only if one of `scopes` needs the labels.
     pub fn list_for<'a>(
         scopes: impl IntoIterator<Item = &'a NamespaceScope>,

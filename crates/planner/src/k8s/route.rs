@@ -16,7 +16,9 @@ use super::{
 };
 
 /// The kinds that attach to an HTTPS listener.
-const KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
+pub(crate) const ROUTE_KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
+/// cert-manager's label on the route of an HTTP-01 challenge.
+const SOLVER_LABEL: &str = "acme.cert-manager.io/http01-solver";
 
 #[derive(Deserialize)]
 pub(crate) struct Route {
@@ -55,6 +57,13 @@ struct ParentStatus {
     conditions: Vec<Condition>,
 }
 
+/// Names an HTTPRoute or a GRPCRoute.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RouteId {
+    pub(crate) kind: Kind,
+    pub(crate) id: ObjectName,
+}
+
 fn http() -> Kind {
     Kind::HTTP_ROUTE
 }
@@ -65,15 +74,39 @@ impl Route {
         Self::deserialize(json).ok()
     }
 
-    /// Those of each kind that is installed.
+    /// Those of each kind that is installed, with their status, in order of name.
     pub fn list(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
-        let fields = &["spec.hostnames", "spec.parentRefs", "spec.rules.backendRefs", "status"];
         let mut routes = Vec::new();
-        for kind in KINDS {
-            routes.extend(kind.list(cluster, fields)?.into_iter().map(|it| Self { kind, ..it }));
+        for kind in ROUTE_KINDS {
+            routes.extend(Self::select(kind, &["spec", "status"], cluster)?);
         }
         routes.sort_by_cached_key(Self::id);
         Ok(routes)
+    }
+
+    /// Those of one `kind`, with no more than admission reads.
+    pub fn list_kind(kind: Kind, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        Self::select(
+            kind,
+            &["spec.hostnames", "spec.parentRefs", "spec.rules.backendRefs"],
+            cluster,
+        )
+    }
+
+    fn select(
+        kind: Kind,
+        fields: &[&str],
+        cluster: &dyn Cluster,
+    ) -> Result<Vec<Self>, LookupError> {
+        Ok(kind.list(cluster, fields)?.into_iter().map(|it| Self { kind, ..it }).collect())
+    }
+
+    pub fn typed_id(&self) -> RouteId {
+        RouteId { kind: self.kind, id: self.id() }
+    }
+
+    pub fn is_acme_challenge(&self) -> bool {
+        self.metadata.label(SOLVER_LABEL) == Some("true")
     }
 
     pub fn id(&self) -> ObjectName {

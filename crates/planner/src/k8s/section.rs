@@ -98,16 +98,3 @@ impl ListenerId {
         Reference::to_section(self.kind, &self.parent, &self.name)
     }
 }
-
-/// The one that Gateway API gives `hostname` to. Of two that match alike, `prefer` decides, and
-/// then the order of `sections`, in which a Gateway's come before those of its ListenerSets.
-pub(crate) fn most_specific<'a>(
-    sections: impl IntoIterator<Item = Section<'a>>,
-    hostname: &Hostname,
-    prefer: impl Fn(Section) -> bool,
-) -> Option<Section<'a>> {
-    let ranked = sections
-        .into_iter()
-        .filter_map(|section| Some(((section.specificity(hostname)?, prefer(section)), section)));
-    ranked.min_by_key(|(rank, _)| std::cmp::Reverse(*rank)).map(|(_, section)| section)
-}

@@ -1,34 +1,40 @@
-//! What a plan keeps of a claim that won.
+//! What a plan keeps of a claim that is served.
 
-use crate::k8s::{Hostname, Kind, Listener, ListenerSet, ObjectName, Section};
+use super::ownership::{Owner, Place};
+use crate::k8s::{Hostname, Listener, ListenerSet, ObjectName};
 
-/// A claim that won, with the listener that serves it after this write.
+/// A claim, with the listener that serves it after this write.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Accepted {
     pub certificate: ObjectName,
     pub hostname: Hostname,
+    pub place: Place,
     pub listener: Listener,
-    /// The ListenerSet that has `listener`, unless the Gateway does.
-    pub set: Option<ObjectName>,
-    /// That ListenerSet is not ours, and serves it already.
-    pub by_hand: bool,
     pub secret: ObjectName,
     pub adopted: bool,
-    /// The name of the Gateway's listener that served it before.
+    /// The name of the Gateway's managed listener that served it before.
     pub was: Option<String>,
     pub is_new: bool,
 }
 
 impl Accepted {
-    pub fn section<'a>(&'a self, gateway: &'a ObjectName) -> Section<'a> {
-        let (kind, parent) =
-            self.set.as_ref().map_or((Kind::GATEWAY, gateway), |set| (Kind::LISTENER_SET, set));
-        Section { kind, parent, listener: &self.listener }
+    pub fn owner(&self) -> Owner {
+        Owner {
+            namespace: self.certificate.namespace().into(),
+            place: self.place.clone(),
+            listener: self.listener.clone(),
+            certificate: Some(self.certificate.clone()),
+        }
     }
 
-    /// A ListenerSet is beside its Secret, and so needs none.
+    /// Whether a managed listener of the Gateway itself serves it.
+    pub fn is_on_managed_listener(&self) -> bool {
+        matches!(self.place, Place::Listener | Place::Shared)
+    }
+
+    /// A ListenerSet is beside its Secret, and a manual listener's grant is its writer's business.
     pub fn needs_grant(&self, gateway: &ObjectName) -> bool {
-        self.set.is_none() && self.certificate.namespace() != gateway.namespace()
+        self.is_on_managed_listener() && self.certificate.namespace() != gateway.namespace()
     }
 
     /// Whether a Gateway with these `listeners` and `sets`, in order of name, serves it as planned.
@@ -42,12 +48,12 @@ impl Accepted {
         let shares = |stored: &Listener| {
             stored.is_shared() && stored.secrets(gateway.namespace()).any(|it| it == self.secret)
         };
-        match &self.set {
-            Some(_) if self.by_hand => true,
-            Some(id) => ListenerSet::find(sets, id)
+        match &self.place {
+            Place::ManualSet(_) => true,
+            Place::Set(id) => ListenerSet::find(sets, id)
                 .is_some_and(|set| set.listeners.contains(&self.listener)),
-            None if self.listener.is_shared() => listeners.iter().any(shares),
-            None => listeners.contains(&self.listener),
+            Place::Shared => listeners.iter().any(shares),
+            Place::Listener | Place::Manual => listeners.contains(&self.listener),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{accepted::Accepted, ownership::History};
+use super::{accepted::Accepted, stored::StoredState};
 use crate::{
     diagnostic::Finding,
     k8s::{Gateway, Listener, ListenerSet},
@@ -10,8 +10,8 @@ use crate::{
 
 #[derive(Default)]
 pub(crate) struct Managed {
-    /// Those that carry on what history serves.
-    held: Vec<Listener>,
+    /// Those that carry on what the stored Gateway serves.
+    carried: Vec<Listener>,
     new: Vec<Listener>,
     /// The claims behind them. A listener that is merely kept has none.
     pub accepted: Vec<Accepted>,
@@ -19,20 +19,21 @@ pub(crate) struct Managed {
 }
 
 impl Managed {
-    pub fn seated(accepted: Vec<Accepted>, sets: Vec<ListenerSet>) -> Self {
-        let (mut held, mut new, mut names) = (Vec::new(), Vec::new(), BTreeSet::new());
-        // Held claims come first, so the shared listener counts as held if any of its claims is.
-        for claim in
-            accepted.iter().filter(|it| it.set.is_none() && names.insert(it.listener.name()))
-        {
-            if claim.was.is_some() { &mut held } else { &mut new }.push(claim.listener.clone());
-        }
-        Self { held, new, accepted, sets }
+    pub fn of(accepted: Vec<Accepted>, sets: Vec<ListenerSet>) -> Self {
+        let on_gateway = accepted.iter().filter(|claim| claim.is_on_managed_listener());
+        // The shared listener is carried over if any of its claims is.
+        let (stored, fresh): (Vec<_>, Vec<_>) = on_gateway.partition(|claim| claim.was.is_some());
+        let mut names = BTreeSet::new();
+        let [carried, new] = [stored, fresh].map(|claims| {
+            let listeners = claims.into_iter().map(|claim| &claim.listener);
+            listeners.filter(|it| names.insert(it.name())).cloned().collect()
+        });
+        Self { carried, new, accepted, sets }
     }
 
-    /// For when the claims are unknown: all of history that the manual listeners leave standing.
+    /// For when the claims are unknown: all stored listeners that the manual listeners leave standing.
     /// A write that `withdraws` consent loses the foreign ones even so, or the next would adopt them.
-    pub fn kept(gateway: &Gateway, history: &History, withdraws: bool) -> Self {
+    pub fn unchanged(gateway: &Gateway, stored: &StoredState, withdraws: bool) -> Self {
         let stands = |listener: &&Listener| gateway.manual_conflict(listener.binding()).is_none();
         let kept = |listener: &Listener| {
             if withdraws {
@@ -41,49 +42,53 @@ impl Managed {
                 Some(listener.clone())
             }
         };
-        let held = history.listeners.iter().copied().filter(stands).filter_map(kept).collect();
-        Self { held, ..Self::default() }
+        let carried = stored.listeners.iter().copied().filter(stands).filter_map(kept).collect();
+        Self { carried, ..Self::default() }
     }
 
-    pub fn held(&self) -> usize {
-        self.held.len()
+    pub fn carried(&self) -> usize {
+        self.carried.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.held.is_empty() && self.new.is_empty()
+        self.carried.is_empty() && self.new.is_empty()
     }
 
     /// Whether `listener` carries on in another form.
     pub fn changes(&self, listener: &Listener) -> bool {
-        self.held.iter().any(|held| held.name() == listener.name() && held != listener)
+        self.carried.iter().any(|carried| carried.name() == listener.name() && carried != listener)
     }
 
     pub fn keep_last(&mut self, last: &Listener) -> Finding {
-        self.held.push(last.clone());
+        self.carried.push(last.clone());
         Finding::LastListener { listener: Box::new(last.clone()) }
     }
 
     /// One finding for each managed listener, stored or just written, that is gone. A new listener
     /// that reuses a stored one's name is someone else's, and hides no removal.
-    pub fn removals(&self, gateway: &Gateway, history: &History) -> Vec<Finding> {
+    pub fn removals(&self, gateway: &Gateway, stored: &StoredState) -> Vec<Finding> {
         let is_new = |listener: &Listener| self.new.iter().any(|new| new.name() == listener.name());
         let written = gateway.managed().filter(|listener| !is_new(listener));
-        let shared = self.held.iter().chain(&self.new).find(|listener| listener.is_shared());
-        let mut seen: BTreeSet<_> = self.held.iter().chain(shared).map(Listener::name).collect();
-        let candidates = history.listeners.iter().copied().chain(written);
+        let shared = self.carried.iter().chain(&self.new).find(|listener| listener.is_shared());
+        let mut seen: BTreeSet<_> = self.carried.iter().chain(shared).map(Listener::name).collect();
+        let candidates = stored.listeners.iter().copied().chain(written);
         let gone = candidates.filter(|listener| seen.insert(listener.name()));
 
         let remaining = shared.map(|it| it.secrets(gateway.namespace()).collect::<BTreeSet<_>>());
-        let lost =
-            history.shared().filter(|it| remaining.as_ref().is_some_and(|all| !all.contains(it)));
+        let lost = stored
+            .shared_secrets
+            .iter()
+            .filter(|it| remaining.as_ref().is_some_and(|all| !all.contains(it)));
         let lost = lost.map(|secret| Finding::SecretRemoved { secret: secret.clone() });
         gone.map(|listener| self.removal(gateway, listener)).chain(lost).collect()
     }
 
     fn removal(&self, gateway: &Gateway, gone: &Listener) -> Finding {
         let listener = Box::new(gone.clone());
-        if let Some(heir) = self.accepted.iter().find(|it| it.was.as_deref() == Some(gone.name())) {
-            let (to, set) = (heir.listener.name().to_owned(), heir.set.clone());
+        if let Some(successor) =
+            self.accepted.iter().find(|it| it.was.as_deref() == Some(gone.name()))
+        {
+            let (to, set) = (successor.listener.name().to_owned(), successor.place.set().cloned());
             return Finding::ListenerMoved { listener, to, set };
         }
         let conflict = gateway.manual_conflict(gone.binding());
@@ -92,7 +97,7 @@ impl Managed {
     }
 
     pub fn sorted(&self) -> Vec<&Listener> {
-        let mut all: Vec<_> = self.held.iter().chain(&self.new).collect();
+        let mut all: Vec<_> = self.carried.iter().chain(&self.new).collect();
         all.sort_by_key(|listener| listener.name());
         all
     }
@@ -100,10 +105,13 @@ impl Managed {
 
 /// The listener that stays because the CRD wants one: a stored one sooner than one just written,
 /// and the owner's sooner than a tenant's.
-pub(crate) fn last_to_go<'a>(gateway: &'a Gateway, history: &History<'a>) -> Option<&'a Listener> {
+pub(crate) fn last_to_go<'a>(
+    gateway: &'a Gateway,
+    stored: &StoredState<'a>,
+) -> Option<&'a Listener> {
     let home = gateway.namespace();
     let is_foreign =
         |listener: &&Listener| listener.secret(home).is_some_and(|s| s.namespace() != home);
-    let stored = history.listeners.iter().copied().min_by_key(is_foreign);
-    stored.or_else(|| gateway.managed().min_by_key(is_foreign))
+    let first = stored.listeners.iter().copied().min_by_key(is_foreign);
+    first.or_else(|| gateway.managed().min_by_key(is_foreign))
 }

@@ -1,7 +1,17 @@
-//! Decides which listeners one write of a Gateway ends with.
+//! Decides which listeners one write of a Gateway ends with. `pipeline` runs these steps:
+//!
+//! | Step | Question |
+//! |---|---|
+//! | `inputs` | What does the cluster hold? The later steps are functions of these values. |
+//! | `ownership` | Who owns each hostname, and in which place? |
+//! | `claims` | Who wants which hostname, and who goes first? |
+//! | `resolve` | Which claims are served, and where? |
+//! | `render` | Which listeners and ListenerSets does that make? |
+//! | `warnings` | Which of those may not work as meant? |
 
 mod accepted;
 mod attached_sets;
+mod claimant;
 mod claims;
 mod inputs;
 mod managed;
@@ -11,11 +21,14 @@ mod ownership;
 mod pipeline;
 mod render;
 mod resolve;
+mod stored;
 mod warnings;
 
 pub(crate) use accepted::Accepted;
 pub(crate) use attached_sets::ListenerSets;
 pub(crate) use inputs::{PlanInputs, load_options};
 pub use outcome::Plan;
-pub(crate) use ownership::History;
-pub(crate) use pipeline::plan_listeners;
+pub(crate) use outcome::ownership_of;
+pub(crate) use ownership::{Owner, Ownership, Place, RouteOwner};
+pub(crate) use pipeline::{evaluate, plan_listeners};
+pub(crate) use stored::StoredState;

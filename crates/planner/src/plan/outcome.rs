@@ -1,9 +1,12 @@
 //! The result of planning one write.
 
-use super::accepted::Accepted;
+use super::{
+    accepted::Accepted,
+    ownership::{Ownership, Place},
+};
 use crate::{
     diagnostic::{Finding, warning_lines},
-    k8s::{Listener, ListenerSet},
+    k8s::{Listener, ListenerSet, ObjectName},
 };
 
 /// What an accepted write stores, and what its writer is told.
@@ -26,4 +29,28 @@ impl Plan {
     pub fn warnings(&self) -> Vec<String> {
         warning_lines(&self.findings)
     }
+
+    /// Each Certificate and Secret that gets a listener of the Gateway once it has a grant.
+    pub(crate) fn awaiting_grants(&self) -> impl Iterator<Item = (&ObjectName, &ObjectName)> {
+        self.findings
+            .iter()
+            .filter_map(Finding::awaited_grant)
+            .map(|(certificate, _, secret)| (certificate, secret))
+    }
+}
+
+/// The table of a Gateway that has these `listeners` and `sets`, and serves the `accepted` claims.
+pub(crate) fn ownership_of<'a, 'l>(
+    gateway: &'a ObjectName,
+    listeners: &'l [Listener],
+    sets: impl IntoIterator<Item = &'l ListenerSet>,
+    accepted: &[Accepted],
+) -> Ownership<'a> {
+    let mut table = Ownership::new(gateway, listeners, sets);
+    for claim in
+        accepted.iter().filter(|claim| matches!(claim.place, Place::Shared | Place::Manual))
+    {
+        table.add_claim(&claim.hostname, claim.owner());
+    }
+    table
 }

@@ -1,16 +1,21 @@
 //! Runs the steps in order.
 
 use super::{
-    inputs::PlanInputs,
+    accepted::Accepted,
+    claimant::Claimant,
+    claims,
+    inputs::{PlanInputs, load_grants},
     managed::{Managed, last_to_go},
     outcome::Plan,
-    ownership::History,
+    render::render,
+    resolve::{ListenerBuilder, resolve},
+    stored::StoredState,
     warnings,
 };
 use crate::{
     config::{Layers, Options, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, MAX_LISTENERS},
+    k8s::{Certificate, Cluster, Gateway, ListenerSet, MAX_LISTENERS},
 };
 
 /// Plans the write of `gateway` over `before`, and gives the options that it went by.
@@ -27,51 +32,78 @@ pub(crate) fn plan_listeners(
     let unknown = layers.unknown_annotations.iter().cloned();
     let mut findings: Vec<_> =
         unknown.map(|annotation| Finding::UnknownAnnotation { annotation }).collect();
-    let selector = settings.certificate_selector.as_ref();
-    let hearing = Certificate::list(cluster, &gateway.id, selector)
-        .map_err(Finding::CertificatesUnlisted)
-        .and_then(|named| {
-            PlanInputs::new((gateway, before), &layers, named, cluster, &mut findings)
-        });
+    let mut inputs =
+        Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
+            .map_err(Finding::CertificatesUnlisted)
+            .and_then(|named| {
+                PlanInputs::load((gateway, before), &layers, named, cluster, &mut findings)
+            });
     let stated = layers.stated();
-    let options = hearing.as_ref().map_or(&stated, |hearing| &hearing.options);
-    let hear = |history: &History| match &hearing {
-        Ok(hearing) => {
-            let mut heard = Vec::new();
-            let managed = hearing.run(history, &mut heard);
-            heard.extend(warnings::find(gateway, &managed.accepted, cluster));
-            (managed, heard)
+    let (port, sets) =
+        inputs.as_ref().map_or((stated.port, &[][..]), |it| (it.options.port, &it.sets.attached));
+    let stored = StoredState::new(&gateway.id, port, before.managed(), sets);
+    let last = last_to_go(gateway, &stored).filter(|_| gateway.manual().next().is_none());
+    let last = last.map(|last| (last, StoredState::new(&gateway.id, port, [last], sets)));
+
+    let mut plan_from = |stored: &StoredState, findings: &mut Vec<Finding>| match &mut inputs {
+        Ok(inputs) => {
+            let (accepted, sets, mut found) = evaluate(inputs, stored, cluster, findings);
+            found.extend(warnings::find(
+                gateway,
+                &accepted,
+                load_grants(gateway, &accepted, cluster),
+            ));
+            (Managed::of(accepted, sets), found)
         }
         Err(unlisted) => {
-            (Managed::kept(gateway, history, options.withdraws(before)), vec![unlisted.clone()])
+            (Managed::unchanged(gateway, stored, stated.withdraws(before)), vec![unlisted.clone()])
         }
     };
-    let history = History::of(before.managed(), gateway.namespace(), options.port);
-    let (mut managed, mut heard) = hear(&history);
+    let (mut managed, mut found) = plan_from(&stored, &mut findings);
 
     let manual = gateway.manual().count();
-    if manual + managed.held() > MAX_LISTENERS {
-        return Err(Finding::NoRoom { manual, held: managed.held() });
+    if manual + managed.carried() > MAX_LISTENERS {
+        return Err(Finding::NoRoom { manual, held: managed.carried() });
     }
-    if manual == 0
-        && managed.is_empty()
-        && let Some(last) = last_to_go(gateway, &history)
-    {
-        // Once stored it is held, and a claim that had to wait may change it. That happens now, so
-        // that the next write finds nothing to do.
-        let (next, heard_next) = hear(&History::of([last], gateway.namespace(), options.port));
+    if let Some((last, only_last)) = last.filter(|_| managed.is_empty()) {
+        // Once it is stored, a claim that had to wait may change it. That happens now, so that the
+        // next write finds nothing to do.
+        let (next, found_next) = plan_from(&only_last, &mut findings);
         if next.changes(last) {
-            (managed, heard) = (next, heard_next);
+            (managed, found) = (next, found_next);
         } else {
             findings.push(managed.keep_last(last));
         }
     }
-    findings.extend(heard);
-    findings.extend(managed.removals(gateway, &history));
+    findings.extend(found);
+    findings.extend(managed.removals(gateway, &stored));
     let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
     let listeners = (listeners != gateway.listeners).then_some(listeners);
-    let by_hand = hearing.iter().flat_map(|hearing| hearing.sets.by_hand()).cloned().collect();
+    let by_hand = inputs.iter().flat_map(|inputs| inputs.sets.by_hand()).cloned().collect();
     let plan =
         Plan { listeners, findings, accepted: managed.accepted, sets: managed.sets, by_hand };
-    Ok((plan, hearing.map_or(stated, |inputs| inputs.options)))
+    Ok((plan, inputs.map_or(stated, |inputs| inputs.options)))
+}
+
+/// The accepted claims, their ListenerSets, and the findings about Certificates. Routes and grants
+/// are listed only once an evaluation has needed them, and a failure of that adds to `lookups`.
+pub(crate) fn evaluate(
+    inputs: &mut PlanInputs,
+    stored: &StoredState,
+    cluster: &dyn Cluster,
+    lookups: &mut Vec<Finding>,
+) -> (Vec<Accepted>, Vec<ListenerSet>, Vec<Finding>) {
+    let mut findings = Vec::new();
+    let claimant = |certificate| Claimant::of(certificate, inputs, stored, &mut findings);
+    let claimants: Vec<_> = inputs.certificates.iter().filter_map(claimant).collect();
+    let claims = claims::in_order(&claimants, stored);
+    let resolution = resolve(inputs, stored, &claims);
+    if let Some(needs) = inputs.lacking(resolution.needs) {
+        inputs.load_more(needs, cluster, lookups);
+        return evaluate(inputs, stored, cluster, lookups);
+    }
+    findings.extend(resolution.findings);
+    let builder = ListenerBuilder { gateway: &inputs.gateway.id, options: &inputs.options };
+    let (accepted, sets) = render(resolution.placed, builder);
+    (accepted, sets, findings)
 }

@@ -1,11 +1,11 @@
-//! Warnings about listeners that were awarded. Nothing here changes a listener.
+//! Warnings about listeners that are planned. Nothing here changes a listener.
 
 use std::collections::BTreeSet;
 
-use super::accepted::Accepted;
+use super::{accepted::Accepted, ownership::Place};
 use crate::{
     diagnostic::{ClaimWarning, Finding},
-    k8s::{Cluster, Gateway, IGNORE_LISTENERS, ReferenceGrant, annotation},
+    k8s::{Gateway, IGNORE_LISTENERS, LookupError, ReferenceGrant, annotation},
 };
 
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
@@ -13,36 +13,34 @@ const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.i
 pub(crate) fn find(
     gateway: &Gateway,
     accepted: &[Accepted],
-    cluster: &dyn Cluster,
+    grants: Result<Vec<ReferenceGrant>, LookupError>,
 ) -> Vec<Finding> {
-    let mut findings = missing_grants(gateway, accepted, cluster);
-    for claim in accepted {
-        let caveats = [shadows(gateway, claim), issued_twice(gateway, claim)];
-        findings.extend(caveats.into_iter().flatten().map(|caveat| served(claim, caveat)));
+    let mut findings = match grants {
+        Ok(grants) => missing_grants(gateway, accepted, &grants),
+        Err(error) => vec![Finding::GrantsUnlisted(error)],
+    };
+    for claim in accepted.iter().filter(|claim| claim.place != Place::Manual) {
+        let warnings = [shadows(gateway, claim), issued_twice(gateway, claim)];
+        findings.extend(warnings.into_iter().flatten().map(|it| served(claim, it)));
     }
     findings
 }
 
-/// One finding for each foreign Secret that the Gateway has no leave to read.
-fn missing_grants(gateway: &Gateway, accepted: &[Accepted], cluster: &dyn Cluster) -> Vec<Finding> {
+/// One finding for each foreign Secret that the Gateway has no permission to read.
+fn missing_grants(
+    gateway: &Gateway,
+    accepted: &[Accepted],
+    grants: &[ReferenceGrant],
+) -> Vec<Finding> {
     let mut secrets = BTreeSet::new();
-    let foreign: Vec<_> = accepted
+    let foreign = accepted
         .iter()
-        .filter(|claim| claim.needs_grant(&gateway.id) && secrets.insert(&claim.secret))
-        .collect();
-    if foreign.is_empty() {
-        return Vec::new();
-    }
-    let grants = match ReferenceGrant::beside(secrets, cluster) {
-        Ok(grants) => grants,
-        Err(error) => return vec![Finding::GrantsUnlisted(error)],
-    };
+        .filter(|claim| claim.needs_grant(&gateway.id) && secrets.insert(&claim.secret));
     let missing = |claim: &Accepted| ClaimWarning::MissingGrant {
         secret: claim.secret.clone(),
         gateway_namespace: gateway.namespace().to_owned(),
     };
     foreign
-        .into_iter()
         .filter(|claim| !grants.iter().any(|grant| grant.covers(&gateway.id, &claim.secret)))
         .map(|claim| served(claim, missing(claim)))
         .collect()
@@ -62,8 +60,7 @@ fn issued_twice(gateway: &Gateway, claim: &Accepted) -> Option<ClaimWarning> {
     let ignored = gateway.annotations.get(IGNORE_LISTENERS).unwrap_or_default();
     let twice = ISSUER_ANNOTATIONS.iter().any(|key| gateway.annotations.get(key).is_some())
         && certificate.namespace() == gateway.namespace()
-        && claim.set.is_none()
-        && !listener.is_shared()
+        && claim.place == Place::Listener
         && secret.name() != certificate.name()
         && !annotation::entries(ignored).any(|name| name == listener.name());
     twice.then(|| ClaimWarning::IssuedTwice { listener: listener.name().to_owned() })

@@ -13,8 +13,9 @@ use crate::{
 
 /// For the `claimants` of a Gateway that does not exist.
 pub(crate) fn without_gateway(claimants: &[Certificate]) -> Plan {
-    let findings =
-        claimants.iter().map(|claimant| flawed(claimant, CertificateError::GatewayNotFound));
+    let findings = claimants
+        .iter()
+        .map(|claimant| Finding::of_certificate(&claimant.id, CertificateError::GatewayNotFound));
     Plan { findings: findings.collect(), ..Plan::default() }
 }
 
@@ -38,12 +39,9 @@ pub(crate) fn write(
         let selected = Certificate::list(cluster, &gateway.id, Some(selector))?;
         let selected: BTreeSet<_> = selected.iter().map(|certificate| &certificate.id).collect();
         let hidden = claimants.iter().filter(|claimant| !selected.contains(&claimant.id));
-        let flaw = CertificateError::NotSelected(selector.as_str().to_owned());
-        plan.findings.extend(hidden.map(|claimant| flawed(claimant, flaw.clone())));
+        let error = CertificateError::NotSelected(selector.as_str().to_owned());
+        plan.findings
+            .extend(hidden.map(|claimant| Finding::of_certificate(&claimant.id, error.clone())));
     }
     Ok(Ok(plan))
-}
-
-fn flawed(certificate: &Certificate, flaw: CertificateError) -> Finding {
-    Finding::Flawed { certificate: certificate.id.clone(), flaw }
 }

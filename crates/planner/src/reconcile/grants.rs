@@ -74,9 +74,10 @@ impl<'a> Grants<'a> {
     fn secrets_in_use(&self, stored: Option<&Gateway>, plan: &Plan) -> BTreeSet<ObjectName> {
         let waiting = stored.filter(|_| plan.listeners.is_some()).into_iter();
         let waiting = waiting.flat_map(Gateway::managed);
-        let on_gateway = plan.accepted.iter().filter(|claim| claim.set.is_none());
+        let on_gateway = plan.accepted.iter().filter(|claim| claim.place.set().is_none());
         (waiting.flat_map(|listener| listener.secrets(self.gateway.namespace())))
             .chain(on_gateway.map(|claim| claim.secret.clone()))
+            .chain(plan.awaiting_grants().map(|(_, secret)| secret.clone()))
             .collect()
     }
 
@@ -108,7 +109,10 @@ pub(crate) fn entitled_to_grants<'a>(
     plan: &Plan,
 ) -> Vec<(&'a Certificate, &'a ObjectName)> {
     let claims = plan.accepted.iter().filter(|claim| claim.needs_grant(gateway) && !claim.adopted);
-    let entitled: BTreeSet<_> = claims.map(|claim| &claim.certificate).collect();
+    let entitled: BTreeSet<_> = claims
+        .map(|claim| &claim.certificate)
+        .chain(plan.awaiting_grants().map(|(it, _)| it))
+        .collect();
     (certificates.iter().filter(|certificate| entitled.contains(&certificate.id)))
         .filter_map(|certificate| Some((certificate, &certificate.request.as_ref().ok()?.secret)))
         .collect()

@@ -64,7 +64,7 @@ impl ReconcilePlan {
                 dry_run::write(gateway, stored, &certificates, settings, cluster)?
                     .map_err(|rejection| NotConvergedReason::Invalid(Box::new(rejection)))
             }
-            (Some(_), Err(stall)) => Err(stall.clone()),
+            (Some(_), Err(reason)) => Err(reason.clone()),
         };
         match plan {
             Ok(plan) => {
@@ -83,9 +83,9 @@ impl ReconcilePlan {
                 }
                 reconcile.plan = Some(plan);
             }
-            Err(stall) => {
+            Err(reason) => {
                 let has_managed = stored.is_some_and(|gateway| gateway.managed().next().is_some());
-                reconcile.obstacle = (has_managed || !certificates.is_empty()).then_some(stall);
+                reconcile.obstacle = (has_managed || !certificates.is_empty()).then_some(reason);
             }
         }
         Ok(reconcile)

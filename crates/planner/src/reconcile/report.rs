@@ -8,7 +8,7 @@ use super::{
     plan::ReconcilePlan,
 };
 use crate::{
-    diagnostic::{ClaimWarning, Finding, NotConvergedReason, Reason, count_by_reason},
+    diagnostic::{Finding, NotConvergedReason, Reason, Refusal, count_by_reason},
     k8s::{Gateway, Hostname, Kind, Listener, ObjectName, Slots},
     plan::{Accepted, Plan},
 };
@@ -74,17 +74,26 @@ impl Report {
                 }
                 let has_happened =
                     |finding: &&Finding| has_happened(finding, reconcile, &served, stored);
+                for (certificate, hostname, _) in
+                    plan.findings.iter().filter_map(Finding::awaited_grant)
+                {
+                    if let Some(&cause) = failed.get(&(Kind::GRANT, certificate)) {
+                        let (certificate, hostname, cause) =
+                            (certificate.clone(), hostname.clone(), String::clone(cause));
+                        report.add(&Finding::GrantFailed { certificate, hostname, cause });
+                    }
+                }
                 report.add_findings(plan.findings.iter().filter(has_happened));
                 pending
                     .into_iter()
-                    .filter(|claim| claim.set.is_none())
+                    .filter(|claim| claim.place.set().is_none())
                     .map(|claim| &claim.certificate)
                     .collect()
             }
             None => BTreeSet::from_iter(&reconcile.claimants),
         };
-        if let Some(stall) = outcome.stall {
-            let finding = Finding::NotConverged(stall.clone());
+        if let Some(reason) = outcome.stall {
+            let finding = Finding::NotConverged(reason.clone());
             let waiting = waiting.into_iter().cloned().map(Recipient::Certificate);
             for to in [Recipient::Gateway].into_iter().chain(waiting) {
                 report.push_event(to, Some(finding.reason()), &finding);
@@ -99,7 +108,8 @@ impl Report {
         is_stored: bool,
         failed: &BTreeMap<(Kind, &ObjectName), &String>,
     ) {
-        let Accepted { certificate, hostname, secret, set, .. } = claim.clone();
+        let Accepted { certificate, hostname, secret, .. } = claim.clone();
+        let set = claim.place.set().cloned();
         let listener = claim.listener.name().to_owned();
         let cause = |kind| failed.get(&(kind, &claim.certificate)).copied().cloned();
         // One that is in a ListenerSet already is served, whatever else fails to join it.
@@ -167,6 +177,12 @@ fn has_happened(
     served: &BTreeSet<&Hostname>,
     stored: &[Listener],
 ) -> bool {
+    let gets_grant = |certificate| {
+        reconcile
+            .write
+            .iter()
+            .any(|it| it.kind == Kind::GRANT && it.certificate() == Some(certificate))
+    };
     match finding {
         Finding::ListenerRemoved { listener, .. } | Finding::ListenerMoved { listener, .. } => {
             !stored.contains(listener)
@@ -177,11 +193,11 @@ fn has_happened(
                 .any(|listener| listener.secrets(reconcile.id.namespace()).any(|it| it == *secret))
         }
         Finding::Served { certificate, hostname, caveat } => {
-            let is_fixed = matches!(caveat, ClaimWarning::MissingGrant { .. })
-                && reconcile.write.iter().any(|grant| {
-                    grant.kind == Kind::GRANT && grant.certificate() == Some(certificate)
-                });
-            !is_fixed && served.contains(hostname)
+            let lacks_grant = caveat.reason() == Reason::MissingReferenceGrant;
+            !(lacks_grant && gets_grant(certificate)) && served.contains(hostname)
+        }
+        Finding::Refused { certificate, refusal: Refusal::AwaitsGrant(_), .. } => {
+            !gets_grant(certificate)
         }
         _ => true,
     }

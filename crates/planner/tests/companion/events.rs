@@ -32,7 +32,7 @@ fn a_change_that_is_on_its_way_takes_nothing_back_and_repeats_nothing() {
 }
 
 #[test]
-fn a_removal_is_told_when_it_has_happened() {
+fn a_removal_is_reported_when_it_has_happened() {
     let mut world = World { admits: false, ..World::serving() };
     world.web()["metadata"]["annotations"].take();
     assert_eq!(world.pass(), ["shop/web Released"]);
@@ -51,20 +51,20 @@ fn a_warning_that_only_the_nudge_got_is_passed_on() {
 }
 
 #[test]
-fn a_fault_that_comes_back_is_told_again() {
+fn a_fault_that_comes_back_is_reported_again() {
     let mut world = World::serving();
-    for (names, told) in [
+    for (names, reported) in [
         (&["shop.test", "a_b"][..], &["shop/web InvalidHostname"][..]),
         (&["shop.test"], &[]),
         (&["shop.test", "a_b"], &["shop/web InvalidHostname"]),
     ] {
         world.claim("shop/web", "one", names);
-        assert_eq!(world.pass(), told);
+        assert_eq!(world.pass(), reported);
     }
 }
 
 #[test]
-fn a_certificate_that_is_made_again_is_told_again_and_a_deleted_one_nothing() {
+fn a_certificate_that_is_made_again_gets_its_events_again_and_a_deleted_one_none() {
     let mut world = World::serving();
     world.web()["metadata"]["uid"] = "new".into();
     assert_eq!(world.pass(), ["new Served"]);
@@ -73,14 +73,14 @@ fn a_certificate_that_is_made_again_is_told_again_and_a_deleted_one_nothing() {
 }
 
 #[test]
-fn a_deleted_gateway_is_told_to_its_certificates() {
+fn a_deleted_gateway_is_reported_to_its_certificates() {
     let mut world = World { gateway: Value::Null, ..World::serving() };
     assert_eq!(world.pass(), ["shop/web Released", "shop/web GatewayNotFound"]);
     assert_eq!(world.pass(), NOTHING);
 }
 
 #[test]
-fn a_stall_is_told_to_those_who_wait_and_taken_back_at_its_end() {
+fn no_convergence_is_reported_to_those_who_wait_and_taken_back_at_its_end() {
     let mut world = World { admits: false, overdue: true, ..World::serving() };
     world.claim("blog/site", "two", &["blog.test"]);
     assert_eq!(world.pass(), ["edge NotConverged", "blog/site NotConverged"]);

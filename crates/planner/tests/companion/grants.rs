@@ -46,7 +46,7 @@ fn a_listener_that_a_gateways_owner_made_up_opens_no_secret() {
         "name": "auto-forged", "hostname": "shop.test", "port": 443, "protocol": "HTTPS",
         "tls": { "certificateRefs": [{ "name": "bank-key", "namespace": "shop" }] },
     });
-    // Each way in which a held listener keeps the Secret that it has.
+    // Each way in which a stored listener keeps the Secret that it has.
     for (settings, routes, granted) in [
         (json!({ "allowedNamespaces": "shop", "waitForIssuance": true }), "All", &["one"][..]),
         (json!({ "allowedNamespaces": "shop" }), "a typo", &["one"]),
@@ -105,9 +105,9 @@ fn a_secret_passes_to_another_certificate_with_no_gap() {
 fn a_change_to_our_grant_names_the_version_that_was_seen() {
     let mut world = World::serving();
     world.web()["metadata"]["uid"] = "made again".into();
-    let mend = world.reconcile_plan().unwrap().write.remove(0);
-    assert_eq!((mend.id.as_str(), mend.version.as_deref()), (NAME, Some("1")));
-    assert_eq!(mend.json["metadata"]["resourceVersion"], "1");
+    let fix = world.reconcile_plan().unwrap().write.remove(0);
+    assert_eq!((fix.id.as_str(), fix.version.as_deref()), (NAME, Some("1")));
+    assert_eq!(fix.json["metadata"]["resourceVersion"], "1");
 
     world.gateway = Value::Null;
     let delete = world.reconcile_plan().unwrap().delete.remove(0);
@@ -160,7 +160,7 @@ fn a_gateway_that_has_nothing_to_do_with_us_is_never_reported() {
 }
 
 #[test]
-fn a_failed_list_gives_no_duties() {
+fn a_failed_list_gives_no_plan() {
     for failing in ["Certificate", "ReferenceGrant"] {
         assert!(World { failing, ..World::serving() }.reconcile_plan().is_err());
     }

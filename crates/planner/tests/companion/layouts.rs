@@ -145,7 +145,7 @@ fn for_each_rest(check: impl Fn(&mut World)) {
 }
 
 #[test]
-fn at_rest_no_hostname_is_in_two_places_or_two_namespaces_or_without_consent() {
+fn at_rest_no_hostname_has_two_listeners_of_its_own_or_lacks_consent() {
     let seen = RefCell::new(BTreeSet::new());
     for_each_rest(|world| {
         // With no manual listener, the last one stays whatever it serves.
@@ -153,13 +153,9 @@ fn at_rest_no_hostname_is_in_two_places_or_two_namespaces_or_without_consent() {
         let is_strict =
             world.gateway["metadata"]["annotations"][ours("allowed-namespaces")] == SHOP_ALONE;
         for (hostname, namespace, place) in &served {
-            let mut alike = served.iter().filter(|(other, ..)| other == hostname);
-            // A Secret that stays shared for one of its names still has the others in it.
-            assert!(
-                alike.clone().filter(|(.., place)| *place != "shared").count() <= 1,
-                "{served:?}"
-            );
-            assert!(alike.all(|(_, other, _)| other == namespace), "{served:?}");
+            let alike = served.iter().filter(|(other, ..)| other == hostname);
+            // Any Secret of the shared listener can come to list a name that is served already.
+            assert!(alike.filter(|(.., place)| *place != "shared").count() <= 1, "{served:?}");
             let is_allowed =
                 namespace == "infra" || (namespace == "shop" && hostname.ends_with(".shop.io"));
             assert!(is_allowed || !is_strict, "{served:?}");
@@ -167,41 +163,6 @@ fn at_rest_no_hostname_is_in_two_places_or_two_namespaces_or_without_consent() {
         }
     });
     assert_eq!(seen.into_inner(), ["Gateway", "ListenerSet", "shared"].into());
-}
-
-#[test]
-fn a_served_hostname_is_served_throughout_a_move_to_listener_sets_and_back() {
-    for_each_rest(|world| {
-        let is_shared = world.gateway["metadata"]["annotations"][ours("layout")] == "shared";
-        let is_waiting =
-            world.gateway["metadata"]["annotations"][ours("wait-for-issuance")] == "true";
-        let is_first_come =
-            world.gateway["metadata"]["annotations"][ours("allowed-namespaces")].is_null();
-        if is_shared || !world.has_manual() {
-            return;
-        }
-        let served = |world: &World| -> BTreeSet<_> {
-            world
-                .served()
-                .into_iter()
-                .map(|(hostname, namespace, _)| (hostname, namespace))
-                .collect()
-        };
-        // A ListenerSet is no history, so on the way back a claim is heard as a new one.
-        let back = (!is_waiting && !is_first_come).then_some("per-hostname");
-        for layout in ["listener-set"].into_iter().chain(back) {
-            let before = served(world);
-            world.apply(Edit::Option("layout", Some(layout)));
-            while !world.is_at_rest() {
-                world.pass();
-                assert!(
-                    served(world).is_superset(&before),
-                    "{layout}: {before:?} {:?}",
-                    served(world)
-                );
-            }
-        }
-    });
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! What is counted and told when not all goes as planned.
+//! What is counted and reported when not all goes as planned.
 
 use gateway_cert_planner::{
     NotConvergedReason, ObjectName, Slots,
     reconcile::{Edit, EventHistory, Outcome, Policy, Report},
 };
-use gateway_cert_support::objects::ours;
+use gateway_cert_support::objects::{ours, plain};
 use serde_json::json;
 
 use crate::world::{World, policy};
@@ -13,11 +13,11 @@ const NOTHING: [&str; 0] = [];
 
 fn notes(report: &Report) -> Vec<String> {
     let news = EventHistory::default().new_events(report, |_| Some(String::new()));
-    news.into_iter().map(|(notice, _)| format!("{}: {}", notice.reason, notice.note)).collect()
+    news.into_iter().map(|(event, _)| format!("{}: {}", event.reason, event.note)).collect()
 }
 
 #[test]
-fn a_grant_that_fails_and_a_nudge_that_fails_are_told_with_their_causes() {
+fn a_grant_that_fails_and_a_nudge_that_fails_are_reported_with_their_causes() {
     let world = World::new();
     let (reconcile_plan, stored) = (world.reconcile_plan().unwrap(), world.stored());
     let failed = [(reconcile_plan.write[0].clone(), "over quota".into())];
@@ -29,7 +29,28 @@ fn a_grant_that_fails_and_a_nudge_that_fails_are_told_with_their_causes() {
 }
 
 #[test]
-fn a_missing_grant_is_told_if_none_will_be_written_for_that_certificate() {
+fn a_routed_hostname_gets_its_listener_only_after_its_grant_and_a_failure_of_that_is_reported() {
+    let mut world = World::new();
+    let https = json!({ "name": "https", "port": 443, "protocol": "HTTPS", "allowedRoutes": { "namespaces": { "from": "All" } } });
+    world.gateway["spec"]["listeners"] = json!([https]);
+    world.web()["status"] = json!({ "conditions": [{ "type": "Ready", "status": "True" }] });
+    world.put("HTTPRoute shop/web", &plain("HTTPRoute", "shop/web"));
+    world.put("HTTPRoute shop/web", &json!({ "spec": { "hostnames": ["shop.test"] } }));
+
+    let (first, stored) = (world.reconcile_plan().unwrap(), world.stored());
+    assert_eq!((first.write.len(), &first.nudge), (1, &None));
+    let failed = [(first.write[0].clone(), "over quota".into())];
+    let notes = notes(&Report::of(
+        &first,
+        Outcome { stored: stored.as_ref(), failed: &failed, stall: None },
+    ));
+    assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
+
+    assert_eq!(world.settle(), ["shop/web Served", "shop/web ShadowsListener"]);
+}
+
+#[test]
+fn a_missing_grant_is_reported_if_none_will_be_written_for_that_certificate() {
     let mut world = World::serving();
     world.grants.clear();
     assert_eq!(world.pass(), NOTHING);
@@ -51,8 +72,8 @@ fn slots_and_claims_are_counted_and_an_unknown_annotation_is_no_claim() {
     for n in 0..20 {
         world.web()["metadata"]["annotations"][ours(&format!("typo-{n}"))] = "".into();
     }
-    let told = [vec!["shop/web InvalidAnnotation"; 16], vec!["shop/web More"]];
-    assert_eq!(world.pass(), told.concat());
+    let reported = [vec!["shop/web InvalidAnnotation"; 16], vec!["shop/web More"]];
+    assert_eq!(world.pass(), reported.concat());
     let report = world.report();
     assert_eq!(json!(report.claims), json!({ "Pending": 0, "Served": 1 }));
     assert_eq!(report.slots, Some(Slots { manual: 1, managed: 1, free: 62 }));

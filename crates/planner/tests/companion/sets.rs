@@ -121,7 +121,7 @@ fn a_certificate_past_64_names_gets_more_sets_and_no_name_changes_its_set() {
 }
 
 #[test]
-fn someone_elses_set_is_stepped_around_and_ours_is_mended() {
+fn someone_elses_set_is_stepped_around_and_ours_is_repaired() {
     let mut world = in_sets();
     world.put(SET, &json!({ "spec": { "parentRef": { "name": "other" }, "listeners": [] } }));
     let theirs = world.others[SET].clone();
@@ -141,7 +141,7 @@ fn someone_elses_set_is_stepped_around_and_ours_is_mended() {
 
 #[test]
 fn a_set_that_was_written_by_hand_is_the_certificates_own_if_it_serves_its_secret() {
-    for (secret, on_gateway, told) in
+    for (secret, on_gateway, reported) in
         [("one", 1, "shop/web Served"), ("other", 2, "shop/web HostnameTaken")]
     {
         let mut world = World::serving();
@@ -154,7 +154,7 @@ fn a_set_that_was_written_by_hand_is_the_certificates_own_if_it_serves_its_secre
         );
         let before = world.others.clone();
         world.lay_out("listener-set");
-        assert!(world.settle().contains(&told.to_owned()));
+        assert!(world.settle().contains(&reported.to_owned()));
         assert_eq!(world.others, before);
         assert_eq!(world.gateway["spec"]["listeners"].as_array().unwrap().len(), on_gateway);
     }
@@ -190,7 +190,7 @@ fn a_set_never_gets_a_secret_that_only_the_gateways_creator_named() {
 }
 
 #[test]
-fn a_set_that_cannot_be_written_is_told_to_its_certificate() {
+fn a_set_that_cannot_be_written_is_reported_to_its_certificate() {
     let reconcile_plan = in_sets().reconcile_plan().unwrap();
     let failed = [(reconcile_plan.write[0].clone(), "no CRD".to_owned())];
     let report = Report::of(&reconcile_plan, Outcome { failed: &failed, ..Outcome::default() });

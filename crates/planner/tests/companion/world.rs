@@ -143,7 +143,7 @@ impl World {
             && reconcile_plan.delete.is_empty()
     }
 
-    /// Does the duties until there are none, and gives the Events.
+    /// Reconciles until nothing is left to do, and gives the Events.
     #[track_caller]
     pub fn settle(&mut self) -> Vec<String> {
         let mut events = Vec::new();
@@ -157,7 +157,7 @@ impl World {
         panic!("it never comes to rest: {:#?}", self.reconcile_plan());
     }
 
-    /// Does the duties once.
+    /// Reconciles once.
     pub fn report(&mut self) -> Report {
         let reconcile_plan = self.reconcile_plan().unwrap();
         self.make(&reconcile_plan.write);
@@ -173,7 +173,7 @@ impl World {
         )
     }
 
-    /// Does the duties once, and gives the Events as `recipient reason`.
+    /// Reconciles once, and gives the Events as `recipient reason`.
     pub fn pass(&mut self) -> Vec<String> {
         let report = self.report();
         let uid = |to: &Recipient| match to {
@@ -183,10 +183,10 @@ impl World {
             }
         };
         let mut events = Vec::new();
-        for (notice, uid) in self.history.new_events(&report, uid) {
-            assert!(notice.note.len() <= 1024 && !notice.note.contains(char::is_control));
-            events.push(format!("{uid} {}", notice.reason));
-            self.history.record(notice, uid);
+        for (event, uid) in self.history.new_events(&report, uid) {
+            assert!(event.note.len() <= 1024 && !event.note.contains(char::is_control));
+            events.push(format!("{uid} {}", event.reason));
+            self.history.record(event, uid);
         }
         events
     }

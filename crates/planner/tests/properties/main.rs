@@ -106,7 +106,7 @@ fn no_listener_goes_without_a_word() {
         for listener in lost {
             assert!(outcome.findings.iter().any(|finding| matches!(
                 finding,
-                Finding::ListenerRemoved { listener: told, .. } if serde_json::json!(told) == *listener
+                Finding::ListenerRemoved { listener: reported, .. } if serde_json::json!(reported) == *listener
             )));
         }
     });
@@ -131,7 +131,12 @@ fn nobody_gains_or_changes_a_listener_without_a_claim_and_consent() {
 #[test]
 fn a_refused_tenant_changes_nothing_for_anyone_else() {
     for_each_accepted(|write, outcome| {
-        let winners: Vec<_> = managed(&outcome.stored).into_iter().map(holder).collect();
+        // A manual listener with a Certificate's Secret serves that Certificate too.
+        let winners: Vec<_> = listeners(&outcome.stored)
+            .iter()
+            .filter(|it| it["tls"].is_object())
+            .map(holder)
+            .collect();
         for &tenant in NAMESPACES.iter().filter(|namespace| !winners.contains(namespace)) {
             let mut without = write.clone();
             without.certificates.retain(|cert| cert.namespace != tenant);

@@ -1,4 +1,4 @@
-//! `make bench`, whose tables are those of `docs/performance.md`. Arguments choose among its parts.
+//! `make bench`, whose tables are those of `docs/reference/performance.md`. Arguments choose among its parts.
 #![cfg(test)]
 
 mod companion;

@@ -27,6 +27,7 @@ impl Ran {
         }
     }
 
+    #[expect(clippy::return_self_not_must_use, reason = "most callers want only the assertion")]
     #[track_caller]
     pub fn succeeded(self) -> Self {
         assert!(self.ok, "{}{}", self.stdout, self.stderr);

@@ -1,7 +1,6 @@
 //! A real cluster with `deploy/` applied, which the cases use in turn.
 #![expect(
     clippy::indexing_slicing,
-    clippy::missing_errors_doc,
     clippy::missing_panics_doc,
     clippy::panic,
     clippy::unwrap_used,
@@ -209,7 +208,7 @@ impl ControlPlane {
         }
         self.kubectl("apply -k overlay");
         let companion = companion::ACCOUNT.replace('/', ":");
-        let can = format!("auth can-i list httproutes -A --as=system:serviceaccount:{companion}");
+        let can = format!("auth can-i create httproutes -A --as=system:serviceaccount:{companion}");
         until(|| self.try_kubectl(&can, "").ok);
     }
 

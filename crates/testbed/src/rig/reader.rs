@@ -26,7 +26,7 @@ type Step = (String, Option<String>);
 
 /// The headings of `page` that have commands, each with its steps.
 pub fn sections(page: &str) -> Vec<(String, Vec<Step>)> {
-    let text = fs::read_to_string(repository("docs").join(page)).unwrap();
+    let text = fs::read_to_string(repository(page)).unwrap();
     let steps = |body: &str| {
         let mut steps = Vec::<Step>::new();
         for block in body.split("```").skip(1).step_by(2) {

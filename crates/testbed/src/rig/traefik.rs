@@ -40,6 +40,7 @@ impl Traefik {
         Self::on(rig, free_port(), free_port())
     }
 
+    #[must_use]
     pub fn restart(self, rig: &Rig) -> Self {
         let Self { process, http, https } = self;
         drop(process);
@@ -89,7 +90,12 @@ impl Rig {
     /// Does what cert-manager would for the Certificate `web` of `namespace`, which has the hostname
     /// `<namespace>.test`. Gives the handshake that its Secret makes.
     pub fn issue(&self, namespace: &str) -> Handshake {
-        let (certificate, key) = self.authority.issue(&[&format!("{namespace}.test")]);
+        self.issue_for(namespace, &[&format!("{namespace}.test")])
+    }
+
+    /// The same, for any `hostnames`.
+    pub fn issue_for(&self, namespace: &str, hostnames: &[&str]) -> Handshake {
+        let (certificate, key) = self.authority.issue(hostnames);
         self.apply(&[json!({
             "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
             "metadata": { "name": "web-tls", "namespace": namespace },

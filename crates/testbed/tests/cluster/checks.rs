@@ -12,7 +12,7 @@ fn class(controller: &str) -> Value {
 }
 
 /// The reasons with which a dry run is warned or, after `denied`, rejected.
-fn told(rig: &Rig, verb: &str, manifest: &Value) -> Vec<String> {
+fn reported(rig: &Rig, verb: &str, manifest: &Value) -> Vec<String> {
     let stderr = rig.try_kubectl(&format!("{verb} --dry-run=server -f -"), manifest).stderr;
     let reason = |text: &str| text.split_once(':').map_or(text, |(reason, _)| reason).to_owned();
     let line = |line: &str| match (
@@ -28,14 +28,14 @@ fn told(rig: &Rig, verb: &str, manifest: &Value) -> Vec<String> {
 
 pub fn authors_are_warned_at_their_own_write(rig: &mut Rig) {
     let route = plain("HTTPRoute", "shop/web");
-    eventually(|| told(rig, "create", &web()), ["GatewayNotFound"]);
-    eventually(|| told(rig, "create", &route), ["GatewayNotFound", "BackendNotFound"]);
+    eventually(|| reported(rig, "create", &web()), ["GatewayNotFound"]);
+    eventually(|| reported(rig, "create", &route), ["GatewayNotFound", "BackendNotFound"]);
 
     let open = patched(edge(), &annotation("allowed-namespaces", "shop=shop.test"));
     rig.apply(&[open, plain("Service", "shop/web")]);
-    eventually(|| told(rig, "create", &web()).len(), 0);
-    assert_eq!(told(rig, "create", &claim("shop/web", &["bank.test"])), ["HostnameNotAllowed"]);
-    eventually(|| told(rig, "create", &route), ["NoMatchingListener"]);
+    eventually(|| reported(rig, "create", &web()).len(), 0);
+    assert_eq!(reported(rig, "create", &claim("shop/web", &["bank.test"])), ["HostnameNotAllowed"]);
+    eventually(|| reported(rig, "create", &route), ["NoMatchingListener"]);
 }
 
 pub fn deny_guards_a_class_and_an_outage_blocks_none_of_these_writes(rig: &mut Rig) {
@@ -45,14 +45,14 @@ pub fn deny_guards_a_class_and_an_outage_blocks_none_of_these_writes(rig: &mut R
     rig.roll_out();
     let class = class("example.com/controller");
     rig.apply(&[class.clone(), gateway(&json!({}))]);
-    eventually(|| told(rig, "delete", &class), ["denied GatewaysExist"]);
-    assert_eq!(told(rig, "create", &web()), ["denied NamespaceNotAllowed"]);
+    eventually(|| reported(rig, "delete", &class), ["denied GatewaysExist"]);
+    assert_eq!(reported(rig, "create", &web()), ["denied NamespaceNotAllowed"]);
 
     rig.stop_webhook();
     for (verb, manifest) in
         [("delete", class), ("create", web()), ("create", plain("HTTPRoute", "shop/web"))]
     {
-        assert_eq!(told(rig, verb, &manifest).len(), 0, "{manifest}");
+        assert_eq!(reported(rig, verb, &manifest).len(), 0, "{manifest}");
     }
 }
 
@@ -68,13 +68,13 @@ pub fn a_profiles_crd_that_is_absent_has_no_objects(rig: &mut Rig) {
         ("cfgate.io/cloudflare-tunnel-controller", "TunnelNotFound"),
     ] {
         rig.send("create", &class(controller));
-        eventually(|| told(rig, "create", &written), [reason]);
+        eventually(|| reported(rig, "create", &written), [reason]);
         rig.kubectl("delete gatewayclass main");
     }
 }
 
 /// Its manifest is that of a release which listed only these two kinds.
-pub fn a_policy_with_no_leave_to_list_classes_still_adds_listeners(rig: &mut Rig) {
+pub fn a_policy_with_no_permission_to_list_classes_still_adds_listeners(rig: &mut Rig) {
     let resources = json!([
         { "apiVersion": "cert-manager.io/v1", "kind": "Certificate" },
         { "apiVersion": "gateway.networking.k8s.io/v1beta1", "kind": "ReferenceGrant" },

@@ -99,17 +99,17 @@ pub fn plan_looks_where_it_is_told_and_says_what_it_may_not_read(rig: &mut Rig) 
 /// Waits until the first broken link is `step` and says `words`, and gives the command for it.
 #[track_caller]
 fn broken(rig: &Rig, step: &str, words: &str) -> String {
-    let mut mend = String::new();
+    let mut fix = String::new();
     let look = || {
         let ran = rig.plugin(&format!("explain shop.test {LIVE} -o json"), "");
         let report: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
         let last = report["explanations"][0]["links"].as_array().unwrap().last().unwrap();
-        text(&report, "/explanations/0/mend").clone_into(&mut mend);
+        text(&report, "/explanations/0/mend").clone_into(&mut fix);
         let is_it = last["step"] == step && text(last, "/message").contains(words);
         if is_it && ran.code == Some(1) { String::new() } else { ran.stdout }
     };
     eventually(look, "");
-    mend
+    fix
 }
 
 pub fn the_commands_of_explain_lead_to_a_served_hostname(rig: &mut Rig) {

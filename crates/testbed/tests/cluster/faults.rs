@@ -21,16 +21,16 @@ fn serve(rig: &Rig, count: usize) {
     eventually(|| rig.served("edge").len(), count);
 }
 
-/// The cluster reaches the plan for `count` Certificates, has told each once, and then is quiet.
+/// The cluster reaches the plan for `count` Certificates, has reported each once, and then is quiet.
 #[track_caller]
 fn assert_converges(rig: &Rig, count: usize) {
     eventually(|| (rig.served("edge").len(), rig.granted().len()), (count, count));
-    let told = || rig.all("events --field-selector=reason=Served");
+    let reported = || rig.all("events --field-selector=reason=Served");
     let uid = |event: &Value| text(event, "/involvedObject/uid").to_owned();
-    let certificates = || told().iter().map(uid).collect::<BTreeSet<_>>();
+    let certificates = || reported().iter().map(uid).collect::<BTreeSet<_>>();
     eventually(|| certificates().len(), count);
     rig.assert_no_write(|| ());
-    assert_eq!(told().len(), count);
+    assert_eq!(reported().len(), count);
     rig.assert_nothing_was_dropped();
 }
 

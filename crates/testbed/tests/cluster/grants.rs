@@ -67,7 +67,7 @@ pub fn the_garbage_collector_takes_a_grant_while_the_companion_is_down(rig: &mut
     eventually(|| rig.granted(), NONE);
 }
 
-pub fn our_grant_is_mended_and_put_back(rig: &mut Rig) {
+pub fn our_grant_is_repaired_and_put_back(rig: &mut Rig) {
     let _companion = Companion::start(rig, "");
     let ours = serve_web(rig);
     let every_secret = grant("shop/any", &json!({}))["spec"].take();

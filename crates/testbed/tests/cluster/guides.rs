@@ -1,63 +1,66 @@
 //! The guides in `docs/`, followed as they are written.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fs};
 
 use gateway_cert_support::{
-    manifests::{EDGE, NONE, claim, left},
-    objects::{gateway, grant},
+    manifests::{EDGE, NONE, annotation, claim, left},
+    objects::{gateway, grant, patched, plain},
 };
 use gateway_cert_testbed::{
     manifest::{listeners, text},
-    rig::{POLICY, Reader, Rig, eventually, hostnames, sections},
+    rig::{POLICY, Reader, Rig, eventually, hostnames, repository, sections},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 type Journey = &'static [(&'static str, &'static str)];
 
-const PAGES: [&str; 9] = [
-    "cli.md",
-    "gitops.md",
-    "implementations.md",
-    "install.md",
-    "layouts.md",
-    "migration.md",
-    "services.md",
-    "sharing.md",
-    "uninstall.md",
+/// The README's sections that need no cluster. `make test` and `make e2e-tests` run those.
+const ELSEWHERE: Journey =
+    &[("README.md", "# gateway-cert-policy"), ("README.md", "Run it with kwctl")];
+const README: Journey = &[
+    ("README.md", "Pull it from a registry"),
+    ("README.md", "Deploy it as a ClusterAdmissionPolicy"),
 ];
-
+const EXISTING: Journey = &[
+    ("docs/guides/existing-gateway.md", "Annotate the wildcard Certificate"),
+    ("docs/guides/existing-gateway.md", "Give a routed hostname its own certificate"),
+    ("docs/guides/existing-gateway.md", "Let the policy write the wildcard listener"),
+];
 const CHART: Journey = &[
-    ("install.md", "Publish"),
-    ("install.md", "Install the chart"),
-    ("install.md", "Serve a hostname"),
-    ("uninstall.md", "Keep the listeners"),
+    ("docs/guides/install.md", "Publish"),
+    ("docs/guides/install.md", "Install the chart"),
+    ("docs/guides/install.md", "Serve a hostname"),
+    ("docs/guides/uninstall.md", "Keep the listeners"),
 ];
-const CHART_REMOVAL: Journey = &[("uninstall.md", "Remove the chart")];
+const CHART_REMOVAL: Journey = &[("docs/guides/uninstall.md", "Remove the chart")];
 const KUSTOMIZE: Journey = &[
-    ("install.md", "With kustomize"),
-    ("install.md", "Serve a hostname"),
-    ("install.md", "Without the companion"),
+    ("docs/guides/install.md", "With kustomize"),
+    ("docs/guides/install.md", "Serve a hostname"),
+    ("docs/guides/install.md", "Without the companion"),
 ];
-const KUSTOMIZE_REMOVAL: Journey = &[("uninstall.md", "Or remove `deploy/`")];
+const KUSTOMIZE_REMOVAL: Journey = &[("docs/guides/uninstall.md", "Or remove `deploy/`")];
 const TEAMS: Journey = &[
-    ("cli.md", "plan"),
-    ("sharing.md", "The owner gives each team its names"),
-    ("sharing.md", "A team claims them"),
-    ("sharing.md", "A claim is refused"),
-    ("sharing.md", "The owner takes names back"),
-    ("gitops.md", "Flux and kubectl"),
-    ("gitops.md", "Helm"),
-    ("gitops.md", "Check a pull request"),
-    ("gitops.md", "Commit the listeners instead"),
-    ("implementations.md", "Traefik"),
+    ("docs/reference/cli.md", "plan"),
+    ("docs/guides/sharing.md", "The owner gives each team its names"),
+    ("docs/guides/sharing.md", "A team claims them"),
+    ("docs/guides/sharing.md", "A claim is refused"),
+    ("docs/guides/sharing.md", "The owner takes names back"),
+    ("docs/guides/gitops.md", "Flux and kubectl"),
+    ("docs/guides/gitops.md", "Helm"),
+    ("docs/guides/gitops.md", "Check a pull request"),
+    ("docs/guides/gitops.md", "Commit the listeners instead"),
+    ("docs/reference/implementations.md", "Traefik"),
 ];
-const TRIAL: Journey =
-    &[("install.md", "Publish"), ("migration.md", "Plan"), ("migration.md", "Try it")];
-const TAKEOVER: Journey = &[("migration.md", "Take over")];
+const TRIAL: Journey = &[
+    ("docs/guides/install.md", "Publish"),
+    ("docs/guides/migration.md", "Plan"),
+    ("docs/guides/migration.md", "Try it"),
+];
+const TAKEOVER: Journey = &[("docs/guides/migration.md", "Take over")];
 
-pub const SETS: Journey = &[("layouts.md", "listener-set")];
-pub const EXPOSE: Journey = &[("services.md", "Expose a Service")];
-pub const TURN_OFF: Journey = &[("services.md", "Turn it off")];
+pub const SETS: Journey = &[("docs/reference/layouts.md", "listener-set")];
+pub const EXPOSE: Journey = &[("docs/guides/services.md", "Expose a Service")];
+pub const TURN_OFF: Journey = &[("docs/guides/services.md", "Turn it off")];
 
 pub fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
     for &section in journey {
@@ -67,6 +70,9 @@ pub fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
 
 pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
     let journeys = [
+        ELSEWHERE,
+        README,
+        EXISTING,
         CHART,
         CHART_REMOVAL,
         KUSTOMIZE,
@@ -78,9 +84,53 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         EXPOSE,
         TURN_OFF,
     ];
-    let followed = journeys.concat().into_iter().map(|(page, heading)| (page, heading.to_owned()));
-    let written = |page| sections(page).into_iter().map(move |(heading, _)| (page, heading));
-    assert_eq!(followed.collect::<BTreeSet<_>>(), PAGES.into_iter().flat_map(written).collect());
+    let followed =
+        journeys.concat().into_iter().map(|(page, heading)| (page.into(), heading.into()));
+    let guides = fs::read_dir(repository("docs/guides")).unwrap().flatten();
+    let guides = guides.map(|it| format!("docs/guides/{}", it.file_name().display()));
+    let reference =
+        ["cli", "implementations", "layouts"].map(|it| format!("docs/reference/{it}.md"));
+    let written = guides.chain(reference).chain(["README.md".into()]).flat_map(|page| {
+        sections(&page).into_iter().map(move |(heading, _)| (page.clone(), heading))
+    });
+    assert_eq!(followed.collect::<BTreeSet<_>>(), written.collect());
+}
+
+pub fn the_readme_pushes_pulls_and_deploys_the_module(rig: &mut Rig) {
+    let own = json!({ "module": null, "settings": null });
+    let shipped = patched(rig.get(POLICY)["spec"].take(), &own);
+    rig.undeploy();
+    let mut reader = Reader::new(rig);
+    reader.start_registry(rig);
+    travel(&mut reader, rig, README);
+    reader.run(rig, r#"cmp pulled/annotated-policy.wasm "$CHECKOUT/annotated-policy.wasm""#);
+    assert_eq!(patched(rig.get(POLICY)["spec"].take(), &own), shipped);
+
+    rig.apply(&[claim("shop/web", &["www.shop.example.com"])]);
+    rig.await_policy_cache();
+    rig.apply(&[gateway(&json!({}))]);
+    assert_eq!(rig.served("edge"), ["www.shop.example.com"]);
+}
+
+pub fn a_hand_written_listener_and_its_routes_go_on_serving(rig: &mut Rig) {
+    let http = json!({ "name": "http", "port": 80, "protocol": "HTTP" });
+    let mut https = left("https", "*.example.com", &json!({ "name": "wild-tls" }));
+    https["allowedRoutes"] = json!({ "namespaces": { "from": "All" } });
+    let parent = json!({ "namespace": "infra", "name": "edge", "sectionName": "https" });
+    let route = json!({ "spec": { "hostnames": ["shop.example.com"], "parentRefs": [parent] } });
+    rig.apply(&[
+        patched(plain("HTTPRoute", "shop/web"), &route),
+        gateway(&json!({ "spec": { "listeners": [http, https] } })),
+        patched(claim("infra/wild", &["*.example.com"]), &annotation("gateway-name", Value::Null)),
+    ]);
+    let mut reader = Reader::new(rig);
+    let (annotate, rest) = EXISTING.split_at(1);
+    travel(&mut reader, rig, annotate);
+    eventually(|| rig.reasons("certificate wild -n infra"), ["Served"]);
+    assert_eq!(rig.get(EDGE)["metadata"]["generation"], 1);
+
+    travel(&mut reader, rig, rest);
+    assert_eq!(rig.served("edge"), ["*.example.com", "shop.example.com"]);
 }
 
 /// Installs into a bare cluster, serves a hostname, and uninstalls.

@@ -11,6 +11,7 @@ mod guides;
 mod install;
 mod layouts;
 mod lifecycle;
+mod ownership;
 mod reports;
 mod services;
 mod traffic;
@@ -59,20 +60,23 @@ const CASES: &[Case] = cases![
     gitops::warnings_and_rejections_reach_kubectls_stderr,
     traffic::traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone needs "traefik",
     traffic::traefik_picks_each_tenants_key_pair_from_the_shared_listener needs "traefik",
+    traffic::traefik_is_given_no_secret_that_has_a_neighbours_hostname needs "traefik",
     traffic::traefik_serves_on_after_the_chart_is_uninstalled needs "traefik" "helm",
     commands::plan_foretells_what_the_api_server_stores,
     commands::plan_looks_where_it_is_told_and_says_what_it_may_not_read,
     commands::the_commands_of_explain_lead_to_a_served_hostname needs "traefik",
     guides::each_command_of_each_guide_is_on_a_journey,
     guides::the_chart_is_published_installed_and_removed needs "docker-registry" "oras" "helm",
+    guides::the_readme_pushes_pulls_and_deploys_the_module needs "docker-registry" "oras" "helm",
     guides::kustomize_installs_and_removes_it,
+    guides::a_hand_written_listener_and_its_routes_go_on_serving,
     guides::teams_share_a_gateway_that_is_kept_in_git needs "helm",
     guides::the_operator_is_replaced_with_no_listener_dropped needs "docker-registry" "oras" "helm",
     grants::an_accepted_foreign_claim_gets_a_grant_before_its_listener,
     grants::a_grant_goes_with_consent_and_with_its_gateway,
     grants::the_old_secret_stays_readable_until_the_listener_has_moved,
     grants::the_garbage_collector_takes_a_grant_while_the_companion_is_down,
-    grants::our_grant_is_mended_and_put_back,
+    grants::our_grant_is_repaired_and_put_back,
     grants::a_grant_of_the_same_name_that_is_not_ours_is_left_alone,
     grants::a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody,
     services::traefik_accepts_a_tenants_route_and_deleting_leaves_nothing needs "traefik",
@@ -82,11 +86,13 @@ const CASES: &[Case] = cases![
     services::a_refusal_reaches_the_service_and_its_text_stays_text,
     services::it_is_used_and_turned_off_as_the_guide_says,
     services::a_route_follows_its_hostname_into_a_listener_set needs "ListenerSet",
+    ownership::a_certificate_does_not_take_a_hostname_from_another_tenants_service,
+    ownership::a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services,
     checks::authors_are_warned_at_their_own_write,
     checks::deny_guards_a_class_and_an_outage_blocks_none_of_these_writes,
     checks::a_profiles_crd_that_is_absent_has_no_objects,
-    checks::a_policy_with_no_leave_to_list_classes_still_adds_listeners,
-    reports::a_certificate_hears_of_each_change_once,
+    checks::a_policy_with_no_permission_to_list_classes_still_adds_listeners,
+    reports::a_certificate_gets_one_event_for_each_change,
     reports::a_tenants_text_stays_text_and_its_events_are_few,
     reports::metrics_follow_a_gateway_and_end_with_it,
     reports::a_gateway_that_cannot_converge_says_why,

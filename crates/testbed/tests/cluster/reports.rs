@@ -9,7 +9,7 @@ use gateway_cert_support::{
 use gateway_cert_testbed::rig::{Companion, POLICY, Rig, eventually, repository, until};
 use serde_json::{Value, json};
 
-pub fn a_certificate_hears_of_each_change_once(rig: &mut Rig) {
+pub fn a_certificate_gets_one_event_for_each_change(rig: &mut Rig) {
     let _companion = Companion::start(rig, "");
     rig.apply(&[edge(), web()]);
     let served = "Normal Served: Gateway infra/edge: Certificate shop/web has listener \
@@ -71,7 +71,7 @@ pub fn metrics_follow_a_gateway_and_end_with_it(rig: &mut Rig) {
     assert!(companion.metrics("errors").iter().all(|line| line.ends_with(" 0")));
 
     let (_, page) = companion.get("/metrics");
-    let manual = fs::read_to_string(repository("docs/operations.md")).unwrap();
+    let manual = fs::read_to_string(repository("docs/reference/operations.md")).unwrap();
     let families = page.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split_once(' '));
     let families: Vec<_> = families.map(|(name, _)| format!("| `{name}")).collect();
     assert!(families.iter().all(|row| manual.contains(row)), "{families:?}");

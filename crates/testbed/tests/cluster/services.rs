@@ -12,24 +12,24 @@ use serde_json::{Value, json};
 
 use crate::guides::{EXPOSE, TURN_OFF, travel};
 
-const SERVICE: &str = "service web -n shop";
-const ROUTE: &str = "httproute shop-web -n infra";
+pub const SERVICE: &str = "service web -n shop";
+pub const ROUTE: &str = "httproute shop-web -n infra";
 
 fn asking(name: &str, value: impl Into<Value>) -> Value {
     json!({ "metadata": { "annotations": { format!("httproute.controller/{name}"): value.into() } } })
 }
 
-fn exposed(id: &str, hostname: &str) -> Value {
+pub fn exposed(id: &str, hostname: &str) -> Value {
     patched(patched(plain("Service", id), &asking("expose", "true")), &asking("hostname", hostname))
 }
 
-fn start(rig: &Rig) -> Companion {
+pub fn start(rig: &Rig) -> Companion {
     rig.deploy_services();
     Companion::start(rig, "")
 }
 
 /// Each route, with the kind and section of each parent.
-fn routes(rig: &Rig) -> Vec<String> {
+pub fn routes(rig: &Rig) -> Vec<String> {
     let describe = |route: &Value| {
         let parents = route["spec"]["parentRefs"].as_array().unwrap().iter();
         let parents =
@@ -108,10 +108,10 @@ pub fn a_change_of_gateway_leaves_no_orphan(rig: &mut Rig) {
 }
 
 /// These are httproute-controller's objects as it sends them, before any defaults.
-pub fn what_httproute_controller_left_is_adopted_in_place(rig: &mut Rig) {
+pub fn leave_as_httproute_controller(rig: &Rig) {
     let finalizer =
         json!({ "metadata": { "finalizers": ["httproute.controller/httproute-finalizer"] } });
-    rig.apply(&[edge(), patched(exposed("shop/web", "shop.test"), &finalizer)]);
+    rig.apply(&[patched(exposed("shop/web", "shop.test"), &finalizer)]);
     let owner = json!({
         "apiVersion": "v1", "kind": "Service", "name": "web", "uid": rig.get(SERVICE)["metadata"]["uid"],
         "controller": true, "blockOwnerDeletion": true,
@@ -132,6 +132,11 @@ pub fn what_httproute_controller_left_is_adopted_in_place(rig: &mut Rig) {
         patched(plain("HTTPRoute", "infra/shop-web"), &route),
         patched(plain("ReferenceGrant", "shop/web-backend"), &grant),
     ]);
+}
+
+pub fn what_httproute_controller_left_is_adopted_in_place(rig: &mut Rig) {
+    rig.apply(&[edge()]);
+    leave_as_httproute_controller(rig);
 
     let _companion = start(rig);
     eventually(|| rig.reasons(SERVICE).first().cloned(), Some("HTTPRouteReconciled".to_owned()));

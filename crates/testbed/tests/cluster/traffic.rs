@@ -44,6 +44,26 @@ pub fn traefik_picks_each_tenants_key_pair_from_the_shared_listener(rig: &mut Ri
     eventually(|| traefik.handshake(rig, "blog.test"), blog);
 }
 
+pub fn traefik_is_given_no_secret_that_has_a_neighbours_hostname(rig: &mut Rig) {
+    let (traefik, _companion) = (Traefik::start(rig), Companion::start(rig, ""));
+    let names = ["shop.test", "pay.apps.test"];
+    rig.apply(&[
+        patched(traefik.edge(), &annotation("allowed-namespaces", "shop=shop.test")),
+        claim("infra/web", &["*.apps.test"]),
+        claim("shop/web", &names),
+    ]);
+    let (owner, shop) = (rig.issue_for("infra", &["*.apps.test"]), rig.issue_for("shop", &names));
+    let says_so = |event: &String| event.contains("pay.apps.test is refused");
+    eventually(|| rig.events(WEB).iter().any(says_so), true);
+    eventually(|| traefik.handshake(rig, "pay.apps.test"), owner);
+    assert_eq!(rig.served("edge"), ["*.apps.test"]);
+
+    // Without the profile, shop's listener for its own name is enough to take the other.
+    rig.patch(EDGE, &annotation("profile", "standard"));
+    eventually(|| traefik.handshake(rig, "pay.apps.test"), shop);
+    assert_eq!(rig.served("edge"), ["*.apps.test", "shop.test"]);
+}
+
 pub fn traefik_serves_on_after_the_chart_is_uninstalled(rig: &mut Rig) {
     rig.undeploy();
     let mut reader = Reader::new(rig);
@@ -58,7 +78,7 @@ pub fn traefik_serves_on_after_the_chart_is_uninstalled(rig: &mut Rig) {
     eventually(|| traefik.handshake(rig, "shop.test") == served, true);
     let before = rig.get(EDGE)["spec"].take();
 
-    reader.follow(rig, ("uninstall.md", "Remove the chart"));
+    reader.follow(rig, ("docs/guides/uninstall.md", "Remove the chart"));
     // A Traefik that starts now knows only what is left in the cluster.
     let restarted = traefik.restart(rig);
     eventually(|| restarted.handshake(rig, "shop.test"), served);

@@ -131,11 +131,14 @@ fn assert_agree(
 
     // Admission cannot see what the selector hides, and carries only so many warnings.
     let findings = list("refusals").chain(list("warnings"));
-    let told = findings.filter(|finding| finding["reason"] != "NotSelected");
-    let told: BTreeSet<_> = told.map(|finding| text(finding, "/message")).collect();
+    let reported = findings.filter(|finding| finding["reason"] != "NotSelected");
+    let reported: BTreeSet<_> = reported.map(|finding| text(finding, "/message")).collect();
     let mut warned: BTreeSet<_> = answer.warnings.iter().flatten().map(String::as_str).collect();
     let is_cut = warned.extract_if(.., |line| line.starts_with("More: ")).count() > 0;
-    assert!(told == warned || (is_cut && told.is_superset(&warned)), "{told:#?} {warned:#?}");
+    assert!(
+        reported == warned || (is_cut && reported.is_superset(&warned)),
+        "{reported:#?} {warned:#?}"
+    );
 }
 
 /// What the API server makes of a Gateway before admission.

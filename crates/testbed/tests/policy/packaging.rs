@@ -96,7 +96,9 @@ fn the_version_is_the_same_everywhere() {
     assert!(hub["install"].as_str().unwrap().contains(&format!("{image}\n")));
     let chart = yaml(&read("deploy/chart/Chart.yaml"));
     assert_eq!([&chart["version"], &chart["appVersion"]], [version; 2]);
-    assert!(read("docs/install.md").contains(&format!("`gateway-cert-policy:v{version}`")));
+    assert!(read("docs/guides/install.md").contains(&format!("`gateway-cert-policy:v{version}`")));
+    let readme = read("README.md");
+    assert!(readme.split("gateway-cert-policy:v").skip(1).all(|rest| rest.starts_with(version)));
     assert_eq!(hub["containersImages"][0]["image"], image);
     assert!(POLICIES.iter().all(|it| text(it, "/module").ends_with(&format!(":v{version}"))));
     assert!(

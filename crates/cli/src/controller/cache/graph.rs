@@ -59,11 +59,10 @@ impl Graph {
             }
             _ => Vec::new(),
         };
-        let links = versions.iter().flat_map(|version| &version.links);
+        let changed = versions.iter().chain(others.into_iter().map(|(_, object)| object));
+        let links = changed.clone().flat_map(|object| &object.links);
         let through = links.filter_map(|(kind, id)| self.store(*kind).get(id));
-        self.gateways_of(
-            versions.iter().chain(others.into_iter().chain(through).map(|(_, object)| object)),
-        )
+        self.gateways_of(changed.chain(through.map(|(_, object)| object)))
     }
 
     pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>) -> Snapshot {
@@ -75,6 +74,11 @@ impl Graph {
         let mut snapshot = Snapshot::new(policy, is_empty);
         for kind in [Kind::GATEWAY, Kind::CERTIFICATE, Kind::LISTENER_SET] {
             snapshot.add(kind, own(kind));
+        }
+        for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
+            let on_set = |(id, _)| self.store(kind).linked_to(Kind::LISTENER_SET, id);
+            let on_gateway = self.store(kind).linked_to(Kind::GATEWAY, gateway);
+            snapshot.add(kind, on_gateway.chain(own(Kind::LISTENER_SET).flat_map(on_set)));
         }
         snapshot.add(Kind::CLASS, self.store(Kind::CLASS).all());
 
@@ -112,9 +116,6 @@ impl Graph {
         snapshot.add(Kind::SERVICE, served.filter_map(|id| self.store(Kind::SERVICE).get(id)));
         snapshot.add(Kind::SERVICE, services.iter().copied());
 
-        for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
-            snapshot.add(kind, own(kind));
-        }
         if services.is_empty() {
             return;
         }
@@ -126,10 +127,6 @@ impl Graph {
         );
         let namespaces: BTreeSet<_> = services.iter().map(|(id, _)| id.namespace()).collect();
         snapshot.add(Kind::GRANT, namespaces.into_iter().flat_map(|it| grants.in_namespace(it)));
-        for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
-            let on_set = |(id, _)| self.store(kind).linked_to(Kind::LISTENER_SET, id);
-            snapshot.add(kind, own(Kind::LISTENER_SET).flat_map(on_set));
-        }
     }
 
     fn gateways_of<'a>(

@@ -45,11 +45,10 @@ impl Object {
         let uid = object.uid().filter(|_| object.metadata.deletion_timestamp.is_none());
         object.types = None;
         object.annotations_mut().remove(LAST_APPLIED);
-        // Only an edit needs the version, and these are never edited.
-        if matches!(
-            kind,
-            POLICIES | Kind::GATEWAY | Kind::CERTIFICATE | Kind::CLASS | Kind::NAMESPACE
-        ) {
+        // Only an edit needs the version, which changes with each status.
+        let is_edited = matches!(kind, Kind::GRANT | Kind::LISTENER_SET | Kind::SERVICE)
+            || (kind == Kind::HTTP_ROUTE && defaults.is_some());
+        if !is_edited {
             object.metadata.resource_version = None;
         }
         if let Some(data) = object.data.as_object_mut()

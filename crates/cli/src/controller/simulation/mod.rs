@@ -63,7 +63,7 @@ fn no_rule_is_broken_in_a_storm_and_after_it_the_cluster_reaches_the_plan_and_is
 }
 
 fn kinds() -> impl Iterator<Item = Kind> {
-    watch::KINDS.into_iter().chain(watch::FOR_ROUTES)
+    watch::KINDS.into_iter().chain([Kind::SERVICE])
 }
 
 impl Simulation {

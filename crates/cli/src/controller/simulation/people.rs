@@ -30,7 +30,7 @@ const CONSENTS: [&str; 8] = [
 ];
 const LAYOUTS: [&str; 3] = ["per-hostname", "shared", "listener-set"];
 
-pub const EDITS: [Step; 14] = [
+pub const EDITS: [Step; 15] = [
     Simulation::apply_certificate,
     Simulation::apply_certificate,
     Simulation::apply_certificate,
@@ -40,6 +40,7 @@ pub const EDITS: [Step; 14] = [
     Simulation::annotate_gateway,
     Simulation::configure,
     Simulation::expose_service,
+    Simulation::write_route,
     Simulation::write_listener_set,
     Simulation::tamper,
     Simulation::delete_a_source,
@@ -87,8 +88,12 @@ impl Simulation {
     fn replace_gateway(&mut self) {
         let tcp =
             |n: u16| json!({ "name": format!("tcp-{n}"), "port": 9000 + n, "protocol": "TCP" });
-        let https =
-            |name, it| json!({ "name": name, "port": 443, "protocol": "HTTPS", "hostname": it });
+        let https = |name, it| {
+            json!({
+            "name": name, "port": 443, "protocol": "HTTPS", "hostname": it,
+            "allowedRoutes": { "namespaces": { "from": "All" } },
+            })
+        };
         let manual = match self.rng.u8(..16) {
             0 => (0..self.rng.u16(61..=64)).map(tcp).collect(),
             1..4 => vec![],
@@ -152,6 +157,17 @@ impl Simulation {
         let patch = json!({ "metadata": { "annotations": annotations }, "spec": { "ports": [{ "port": 80 }] } });
         let id = self.any_id();
         self.patch(Kind::SERVICE, &id, &patch);
+    }
+
+    fn write_route(&mut self) {
+        let section = self.seldom(&["https", "auto-https"]);
+        let spec = json!({
+            "parentRefs": [{ "namespace": "infra", "name": "edge", "sectionName": section }],
+            "hostnames": [self.pick(&["a.test", "b.test", "www.shop.test"])],
+            "rules": [{ "backendRefs": [{ "name": "app", "port": 80 }] }],
+        });
+        let (kind, id) = (self.pick(&[Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]), self.any_id());
+        self.patch(kind, &id, &json!({ "spec": spec }));
     }
 
     fn write_listener_set(&mut self) {

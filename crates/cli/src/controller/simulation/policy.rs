@@ -38,7 +38,7 @@ impl Simulation {
         if let Some(listeners) = plan.listeners {
             stored["spec"]["listeners"] = json!(listeners);
         }
-        // With no listener written or held, that is for the API server to refuse.
+        // With no listener written or stored, that is for the API server to refuse.
         if listeners(&stored).is_empty() && old.is_none_or(|old| rules::holdings(old).is_empty()) {
             return false;
         }

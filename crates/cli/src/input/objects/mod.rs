@@ -77,11 +77,21 @@ impl Objects {
     pub fn concerned_by(&self, manifests: &Self) -> BTreeSet<ObjectName> {
         let old = manifests.all().filter_map(|(kind, id, _)| self.get(kind, id));
         let named = old.flat_map(|old| old.gateways.clone());
+        let routes = manifests.all().flat_map(|(kind, id, new)| {
+            [Some(new), self.get(kind, id)]
+                .into_iter()
+                .flatten()
+                .flat_map(move |it| self.parents(kind, it))
+        });
         let of_class = self.all().filter(|(_, _, object)| {
             let class = ObjectName::new("", text(&object.json, "/spec/gatewayClassName"));
             manifests.get(Kind::CLASS.name, &class).is_some()
         });
-        named.chain(of_class.map(|(_, id, _)| id.clone())).chain(manifests.gateways(None)).collect()
+        named
+            .chain(routes)
+            .chain(of_class.map(|(_, id, _)| id.clone()))
+            .chain(manifests.gateways(None))
+            .collect()
     }
 
     /// Whether all were once stored, as the output of `kubectl get` was.
@@ -94,6 +104,16 @@ impl Objects {
         let claimants = self.all().filter(|(_, _, object)| object.gateways.contains(gateway));
         let namespaces = claimants.map(|(_, id, _)| id.namespace()).collect();
         Around { objects: self, gateway, namespaces }
+    }
+
+    /// The stored Gateways that a route names, itself or through a ListenerSet.
+    fn parents(&self, kind: &str, object: &Object) -> Vec<ObjectName> {
+        let kind = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE].into_iter().find(|it| it.name == kind);
+        let links = kind.into_iter().flat_map(|kind| links(kind, &object.json.to_string(), None));
+        links
+            .filter_map(|(kind, id)| self.get(kind.name, &id))
+            .flat_map(|it| it.gateways.clone())
+            .collect()
     }
 
     fn get(&self, kind: &str, id: &ObjectName) -> Option<&Object> {

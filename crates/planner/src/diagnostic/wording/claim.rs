@@ -2,10 +2,11 @@
 
 use super::text::Wording;
 use crate::{
-    diagnostic::claim::{CertificateError, ClaimWarning, Refusal},
+    diagnostic::claim::{CertificateError, ClaimWarning, Detachment, Refusal},
     k8s::{
-        ALLOWED_NAMESPACES, ALLOWED_ROUTES, GATEWAY_NAME, HostnameFault, IGNORE_LISTENERS, LAYOUT,
-        MAX_DNS_NAMES, MAX_LISTENERS, MAX_SECRETS, ObjectName, PREFIX, SHARED_NAME,
+        ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME, HostnameFault,
+        IGNORE_LISTENERS, LAYOUT, MAX_DNS_NAMES, MAX_LISTENERS, MAX_SECRETS, NotAttached,
+        ObjectName, PREFIX, SHARED_NAME,
     },
 };
 
@@ -43,6 +44,9 @@ impl Wording {
                 "gains and changes no listener while {PREFIX}{LAYOUT} {}",
                 self.bad_value(bad)
             ),
+            CertificateError::BadDetachRoutes(bad) => {
+                format!("detaches no route while {PREFIX}{DETACH_ROUTES} {}", self.bad_value(bad))
+            }
             CertificateError::UnknownAnnotation(annotation) => format!(
                 "has {PREFIX}{}, which is ignored on a Certificate. Correct or remove it.",
                 self.text(annotation)
@@ -96,7 +100,7 @@ impl Wording {
             Refusal::NamespaceFull { limit } => format!(
                 "its namespace may have {limit}. Use a wildcard, or raise {PREFIX}max-listeners-per-namespace."
             ),
-            Refusal::TakenBySet(set) => {
+            Refusal::TakenBySet(set) | Refusal::ServedInSet(set) => {
                 format!(
                     "ListenerSet {} has it. Remove the name from one of the two.",
                     self.name(set)
@@ -113,13 +117,61 @@ impl Wording {
                 "{SHARED_NAME} has its {MAX_SECRETS} Secrets. Put more names in fewer Certificates, or use another Gateway."
             ),
             Refusal::Whole { hostname, .. } => format!(
-                "{SHARED_NAME} takes a Secret whole or not at all, and {} is refused. Mend that one.",
+                "{SHARED_NAME} takes a Secret whole or not at all, and {} is refused. Fix or remove that name.",
                 self.text(hostname.as_str())
             ),
+            Refusal::SecretHasRefusedName { hostname, .. } => format!(
+                "the data plane serves every name in a Secret, and {} is refused. Remove that name from dnsNames.",
+                self.text(hostname.as_str())
+            ),
+            Refusal::WouldShadow { hostname, certificate } => format!(
+                "its listener would take {} from Certificate {}. Give that name its own listener first, or remove it.",
+                self.text(hostname),
+                self.name(certificate)
+            ),
+            Refusal::TakenByRoute { route, hostname } => format!(
+                "{} serves {}. Use another hostname, or have it removed there.",
+                self.route(route),
+                self.text(hostname)
+            ),
+            Refusal::RouteWouldDetach(detachment) => self.detachment(detachment),
+            Refusal::AwaitsGrant(secret) => format!(
+                "the Gateway may not read Secret {} yet. Run the companion, or create a ReferenceGrant.",
+                self.name(secret)
+            ),
+            Refusal::RoutesUnknown => {
+                "it may affect a route, and routes could not be listed. A later write of the Gateway tries again.".into()
+            }
             Refusal::TlsEndsAtEdge => {
                 format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
             }
         }
+    }
+
+    fn detachment(
+        self,
+        Detachment { route, listener, port, cause, is_generated }: &Detachment,
+    ) -> String {
+        let fix = match cause {
+            NotAttached::OtherSection if *is_generated => "Drop its Service's section-name".into(),
+            NotAttached::OtherSection => {
+                format!("Drop its sectionName, or replace that with port: {port}")
+            }
+            NotAttached::OtherParent | NotAttached::OtherHostnames => {
+                format!(
+                    "Add {} {} to its parentRefs",
+                    listener.kind.name,
+                    self.name(&listener.parent)
+                )
+            }
+            NotAttached::KindNotAllowed
+            | NotAttached::NamespaceNotAllowed
+            | NotAttached::LabelsUnknown => {
+                let owner = if listener.name == SHARED_NAME { "Gateway" } else { "Certificate" };
+                format!("Add {} to the {owner}'s {ALLOWED_ROUTES}", self.text(route.id.namespace()))
+            }
+        };
+        format!("{} would detach. {fix}.", self.route(route))
     }
 
     pub(super) fn claim_warning(self, warning: &ClaimWarning, certificate: &ObjectName) -> String {
@@ -156,14 +208,21 @@ impl Wording {
                 self.name(set)
             ),
             ClaimWarning::UnderWildcard(wildcard) => format!(
-                "it cannot move to a ListenerSet under {}. Add {}=<hostname> to the Gateway's {ALLOWED_NAMESPACES}.",
+                "it stays there, since {} is someone else's. Add {}=<hostname> to the Gateway's {ALLOWED_NAMESPACES}.",
                 self.text(wildcard),
                 self.text(certificate.namespace())
             ),
-            ClaimWarning::Wanted(rival) => format!(
-                "in a ListenerSet it would lose that to Certificate {}. Remove the name from one of the two.",
+            ClaimWarning::Wanted(rival) | ClaimWarning::AlsoClaimedBy(rival) => format!(
+                "Certificate {} lists it too, in a Secret of {SHARED_NAME}. Remove the name from one of the two.",
                 self.name(rival)
             ),
+            ClaimWarning::MoreSpecificListener(listener) => format!(
+                "it stays there, since listener {} would get its traffic before {SHARED_NAME}. Remove that listener.",
+                self.text(listener)
+            ),
+            ClaimWarning::Unchanged(refusal) => {
+                format!("it stays as it is: {}", self.refusal(refusal, certificate))
+            }
             ClaimWarning::NoRoom => format!(
                 "that stays {SHARED_NAME}, whose hostnames would need over {MAX_LISTENERS} listeners. Use the layout shared or listener-set."
             ),

@@ -16,7 +16,13 @@ impl Wording {
             Finding::Unlisted { kind, error } => self.unlisted(*kind, error),
             Finding::GrantsUnlisted(error) => format!(
                 "ReferenceGrants could not be listed, so a missing one would go unreported. \
-                 No listener is affected. Mend the cause: {}",
+                 No listener is affected. Fix the cause: {}",
+                self.lookup(error)
+            ),
+            Finding::RoutesUnlisted { kind, error } => format!(
+                "{} could not be listed, so claims that may affect a route wait. \
+                 Fix the cause and write the Gateway again: {}",
+                plural(*kind),
                 self.lookup(error)
             ),
             Finding::Forbidden { kind, error } => format!(
@@ -25,7 +31,7 @@ impl Wording {
                 self.lookup(error)
             ),
             Finding::Unchecked { kind, error } => format!(
-                "{} could not be listed, so a check was skipped. Mend the cause: {}",
+                "{} could not be listed, so a check was skipped. Fix the cause: {}",
                 plural(*kind),
                 self.lookup(error)
             ),
@@ -81,7 +87,7 @@ impl Wording {
                 let each: Vec<_> =
                     counts.iter().map(|(reason, n)| format!("{n} {reason}")).collect();
                 format!(
-                    "{total} not shown ({}). Mend those above and write the Gateway again.",
+                    "{total} not shown ({}). Fix those above and write the Gateway again.",
                     self.text(&each.join(", "))
                 )
             }
@@ -147,7 +153,7 @@ impl Wording {
     fn unlisted(self, kind: Kind, error: &LookupError) -> String {
         format!(
             "{} could not be listed, so managed listeners stay as they were. \
-             Mend the cause and write the Gateway again: {}",
+             Fix the cause and write the Gateway again: {}",
             plural(kind),
             self.lookup(error)
         )
@@ -162,7 +168,7 @@ impl Wording {
     ) -> String {
         format!(
             "Certificate {} needs a {} for {}, which could not be written. \
-             Mend the cause, and it is tried again: {}",
+             Fix the cause, and it is tried again: {}",
             self.name(certificate),
             kind.name,
             self.text(hostname.as_str()),
@@ -181,7 +187,7 @@ impl Wording {
             }
             NotConvergedReason::Invalid(finding) => format!("{}: {}", finding.reason(), self.finding(finding)),
             NotConvergedReason::NudgeFailed(cause) => format!(
-                "it cannot be written. Mend the cause, and it is tried again: {}",
+                "it cannot be written. Fix the cause, and it is tried again: {}",
                 self.text(cause)
             ),
             NotConvergedReason::NudgeIgnored => "a write does not bring them. Check that the policy is active \

@@ -24,7 +24,7 @@ impl Wording {
                 format!("HTTPRoute {} was deleted.", self.name(route))
             }
             ServiceEvent::WriteFailed { kind, id, cause } => format!(
-                "{} {} could not be changed. Mend the cause, and it is tried again: {}",
+                "{} {} could not be changed. Fix the cause, and it is tried again: {}",
                 kind.name,
                 self.name(id),
                 self.text(cause)
@@ -45,6 +45,11 @@ impl Wording {
             ServiceEvent::Adopted => format!(
                 "Service {id} has its route only because that was there first. \
                  List {namespace} and every other tenant in {PREFIX}{ALLOWED_NAMESPACES}."
+            ),
+            ServiceEvent::Shadowed(owner) => format!(
+                "Service {id} keeps its route, but namespace {} has a listener or a Secret for its \
+                 hostname, and may get the traffic. Have the hostname removed there.",
+                self.text(owner)
             ),
             ServiceEvent::NotAttached(listener) => format!(
                 "the route of Service {id} names listener {}, which does not take it. It needs one \

@@ -3,7 +3,7 @@
 //! Every value goes through a [`Wording`], which escapes it and, if the line is too long, shortens
 //! it. So users' text cannot break the line, and the way out at its end is never cut off.
 
-use crate::k8s::{BadValue, Kind, Listener, ListenerId, LookupError, ObjectName};
+use crate::k8s::{BadValue, Kind, Listener, ListenerId, LookupError, ObjectName, RouteId};
 
 /// Words a finding with no value longer than `width` characters.
 #[derive(Clone, Copy)]
@@ -23,6 +23,10 @@ impl Wording {
 
     pub fn listener_id(self, ListenerId { kind, parent, name }: &ListenerId) -> String {
         format!("listener {} of {} {}", self.text(name), kind.name, self.name(parent))
+    }
+
+    pub fn route(self, RouteId { kind, id }: &RouteId) -> String {
+        format!("{} {}", kind.name, self.name(id))
     }
 
     pub fn bad_value(self, bad: &BadValue) -> String {

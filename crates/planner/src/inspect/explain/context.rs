@@ -9,9 +9,10 @@ use crate::{
     config::Settings,
     inspect::preview::Preview,
     k8s::{
-        Certificate, Cluster, Hostname, Kind, LookupError, Named, Namespaces, ObjectName,
-        ReferenceGrant, Route,
+        Certificate, Cluster, Hostname, Kind, ListenerSet, LookupError, Named, Namespaces,
+        ObjectName, ReferenceGrant, Route,
     },
+    plan::Ownership,
 };
 
 /// Whether a write of a Gateway would bring its planned listeners.
@@ -30,6 +31,8 @@ pub enum Admission {
 
 pub(super) struct Context<'a> {
     pub previews: &'a [Preview<'a>],
+    /// For each of `previews`, who owns its hostnames now, and who will.
+    pub tables: BTreeMap<&'a ObjectName, [Ownership<'a>; 2]>,
     pub settings: &'a Settings,
     pub admission: &'a Admission,
     pub certificates: Vec<Certificate>,
@@ -59,8 +62,15 @@ impl<'a> Context<'a> {
         }
         let sets = Kind::LISTENER_SET.list::<Value>(cluster, &["status"]).unwrap_or_default();
         let named = |set: Value| Some((Named::deserialize(&set).ok()?.metadata.id(), set));
+        let tables = |it: &'a Preview| {
+            let table = |listeners, sets: &'a [ListenerSet]| {
+                Ownership::new(&it.id, listeners, sets.iter().chain(&it.by_hand))
+            };
+            (&it.id, [table(&it.before, &it.sets_before), table(&it.listeners, &it.sets)])
+        };
         Ok(Self {
             previews,
+            tables: previews.iter().map(tables).collect(),
             settings,
             admission,
             certificates,

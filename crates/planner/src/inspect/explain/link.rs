@@ -67,9 +67,9 @@ impl Step {
     pub(super) fn broken(
         self,
         sentence: impl Into<String>,
-        mend: impl Into<Option<Kubectl>>,
+        fix: impl Into<Option<Kubectl>>,
     ) -> Link {
-        Link { state: State::Broken, mend: mend.into(), ..self.ok(sentence) }
+        Link { state: State::Broken, mend: fix.into(), ..self.ok(sentence) }
     }
 
     pub(super) fn unlisted(self, kinds: &str, error: &LookupError) -> Link {

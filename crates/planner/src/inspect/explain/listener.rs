@@ -12,6 +12,7 @@ use super::{
 use crate::{
     inspect::preview::Preview,
     k8s::{Condition, Metadata, ObjectName, PORT, Section, first_fault},
+    plan::Place,
     reconcile::grant_manifest,
 };
 
@@ -45,7 +46,7 @@ impl Path<'_> {
             Ok(grants) if grants.iter().any(|grant| grant.covers(&gateway.id, &secret)) => {
                 Step::Grant.ok(format!("A ReferenceGrant opens Secret {name} to the Gateway."))
             }
-            // A held listener may name any Secret of the namespace, and nobody should open that unseen.
+            // A stored listener may name any Secret of the namespace, and nobody should open that unseen.
             Ok(_) if self.requested_secret().is_some_and(|own| *own != secret) => Step::Grant
                 .broken(
                     format!(
@@ -54,7 +55,9 @@ impl Path<'_> {
                     Kubectl::on("describe", CERTIFICATE, &self.claim?.certificate),
                 ),
             Ok(_) => {
-                let has_consent = self.claim.is_some_and(|claim| !claim.adopted);
+                let has_consent = self
+                    .claim
+                    .is_some_and(|claim| claim.needs_grant(&gateway.id) && !claim.adopted);
                 let hint = if has_consent { " The companion writes one, if it runs." } else { "" };
                 let named_after = self.claim.map_or(&gateway.id, |claim| &claim.certificate);
                 Step::Grant.broken(
@@ -76,7 +79,8 @@ impl Path<'_> {
         let lacks = |cause| format!("{owner} does not have {name} as planned{cause}.");
         Some(match self.context.admission {
             _ if self.is_stored() => {
-                let manual = if self.claim.is_some() { "" } else { "the manual listener " };
+                let is_managed = self.claim.is_some_and(|claim| claim.place != Place::Manual);
+                let manual = if is_managed { "" } else { "the manual listener " };
                 Step::Listener.ok(format!("{owner} has {manual}{name}, on port {port}."))
             }
             Admission::Ahead => {

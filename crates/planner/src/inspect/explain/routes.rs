@@ -9,9 +9,12 @@ use super::{
     link::{Link, Step},
     path::Path,
 };
-use crate::k8s::{
-    ALLOWED_ROUTES, Kind, ListenerSet, NamespaceScope, NotAttached, Reference, Route, Section,
-    first_fault,
+use crate::{
+    k8s::{
+        ALLOWED_ROUTES, Kind, ListenerSet, NamespaceScope, NotAttached, Reference, Route, Section,
+        first_fault,
+    },
+    plan::Place,
 };
 
 impl Path<'_> {
@@ -104,7 +107,8 @@ impl Path<'_> {
         };
         namespaces.insert(route.metadata.namespace.clone());
         let list = Vec::from_iter(namespaces).join(",");
-        match self.claim.filter(|claim| claim.listener.is_managed() && !claim.by_hand) {
+        match self.claim.filter(|claim| !matches!(claim.place, Place::Manual | Place::ManualSet(_)))
+        {
             // It follows no annotation until it has consent.
             Some(claim) if claim.adopted => {
                 self.context.consent(self.preview, &claim.certificate, &claim.hostname)

@@ -10,8 +10,8 @@ use super::{
 use crate::{
     diagnostic::{CertificateError, Finding},
     inspect::preview::{Preview, Verdict},
-    k8s::{Certificate, Hostname, Kind, Listener, ListenerSet, ObjectName, Section, section},
-    plan::Accepted,
+    k8s::{Certificate, Hostname, ObjectName, Section},
+    plan::{Accepted, Ownership},
 };
 
 pub(super) struct Trace<'a> {
@@ -47,6 +47,17 @@ impl<'a> Trace<'a> {
             }
             _ => false,
         };
+        // Between ports, we take a managed listener's.
+        let serving = |table: &'a Ownership| {
+            let owner = table.most_specific(
+                hostname,
+                |it| it.listener.binding().speaks_tls(),
+                |it| it.listener.is_managed(),
+            )?;
+            Some(owner.section(&preview.id))
+        };
+        let [stored, planned] =
+            context.tables.get(&preview.id).map_or([None; 2], |it| it.each_ref().map(serving));
         Self {
             context,
             preview,
@@ -54,8 +65,8 @@ impl<'a> Trace<'a> {
             asked: listing.iter().any(|it| it.gateways().contains(&preview.id)),
             silent: listing.iter().copied().find(|it| it.gateways().is_empty()),
             losses: preview.findings.iter().filter(is_loss).collect(),
-            stored: most_specific(preview, &preview.before, &preview.sets_before, hostname),
-            planned: most_specific(preview, &preview.listeners, &preview.sets, hostname),
+            stored,
+            planned,
         }
     }
 
@@ -101,7 +112,7 @@ impl<'a> Trace<'a> {
     /// The shared listener has many claims, of which the data plane picks the closest.
     fn claim(&self, section: Section) -> Option<&'a Accepted> {
         let has = |claim: &&Accepted| {
-            let own = claim.section(&self.preview.id);
+            let own = claim.place.section(&self.preview.id, &claim.listener);
             (own.kind, own.parent, own.listener.name())
                 == (section.kind, section.parent, section.listener.name())
         };
@@ -150,7 +161,7 @@ impl<'a> Trace<'a> {
     }
 }
 
-/// Why no claim on the Gateway is heard at all.
+/// Why no claim on the Gateway is evaluated at all.
 pub(super) fn obstacle(preview: &Preview) -> Option<Link> {
     let on_gateway = |verb| Kubectl::on(verb, GATEWAY, &preview.id);
     if let Verdict::Rejected(rejection) = &preview.verdict {
@@ -159,17 +170,4 @@ pub(super) fn obstacle(preview: &Preview) -> Option<Link> {
     }
     let is_going = preview.gateway.as_ref()?.terminating;
     is_going.then(|| Step::Listener.broken("The Gateway is being deleted.", on_gateway("describe")))
-}
-
-/// Between ports, we take a managed listener's.
-fn most_specific<'a>(
-    preview: &'a Preview,
-    listeners: &'a [Listener],
-    sets: &'a [ListenerSet],
-    hostname: &Hostname,
-) -> Option<Section<'a>> {
-    let all = Section::all(Kind::GATEWAY, &preview.id, listeners);
-    let all = all.chain(sets.iter().chain(&preview.by_hand).flat_map(ListenerSet::sections));
-    let secure = all.filter(|section| section.listener.binding().speaks_tls());
-    section::most_specific(secure, hostname, |section| section.listener.is_managed())
 }

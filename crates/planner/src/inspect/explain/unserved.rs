@@ -13,7 +13,7 @@ use crate::{
     inspect::preview::{Preview, Verdict},
     k8s::{
         ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, MAX_LISTENERS_PER_NAMESPACE,
-        ObjectName, PREFIX,
+        ObjectName, PREFIX, RouteId,
     },
 };
 
@@ -52,7 +52,7 @@ impl Context<'_> {
             Finding::Refused { certificate, hostname, refusal } => {
                 self.for_refusal(preview, certificate, hostname, refusal)
             }
-            Finding::Flawed { certificate, flaw } => self.for_flaw(preview, certificate, flaw),
+            Finding::Flawed { certificate, flaw } => self.for_error(preview, certificate, flaw),
             _ => None,
         };
         let edit = || Some(Kubectl::on("edit", CERTIFICATE, finding.certificate()?));
@@ -79,12 +79,23 @@ impl Context<'_> {
             Refusal::NotIssued => Some(Kubectl::on("describe", CERTIFICATE, certificate)),
             Refusal::NamespaceFull { limit } => {
                 let namespace = certificate.namespace();
-                let held =
+                let served =
                     preview.accepted.iter().filter(|a| a.certificate.namespace() == namespace);
-                let raised = (held.count().max(*limit) + 1).to_string();
+                let raised = (served.count().max(*limit) + 1).to_string();
                 Some(Kubectl::annotate(GATEWAY, &preview.id, MAX_LISTENERS_PER_NAMESPACE, &raised))
             }
-            Refusal::TakenByListener(_)
+            Refusal::RouteWouldDetach(detachment) if !detachment.is_generated => {
+                let RouteId { kind, id } = &detachment.route;
+                Some(Kubectl::on("edit", &kind.name.to_lowercase(), id))
+            }
+            Refusal::RouteWouldDetach(_)
+            | Refusal::RoutesUnknown
+            | Refusal::AwaitsGrant(_)
+            | Refusal::TakenByRoute { .. }
+            | Refusal::ServedInSet(_)
+            | Refusal::WouldShadow { .. }
+            | Refusal::SecretHasRefusedName { .. }
+            | Refusal::TakenByListener(_)
             | Refusal::TakenByCertificate(_)
             | Refusal::TakenBySet(_)
             | Refusal::GatewayFull
@@ -94,7 +105,7 @@ impl Context<'_> {
         }
     }
 
-    fn for_flaw(
+    fn for_error(
         &self,
         preview: &Preview,
         id: &ObjectName,

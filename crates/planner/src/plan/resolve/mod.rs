@@ -1,9 +1,27 @@
-//! Decides which claims win, and where each is served.
+//! Decides which claims are served, and where.
+//!
+//! Whatever is served is first kept where it is. Every change after that, be it a new claim or a move
+//! to another layout, is tested against the table so far, and is left out if it would cost anyone a
+//! hostname. Changes are tried until none is possible, so that the next write finds nothing to do.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `resolver` | That order of work. |
+//! | `state` | The table so far, and each claim's `placement`. |
+//! | `new_claims`, `moves`, `routes` | The tests. |
+//! | `secrets` | When the hostnames of one Secret stand or fall together. |
+//! | `allocations`, `listeners` | Room, names, and the listener that a claim would get. |
 
 mod allocations;
+mod listeners;
+mod moves;
+mod new_claims;
 mod placement;
 mod resolver;
-mod secret_group;
+mod routes;
+mod secrets;
+mod state;
 
+pub(crate) use listeners::ListenerBuilder;
 pub(crate) use placement::Placement;
-pub(crate) use resolver::Resolver;
+pub(crate) use resolver::{Placed, resolve};

@@ -1,270 +1,341 @@
-//! Hears the claims in order, and gives each one an award or a refusal.
-//!
-//! Held claims come first, and a refusal depends only on what was awarded before it. So nothing new
-//! can evict a served hostname or take its name, and a second contest over the result of the first
-//! awards the same.
+//! Keeps what is served, and then makes every change that is possible.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{allocations::Allocations, placement::Placement, secret_group::SecretGroup};
+use super::{
+    allocations::Allocations,
+    moves::{Move, Stay},
+    placement::Placement,
+    secrets::SecretGroups,
+    state::State,
+};
 use crate::{
-    config::{Consent, Layout, Options, TlsHandling},
+    config::{Layout, TlsHandling},
     diagnostic::{ClaimWarning, Finding, Refusal},
-    k8s::{Binding, Conflict, Gateway, Listener, MAX_LISTENERS, MAX_SECRETS, ObjectName},
+    k8s::MAX_LISTENERS,
     plan::{
-        attached_sets::ListenerSets,
         claims::Claim,
-        ownership::{Attached, History},
+        inputs::{Needs, PlanInputs},
+        ownership::{Owner, Place},
+        stored::StoredState,
     },
 };
 
-pub(crate) struct Resolver<'a> {
-    gateway: &'a Gateway,
-    options: &'a Options,
-    sets: &'a ListenerSets,
-    history: &'a History<'a>,
-    attached: &'a Attached<'a>,
-    adopting: bool,
-    ledger: Allocations<'a>,
+/// The outcome for all claims on one Gateway.
+pub(crate) struct Resolution<'a> {
+    /// The strongest first.
+    pub placed: Vec<Placed<'a>>,
+    pub findings: Vec<Finding>,
+    pub needs: Needs,
+}
+
+pub(crate) struct Placed<'a> {
+    pub claim: &'a Claim<'a>,
+    pub placement: Placement,
+    /// It has no consent, and keeps its listener only because that was there first.
+    pub adopted: bool,
+}
+
+struct Resolver<'a> {
+    state: State<'a>,
+    secrets: SecretGroups<'a>,
+    /// The first refusal of each claim. One that gets a placement later has none.
+    refusals: BTreeMap<usize, Refusal>,
+    /// Why each served claim stays where it is.
+    warnings: BTreeMap<usize, ClaimWarning>,
+    /// The claims with no placement that may still get one.
+    pending: BTreeSet<usize>,
+}
+
+/// A served claim never loses for want of room: it is for the caller to reject such a write.
+pub(crate) fn resolve<'a>(
+    inputs: &'a PlanInputs<'a>,
+    stored: &'a StoredState<'a>,
+    claims: &'a [Claim<'a>],
+) -> Resolution<'a> {
+    let state = State::new(inputs, stored, claims);
+    let (secrets, (refusals, warnings, pending)) = (SecretGroups::new(&state), Default::default());
+    let mut resolver = Resolver { state, secrets, refusals, warnings, pending };
+    resolver.keep_served();
+    resolver.match_manual_listeners();
+    while resolver.move_served() || resolver.admit_pending() {}
+    resolver.finish()
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(
-        gateway: &'a Gateway,
-        before: &Gateway,
-        options: &'a Options,
-        sets: &'a ListenerSets,
-        history: &'a History<'a>,
-        attached: &'a Attached<'a>,
-    ) -> Self {
-        let adopting = options.adopts(before);
-        Self { gateway, options, sets, history, attached, adopting, ledger: Allocations::default() }
+    fn claims(&self) -> impl Iterator<Item = (usize, &'a Claim<'a>)> + use<'a> {
+        self.state.claims.iter().enumerate()
     }
 
-    /// A held claim never loses for want of room: it is for the caller to reject such a write.
-    pub fn run(
-        mut self,
-        claims: Vec<Claim<'a>>,
-        findings: &mut Vec<Finding>,
-    ) -> Vec<Placement<'a>> {
-        let local = claims.iter().rev().filter(|claim| !claim.by.foreign);
-        let local =
-            local.map(|claim| (claim.hostname.as_str(), &claim.by.certificate.id)).collect();
-        let mut wishes: Vec<_> = claims.into_iter().map(|claim| self.wish(claim, &local)).collect();
-        keep_shared(&mut wishes, MAX_LISTENERS.saturating_sub(self.gateway.manual().count()));
-        for lot in SecretGroup::all(wishes) {
-            let refusals = self.refusals_of_whole(&lot);
-            if !refusals.is_empty() {
-                findings.extend(refusals);
+    fn keep_served(&mut self) {
+        let evicted = self.secrets.without_consent(&self.state);
+        for (index, claim) in self.claims() {
+            let is_frozen = self.state.is_frozen(claim);
+            let Some(stored) = claim.stored() else {
+                self.pending.extend((!claim.by.frozen).then_some(index));
                 continue;
-            }
-            for wish in
-                lot.wishes.into_iter().filter(|it| !(it.claim.by.frozen && it.claim.is_new()))
-            {
-                match self.hear(&wish) {
-                    Ok(()) => self.ledger.add(wish),
-                    Err(refusal) => findings.push(wish.claim.refused(refusal)),
+            };
+            let is_shared = stored.place == Place::Shared;
+            let kept = match self.check_stays(claim, stored) {
+                Ok(()) if is_shared && evicted.contains(claim.by.secret) => Err(None),
+                kept => kept.map_err(Some),
+            };
+            match kept {
+                Ok(()) => {
+                    let keeps_secret =
+                        is_frozen || claim.by.waiting || self.secrets.is_unserved(claim);
+                    let secret =
+                        self.state.stored.secret(stored).filter(|_| keeps_secret && !is_shared);
+                    let placement = self.state.staying_at(
+                        claim,
+                        stored,
+                        secret.unwrap_or_else(|| claim.by.secret.clone()),
+                    );
+                    self.state.place(index, claim, placement);
+                }
+                Err(refusal) => {
+                    self.refusals.extend(refusal.map(|it| (index, it)));
+                    self.pending.extend((!is_frozen).then_some(index));
                 }
             }
         }
-        let mut awards = self.ledger.awards;
-        if self.gateway.manual().next().is_none() {
-            keep_one(&mut awards);
-        }
-        findings.extend(awards.iter().filter_map(caveat));
-        awards
     }
 
-    /// What `claim` gets if it wins.
-    fn wish(&self, claim: Claim<'a>, local: &BTreeMap<&str, &ObjectName>) -> Placement<'a> {
-        let kept_for = if self.adopting && claim.by.foreign && claim.held.is_some() {
-            Some(ClaimWarning::Adopted)
+    /// Only the Gateway's owner, or a stronger claim that is served too, can end a served claim.
+    fn check_stays(&self, claim: &Claim, stored: &Owner) -> Result<(), Refusal> {
+        let state = &self.state;
+        state.check_consent(claim)?;
+        if stored.place == Place::Shared {
+            state.check_manual_listeners(claim, Layout::Shared)?;
+            let winner = state.table.claimant(claim.hostname.as_str());
+            let is_other_secret = |(winner, owner): (_, &Owner)| {
+                owner.place == Place::Shared && !self.secrets.has(claim.by.secret, winner)
+            };
+            return if winner.is_some_and(is_other_secret) {
+                Ok(())
+            } else {
+                state.check_unclaimed(claim)
+            };
+        }
+        if state.is_frozen(claim) {
+            state.check_binding(stored.listener.binding())?;
         } else {
-            (self.options.profile.tls == TlsHandling::EndsAtEdge)
-                .then_some(ClaimWarning::TlsEndsAtEdge)
-        };
-        let mut wish = Placement::new(claim, kept_for, self.sets);
-        if claim.held.is_some()
-            && !wish.stays_on_gateway()
-            && let Some(threat) = self.threat(&claim, local)
-        {
-            wish.stay(Some(threat));
+            state.check_manual_listeners(claim, Layout::PerHostname)?;
         }
-        wish
+        state.check_unclaimed(claim)
     }
 
-    /// Empty if the claims of `lot` may be heard one by one.
-    fn refusals_of_whole(&self, lot: &SecretGroup<'a>) -> Vec<Finding> {
-        if lot.wishes.len() + lot.beside.len() == 1 {
-            return Vec::new();
-        }
-        let refusal = |wish @ &Placement { claim, .. }: &Placement<'a>| {
-            let winner = self.ledger.winner(claim.hostname.as_str());
-            let is_served = winner.is_some_and(|winner| winner.by.secret == claim.by.secret);
-            (claim, self.hear(wish).err().filter(|_| !is_served))
-        };
-        let mut heard: Vec<_> = lot.wishes.iter().map(refusal).collect();
-        heard.sort_by_key(|(_, refusal)| refusal.is_none());
-        let mut all = heard.iter().cloned().chain(lot.beside.iter().map(refusal));
-        let Some((first, cause)) = all.find_map(|(claim, it)| Some((claim, it?))) else {
-            return Vec::new();
-        };
-        let whole =
-            Refusal::Whole { hostname: first.hostname.clone(), reason: cause.reason().as_str() };
-        let refused =
-            |(claim, own): (Claim, Option<_>)| claim.refused(own.unwrap_or(whole.clone()));
-        heard.into_iter().map(refused).collect()
-    }
-}
-
-/// The shared listener can serve more hostnames than the Gateway has `room` for singly. They then
-/// stay in it, so that none is dropped and no Certificate gets the write rejected.
-fn keep_shared(wishes: &mut [Placement], room: usize) {
-    let is_single =
-        |wish: &Placement| wish.claim.held.is_some() && wish.layout == Layout::PerHostname;
-    let stays_shared =
-        |wish: &Placement| wish.claim.held.is_some() && wish.layout == Layout::Shared;
-    let singles = wishes.iter().filter(|wish| is_single(wish)).count();
-    if singles + usize::from(wishes.iter().any(stays_shared)) > room {
-        for wish in wishes.iter_mut().filter(|wish| is_single(wish) && wish.was_shared()) {
-            wish.stay(Some(ClaimWarning::NoRoom));
-        }
-    }
-}
-
-/// A Gateway needs one listener, and one that stayed with no claim would lose its grant and still
-/// outrank its ListenerSet. So the last hostname does not move.
-fn keep_one(awards: &mut [Placement]) {
-    if awards.iter().any(Placement::stays_on_gateway) {
-        return;
-    }
-    let held = awards.iter_mut().filter_map(|award| Some((award.claim.held?.listener, award)));
-    // Not by the order of the claims, which changes as the others arrive in their ListenerSets.
-    let last = held
-        .min_by_key(|(it, Placement { claim, .. })| (claim.by.foreign, it.name(), claim.hostname));
-    if let Some((_, award)) = last {
-        award.stay(Some(ClaimWarning::LastListener));
-    }
-}
-
-fn caveat(award: &Placement) -> Option<Finding> {
-    let waits = award.claim.by.waiting && !award.unchanged;
-    let waiting = || waits.then(|| ClaimWarning::NotIssued { secret: award.secret().clone() });
-    Some(award.claim.served(award.caveat.clone().or_else(waiting)?))
-}
-
-impl Resolver<'_> {
-    fn hear(&self, wish: &Placement) -> Result<(), Refusal> {
-        let claim = &wish.claim;
-        if claim.is_new() && self.options.profile.tls == TlsHandling::EndsAtEdge {
-            return Err(Refusal::TlsEndsAtEdge);
-        }
-        let consent = self.options.consent(self.gateway, claim.by.namespace(), claim.hostname);
-        match consent {
-            Consent::Withheld if !wish.adopted => return Err(Refusal::NamespaceNotAllowed),
-            Consent::OtherHostnames => return Err(Refusal::HostnameNotAllowed),
-            _ => {}
-        }
-        self.check_free(wish)?;
-        if claim.held.is_none() && consent == Consent::FirstCome {
-            self.check_wildcards(claim)?;
-        }
-        if claim.is_new() {
-            if wish.layout == Layout::ListenerSet && !self.sets.admit(claim.by.namespace()) {
-                return Err(Refusal::SetsNotAllowed);
-            }
-            if let Some(rival) = claim.rival {
-                return Err(Refusal::TakenBySet(rival.id.clone()));
-            }
-            if claim.by.waiting {
-                return Err(Refusal::NotIssued);
-            }
-        }
-        self.check_limits(wish)
-    }
-
-    fn check_free(&self, wish: &Placement) -> Result<(), Refusal> {
-        let binding = match wish.holding() {
-            Some(found) if wish.unchanged && wish.layout != Layout::Shared => {
-                found.listener.binding()
-            }
-            _ => Binding::https(self.options.port, wish.claim.hostname),
-        };
-        let port = binding.port;
-        let conflict = |binding| {
-            let (conflict, manual) = self.gateway.manual_conflict(binding)?;
-            Some((conflict, manual.name().to_owned()))
-        };
-        let catch_all = || conflict(Binding { hostname: None, ..binding });
-        match conflict(binding) {
-            Some((Conflict::Port, listener)) => Err(Refusal::PortConflict { listener, port }),
-            Some((Conflict::Hostname, listener)) => Err(Refusal::TakenByListener(listener)),
-            None if wish.layout == Layout::Shared
-                && let Some((_, listener)) = catch_all() =>
+    /// These go before any new claim, since their hostnames are served already.
+    fn match_manual_listeners(&mut self) {
+        for (index, claim) in self.claims() {
+            if !self.state.placements.contains_key(&index)
+                && let Some(manual) = self.state.satisfied_by(claim)
             {
-                Err(Refusal::CatchAll { listener, port })
+                let placement = self.state.staying_at(claim, manual, claim.by.secret.clone());
+                self.place(index, claim, placement);
             }
-            None => match self.ledger.winner(wish.claim.hostname.as_str()) {
-                Some(winner) => Err(Refusal::TakenByCertificate(winner.by.certificate.id.clone())),
-                None => Ok(()),
+        }
+    }
+
+    /// Tells whether anything changed.
+    fn move_served(&mut self) -> bool {
+        let mut due: Vec<_> =
+            self.claims().filter(|&(index, claim)| self.is_due(index, claim)).collect();
+        // The last to leave the Gateway may have to stay. The order of the claims cannot say which,
+        // since it changes as the others arrive in their ListenerSets.
+        let name = |claim: &Claim<'a>| claim.on_gateway.map(|it| it.listener.name());
+        let leaving =
+            due.iter().enumerate().filter(|(_, (_, it))| it.by.layout == Layout::ListenerSet);
+        if let Some((at, _)) =
+            leaving.min_by_key(|(_, (_, it))| (it.by.foreign, name(it), it.hostname))
+        {
+            let last = due.remove(at);
+            due.push(last);
+        }
+        self.attempt_all(due)
+    }
+
+    /// Tells whether anything changed.
+    fn admit_pending(&mut self) -> bool {
+        self.attempt_all(self.claims().filter(|(index, _)| self.pending.contains(index)).collect())
+    }
+
+    /// Whether a served claim has yet to get its Certificate's Secret or layout.
+    fn is_due(&self, index: usize, claim: &Claim) -> bool {
+        let Some(Placement { owner, secret, next }) = self.state.placements.get(&index) else {
+            return false;
+        };
+        let awaits_its_set = next.is_some() && claim.in_own_set.is_none();
+        let is_misplaced =
+            owner.place.layout().is_some_and(|it| it != claim.by.layout) && !awaits_its_set;
+        !self.state.is_frozen(claim)
+            && (is_misplaced || (secret != claim.by.secret && !claim.by.waiting))
+    }
+
+    /// The claims of a Secret that is checked whole go together, at the turn of the first.
+    fn attempt_all(&mut self, claims: Vec<(usize, &'a Claim<'a>)>) -> bool {
+        let fits = self.shared_fits_singly();
+        let (mut has_changed, mut checked) = (false, BTreeSet::new());
+        for (index, claim) in claims {
+            if !self.secrets.needs_check(claim, &self.state) {
+                has_changed |= self.attempt(index, claim, fits);
+            } else if checked.insert((claim.by.secret, claim.by.layout == Layout::Shared)) {
+                has_changed |= self.attempt_secret(claim, fits);
+            }
+        }
+        has_changed
+    }
+
+    fn attempt_secret(&mut self, first: &Claim, fits: bool) -> bool {
+        let is_shared = |claim: &Claim| claim.by.layout == Layout::Shared;
+        let mut members = self.secrets.members(first.by.secret).to_vec();
+        members.retain(|(_, it)| {
+            is_shared(it) == is_shared(first) && self.secrets.needs_check(it, &self.state)
+        });
+        let Err(refused) = self.secrets.check(first, &self.state) else {
+            return members
+                .into_iter()
+                .fold(false, |changed, (index, it)| self.attempt(index, it, fits) | changed);
+        };
+        for (index, claim) in members {
+            if self.is_due(index, claim) {
+                self.warnings.insert(index, refused.others.clone().into());
+            } else if self.pending.contains(&index) {
+                let own = (index == refused.index)
+                    .then(|| refused.own.clone())
+                    .or_else(|| self.state.admit(claim).err().filter(|it| !it.awaits_grant()));
+                self.refuse(index, own.unwrap_or_else(|| refused.others.clone()));
+            }
+        }
+        false
+    }
+
+    /// Makes the one change that a claim is due, if it is possible. Tells whether it was.
+    fn attempt(&mut self, index: usize, claim: &Claim, shared_fits_singly: bool) -> bool {
+        let state = &self.state;
+        let placement = match state.placements.get(&index) {
+            None if !self.pending.contains(&index) => return false,
+            None => match state.admit(claim) {
+                Ok(placement) => placement,
+                Err(refusal) => {
+                    self.refuse(index, refusal);
+                    return false;
+                }
             },
-        }
-    }
-
-    /// Traffic goes to the most specific listener, so a hostname under someone else's wildcard
-    /// would take some of theirs.
-    fn check_wildcards(&self, claim: &Claim) -> Result<(), Refusal> {
-        // Which of two tenants' ListenerSets had its hostname first is unknown, so both keep it.
-        let is_peer =
-            |other: &Claim| claim.kept.is_some() && other.by.foreign && other.held.is_none();
-        let is_of_another = |wildcard: &String| match self.ledger.winner(wildcard) {
-            Some(other) => other.by.namespace() != claim.by.namespace() && !is_peer(other),
-            None => (self.attached.holder(wildcard))
-                .is_some_and(|set| claim.is_new() && set.id.namespace() != claim.by.namespace()),
+            Some(_) if !self.is_due(index, claim) => return false,
+            Some(from) if from.secret != *claim.by.secret && !claim.by.waiting => {
+                state.staying_at(claim, &from.owner, claim.by.secret.clone())
+            }
+            Some(from) => {
+                let rival_in_shared = self.secrets.rival_in_shared(claim, state);
+                match (Move { state, claim, from, rival_in_shared, shared_fits_singly }).check() {
+                    Ok(placement) => placement,
+                    Err(stay) => return self.stay(index, claim, *stay),
+                }
+            }
         };
-        self.wildcard_above(claim, is_of_another)
-            .map_or(Ok(()), |it| Err(Refusal::UnderWildcard(it)))
+        self.place(index, claim, placement);
+        true
     }
 
-    /// What would take the hostname from a held claim once it has left the Gateway. `local` has the
-    /// Certificates of the Gateway's namespace, by hostname.
-    fn threat(&self, claim: &Claim, local: &BTreeMap<&str, &ObjectName>) -> Option<ClaimWarning> {
-        let (own, hostname) = (claim.by.namespace(), claim.hostname);
-        if let Some(&rival) = local.get(hostname.as_str()).filter(|_| claim.by.foreign) {
-            return Some(ClaimWarning::Wanted(rival.clone()));
+    /// The first refusal counts. But the companion writes a grant only for a claim that says it awaits one.
+    fn refuse(&mut self, index: usize, refusal: Refusal) {
+        if refusal.awaits_grant() || !self.refusals.contains_key(&index) {
+            self.refusals.insert(index, refusal);
         }
-        let outranks = |wildcard: &String| {
-            local.contains_key(wildcard.as_str())
-                || self.history.holder(wildcard).is_some_and(|holder| holder != own)
+    }
+
+    /// Tells whether that changes its placement.
+    fn stay(&mut self, index: usize, claim: &Claim, Stay { warning, next }: Stay) -> bool {
+        self.warnings.remove(&index);
+        self.warnings.extend(warning.map(|it| (index, it)));
+        let from =
+            self.state.placements.get(&index).filter(|it| it.next.is_none() && next.is_some());
+        let Some(Placement { owner, secret, .. }) = from else { return false };
+        self.state.place(
+            index,
+            claim,
+            Placement { owner: owner.clone(), secret: secret.clone(), next },
+        );
+        true
+    }
+
+    fn place(&mut self, index: usize, claim: &Claim, placement: Placement) {
+        self.pending.remove(&index);
+        self.refusals.remove(&index);
+        self.warnings.remove(&index);
+        self.secrets.set_served(&placement.secret);
+        self.state.place(index, claim, placement);
+    }
+
+    /// The shared listener can serve more hostnames than the Gateway has room for singly. They then
+    /// all stay in it, since a part would only use up the room.
+    fn shared_fits_singly(&self) -> bool {
+        let is_shared = |index| {
+            self.state.placements.get(&index).is_some_and(|it| it.owner.place == Place::Shared)
         };
-        let is_exposed = self.options.consent(self.gateway, own, hostname) == Consent::FirstCome;
-        self.wildcard_above(claim, outranks).filter(|_| is_exposed).map(ClaimWarning::UnderWildcard)
+        let (mut leaving, mut is_emptied) = (0, true);
+        for (_, claim) in self.claims().filter(|&(index, _)| is_shared(index)) {
+            let leaves = claim.by.layout == Layout::PerHostname && !self.state.is_frozen(claim);
+            leaving += usize::from(leaves);
+            is_emptied &= leaves;
+        }
+        let Allocations { single, .. } = self.state.allocations;
+        self.state.inputs.gateway.manual().count() + single + leaving + usize::from(!is_emptied)
+            <= MAX_LISTENERS
     }
 
-    /// A manual one, or else the most specific that `counts`.
-    fn wildcard_above(&self, claim: &Claim, counts: impl Fn(&String) -> bool) -> Option<String> {
-        let manual = self.gateway.manual_above(self.options.port, claim.hostname);
-        let manual = manual.and_then(Listener::hostname).map(String::from);
-        manual.or_else(|| claim.hostname.wildcards_above().find(counts))
+    fn finish(mut self) -> Resolution<'a> {
+        let mut findings = Vec::new();
+        for (index, claim) in self.claims() {
+            if let Some(refusal) = self.refusals.remove(&index) {
+                let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
+                findings.push(Finding::Refused { certificate, hostname, refusal });
+            }
+        }
+        for (index, claim) in self.claims() {
+            if let Some(caveat) = self.warning(index, claim) {
+                let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
+                findings.push(Finding::Served { certificate, hostname, caveat });
+            }
+        }
+        let placed = self.claims().filter_map(|(index, claim)| {
+            let adopted = self.state.is_adopted(claim);
+
+            Some(Placed { claim, placement: self.state.placements.remove(&index)?, adopted })
+        });
+        Resolution { placed: placed.collect(), findings, needs: self.state.needs.get() }
     }
 
-    fn check_limits(&self, wish: &Placement) -> Result<(), Refusal> {
-        let (claim, shared) = (&wish.claim, &self.ledger.shared);
-        let needs_slot = match wish.layout {
-            Layout::Shared if shared.contains(wish.secret()) => return Ok(()),
-            Layout::Shared if shared.len() >= MAX_SECRETS => return Err(Refusal::SecretsFull),
-            _ if !claim.is_new() => return Ok(()),
-            Layout::PerHostname => true,
-            Layout::Shared => shared.is_empty(),
-            Layout::ListenerSet => false,
-        };
-        if needs_slot && self.gateway.manual().count() + self.ledger.slots() >= MAX_LISTENERS {
-            return Err(Refusal::GatewayFull);
+    /// The first thing that there is to know about a served claim.
+    fn warning(&self, index: usize, claim: &Claim) -> Option<ClaimWarning> {
+        let state = &self.state;
+        let Placement { owner, secret, .. } =
+            state.placements.get(&index).filter(|it| it.owner.place != Place::Manual)?;
+        if state.is_adopted(claim) {
+            return Some(ClaimWarning::Adopted);
         }
-        let limit = self.options.max_listeners_per_namespace;
-        if claim.by.foreign && self.ledger.share(claim.by.namespace()) >= limit {
-            return Err(Refusal::NamespaceFull { limit });
+        if state.inputs.options.profile.tls == TlsHandling::EndsAtEdge {
+            return Some(ClaimWarning::TlsEndsAtEdge);
         }
-        Ok(())
+        let rival =
+            self.secrets.rival_in_shared(claim, state).filter(|_| owner.place == Place::Shared);
+        let is_first = state
+            .table
+            .claimant(claim.hostname.as_str())
+            .is_some_and(|(it, _)| it == claim.certificate());
+        let contested = rival.cloned().map(if is_first {
+            ClaimWarning::Wanted
+        } else {
+            ClaimWarning::AlsoClaimedBy
+        });
+        let outranked = claim
+            .rival_set()
+            .filter(|_| owner.place.set().is_some())
+            .cloned()
+            .map(ClaimWarning::Outranked);
+        let waiting = (claim.by.waiting && !claim.by.frozen)
+            .then(|| ClaimWarning::NotIssued { secret: secret.clone() });
+        contested.or_else(|| self.warnings.get(&index).cloned()).or(outranked).or(waiting)
     }
 }

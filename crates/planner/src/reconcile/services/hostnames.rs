@@ -1,137 +1,136 @@
-//! Who serves or routes each hostname on a Gateway, and so which a Service may have.
+//! Whether a Service may have its hostname, by the table of who owns each.
 
-use std::{collections::BTreeMap, iter};
-
-use super::listeners::ListenerView;
+use super::listeners::{Attachment, ListenerView};
 use crate::{
     config::Consent,
-    diagnostic::ServiceRefusal,
-    k8s::{Hostname, Kind, ObjectName, Route, Section},
+    diagnostic::{ServiceEvent, ServiceRefusal},
+    k8s::Hostname,
+    plan::{Owner, Place, RouteOwner},
 };
 
-/// Each map is from a hostname or wildcard to namespaces.
-pub(super) struct Holders<'a> {
-    view: &'a ListenerView<'a>,
-    listeners: BTreeMap<&'a str, String>,
-    routes: BTreeMap<String, Vec<String>>,
-    /// Of the Services that have been heard.
-    winners: BTreeMap<String, String>,
+/// One Service's request for one hostname.
+pub(super) struct HostnameRequest<'a> {
+    pub view: &'a ListenerView<'a>,
+    pub namespace: &'a str,
+    pub hostname: &'a Hostname,
+    pub consent: Consent,
+    pub attachment: &'a Attachment,
+    /// Its stored route has the hostname already.
+    pub is_routed: bool,
 }
 
-impl<'a> Holders<'a> {
-    /// `routes` leaves out those of the Services that are to be heard.
-    pub fn new<'r>(view: &'a ListenerView, routes: impl Iterator<Item = &'r Route>) -> Self {
-        let mut holders = Self {
-            view,
-            listeners: BTreeMap::new(),
-            routes: BTreeMap::new(),
-            winners: BTreeMap::new(),
-        };
-        // The shared listener's hostnames are known only from their claims.
-        for claim in &view.plan.accepted {
-            holders.listeners.insert(claim.hostname.as_str(), claim.certificate.namespace().into());
-        }
-        let mut sections = BTreeMap::<_, Vec<_>>::new();
-        for section in view.planned() {
-            sections.entry((section.kind, section.parent)).or_default().push(section);
-            let is_secure =
-                section.listener.binding().speaks_tls() && view.is_public(section.listener);
-            if let Some(hostname) = section.listener.hostname().filter(|_| is_secure) {
-                let secret = section.secret().filter(|_| section.is_on_gateway());
-                let holder = secret.as_ref().unwrap_or(section.parent).namespace();
-                holders.listeners.entry(hostname).or_insert_with(|| holder.into());
-            }
-        }
-        for route in routes.filter(|route| attaches(route, &sections, view)) {
-            let Some(owner) = owner(route, view.gateway.namespace()) else { continue };
-            for hostname in route.spec.hostnames() {
-                holders.routes.entry(hostname.as_str().into()).or_default().push(owner.clone());
-            }
-        }
-        holders
-    }
-
-    /// A wildcard route on the listener for `narrowed` would get that one's traffic.
-    pub fn check_listener(
-        &self,
-        namespace: &str,
-        narrowed: &Hostname,
-    ) -> Result<(), ServiceRefusal> {
-        let holder = self.listeners.get(narrowed.as_str());
-        let holder = holder.map_or(self.view.gateway.namespace(), String::as_str);
-        if holder == namespace { Ok(()) } else { Err(ServiceRefusal::Taken(holder.into())) }
-    }
-
-    /// Gives `hostname` to a Service in `namespace`, or says why not. One whose route has it `held`
-    /// loses it only to an older route of a Service, or to another tenant's listener.
-    pub fn assign(
-        &mut self,
-        namespace: &str,
-        hostname: &Hostname,
-        consent: Consent,
-        held: bool,
-    ) -> Result<(), ServiceRefusal> {
-        match consent {
+impl HostnameRequest<'_> {
+    /// Gives a warning if the route stays though another namespace has a listener or Secret for it.
+    pub fn check(&self) -> Result<Option<ServiceEvent>, ServiceRefusal> {
+        self.check_named_listener()?;
+        match self.consent {
             Consent::Withheld => return Err(ServiceRefusal::NamespaceNotAllowed),
             Consent::OtherHostnames => return Err(ServiceRefusal::HostnameNotAllowed),
             Consent::FirstCome | Consent::Granted => {}
         }
-        let exact = hostname.as_str();
-        let is_exposed = consent == Consent::FirstCome && !held;
-        let mut patterns = iter::once(exact.to_owned()).chain(hostname.wildcards_above());
-        let server =
-            patterns.find_map(|pattern| Some((self.listeners.get(pattern.as_str())?, pattern)));
-        let is_own = server.as_ref().is_some_and(|(holder, _)| *holder == namespace);
-        match server.filter(|_| !is_own) {
-            Some((holder, pattern))
-                if holder != self.view.gateway.namespace() || (pattern == exact && !held) =>
-            {
-                return Err(ServiceRefusal::Taken(holder.clone()));
+        let warning = match self.check_servers() {
+            Err(ServiceRefusal::Taken(owner)) if self.was_served() => {
+                Some(ServiceEvent::Shadowed(owner))
             }
-            Some((_, wildcard)) if is_exposed => {
-                return Err(ServiceRefusal::UnderWildcard(wildcard));
-            }
-            _ => {}
-        }
-
-        let rival = |pattern: &str| {
-            let others = self.routes.get(pattern).into_iter().flatten().filter(|_| !held);
-            self.winners.get(pattern).into_iter().chain(others).find(|other| *other != namespace)
+            result => result.map(|()| None)?,
         };
-        if let Some(rival) = rival(exact) {
-            return Err(ServiceRefusal::Taken(rival.clone()));
+        self.check_routes().map(|()| warning)
+    }
+
+    /// A route never names another tenant's listener. And a wildcard route on the listener for one
+    /// of its names would get that name's traffic.
+    fn check_named_listener(&self) -> Result<(), ServiceRefusal> {
+        let Some(owner) = &self.attachment.listener else { return Ok(()) };
+        let own = owner.listener.hostname().and_then(|it| it.parse::<Hostname>().ok());
+        let is_narrower = own.is_some_and(|own| own.falls_under(self.hostname.as_str()));
+        let may_use = if is_narrower {
+            owner.namespace == self.namespace
+        } else {
+            self.view.planned.is_open_to(owner, self.namespace)
+        };
+        if may_use { Ok(()) } else { Err(ServiceRefusal::Taken(owner.namespace.clone())) }
+    }
+
+    fn check_servers(&self) -> Result<(), ServiceRefusal> {
+        let Some((pattern, servers)) = self.servers() else { return Ok(()) };
+        let is_exact = pattern == self.hostname.as_str();
+        for server in servers.into_iter().filter(|it| it.namespace != self.namespace) {
+            let is_local = server.namespace == self.view.gateway.namespace();
+            if !is_exact && self.view.planned.admits(server, self.namespace) {
+                continue;
+            }
+            if !is_local || (is_exact && !self.is_routed) {
+                return Err(ServiceRefusal::Taken(server.namespace.clone()));
+            }
+            if self.is_first_come() {
+                return Err(ServiceRefusal::UnderWildcard(pattern));
+            }
         }
-        let above =
-            hostname.wildcards_above().find(|it| is_exposed && !is_own && rival(it).is_some());
-        if let Some(wildcard) = above {
-            return Err(ServiceRefusal::UnderWildcard(wildcard));
-        }
-        self.winners.insert(exact.into(), namespace.into());
         Ok(())
     }
-}
 
-/// Anyone can write a route that names a Gateway, so one that no listener takes holds nothing.
-fn attaches(
-    route: &Route,
-    sections: &BTreeMap<(Kind, &ObjectName), Vec<Section>>,
-    view: &ListenerView,
-) -> bool {
-    [Kind::GATEWAY, Kind::LISTENER_SET].into_iter().any(|kind| {
-        route.parents_of(kind).any(|(parent, id)| {
-            sections
-                .get(&(kind, &id))
-                .into_iter()
-                .flatten()
-                .any(|&section| route.attaches_through(parent, section, &view.namespaces).is_ok())
+    /// A route that is there keeps its hostname against any route but the older one of a Service.
+    /// And no route keeps a tenant from the hostname of its own listener.
+    fn check_routes(&self) -> Result<(), ServiceRefusal> {
+        let (table, exact) = (&self.view.planned, self.hostname.as_str());
+        let (pattern, servers) = self.servers().unwrap_or_default();
+        let own = servers.into_iter().find(|it| it.namespace == self.namespace);
+        let is_tenant = self.namespace != self.view.gateway.namespace();
+        if is_tenant && pattern == exact && own.is_some_and(|it| it.place != Place::Shared) {
+            return Ok(());
+        }
+        let rival = |hostname: &Hostname| {
+            let is_attached = |route: &&RouteOwner| {
+                table.matching(hostname).any(|it| table.takes(it, route).is_ok())
+            };
+            let routes = table
+                .routes(hostname.as_str())
+                .iter()
+                .filter(|it| !self.is_routed && it.namespace != self.namespace);
+            let service = table.service(hostname.as_str()).filter(|&it| it != self.namespace);
+            service.or_else(|| routes.clone().find(is_attached).map(|it| &*it.namespace))
+        };
+        if let Some(rival) = rival(self.hostname) {
+            return Err(ServiceRefusal::Taken(rival.into()));
+        }
+        let mut above =
+            self.hostname.wildcards_above().filter(|_| self.is_first_come() && own.is_none());
+        let routed = above.find(|it| it.parse().is_ok_and(|it| rival(&it).is_some()));
+        routed.map_or(Ok(()), |wildcard| Err(ServiceRefusal::UnderWildcard(wildcard)))
+    }
+
+    /// The closest hostname or wildcard that TLS is served for, and those who serve it.
+    fn servers(&self) -> Option<(String, Vec<&Owner>)> {
+        self.hostname.patterns().find_map(|pattern| {
+            let is_secure = |it: &&Owner| {
+                it.listener.binding().speaks_tls() && self.view.is_public(&it.listener)
+            };
+            let listener = self.view.planned.listeners(&pattern).iter().find(is_secure);
+            let servers =
+                listener.map_or_else(|| self.in_shared(&pattern).collect(), |it| vec![it]);
+            (!servers.is_empty()).then_some((pattern, servers))
         })
-    })
-}
+    }
 
-/// A route in the Gateway's namespace speaks for that of its backend. One that only redirects
-/// speaks for nobody.
-fn owner(route: &Route, home: &str) -> Option<String> {
-    let own = &route.metadata.namespace;
-    let backend = route.spec.backends().next()?.service(own).filter(|_| own == home);
-    Some(backend.map_or_else(|| own.clone(), |service| service.namespace().into()))
+    fn in_shared(&self, pattern: &str) -> impl Iterator<Item = &Owner> + use<'_> {
+        self.view.planned.secrets(pattern).iter().filter(|it| it.place == Place::Shared)
+    }
+
+    /// Whether its route is there, on a listener that would serve it but for the other namespace.
+    fn was_served(&self) -> bool {
+        let is_usable =
+            |it: &Owner| [self.namespace, self.view.gateway.namespace()].contains(&&*it.namespace);
+        let has_secret = || self.hostname.patterns().any(|it| self.in_shared(&it).any(is_usable));
+        let listener = self
+            .attachment
+            .listener
+            .as_ref()
+            .filter(|_| self.is_routed && self.attachment.is_attached);
+        listener.is_some_and(|it| it.place != Place::Shared || has_secret())
+    }
+
+    /// Whether it is new, and its namespace's entry has no hostname.
+    fn is_first_come(&self) -> bool {
+        self.consent == Consent::FirstCome && !self.is_routed
+    }
 }

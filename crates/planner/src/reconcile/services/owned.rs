@@ -8,7 +8,7 @@ use super::request::{RouteRequest, has_finalizer};
 use crate::{
     k8s::{
         Cluster, Kind, ListenerId, LookupError, Metadata, NAME, OWNER_LABEL, ObjectName,
-        ReferenceGrant, RouteSpec, SERVICE_ANNOTATION, Stored, VIA_ANNOTATION,
+        ReferenceGrant, RouteSpec, SECTION_ANNOTATION, SERVICE_ANNOTATION, Stored, VIA_ANNOTATION,
     },
     plan::naming,
     reconcile::edit::Edit,
@@ -116,11 +116,12 @@ impl<'a> OwnedObjects<'a> {
         let id =
             self.place(found, self.gateway.namespace(), |taken| naming::route_name(service, taken));
         let spec = json!({
-            "parentRefs": Vec::from_iter(parents.iter().map(ListenerId::parent_ref)),
+            "parentRefs": parents.iter().map(ListenerId::parent_ref).collect::<Vec<_>>(),
             "hostnames": [request.hostname.as_str()],
             "rules": rules(service, Some(request.port)),
         });
-        let json = json!({ "metadata": self.marks(service, adopted), "spec": spec });
+        let metadata = self.marks(service, adopted, request.section.as_deref());
+        let json = json!({ "metadata": metadata, "spec": spec });
         Edit::new(self.kind, id, found.map(|it| &it.metadata), json).on_behalf_of(service)
     }
 
@@ -128,7 +129,7 @@ impl<'a> OwnedObjects<'a> {
         let owner = service.id();
         let id =
             self.place(found, owner.namespace(), |taken| naming::backend_grant_name(&owner, taken));
-        let json = json!({ "metadata": self.marks(&owner, false), "spec": grant_spec(&owner, self.gateway) });
+        let json = json!({ "metadata": self.marks(&owner, false, None), "spec": grant_spec(&owner, self.gateway) });
         Edit::new(self.kind, id, found.map(|it| &it.metadata), json).owned_by(
             Kind::SERVICE,
             &owner,
@@ -138,7 +139,7 @@ impl<'a> OwnedObjects<'a> {
 
     /// Makes `found` ours, and changes nothing else.
     pub fn label(&self, service: &ObjectName, found: &Stored) -> Edit {
-        let json = json!({ "metadata": self.marks(service, predates_consent(found)) });
+        let json = json!({ "metadata": self.marks(service, predates_consent(found), None) });
         Edit::new(self.kind, found.metadata.id(), Some(&found.metadata), json).on_behalf_of(service)
     }
 
@@ -164,12 +165,13 @@ impl<'a> OwnedObjects<'a> {
         id
     }
 
-    fn marks(&self, service: &ObjectName, adopted: bool) -> Value {
+    fn marks(&self, service: &ObjectName, adopted: bool, section: Option<&str>) -> Value {
         json!({
             "labels": { OWNER_LABEL: NAME },
             "annotations": {
                 SERVICE_ANNOTATION: service.as_str(),
                 VIA_ANNOTATION: self.gateway.as_str(),
+                SECTION_ANNOTATION: section,
                 ADOPTED_ANNOTATION: adopted.then_some("true"),
             },
         })

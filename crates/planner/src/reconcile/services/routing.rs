@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    hostnames::Holders,
     listeners::ListenerView,
     owned::OwnedObjects,
     request::Defaults,
@@ -12,7 +11,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Finding, Reason, ServiceEvent},
-    k8s::{Cluster, Gateway, Kind, LookupError, ObjectName, Route, Service},
+    k8s::{Cluster, Gateway, Kind, LookupError, Namespaces, ObjectName, Route, Service},
     reconcile::{
         edit::Edit,
         event::Event,
@@ -72,17 +71,18 @@ impl Routing {
                     .map(|it| (it, it.remove(Some(ServiceEvent::GatewayNotFound), &mut pending))),
             ),
             (Some(gateway), Some(plan), Ok(settings)) => {
-                let view = ListenerView::new(gateway, plan, settings, defaults, cluster)?;
-                let own_routes: BTreeSet<_> =
+                let own: BTreeSet<_> =
                     exposed.iter().chain(&leaving).flat_map(ServiceState::route_ids).collect();
-                let routes = Route::list(cluster)?;
-                let others = routes
-                    .iter()
-                    .filter(|it| it.kind != Kind::HTTP_ROUTE || !own_routes.contains(&it.id()));
-                let mut holders = Holders::new(&view, others);
-                statuses.extend(
-                    exposed.iter().map(|it| (it, it.decide(&view, &mut holders, &mut pending))),
-                );
+                let (mut others, labels) = (Route::list(cluster)?, Namespaces::list(cluster)?);
+                others.retain(|it| it.kind != Kind::HTTP_ROUTE || !own.contains(&it.id()));
+                let mut view = ListenerView::new(
+                    gateway,
+                    plan,
+                    (settings, defaults),
+                    (&others, &labels),
+                    cluster,
+                )?;
+                statuses.extend(exposed.iter().map(|it| (it, it.decide(&mut view, &mut pending))));
             }
         }
         let statuses =
@@ -129,7 +129,7 @@ impl Routing {
             .flat_map(|(service, it)| it.events.iter().map(move |event| (service, event.clone())));
         let events: Vec<_> = (deleted.chain(failed).chain(current))
             .map(|(service, event)| {
-                let finding = Finding::Service { service: service.clone(), event };
+                let finding = Finding::Service { service: service.clone(), event: Box::new(event) };
                 Event::new(service.clone(), None, &finding, &self.gateway)
             })
             .collect();

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{
-    hostnames::Holders,
+    hostnames::HostnameRequest,
     listeners::ListenerView,
     owned::{OwnedObjects, predates_consent},
     request::{FINALIZER, RouteRequest, flag, has_finalizer},
@@ -70,17 +70,12 @@ impl<'a> ServiceState<'a> {
     /// A served hostname first, by the age of its route, as the data plane has it. Then the
     /// Gateway's own namespace, and then the older Service.
     pub fn rank(&self, home: &str) -> impl Ord + use<> {
-        let route = self.held().map(|route| route.metadata.seniority());
+        let route = self.route_with_hostname().map(|route| route.metadata.seniority());
         (route.is_none(), route, self.id.namespace() != home, self.service.metadata.seniority())
     }
 
     /// Evaluates it on a Gateway that exists.
-    pub fn decide(
-        &self,
-        view: &ListenerView,
-        holders: &mut Holders,
-        pending: &mut PendingEdits,
-    ) -> ServiceStatus {
+    pub fn decide(&self, view: &mut ListenerView, pending: &mut PendingEdits) -> ServiceStatus {
         let mut status = ServiceStatus::accepted(self.service);
         let invalid = self.request.as_ref().and_then(|request| request.as_ref().err());
         let Some(hostname) = self.hostname() else {
@@ -90,26 +85,38 @@ impl<'a> ServiceState<'a> {
         let mut consent = view.options.consent(view.gateway, namespace, hostname);
         let adopted = consent == Consent::Withheld
             && view.options.allowed_namespaces.is_none()
-            && self.held().is_some_and(predates_consent);
+            && self.route_with_hostname().is_some_and(predates_consent);
         if adopted {
             consent = Consent::Granted;
             status.events.push(ServiceEvent::Adopted);
         }
         let found = self.route.as_ref();
         let request = self.request.as_ref().and_then(|request| request.as_ref().ok());
-        let attached = request.map(|request| (request, view.attach(namespace, request, found)));
-        let narrowed = attached.as_ref().and_then(|(_, attachment)| attachment.narrowed.as_ref());
-        if let Err(refusal) = (narrowed.map_or(Ok(()), |it| holders.check_listener(namespace, it)))
-            .and_then(|()| holders.assign(namespace, hostname, consent, self.held().is_some()))
+        let section = request.and_then(|request| request.section.as_deref());
+        let attachment = view.attach(namespace, hostname, section, found);
+        let is_routed = self.route_with_hostname().is_some();
+        match (HostnameRequest {
+            view,
+            namespace,
+            hostname,
+            consent,
+            attachment: &attachment,
+            is_routed,
+        })
+        .check()
         {
-            return self.remove(
-                Some(ServiceEvent::Refused { hostname: hostname.clone(), refusal }),
-                pending,
-            );
+            Ok(warning) => status.events.extend(warning),
+            Err(refusal) => {
+                return self.remove(
+                    Some(ServiceEvent::Refused { hostname: hostname.clone(), refusal }),
+                    pending,
+                );
+            }
         }
+        view.planned.add_service(hostname, namespace);
 
         self.set_finalizer(true, pending);
-        let Some((request, attachment)) = attached else {
+        let Some(request) = request else {
             // A typo is no outage: what is stored stays as it is.
             status.events.extend(invalid.cloned());
             return status;
@@ -156,7 +163,7 @@ impl<'a> ServiceState<'a> {
             .map_or(self.routed.as_ref(), |request| Some(&request.hostname))
     }
 
-    fn held(&self) -> Option<&Stored> {
+    fn route_with_hostname(&self) -> Option<&Stored> {
         self.route
             .as_ref()
             .filter(|_| self.routed.is_some() && self.routed.as_ref() == self.hostname())

@@ -29,7 +29,7 @@ impl ServiceStatus {
         if !attachment.is_attached {
             self.events.push(ServiceEvent::NotAttached(only.name.clone()));
         }
-        let (hostname, listener) = (hostname.clone(), only.clone());
+        let (hostname, listener) = (hostname.clone(), Box::new(only.clone()));
         self.events.insert(0, ServiceEvent::Reconciled { route, hostname, listener });
     }
 

@@ -9,9 +9,9 @@ const ROUTED: &str = "HTTPRouteReconciled";
 fn verdict(mut routed: Routed, hostname: &str) -> String {
     routed.settle();
     routed.expose("blog/web", hostname);
-    let told = routed.settle().remove(0).replace("blog/web ", "");
-    assert_eq!(routed.routes().contains(&"infra/blog-web"), told == ROUTED);
-    told
+    let reported = routed.settle().remove(0).replace("blog/web ", "");
+    assert_eq!(routed.routes().contains(&"infra/blog-web"), reported == ROUTED);
+    reported
 }
 
 fn by_hand(hostname: &str, patch: &Value) -> Value {
@@ -106,10 +106,23 @@ fn a_routed_hostname_is_kept_against_an_older_service_and_a_later_route() {
 }
 
 #[test]
-fn a_route_never_follows_its_hostname_onto_another_tenants_listener() {
+fn another_tenants_certificate_gets_no_listener_for_a_services_hostname() {
     let mut routed = Routed::serving("a.example.com");
+    let before = (routed.world.gateway.clone(), routed.world.others[ROUTE].clone());
     routed.world.claim("blog/web", "one", &["a.example.com"]);
-    assert_eq!(routed.settle(), ["shop/web HTTPRouteDeleted", "shop/web HostnameTaken"]);
+    assert_eq!(routed.world.settle(), ["blog/web HostnameTaken"]);
+    assert_eq!(routed.settle(), NOTHING);
+    assert_eq!((routed.world.gateway, &routed.world.others[ROUTE]), (before.0, &before.1));
+}
+
+#[test]
+fn a_manual_wildcard_serves_services_wherever_its_secret_is() {
+    for secret in ["infra", "certs", "shop"] {
+        let mut routed = Routed::new();
+        routed.world.gateway["spec"]["listeners"][1]["tls"] =
+            json!({ "certificateRefs": [{ "namespace": secret, "name": "wild" }] });
+        assert_eq!(verdict(routed, "a.example.com"), ROUTED, "{secret}");
+    }
 }
 
 #[test]

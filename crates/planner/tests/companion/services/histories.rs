@@ -13,7 +13,7 @@ use super::Routed;
 use crate::layouts::{HOSTNAMES, edit};
 
 #[test]
-fn it_comes_to_rest_with_each_hostname_routed_by_one_namespace_and_by_none_against_its_server() {
+fn it_comes_to_rest_with_each_hostname_routed_by_one_namespace_on_one_listener() {
     let service = (
         select(&["infra/web", "shop/web", "shop/api", "blog/web"]),
         option::weighted(0.8, select(HOSTNAMES)),
@@ -32,18 +32,11 @@ fn it_comes_to_rest_with_each_hostname_routed_by_one_namespace_and_by_none_again
             }
             routed.settle();
 
-            // A route that was there first stays under a listener of the Gateway's own namespace.
-            let served = routed
-                .world
-                .served()
-                .into_iter()
-                .filter(|(_, it, _)| it != "infra" && routed.world.has_manual());
-            let mut holders: BTreeMap<_, _> =
-                served.map(|(hostname, namespace, _)| (hostname, namespace)).collect();
+            let mut holders = BTreeMap::new();
             for (_, route) in routed.world.all("HTTPRoute") {
                 let [hostname, namespace] = ["/hostnames/0", "/rules/0/backendRefs/0/namespace"]
                     .map(|pointer| route["spec"].pointer(pointer).unwrap().as_str().unwrap());
-                assert_eq!(holders.entry(hostname.into()).or_insert(namespace.into()), namespace);
+                assert_eq!(*holders.entry(hostname).or_insert(namespace), namespace);
                 assert_eq!(route["spec"]["parentRefs"].as_array().unwrap().len(), 1);
                 checked.set(checked.get() + 1);
             }

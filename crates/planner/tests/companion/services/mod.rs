@@ -99,16 +99,15 @@ impl Routed {
         self.world.make(&routing.edits);
         self.world.pass();
         let mut events = Vec::new();
-        for (notice, uid) in routing.new_events(&routing.edits, &[], &mut self.history) {
-            assert!(!notice.note.contains(char::is_control));
+        for (event, uid) in routing.new_events(&routing.edits, &[], &mut self.history) {
+            assert!(!event.note.contains(char::is_control));
             let is_good_news =
-                ["HTTPRouteReconciled", "HTTPRouteDeleted"].contains(&&*notice.reason);
-            assert_eq!(notice.is_warning, !is_good_news);
-            assert_eq!(uid, format!("Service {}", notice.to.as_str()));
-            let cause =
-                notice.note.split(": ").nth(1).filter(|_| notice.reason == "HTTPRouteFailed");
-            events.push(format!("{} {}", notice.to.as_str(), cause.unwrap_or(&notice.reason)));
-            self.history.record(notice, uid);
+                ["HTTPRouteReconciled", "HTTPRouteDeleted"].contains(&&*event.reason);
+            assert_eq!(event.is_warning, !is_good_news);
+            assert_eq!(uid, format!("Service {}", event.to.as_str()));
+            let cause = event.note.split(": ").nth(1).filter(|_| event.reason == "HTTPRouteFailed");
+            events.push(format!("{} {}", event.to.as_str(), cause.unwrap_or(&event.reason)));
+            self.history.record(event, uid);
         }
         (was_at_rest, events)
     }

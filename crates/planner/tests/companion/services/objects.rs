@@ -114,11 +114,11 @@ fn each_ending_leaves_nothing_behind() {
             &[],
         ),
     ];
-    for (end, told) in endings {
+    for (end, reported) in endings {
         let mut routed = Routed::serving("shop.test");
         routed.world.put(WEB, &json!({ "metadata": { "finalizers": ["other", FINALIZER] } }));
         end(&mut routed);
-        assert_eq!(routed.settle(), [&["shop/web HTTPRouteDeleted"], told].concat());
+        assert_eq!(routed.settle(), [&["shop/web HTTPRouteDeleted"], reported].concat());
         assert!(routed.has_nothing());
         assert_eq!(routed.world.others[WEB]["metadata"]["finalizers"], json!(["other"]));
     }
@@ -193,14 +193,14 @@ fn in_monitor_mode_no_route_is_written() {
 }
 
 #[test]
-fn a_failed_write_is_told_under_the_reason_of_its_kind() {
+fn a_failed_write_is_reported_under_the_reason_of_its_kind() {
     let mut routed = Routed::new();
     routed.expose("shop/web", "shop.test");
     let routing = routed.routing();
     let failed: Vec<_> =
         routing.edits.iter().map(|edit| (edit.clone(), "quota".to_owned())).collect();
     let news = routing.new_events(&[], &failed, &mut routed.history);
-    let reasons: Vec<_> = news.iter().map(|(notice, _)| notice.reason.as_str()).collect();
+    let reasons: Vec<_> = news.iter().map(|(event, _)| event.reason.as_str()).collect();
     assert_eq!(reasons, ["HTTPRouteFailed", "ReferenceGrantFailed", "HTTPRouteFailed"]);
     assert_eq!(json!(routing.counts(&failed)), json!({ "Failed": 1 }));
 }

@@ -23,12 +23,12 @@ fn a_failed_write_is_a_warning_that_names_its_kind() {
     let edits = routing.edits.iter().filter(|edit| edit.kind.name != "Service");
     let failed: Vec<_> = edits.map(|edit| (edit.clone(), "over quota".into())).collect();
     let news = routing.new_events(&[], &failed, &mut routed.history);
-    let told: Vec<_> = news.iter().map(|(it, _)| (it.reason.as_str(), it.is_warning)).collect();
-    assert_eq!(told, [("ReferenceGrantFailed", true), ("HTTPRouteFailed", true)]);
+    let reported: Vec<_> = news.iter().map(|(it, _)| (it.reason.as_str(), it.is_warning)).collect();
+    assert_eq!(reported, [("ReferenceGrantFailed", true), ("HTTPRouteFailed", true)]);
 }
 
 #[test]
-fn a_route_that_is_mended_is_no_news_and_one_that_comes_back_is() {
+fn a_route_that_is_repaired_gets_no_event_and_one_that_comes_back_does() {
     let mut routed = Routed::serving("a.example.com");
     routed.world.others.remove(ROUTE);
     assert_eq!(routed.settle(), NOTHING);

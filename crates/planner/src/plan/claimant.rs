@@ -1,0 +1,124 @@
+//! A Certificate that names the Gateway, with its annotations and hostnames parsed.
+
+use std::collections::BTreeSet;
+
+use super::{inputs::PlanInputs, stored::StoredState};
+use crate::{
+    config::{AllowedRoutes, Layout, value},
+    diagnostic::{CertificateError, Finding},
+    k8s::{
+        ALLOWED_ROUTES, Certificate, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, Hostname,
+        LAYOUT, ObjectName,
+    },
+};
+
+#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
+pub(crate) struct Claimant<'a> {
+    pub certificate: &'a Certificate,
+    pub secret: &'a ObjectName,
+    pub foreign: bool,
+    /// It is not issued, and the options say to wait for that.
+    pub waiting: bool,
+    /// Its listeners stay as they are. It has too many names, or an option that cannot be read,
+    /// where any guess could open a listener or close it.
+    pub frozen: bool,
+    pub detaches_routes: bool,
+    pub routes: Option<AllowedRoutes>,
+    pub layout: Layout,
+    pub hostnames: Vec<Hostname>,
+}
+
+impl<'a> Claimant<'a> {
+    /// `None` if `certificate` can claim nothing. Its faults add to `findings`.
+    pub fn of(
+        certificate: &'a Certificate,
+        PlanInputs { gateway, options, .. }: &PlanInputs,
+        stored: &StoredState,
+        findings: &mut Vec<Finding>,
+    ) -> Option<Self> {
+        let mut report = |error| findings.push(Finding::of_certificate(&certificate.id, error));
+        let request =
+            certificate.request.as_ref().map_err(|error| report(error.clone().into())).ok()?;
+        let mut claimant = Self {
+            certificate,
+            secret: &request.secret,
+            foreign: certificate.id.namespace() != gateway.namespace(),
+            waiting: options.wait_for_issuance && !certificate.issued,
+            frozen: false,
+            detaches_routes: false,
+            routes: None,
+            layout: options.layout,
+            hostnames: Vec::new(),
+        };
+        for (name, text) in certificate.annotations.all_ours() {
+            claimant.set(name, text).unwrap_or_else(|error| {
+                claimant.frozen |= matches!(
+                    error,
+                    CertificateError::BadRoutes(_) | CertificateError::BadLayout(_)
+                );
+                report(error);
+            });
+        }
+        if !certificate.is_oversized() {
+            return Some(Self {
+                hostnames: hostnames(&request.dns_names, &mut report),
+                ..claimant
+            });
+        }
+        report(CertificateError::TooManyNames(request.dns_names.len()));
+        // Its names are read only to find what it keeps, and anyone can name a Gateway.
+        let namespace = certificate.id.namespace();
+        let may_keep =
+            !options.is_stranger(gateway, namespace) || stored.has_secret_from(namespace);
+        may_keep.then(|| Self {
+            frozen: true,
+            hostnames: hostnames(&request.dns_names, &mut drop),
+            ..claimant
+        })
+    }
+
+    pub fn namespace(&self) -> &'a str {
+        self.certificate.id.namespace()
+    }
+
+    /// Whether cert-manager says that its Secret is missing or out of date.
+    pub fn is_unready(&self) -> bool {
+        self.certificate.has_status && !self.certificate.issued
+    }
+
+    /// Reads one of its annotations.
+    fn set(&mut self, name: &str, text: &str) -> Result<(), CertificateError> {
+        match name {
+            GATEWAY_NAME | GATEWAY_NAMESPACE => {}
+            ALLOWED_ROUTES => {
+                self.routes =
+                    Some(AllowedRoutes::parse(&text.into()).map_err(CertificateError::BadRoutes)?);
+            }
+            DETACH_ROUTES => {
+                self.detaches_routes =
+                    value::boolean(&text.into()).map_err(CertificateError::BadDetachRoutes)?;
+            }
+            LAYOUT => {
+                self.layout = self.layout.or_opt_in(text).map_err(CertificateError::BadLayout)?;
+            }
+            _ => return Err(CertificateError::UnknownAnnotation(name.to_owned())),
+        }
+        Ok(())
+    }
+}
+
+/// The usable `dnsNames`, in their order, each once.
+fn hostnames(dns_names: &[String], report: &mut impl FnMut(CertificateError)) -> Vec<Hostname> {
+    let mut hostnames = Vec::new();
+    let (mut good, mut bad) = (BTreeSet::new(), BTreeSet::new());
+    for text in dns_names {
+        match text.parse::<Hostname>() {
+            Ok(hostname) if good.insert(hostname.clone()) => hostnames.push(hostname),
+            Err(fault) if bad.insert(text) => {
+                report(CertificateError::BadHostname(text.clone(), fault));
+            }
+            _ => {}
+        }
+    }
+    hostnames
+}

@@ -1,0 +1,162 @@
+//! The tests that keep a claim from taking a route's traffic.
+
+use super::state::State;
+use crate::{
+    config::Consent,
+    diagnostic::{Detachment, Refusal},
+    k8s::Hostname,
+    plan::{
+        claims::Claim,
+        inputs::{Needs, Routes},
+        ownership::{ANY_HOSTNAME, Owner, Ownership, Place, RouteOwner},
+    },
+};
+
+impl State<'_> {
+    /// A tenant gets no hostname that another namespace routed first. Under an entry with no
+    /// hostname, nor one below a wildcard that another namespace routes.
+    pub(super) fn check_not_routed(&self, claim: &Claim) -> Result<(), Refusal> {
+        if !claim.by.foreign || !self.routes_matter(claim, Some(claim))? {
+            return Ok(());
+        }
+        let taken = |route: &RouteOwner, hostname: &str| {
+            Err(Refusal::TakenByRoute {
+                route: Box::new(route.route.typed_id()),
+                hostname: hostname.into(),
+            })
+        };
+        let is_own = |route: &RouteOwner| route.namespace == claim.by.namespace();
+        for (hostname, listener) in self.affected(claim, Some(claim)) {
+            let routes = self.attached(hostname.as_str(), listener);
+            let created = |route: &RouteOwner| route.route.metadata.creation_timestamp.clone();
+            let own_since = routes.clone().find(|it| is_own(it)).map(created);
+            // A Service's route never follows its hostname onto another tenant's listener.
+            let goes_first = |it: &&RouteOwner| {
+                it.is_generated || own_since.as_ref().is_none_or(|own| created(it) < *own)
+            };
+            if let Some(route) = routes.filter(|it| !is_own(it)).find(goes_first) {
+                return taken(route, hostname.as_str());
+            }
+        }
+        let listener = self.serving(claim.hostname, Some(claim));
+        let exposed = listener.filter(|it| {
+            self.consent(claim) == Consent::FirstCome && it.namespace != claim.by.namespace()
+        });
+        let Some(listener) = exposed else { return Ok(()) };
+        claim.hostname.wildcards_above().try_for_each(|wildcard| {
+            self.attached(&wildcard, listener)
+                .find(|it| !is_own(it))
+                .map_or(Ok(()), |it| taken(it, &wildcard))
+        })
+    }
+
+    /// Each route that gets traffic now must attach to the listener `to`, which would get it next.
+    pub(super) fn check_routes_follow(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+        if !self.changes_listener(claim, to) || !self.routes_matter(claim, None)? {
+            return Ok(());
+        }
+        let is_own = |route: &RouteOwner| route.namespace == claim.by.namespace();
+        let may_detach = |route: &RouteOwner| {
+            (claim.by.detaches_routes && (is_own(route) || !claim.by.foreign))
+                || (claim.is_new()
+                    && is_own(route)
+                    && route.is_generated
+                    && route.pinned_to().is_none())
+        };
+        let check = |route: &RouteOwner| match self.table.takes(to, route) {
+            Err(cause) if !may_detach(route) => {
+                Err(Refusal::RouteWouldDetach(Box::new(Detachment {
+                    route: route.route.typed_id(),
+                    listener: to.section(&self.inputs.gateway.id).id(),
+                    port: to.listener.binding().port,
+                    cause,
+                    is_generated: route.is_generated,
+                })))
+            }
+            _ => Ok(()),
+        };
+        for (hostname, listener) in self.affected(claim, None) {
+            self.attached(hostname.as_str(), listener).try_for_each(check)?;
+        }
+        // A route with a wildcard or with no hostname holds nothing, but a namespace's own may be
+        // all that serves the hostname on the listener that it is leaving.
+        let leaving = self.serving(claim.hostname, None).filter(|_| !claim.is_new());
+        let Some(leaving) = leaving else { return Ok(()) };
+        (claim.hostname.wildcards_above().chain([ANY_HOSTNAME.into()])).try_for_each(|pattern| {
+            self.attached(&pattern, leaving)
+                .filter(|it| is_own(it) && !it.is_generated)
+                .try_for_each(check)
+        })
+    }
+
+    /// Whether the listener `to` would get requests that a route gets on another listener now.
+    pub(super) fn takes_traffic(&self, claim: &Claim, to: &Owner) -> bool {
+        let is_routed = |(hostname, listener): (Hostname, _)| {
+            self.attached(hostname.as_str(), listener).next().is_some()
+        };
+        self.changes_listener(claim, to) && self.affected(claim, None).any(is_routed)
+    }
+
+    /// Whether the claim's hostname has a listener, and would go to `to` instead.
+    fn changes_listener(&self, claim: &Claim, to: &Owner) -> bool {
+        let is_shadowed = to.place == Place::Shared
+            && self
+                .serving(claim.hostname, Some(claim))
+                .is_some_and(|it| it.listener.hostname().is_some());
+        !is_shadowed
+            && self.serving(claim.hostname, None).is_some_and(|it| !it.is_same_listener(to))
+    }
+
+    /// Whether HTTPS is served for the claim's hostname at all, so that a route could lose traffic.
+    ///
+    /// # Errors
+    /// If so, and the routes are not known.
+    fn routes_matter(&self, claim: &Claim, without: Option<&Claim>) -> Result<bool, Refusal> {
+        if self.https_listener(claim.hostname, without).is_none() {
+            return Ok(false);
+        }
+        self.needs.update(|needs| Needs { routes: true, ..needs });
+        matches!(self.inputs.routes, Routes::Listed(..))
+            .then_some(true)
+            .ok_or(Refusal::RoutesUnknown)
+    }
+
+    /// The shared listener serves only the hostnames that one of its Secrets covers.
+    fn https_listener(&self, hostname: &Hostname, without: Option<&Claim>) -> Option<&Owner> {
+        let is_covered = || hostname.patterns().any(|it| self.is_in_shared_secret(&it));
+        self.serving(hostname, without).filter(|it| {
+            it.listener.binding().protocol == "HTTPS" && (it.place != Place::Shared || is_covered())
+        })
+    }
+
+    fn is_in_shared_secret(&self, pattern: &str) -> bool {
+        self.table.secrets(pattern).iter().any(|it| it.place == Place::Shared)
+    }
+
+    /// The routed hostnames that the claim covers and nothing more specific serves, each with its listener.
+    fn affected<'s>(
+        &'s self,
+        claim: &'s Claim,
+        without: Option<&'s Claim>,
+    ) -> impl Iterator<Item = (Hostname, &'s Owner)> {
+        let own = claim.hostname.as_str();
+        self.table.at_or_below(claim.hostname).filter_map(move |hostname| {
+            self.table.routes(hostname.as_str()).first()?;
+            let listener = self.https_listener(&hostname, without)?;
+            let has_own_place = hostname.patterns().take_while(|it| it != own).any(|closer| {
+                listener.listener.hostname() == Some(&closer)
+                    || (listener.place == Place::Shared && self.is_in_shared_secret(&closer))
+            });
+            (!has_own_place).then_some((hostname, listener))
+        })
+    }
+
+    fn attached<'s>(
+        &'s self,
+        pattern: &str,
+        listener: &'s Owner,
+    ) -> impl Iterator<Item = &'s RouteOwner<'s>> + Clone + use<'s> {
+        let table: &Ownership = &self.table;
+        table.routes(pattern).iter().filter(move |route| table.takes(listener, route).is_ok())
+    }
+}

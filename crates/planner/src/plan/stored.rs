@@ -1,0 +1,102 @@
+//! What a Gateway served before this write, as a claim needs to know it.
+
+use std::collections::BTreeSet;
+
+use super::ownership::{ANY_HOSTNAME, Owner, Ownership, Place};
+use crate::k8s::{Hostname, Listener, ListenerSet, ObjectName};
+
+/// The managed listeners of the stored Gateway, and its attached ListenerSets.
+pub(crate) struct StoredState<'a> {
+    gateway: &'a ObjectName,
+    port: u16,
+    /// The Gateway's own, in order of name.
+    pub listeners: Vec<&'a Listener>,
+    /// The shared listener records no hostnames, only these.
+    pub shared_secrets: BTreeSet<ObjectName>,
+    table: Ownership<'a>,
+}
+
+impl<'a> StoredState<'a> {
+    pub fn new(
+        gateway: &'a ObjectName,
+        port: u16,
+        managed: impl IntoIterator<Item = &'a Listener>,
+        sets: &[ListenerSet],
+    ) -> Self {
+        let mut listeners = Vec::from_iter(managed);
+        listeners.sort_by_key(|listener| listener.name());
+        listeners.dedup_by_key(|listener| listener.name());
+        let shared = listeners.iter().filter(|listener| listener.is_shared());
+        let shared_secrets = shared.flat_map(|it| it.secrets(gateway.namespace())).collect();
+        let table = Ownership::new(gateway, listeners.iter().copied(), sets);
+        Self { gateway, port, listeners, shared_secrets, table }
+    }
+
+    /// The Gateway's listener on which a Certificate with `secret` has `hostname`: its namespace's
+    /// own, or else the shared one. Among several ports, the managed port counts.
+    pub fn on_gateway(&self, secret: &ObjectName, hostname: &Hostname) -> Option<&Owner> {
+        let own = self.table.listeners(hostname.as_str()).iter();
+        let own = own.filter(|it| it.place == Place::Listener && self.secret(it).is_some());
+        let own = own.min_by_key(|it| it.listener.binding().port != self.port);
+        let shared = || {
+            let mut catch_all = self.table.listeners(ANY_HOSTNAME).iter();
+            catch_all.find(|it| it.place == Place::Shared && self.shared_secrets.contains(secret))
+        };
+        own.filter(|it| it.namespace == secret.namespace()).or_else(shared)
+    }
+
+    /// The ListenerSet that the data plane gives `hostname` to, unless the Gateway has it.
+    pub fn first_set(&self, hostname: &str) -> Option<&Owner> {
+        self.sets_on_port(hostname).next()
+    }
+
+    /// All that have exactly `hostname` on the managed port, in the order of their precedence.
+    pub fn sets_on_port(&self, hostname: &str) -> impl Iterator<Item = &Owner> + use<'_> {
+        self.in_sets(hostname).filter(|it| it.listener.binding().port == self.port)
+    }
+
+    /// Where a Certificate's own ListenerSets have `hostname`. One that was written by hand is its
+    /// own too, if that is beside it and serves its `secret`.
+    pub fn in_own_set(
+        &self,
+        certificate: &ObjectName,
+        secret: &ObjectName,
+        hostname: &Hostname,
+    ) -> Option<&Owner> {
+        let by_hand = self.first_set(hostname.as_str()).filter(|it| {
+            it.certificate.is_none()
+                && it.namespace == secret.namespace()
+                && self.secret(it).as_ref() == Some(secret)
+        });
+        let is_ours =
+            |it: &&Owner| it.certificate.as_ref() == Some(certificate) && self.secret(it).is_some();
+        by_hand.or_else(|| self.in_sets(hostname.as_str()).find(is_ours))
+    }
+
+    /// Whether `owner` is in a ListenerSet that does not have its hostname yet.
+    pub fn lacks_set(&self, owner: &Owner) -> bool {
+        let hostname = owner.listener.hostname().unwrap_or(ANY_HOSTNAME);
+        owner.place.set().is_some() && !self.in_sets(hostname).any(|it| it.place == owner.place)
+    }
+
+    /// Whether `owner` is a managed listener that the Gateway does not have yet.
+    pub fn lacks_listener(&self, owner: &Owner) -> bool {
+        let stored = self.table.listeners(owner.listener.hostname().unwrap_or(ANY_HOSTNAME));
+        owner.place == Place::Listener && !stored.iter().any(|it| it.place == Place::Listener)
+    }
+
+    /// Whether a managed listener of the Gateway has a Secret from `namespace`.
+    pub fn has_secret_from(&self, namespace: &str) -> bool {
+        let mut secrets = self.listeners.iter().flat_map(|it| it.secrets(self.gateway.namespace()));
+        secrets.any(|secret| secret.namespace() == namespace)
+    }
+
+    pub fn secret(&self, owner: &Owner) -> Option<ObjectName> {
+        owner.section(self.gateway).secret()
+    }
+
+    fn in_sets(&self, hostname: &str) -> impl Iterator<Item = &Owner> + use<'_> {
+        let all = self.table.listeners(hostname).iter();
+        all.filter(|it| it.place.set().is_some() && it.listener.binding().speaks_tls())
+    }
+}

@@ -1,0 +1,207 @@
+//! Random histories of what people do. The pools are small, so that claims collide.
+
+use gateway_cert_planner::{Kind, ObjectName};
+use gateway_cert_support::objects::{id, ours};
+use proptest::{
+    collection::vec,
+    option,
+    prelude::*,
+    sample::{select, subsequence},
+};
+use serde_json::{Value, json};
+
+const HOSTNAMES: &[&str] =
+    &["a.apps.io", "b.apps.io", "*.apps.io", "a.eu.apps.io", "*.eu.apps.io", "shop.io"];
+const OBJECTS: &[&str] = &["infra/a", "shop/a", "shop/b", "blog/a", "blog/b", "wiki/a"];
+const SECTIONS: &[&str] = &["https", "https", "auto-https", "auto-a-wildcard-apps-io"];
+
+#[derive(Clone)]
+pub enum Edit {
+    /// The owner sets or removes the annotation `layout`.
+    Layout(Option<&'static str>),
+    /// Any other merge patch of the owner's on the Gateway.
+    Gateway(Value),
+    /// A namespace patches one of its objects, or deletes it.
+    Namespaced(Kind, ObjectName, Option<Value>),
+}
+
+/// The owner sets the Gateway up, and then mostly the tenants act.
+pub fn histories() -> impl Strategy<Value = Vec<Edit>> {
+    let start = [listeners().boxed(), consent().boxed(), layout().boxed()];
+    let edit = prop_oneof![
+        16 => certificate(),
+        1 => large_certificate(),
+        8 => route(),
+        8 => service(),
+        3 => deletion(),
+        7 => layout(),
+        1 => listeners(),
+        1 => consent(),
+        1 => options(),
+    ];
+    (start, vec(edit, 1..20))
+        .prop_map(|(start, edits)| start.into_iter().chain(edits).flat_map(tidied).collect())
+}
+
+/// While it is there, `detach-routes` is a namespace's own order to give up its routes.
+fn tidied(edit: Edit) -> Vec<Edit> {
+    let key = ours("detach-routes");
+    match &edit {
+        Edit::Namespaced(kind, id, Some(patch))
+            if patch["metadata"]["annotations"][&key].is_string() =>
+        {
+            let removal = json!({ "metadata": { "annotations": { key: null } } });
+            vec![edit.clone(), Edit::Namespaced(*kind, id.clone(), Some(removal))]
+        }
+        _ => vec![edit],
+    }
+}
+
+fn object() -> impl Strategy<Value = ObjectName> {
+    select(OBJECTS).prop_map(id)
+}
+
+fn seldom(values: &'static [&'static str]) -> impl Strategy<Value = Option<&'static str>> {
+    option::weighted(0.2, select(values))
+}
+
+fn certificate() -> impl Strategy<Value = Edit> {
+    let spec = (select(&["one", "one", "two"]), subsequence(HOSTNAMES, 1..=2));
+    let annotations =
+        (seldom(&["listener-set"]), seldom(&["All", "All", "Same", "?"]), seldom(&["true"]));
+    (object(), spec, annotations, prop::bool::weighted(0.85)).prop_map(
+        |(id, (secret, names), (layout, routes, detach), is_issued)| {
+            let annotations = json!({
+                ours("gateway-name"): "infra/edge",
+                ours("layout"): layout,
+                ours("allowed-routes"): routes,
+                // In the Gateway's namespace, this is the owner's order to detach others' routes.
+                ours("detach-routes"): detach.filter(|_| id.namespace() != "infra"),
+            });
+            let secret = if secret == "one" { id.name() } else { secret };
+            claim(id.clone(), &annotations, secret, &json!(names), is_issued)
+        },
+    )
+}
+
+fn large_certificate() -> impl Strategy<Value = Edit> {
+    (select(&["shop", "blog"]), select(&[61, 66])).prop_map(|(namespace, count)| {
+        let names: Vec<_> = (0..count).map(|n| format!("h{n}.{namespace}.io")).collect();
+        let annotations = json!({ ours("gateway-name"): "infra/edge" });
+        claim(ObjectName::new(namespace, "large"), &annotations, "large", &json!(names), true)
+    })
+}
+
+pub fn claim(
+    id: ObjectName,
+    annotations: &Value,
+    secret: &str,
+    names: &Value,
+    issued: bool,
+) -> Edit {
+    let ready = json!({ "type": "Ready", "status": if issued { "True" } else { "False" } });
+    let patch = json!({
+        "metadata": { "annotations": annotations },
+        "spec": { "secretName": secret, "dnsNames": names },
+        "status": { "conditions": [ready] },
+    });
+    Edit::Namespaced(Kind::CERTIFICATE, id, Some(patch))
+}
+
+fn route() -> impl Strategy<Value = Edit> {
+    let kind = select(&[Kind::HTTP_ROUTE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]);
+    let parents = (option::weighted(0.4, select(SECTIONS)), prop::bool::weighted(0.3));
+    (kind, object(), subsequence(HOSTNAMES, 0..=2), parents).prop_map(
+        |(kind, id, hostnames, (section, names_set))| {
+            let gateway = json!({ "namespace": "infra", "name": "edge", "sectionName": section });
+            let set = json!({ "kind": "ListenerSet", "name": format!("auto-{}-edge", id.name()) });
+            let spec = json!({
+                "parentRefs": if names_set { vec![gateway, set] } else { vec![gateway] },
+                "hostnames": hostnames,
+                "rules": [{ "backendRefs": [{ "name": "app", "port": 80 }] }],
+            });
+            Edit::Namespaced(kind, id, Some(json!({ "spec": spec })))
+        },
+    )
+}
+
+fn service() -> impl Strategy<Value = Edit> {
+    (object(), select(HOSTNAMES), seldom(SECTIONS)).prop_map(|(id, hostname, section)| {
+        let annotations = json!({
+            "httproute.controller/expose": "true",
+            "httproute.controller/hostname": hostname,
+            "httproute.controller/section-name": section,
+        });
+        let spec = json!({ "ports": [{ "port": 80 }] });
+        let patch = json!({ "metadata": { "annotations": annotations }, "spec": spec });
+        Edit::Namespaced(Kind::SERVICE, id, Some(patch))
+    })
+}
+
+fn deletion() -> impl Strategy<Value = Edit> {
+    let kinds = &[Kind::CERTIFICATE, Kind::CERTIFICATE, Kind::SERVICE, Kind::HTTP_ROUTE];
+    (select(kinds), object()).prop_map(|(kind, id)| Edit::Namespaced(kind, id, None))
+}
+
+fn layout() -> impl Strategy<Value = Edit> {
+    select(&[None, Some("shared"), Some("listener-set")]).prop_map(Edit::Layout)
+}
+
+/// A replace from Git, with a wildcard or catch-all listener whose Secret may be anyone's.
+fn listeners() -> impl Strategy<Value = Edit> {
+    let secret = select(&["infra/wild", "certs/wild", "certs/wild", "infra/a", "shop/a"]);
+    let https = (select(&[Some("*.apps.io"), Some("*.apps.io"), None]), secret, seldom(&["Same"]));
+    (prop::bool::weighted(0.9), option::weighted(0.6, https)).prop_map(|(has_http, https)| {
+        let http = has_http.then(|| json!({ "name": "http", "port": 80, "protocol": "HTTP" }));
+        let https =
+            https.map(|(hostname, secret, from)| manual(hostname, secret, from.unwrap_or("All")));
+        Edit::Gateway(
+            json!({ "spec": { "listeners": http.into_iter().chain(https).collect::<Vec<_>>() } }),
+        )
+    })
+}
+
+/// The listener `https`, for routes `from` those namespaces.
+pub fn manual(hostname: Option<&str>, secret: &str, from: &str) -> Value {
+    let (namespace, name) = secret.split_once('/').unwrap();
+    json!({
+        "name": "https", "port": 443, "protocol": "HTTPS", "hostname": hostname,
+        "tls": { "certificateRefs": [{ "namespace": namespace, "name": name }] },
+        "allowedRoutes": { "namespaces": { "from": from } },
+    })
+}
+
+fn consent() -> impl Strategy<Value = Edit> {
+    let entries = select(&["*", "*=*", "*=*", "shop,blog=*.apps.io,wiki=a.apps.io"]);
+    (entries, seldom(&["All"])).prop_map(|(entries, routes)| {
+        annotate(&json!({ ours("allowed-namespaces"): entries, ours("allowed-routes"): routes }))
+    })
+}
+
+fn options() -> impl Strategy<Value = Edit> {
+    let sets = |from| json!({ "spec": { "allowedListeners": { "namespaces": { "from": from } } } });
+    select(vec![
+        annotate(&json!({ ours("profile"): "traefik" })),
+        annotate(&json!({ ours("wait-for-issuance"): "true" })),
+        annotate(&json!({ ours("max-listeners-per-namespace"): "1" })),
+        Edit::Gateway(sets("Same")),
+        Edit::Gateway(sets("All")),
+    ])
+}
+
+pub fn annotate(annotations: &Value) -> Edit {
+    Edit::Gateway(json!({ "metadata": { "annotations": annotations } }))
+}
+
+/// One line, since a failure prints a whole history.
+impl std::fmt::Debug for Edit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Layout(layout) => write!(f, "layout {layout:?}"),
+            Self::Gateway(patch) => write!(f, "Gateway {patch}"),
+            Self::Namespaced(kind, id, patch) => {
+                write!(f, "{} {} {}", kind.name, id.as_str(), json!(patch))
+            }
+        }
+    }
+}
