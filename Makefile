@@ -30,8 +30,8 @@ test: policy.wasm
 # The whole workspace is built, for the companion's binary and so that nothing is compiled twice.
 test-cluster: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWAY_API) cert-manager kubewarden)
 	cargo test --locked --workspace --no-run
-	CRD_DIR="$(abspath $(CRD_DIR))" GATEWAY_API="$(GATEWAY_API)" \
-		cargo test --locked --workspace --test cluster -- $(CASES)
+	CRD_DIR="$(abspath $(CRD_DIR))" GATEWAY_API="$(GATEWAY_API)" CASES="$(CASES)" \
+		cargo test --locked --workspace --test cluster
 
 # The cases that store each kind, or that ask which kinds and versions the cluster has.
 test-cluster-oldest:

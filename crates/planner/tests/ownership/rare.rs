@@ -92,3 +92,15 @@ fn no_grant_is_written_and_deleted_by_turns_for_a_secret_that_traefik_is_refused
     let routes = [route("blog/a", "a.apps.io"), route("shop/a", "shop.io")];
     play(&[&start[..], &routes, &[issued("shop", &["a.apps.io", "shop.io"])]].concat());
 }
+
+#[test]
+fn a_service_under_a_shared_wildcard_keeps_its_route_when_another_secret_gains_its_name() {
+    let annotations = json!({ "httproute.controller/expose": "true", "httproute.controller/hostname": "a.apps.io" });
+    let service = patched(
+        plain("Service", "infra/a"),
+        &json!({ "metadata": { "annotations": annotations } }),
+    );
+    let service = Edit::Namespaced(Kind::SERVICE, id("infra/a"), Some(service));
+    let [before, after] = ["shop.io", "a.apps.io"].map(|name| issued("blog", &[name]));
+    play(&[SHARED, issued("shop", &["*.apps.io"]), service, before, after]);
+}

@@ -25,7 +25,14 @@ pub type Observer<'a> = &'a mut dyn FnMut(&FakeCluster);
 impl World {
     pub fn new() -> Self {
         let sets = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
-        let mut cluster = FakeCluster::of([gateway(&sets), grant("certs/by-hand", &json!({}))]);
+        // The Secrets that a manual listener may have are opened by hand.
+        let to =
+            |name| json!({ "spec": { "to": [{ "group": "", "kind": "Secret", "name": name }] } });
+        let mut cluster = FakeCluster::of([
+            gateway(&sets),
+            grant("certs/by-hand", &to("wild")),
+            grant("shop/by-hand", &to("a")),
+        ]);
         for secret in ["infra/wild", "certs/wild"] {
             cluster.patch(SECRET, &id(secret), &json!({ "names": ["*.apps.io"] }));
         }

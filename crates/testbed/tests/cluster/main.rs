@@ -157,7 +157,22 @@ fn main() -> ExitCode {
         };
         println!("Webhook: {engine}\nCRDs: {gateway_api}\nLogs: {}", folder.display());
     }
-    libtest_mimic::run(&arguments, CASES.iter().map(trial).collect()).exit_code()
+    libtest_mimic::run(&arguments, chosen().into_iter().map(trial).collect()).exit_code()
+}
+
+/// All cases, or those whose name has one of the words in `$CASES`.
+fn chosen() -> Vec<&'static Case> {
+    let words = env::var("CASES").unwrap_or_default();
+    let words: Vec<_> = words.split_whitespace().collect();
+    for word in &words {
+        assert!(
+            CASES.iter().any(|case| case.name.contains(word)),
+            "no case has {word} in its name"
+        );
+    }
+    let is_chosen =
+        |case: &&Case| words.is_empty() || words.iter().any(|it| case.name.contains(it));
+    CASES.iter().filter(is_chosen).collect()
 }
 
 fn crds() -> Option<Crds> {

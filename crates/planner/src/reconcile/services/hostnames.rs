@@ -56,7 +56,7 @@ impl HostnameRequest<'_> {
         let is_exact = pattern == self.hostname.as_str();
         for server in servers.into_iter().filter(|it| it.namespace != self.namespace) {
             let is_local = server.namespace == self.view.gateway.namespace();
-            if !is_exact && self.view.planned.admits(server, self.namespace) {
+            if self.is_open_wildcard(&pattern, server) {
                 continue;
             }
             if !is_local || (is_exact && !self.is_routed) {
@@ -112,15 +112,25 @@ impl HostnameRequest<'_> {
         })
     }
 
+    /// Whether `pattern` is above the hostname, and its `server` admits the Service's namespace.
+    fn is_open_wildcard(&self, pattern: &str, server: &Owner) -> bool {
+        pattern != self.hostname.as_str() && self.view.planned.admits(server, self.namespace)
+    }
+
     fn in_shared(&self, pattern: &str) -> impl Iterator<Item = &Owner> + use<'_> {
         self.view.planned.secrets(pattern).iter().filter(|it| it.place == Place::Shared)
     }
 
     /// Whether its route is there, on a listener that would serve it but for the other namespace.
     fn was_served(&self) -> bool {
-        let is_usable =
-            |it: &Owner| [self.namespace, self.view.gateway.namespace()].contains(&&*it.namespace);
-        let has_secret = || self.hostname.patterns().any(|it| self.in_shared(&it).any(is_usable));
+        let has_secret = || {
+            self.hostname.patterns().any(|pattern| {
+                self.in_shared(&pattern).any(|it| {
+                    [self.namespace, self.view.gateway.namespace()].contains(&&*it.namespace)
+                        || self.is_open_wildcard(&pattern, it)
+                })
+            })
+        };
         let listener = self
             .attachment
             .listener
