@@ -257,11 +257,11 @@ impl Simulation {
         match request {
             Request::Edit(edit, reply) => {
                 let result = self.edit(&edit);
-                is_answered.then(|| reply.send(result));
+                is_answered.then(|| reply.send(result).ok());
             }
             Request::Nudge(reply) => {
                 let result = self.nudge(gateway);
-                is_answered.then(|| reply.send(result));
+                is_answered.then(|| reply.send(result).ok());
             }
         }
     }
