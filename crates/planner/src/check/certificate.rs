@@ -76,7 +76,7 @@ fn ask_gateways(
             gateway.managed(),
             &inputs.sets.attached,
         );
-        let (.., found) = evaluate(&mut inputs, &stored, cluster, &mut findings);
+        let (_, found) = evaluate(&mut inputs, &stored, cluster, &mut findings);
         let own = found.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
         findings.extend(own.map(|finding| on(&gateway.id, finding)));
     }

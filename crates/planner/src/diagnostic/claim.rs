@@ -78,6 +78,8 @@ pub enum Refusal {
     TakenByRoute { route: Box<RouteId>, hostname: String },
     /// The hostname is served elsewhere, and no ReferenceGrant opens this Secret to the Gateway yet.
     AwaitsGrant(ObjectName),
+    /// This route of a Service does not name the new listener yet.
+    AwaitsServiceRoute(ObjectName),
     /// A route would stop getting its traffic.
     RouteWouldDetach(Box<Detachment>),
     /// A route may be in its way, and the routes could not be listed.
@@ -179,7 +181,7 @@ impl Refusal {
             | Self::ServedInSet(_)
             | Self::WouldShadow { .. }
             | Self::TakenByRoute { .. } => Reason::HostnameTaken,
-            Self::RouteWouldDetach(_) => Reason::RoutesWouldDetach,
+            Self::RouteWouldDetach(_) | Self::AwaitsServiceRoute(_) => Reason::RoutesWouldDetach,
             Self::AwaitsGrant(_) => Reason::MissingReferenceGrant,
             Self::RoutesUnknown => Reason::LookupFailed,
             Self::PortConflict { .. } | Self::CatchAll { .. } => Reason::PortConflict,

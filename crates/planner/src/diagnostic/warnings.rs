@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{finding::Finding, wording::MAX_LINE};
+use super::{finding::Finding, reason::Reason, wording::MAX_LINE};
 
 /// The API server drops the warnings past this many characters in all.
 const MAX_TOTAL: usize = 4096;
@@ -51,15 +51,6 @@ pub(crate) enum Urgency {
 impl Finding {
     pub(crate) fn urgency(&self, is_stranger: impl Fn(&str) -> bool) -> Urgency {
         match self {
-            Self::CertificatesUnlisted(_)
-            | Self::GrantsUnlisted(_)
-            | Self::Unlisted { .. }
-            | Self::RoutesUnlisted { .. }
-            | Self::Forbidden { .. }
-            | Self::Unchecked { .. } => Urgency::Lookup,
-            Self::ListenerRemoved { .. }
-            | Self::ListenerMoved { .. }
-            | Self::SecretRemoved { .. } => Urgency::Removal,
             Self::Served { .. } => Urgency::Served,
             Self::Flawed { certificate, .. } | Self::Refused { certificate, .. } => {
                 if is_stranger(certificate.namespace()) {
@@ -68,7 +59,11 @@ impl Finding {
                     Urgency::Refused
                 }
             }
-            _ => Urgency::Gateway,
+            _ => match self.reason_code() {
+                Reason::LookupFailed => Urgency::Lookup,
+                Reason::ListenerRemoved => Urgency::Removal,
+                _ => Urgency::Gateway,
+            },
         }
     }
 }

@@ -125,7 +125,7 @@ impl<'a> Preview<'a> {
         let entitled = (entitled_to_grants(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, findings, accepted, sets, by_hand } = plan;
+        let Plan { listeners, findings, accepted, sets, by_hand, .. } = plan;
         // Where that list decides anything, the plan has failed or warned already.
         let ours = StoredSet::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();

@@ -2,7 +2,7 @@
 
 use super::{
     claimant::Claimant,
-    ownership::{Owner, Place},
+    ownership::{Owner, Place, RouteOwner},
     stored::StoredState,
 };
 use crate::{
@@ -76,6 +76,11 @@ impl<'a> Claim<'a> {
     pub fn is_served_by(&self, owner: &Owner) -> bool {
         owner.certificate.as_ref() == Some(self.certificate())
             && owner.listener.hostname() == Some(self.hostname.as_str())
+    }
+
+    /// Whether its Certificate says to detach `route`, and has the right to.
+    pub fn gives_up(&self, route: &RouteOwner) -> bool {
+        self.by.detaches_routes && (route.namespace == self.by.namespace() || !self.by.foreign)
     }
 
     /// The ListenerSet that stands in its way. A tenant yields to another namespace's. And no

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{accepted::Accepted, stored::StoredState};
+use super::{accepted::Accepted, resolve::NextParents, stored::StoredState};
 use crate::{
     diagnostic::Finding,
     k8s::{Gateway, Listener, ListenerSet},
@@ -16,10 +16,11 @@ pub(crate) struct Managed {
     /// The claims behind them. A listener that is merely kept has none.
     pub accepted: Vec<Accepted>,
     pub sets: Vec<ListenerSet>,
+    pub next_parents: NextParents,
 }
 
 impl Managed {
-    pub fn of(accepted: Vec<Accepted>, sets: Vec<ListenerSet>) -> Self {
+    pub fn of(accepted: Vec<Accepted>, sets: Vec<ListenerSet>, next_parents: NextParents) -> Self {
         let on_gateway = accepted.iter().filter(|claim| claim.is_on_managed_listener());
         // The shared listener is carried over if any of its claims is.
         let (stored, fresh): (Vec<_>, Vec<_>) = on_gateway.partition(|claim| claim.was.is_some());
@@ -28,7 +29,7 @@ impl Managed {
             let listeners = claims.into_iter().map(|claim| &claim.listener);
             listeners.filter(|it| names.insert(it.name())).cloned().collect()
         });
-        Self { carried, new, accepted, sets }
+        Self { carried, new, accepted, sets, next_parents }
     }
 
     /// For when the claims are unknown: all stored listeners that the manual listeners leave standing.

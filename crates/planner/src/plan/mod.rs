@@ -31,4 +31,5 @@ pub use outcome::Plan;
 pub(crate) use outcome::ownership_of;
 pub(crate) use ownership::{Owner, Ownership, Place, RouteOwner};
 pub(crate) use pipeline::{evaluate, plan_listeners};
+pub(crate) use resolve::NextParents;
 pub(crate) use stored::StoredState;

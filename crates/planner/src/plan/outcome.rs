@@ -3,6 +3,7 @@
 use super::{
     accepted::Accepted,
     ownership::{Ownership, Place},
+    resolve::NextParents,
 };
 use crate::{
     diagnostic::{Finding, warning_lines},
@@ -20,6 +21,8 @@ pub struct Plan {
     pub(crate) accepted: Vec<Accepted>,
     /// For the companion to write.
     pub(crate) sets: Vec<ListenerSet>,
+    /// For the companion to add to the routes of Services.
+    pub(crate) next_parents: NextParents,
     /// The other attached ListenerSets, in the order of their precedence.
     pub(crate) by_hand: Vec<ListenerSet>,
 }

@@ -1,7 +1,6 @@
 //! Runs the steps in order.
 
 use super::{
-    accepted::Accepted,
     claimant::Claimant,
     claims,
     inputs::{PlanInputs, load_grants},
@@ -15,7 +14,7 @@ use super::{
 use crate::{
     config::{Layers, Options, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, ListenerSet, MAX_LISTENERS},
+    k8s::{Certificate, Cluster, Gateway, MAX_LISTENERS},
 };
 
 /// Plans the write of `gateway` over `before`, and gives the options that it went by.
@@ -47,13 +46,10 @@ pub(crate) fn plan_listeners(
 
     let mut plan_from = |stored: &StoredState, findings: &mut Vec<Finding>| match &mut inputs {
         Ok(inputs) => {
-            let (accepted, sets, mut found) = evaluate(inputs, stored, cluster, findings);
-            found.extend(warnings::find(
-                gateway,
-                &accepted,
-                load_grants(gateway, &accepted, cluster),
-            ));
-            (Managed::of(accepted, sets), found)
+            let (managed, mut found) = evaluate(inputs, stored, cluster, findings);
+            let grants = load_grants(gateway, &managed.accepted, cluster);
+            found.extend(warnings::find(gateway, &managed.accepted, grants));
+            (managed, found)
         }
         Err(unlisted) => {
             (Managed::unchanged(gateway, stored, stated.withdraws(before)), vec![unlisted.clone()])
@@ -80,19 +76,19 @@ pub(crate) fn plan_listeners(
     let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
     let listeners = (listeners != gateway.listeners).then_some(listeners);
     let by_hand = inputs.iter().flat_map(|inputs| inputs.sets.by_hand()).cloned().collect();
-    let plan =
-        Plan { listeners, findings, accepted: managed.accepted, sets: managed.sets, by_hand };
+    let Managed { accepted, sets, next_parents, .. } = managed;
+    let plan = Plan { listeners, findings, accepted, sets, next_parents, by_hand };
     Ok((plan, inputs.map_or(stated, |inputs| inputs.options)))
 }
 
-/// The accepted claims, their ListenerSets, and the findings about Certificates. Routes and grants
+/// What the accepted claims make, and the findings about Certificates. Routes and grants
 /// are listed only once an evaluation has needed them, and a failure of that adds to `lookups`.
 pub(crate) fn evaluate(
     inputs: &mut PlanInputs,
     stored: &StoredState,
     cluster: &dyn Cluster,
     lookups: &mut Vec<Finding>,
-) -> (Vec<Accepted>, Vec<ListenerSet>, Vec<Finding>) {
+) -> (Managed, Vec<Finding>) {
     let mut findings = Vec::new();
     let claimant = |certificate| Claimant::of(certificate, inputs, stored, &mut findings);
     let claimants: Vec<_> = inputs.certificates.iter().filter_map(claimant).collect();
@@ -105,5 +101,5 @@ pub(crate) fn evaluate(
     findings.extend(resolution.findings);
     let builder = ListenerBuilder { gateway: &inputs.gateway.id, options: &inputs.options };
     let (accepted, sets) = render(resolution.placed, builder);
-    (accepted, sets, findings)
+    (Managed::of(accepted, sets, resolution.next_parents), findings)
 }

@@ -126,11 +126,13 @@ fn route() -> impl Strategy<Value = Edit> {
 }
 
 fn service() -> impl Strategy<Value = Edit> {
-    (object(), select(HOSTNAMES), seldom(SECTIONS)).prop_map(|(id, hostname, section)| {
+    let options = (seldom(SECTIONS), seldom(&["80", "?"]));
+    (object(), select(HOSTNAMES), options).prop_map(|(id, hostname, (section, port))| {
         let annotations = json!({
             "httproute.controller/expose": "true",
             "httproute.controller/hostname": hostname,
             "httproute.controller/section-name": section,
+            "httproute.controller/port": port,
         });
         let spec = json!({ "ports": [{ "port": 80 }] });
         let patch = json!({ "metadata": { "annotations": annotations }, "spec": spec });

@@ -15,7 +15,7 @@ use std::{cell::RefCell, collections::BTreeSet};
 use gateway_cert_support::FakeCluster;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use data_plane::{By, Served, served};
+use data_plane::{Served, served};
 use edits::{Edit, histories};
 use world::World;
 
@@ -33,10 +33,10 @@ fn may_end(edit: &Edit, served: &Served) -> bool {
 }
 
 #[track_caller]
-fn assert_still_served<'a>(expected: impl Iterator<Item = &'a Served>, cluster: &FakeCluster) {
+fn assert_still_served(expected: &[Served], cluster: &FakeCluster) {
     let now = served(cluster);
     let now: BTreeSet<_> = now.iter().map(Served::key).collect();
-    let lost: Vec<_> = expected.filter(|it| !now.contains(&it.key())).collect();
+    let lost: Vec<_> = expected.iter().filter(|it| !now.contains(&it.key())).collect();
     assert!(lost.is_empty(), "no longer served: {lost:?}");
 }
 
@@ -47,10 +47,7 @@ fn assert_nothing_is_taken(history: &[Edit]) -> Vec<Vec<Served>> {
     let play = |edit| {
         let mut before = served(&world.cluster);
         before.retain(|served| !may_end(edit, served));
-        // The companion moves a Service's route only after the Gateway's write has moved its listener.
-        let at_each_write = || before.iter().filter(|it| it.by != By::Service);
-        world.play(edit, &mut |cluster| assert_still_served(at_each_write(), cluster));
-        assert_still_served(before.iter(), &world.cluster);
+        world.play(edit, &mut |cluster| assert_still_served(&before, cluster));
         before
     };
     history.iter().map(play).collect()

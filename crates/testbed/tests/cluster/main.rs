@@ -88,6 +88,7 @@ const CASES: &[Case] = cases![
     services::a_route_follows_its_hostname_into_a_listener_set needs "ListenerSet",
     ownership::a_certificate_does_not_take_a_hostname_from_another_tenants_service,
     ownership::a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services,
+    ownership::a_change_of_layout_waits_for_a_services_route,
     checks::authors_are_warned_at_their_own_write,
     checks::deny_guards_a_class_and_an_outage_blocks_none_of_these_writes,
     checks::a_profiles_crd_that_is_absent_has_no_objects,

@@ -1,10 +1,10 @@
-//! A hostname that is routed under the owner's wildcard listener stays with its namespace.
+//! A hostname that a Service routes stays with its namespace.
 
 use gateway_cert_support::{
-    manifests::{NONE, annotation, claim, left},
+    manifests::{NONE, annotation, claim, edge, left, web},
     objects::{gateway, patched},
 };
-use gateway_cert_testbed::rig::{Rig, eventually};
+use gateway_cert_testbed::rig::{Companion, Rig, eventually};
 use serde_json::{Value, json};
 
 use crate::services::{ROUTE, SERVICE, exposed, leave_as_httproute_controller, routes, start};
@@ -55,4 +55,20 @@ pub fn a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services(rig: &mu
         (&after["metadata"]["uid"], &after["spec"]),
         (&before["metadata"]["uid"], &before["spec"])
     );
+}
+
+pub fn a_change_of_layout_waits_for_a_services_route(rig: &mut Rig) {
+    let companion = start(rig);
+    rig.apply(&[edge(), web(), exposed("shop/web", "shop.test")]);
+    eventually(|| routes(rig), ["infra/shop-web Gateway auto-web-shop-test"]);
+    companion.terminate();
+
+    let shared = patched(edge(), &annotation("layout", "shared"));
+    let warning = || rig.try_kubectl("apply --dry-run=server -f -", &shared).stderr;
+    eventually(|| warning().contains("HTTPRoute infra/shop-web must name the new listener"), true);
+    rig.apply(&[shared]);
+    assert_eq!(rig.served("edge"), ["shop.test"]);
+
+    let _companion = Companion::start(rig, "");
+    eventually(|| routes(rig), ["infra/shop-web Gateway auto-https"]);
 }

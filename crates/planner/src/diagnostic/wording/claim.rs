@@ -139,6 +139,10 @@ impl Wording {
                 "the Gateway may not read Secret {} yet. Run the companion, or create a ReferenceGrant.",
                 self.name(secret)
             ),
+            Refusal::AwaitsServiceRoute(route) => format!(
+                "HTTPRoute {} must name the new listener first. The companion adds it; if not, see its Service's Events.",
+                self.name(route)
+            ),
             Refusal::RoutesUnknown => {
                 "it may affect a route, and routes could not be listed. A later write of the Gateway tries again.".into()
             }

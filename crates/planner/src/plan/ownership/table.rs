@@ -187,6 +187,11 @@ impl<'a> Ownership<'a> {
             || (is_wildcard && self.admits(listener, namespace))
     }
 
+    /// Whether `route` attaches to `listener` as it is stored.
+    pub fn attaches(&self, listener: &Owner, route: &RouteOwner) -> bool {
+        route.route.attaches(listener.section(self.gateway), self.labels).is_ok()
+    }
+
     /// Whether `route` attaches to `listener` or, if it is a Service's, would follow it there.
     pub fn takes(&self, listener: &Owner, route: &RouteOwner) -> Result<(), NotAttached> {
         let section = listener.section(self.gateway);

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `resolver` | That order of work. |
 //! | `state` | The table so far, and each claim's `placement`. |
-//! | `new_claims`, `moves`, `routes` | The tests. |
+//! | `new_claims`, `moves`, `routes`, `service_routes` | The tests. |
 //! | `secrets` | When the hostnames of one Secret stand or fall together. |
 //! | `allocations`, `listeners` | Room, names, and the listener that a claim would get. |
 
@@ -20,8 +20,9 @@ mod placement;
 mod resolver;
 mod routes;
 mod secrets;
+mod service_routes;
 mod state;
 
 pub(crate) use listeners::ListenerBuilder;
-pub(crate) use placement::Placement;
+pub(crate) use placement::{NextParents, Placement};
 pub(crate) use resolver::{Placed, resolve};

@@ -53,6 +53,7 @@ impl Move<'_> {
             Layout::Shared => self.to_shared()?,
             Layout::ListenerSet => return self.to_set(),
         };
+        state.check_service_routes_name(claim, &to.owner)?;
         // A ListenerSet reads its Secret with no grant, and the Gateway's listener would go before it.
         if from.owner.place.set().is_some() {
             state.check_granted(claim)?;
@@ -96,7 +97,10 @@ impl Move<'_> {
             let secret = state.stored.secret(stored).filter(|_| claim.by.waiting);
             let to =
                 state.staying_at(claim, stored, secret.unwrap_or_else(|| claim.by.secret.clone()));
-            if let Err(refusal) = state.check_routes_follow(claim, &to.owner) {
+            let follow = state.check_routes_follow(claim, &to.owner);
+            if let Err(refusal) =
+                follow.and_then(|()| state.check_service_routes_name(claim, &to.owner))
+            {
                 return Err(Box::new(Stay { warning: Some(refusal.into()), next: Some(to.owner) }));
             }
             to
@@ -106,6 +110,7 @@ impl Move<'_> {
             // Unlike a listener of the hostname's own, the shared one loses to a ListenerSet at once.
             if from.owner.place == Place::Shared {
                 next = self.as_a_new_listener(next)?;
+                state.check_service_routes_name(claim, &next.owner)?;
             }
             Placement {
                 owner: from.owner.clone(),

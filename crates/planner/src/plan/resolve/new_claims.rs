@@ -34,22 +34,21 @@ impl State<'_> {
         self.check_namespace_limit(claim)?;
         let placement = self.proposal(claim);
         self.check_takes_nothing(claim, &placement.owner)?;
-        self.check_secret_is_usable(claim, &placement.owner)?;
+        self.check_works_at_once(claim, &placement.owner)?;
         Ok(placement)
     }
 
     /// A listener that takes a route's traffic must work from its first moment, whatever
     /// `waitForIssuance` is. A Certificate with no status, such as a manifest, is not held back.
-    fn check_secret_is_usable(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
-        if !claim.by.certificate.has_status || !self.takes_traffic(claim, to) {
-            Ok(())
-        } else if claim.by.is_unready() {
-            Err(Refusal::NotIssued)
-        } else if to.place.set().is_none() {
-            self.check_granted(claim)
-        } else {
-            Ok(())
+    fn check_works_at_once(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+        if !claim.by.certificate.has_status || self.routes_taken(claim, to).next().is_none() {
+            return Ok(());
         }
+        if claim.by.is_unready() {
+            return Err(Refusal::NotIssued);
+        }
+        self.check_service_routes_name(claim, to)?;
+        if to.place.set().is_none() { self.check_granted(claim) } else { Ok(()) }
     }
 
     /// Whether the Gateway may read the claim's Secret.

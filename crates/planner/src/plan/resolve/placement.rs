@@ -1,6 +1,11 @@
 //! Where one claim is served after this write.
 
-use crate::{k8s::ObjectName, plan::ownership::Owner};
+use std::collections::BTreeMap;
+
+use crate::{
+    k8s::{ListenerId, ObjectName},
+    plan::ownership::Owner,
+};
 
 pub(crate) struct Placement {
     /// The shared listener is here without its Secrets, which only all claims together decide.
@@ -9,3 +14,7 @@ pub(crate) struct Placement {
     /// Its place in a ListenerSet that is written while the Gateway still serves it.
     pub next: Option<Owner>,
 }
+
+/// For each route of a Service, the listeners that its hostname is about to go to, the strongest
+/// claim's first. One stays here after the route names it, since a grant may still be missing.
+pub(crate) type NextParents = BTreeMap<ObjectName, Vec<ListenerId>>;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     allocations::Allocations,
     moves::{Move, Stay},
-    placement::Placement,
+    placement::{NextParents, Placement},
     secrets::SecretGroups,
     state::State,
 };
@@ -27,6 +27,7 @@ pub(crate) struct Resolution<'a> {
     pub placed: Vec<Placed<'a>>,
     pub findings: Vec<Finding>,
     pub needs: Needs,
+    pub next_parents: NextParents,
 }
 
 pub(crate) struct Placed<'a> {
@@ -301,10 +302,11 @@ impl<'a> Resolver<'a> {
         }
         let placed = self.claims().filter_map(|(index, claim)| {
             let adopted = self.state.is_adopted(claim);
-
             Some(Placed { claim, placement: self.state.placements.remove(&index)?, adopted })
         });
-        Resolution { placed: placed.collect(), findings, needs: self.state.needs.get() }
+        let placed = placed.collect();
+        let State { needs, next_parents, .. } = self.state;
+        Resolution { placed, findings, needs: needs.get(), next_parents: next_parents.take() }
     }
 
     /// The first thing that there is to know about a served claim.

@@ -57,7 +57,7 @@ impl State<'_> {
         }
         let is_own = |route: &RouteOwner| route.namespace == claim.by.namespace();
         let may_detach = |route: &RouteOwner| {
-            (claim.by.detaches_routes && (is_own(route) || !claim.by.foreign))
+            claim.gives_up(route)
                 || (claim.is_new()
                     && is_own(route)
                     && route.is_generated
@@ -75,9 +75,7 @@ impl State<'_> {
             }
             _ => Ok(()),
         };
-        for (hostname, listener) in self.affected(claim, None) {
-            self.attached(hostname.as_str(), listener).try_for_each(check)?;
-        }
+        self.routes_taken(claim, to).try_for_each(check)?;
         // A route with a wildcard or with no hostname holds nothing, but a namespace's own may be
         // all that serves the hostname on the listener that it is leaving.
         let leaving = self.serving(claim.hostname, None).filter(|_| !claim.is_new());
@@ -89,12 +87,15 @@ impl State<'_> {
         })
     }
 
-    /// Whether the listener `to` would get requests that a route gets on another listener now.
-    pub(super) fn takes_traffic(&self, claim: &Claim, to: &Owner) -> bool {
-        let is_routed = |(hostname, listener): (Hostname, _)| {
-            self.attached(hostname.as_str(), listener).next().is_some()
-        };
-        self.changes_listener(claim, to) && self.affected(claim, None).any(is_routed)
+    /// The routes that get requests on another listener now, which the listener `to` would get instead.
+    pub(super) fn routes_taken<'s>(
+        &'s self,
+        claim: &'s Claim,
+        to: &Owner,
+    ) -> impl Iterator<Item = &'s RouteOwner<'s>> {
+        let affected = self.changes_listener(claim, to).then(|| self.affected(claim, None));
+        (affected.into_iter().flatten())
+            .flat_map(|(hostname, listener)| self.attached(hostname.as_str(), listener))
     }
 
     /// Whether the claim's hostname has a listener, and would go to `to` instead.

@@ -1,8 +1,15 @@
 //! What has been decided so far.
 
-use std::{cell::Cell, collections::BTreeMap};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+};
 
-use super::{allocations::Allocations, listeners::ListenerBuilder, placement::Placement};
+use super::{
+    allocations::Allocations,
+    listeners::ListenerBuilder,
+    placement::{NextParents, Placement},
+};
 use crate::{
     config::{Consent, Layout, TlsHandling},
     k8s::{Hostname, Listener, ObjectName},
@@ -26,6 +33,7 @@ pub(super) struct State<'a> {
     pub placements: BTreeMap<usize, Placement>,
     /// The lookups that the tests so far have depended on.
     pub needs: Cell<Needs>,
+    pub next_parents: RefCell<NextParents>,
     /// The shared listener, as the data plane sees it while any claim is there.
     shared: Owner,
 }
@@ -50,6 +58,7 @@ impl<'a> State<'a> {
             allocations: Allocations::new(inputs),
             placements: BTreeMap::new(),
             needs: Cell::default(),
+            next_parents: RefCell::default(),
             shared: Owner::on_gateway(&gateway.id, &shared),
         }
     }

@@ -8,8 +8,11 @@ use crate::{
         Cluster, Gateway, Hostname, Kind, Listener, ListenerId, LookupError, Namespaces, Route,
         RouteSpec, Stored,
     },
-    plan::{ListenerSets, Owner, Ownership, Plan, load_options, ownership_of},
+    plan::{ListenerSets, NextParents, Owner, Ownership, Plan, load_options, ownership_of},
 };
+
+/// The most `parentRefs` that the HTTPRoute CRD takes.
+const MAX_PARENTS: usize = 32;
 
 /// One Gateway with its ListenerSets, as it is stored and as it is planned.
 pub(super) struct ListenerView<'a> {
@@ -18,6 +21,7 @@ pub(super) struct ListenerView<'a> {
     /// Once the plan is carried out, with the routes that are not those of its Services.
     pub planned: Ownership<'a>,
     planned_listeners: &'a [Listener],
+    next_parents: &'a NextParents,
     stored: Ownership<'a>,
     default_section: &'a str,
 }
@@ -26,10 +30,20 @@ pub(super) struct ListenerView<'a> {
 pub(super) struct Attachment {
     /// The planned one first. Another follows for as long as that is not stored.
     pub parents: Vec<ListenerId>,
+    /// The listeners that get its hostname only once it names them.
+    next_parents: Vec<ListenerId>,
     /// The first, if there is such a listener and it shares a hostname with the route.
     pub listener: Option<Owner>,
     /// Whether that listener takes the route.
     pub is_attached: bool,
+}
+
+impl Attachment {
+    /// All that the route must name, the newest first, as far as a route has room.
+    pub fn parent_refs(&self) -> Vec<ListenerId> {
+        let next = self.next_parents.iter().filter(|it| !self.parents.contains(it));
+        next.take(MAX_PARENTS - self.parents.len()).chain(&self.parents).cloned().collect()
+    }
 }
 
 impl<'a> ListenerView<'a> {
@@ -55,6 +69,7 @@ impl<'a> ListenerView<'a> {
             options: load_options(&layers, gateway, cluster, &mut Vec::new()).map_err(failed)?,
             planned: planned.with_routes(routes, labels),
             planned_listeners,
+            next_parents: &plan.next_parents,
             stored: Ownership::new(&gateway.id, &gateway.listeners, &sets.attached),
             default_section: &defaults.section,
         })
@@ -105,8 +120,10 @@ impl<'a> ListenerView<'a> {
         let had = found.map(Stored::typed_spec::<RouteSpec>).unwrap_or_default();
         let current =
             current.filter(|it| *it != parent && had.parent_refs().contains(&it.parent_ref()));
+        let next_parents = found.and_then(|route| self.next_parents.get(&route.metadata.id()));
         Attachment {
             parents: [parent].into_iter().chain(current).collect(),
+            next_parents: next_parents.cloned().unwrap_or_default(),
             is_attached: listener
                 .as_ref()
                 .is_some_and(|it| self.planned.admits(it, id.namespace())),

@@ -127,7 +127,8 @@ impl<'a> ServiceState<'a> {
             let grant = pending.grants.grant(&self.service.metadata, stored);
             pending.ensure(grant, stored);
         }
-        let route = pending.routes.route(&self.id, found, request, &attachment.parents, adopted);
+        let route =
+            pending.routes.route(&self.id, found, request, &attachment.parent_refs(), adopted);
         let id = route.id.clone();
         if pending.ensure(route, found) {
             status.set_stored(id, hostname, &attachment);

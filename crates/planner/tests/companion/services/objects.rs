@@ -52,6 +52,48 @@ fn the_route_follows_its_hostname_and_always_names_a_listener_that_is_stored() {
 }
 
 #[test]
+fn a_change_of_layout_waits_until_the_route_names_the_new_listener() {
+    let mut routed = Routed::serving("shop.test");
+    routed.world.gateway["metadata"]["annotations"] = json!({ ours("layout"): "shared" });
+    assert_eq!(routed.world.pass(), ["shop/web RoutesWouldDetach"]);
+    assert!(routed.world.is_at_rest());
+
+    routed.world.make(&routed.routing().edits);
+    assert_eq!(routed.sections(), ["Gateway auto-https", "Gateway auto-web-shop-test"]);
+    assert!(!routed.world.is_at_rest());
+    routed.settle();
+    assert_eq!(routed.sections(), ["Gateway auto-https"]);
+}
+
+#[test]
+fn a_route_that_a_typo_freezes_keeps_its_listener_until_its_namespace_gives_it_up() {
+    let mut routed = Routed::serving("shop.test");
+    let has_moved = |routed: &Routed| routed.world.gateway.to_string().contains("auto-https");
+    routed.annotate("shop/web", "port", "?");
+    routed.world.gateway["metadata"]["annotations"] = json!({ ours("layout"): "shared" });
+    routed.settle();
+    assert!(!has_moved(&routed));
+
+    routed.world.web()["metadata"]["annotations"][ours("detach-routes")] = "true".into();
+    routed.settle();
+    assert!(has_moved(&routed));
+}
+
+#[test]
+fn a_route_names_no_more_listeners_than_its_crd_takes_and_the_winner_is_among_them() {
+    let mut routed = Routed::serving("a.example.com");
+    for id in (10..50).map(|n| format!("shop/c{n}")) {
+        routed.world.claim(&id, "two", &["a.example.com"]);
+        let ready = json!({ "conditions": [{ "type": "Ready", "status": "True" }] });
+        routed.world.certificates.get_mut(&id).unwrap()["status"] = ready;
+    }
+    routed.pass();
+    assert_eq!(routed.sections().len(), 32);
+    routed.settle();
+    assert_eq!(routed.sections(), ["Gateway auto-c10-a-example-com"]);
+}
+
+#[test]
 fn a_listener_on_another_port_or_in_another_tenants_set_is_not_taken_unasked() {
     let mut routed = Routed::new();
     let listener = |name, port| json!({ "name": name, "port": port, "protocol": "HTTPS", "allowedRoutes": { "namespaces": { "from": "All" } } });
