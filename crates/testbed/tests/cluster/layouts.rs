@@ -94,7 +94,7 @@ pub fn a_hostname_moves_to_its_set_and_back_with_no_gap(rig: &mut Rig) {
     let start = rig.actions().len();
     rig.patch(EDGE, &annotation("layout", Value::Null));
     eventually(|| seats(rig).len(), 0);
-    assert_eq!(since(start), ["create referencegrants", "delete listenersets"]);
+    assert_eq!(since(start), ["create referencegrants", "patch gateways", "delete listenersets"]);
     assert_eq!(rig.served("edge"), ["shop.test"]);
 }
 

@@ -60,6 +60,7 @@ pub fn a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services(rig: &mu
 pub fn a_change_of_layout_waits_for_a_services_route(rig: &mut Rig) {
     let companion = start(rig);
     rig.apply(&[edge(), web(), exposed("shop/web", "shop.test")]);
+    eventually(|| rig.served("edge"), ["shop.test"]);
     eventually(|| routes(rig), ["infra/shop-web Gateway auto-web-shop-test"]);
     companion.terminate();
 
