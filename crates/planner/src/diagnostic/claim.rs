@@ -80,6 +80,8 @@ pub enum Refusal {
     AwaitsGrant(ObjectName),
     /// This route of a Service does not name the new listener yet.
     AwaitsServiceRoute(ObjectName),
+    /// Its wildcard's listener would get this routed hostname, which its certificate does not cover.
+    RouteNotCovered { route: Box<RouteId>, hostname: Hostname },
     /// A route would stop getting its traffic.
     RouteWouldDetach(Box<Detachment>),
     /// A route may be in its way, and the routes could not be listed.
@@ -181,7 +183,9 @@ impl Refusal {
             | Self::ServedInSet(_)
             | Self::WouldShadow { .. }
             | Self::TakenByRoute { .. } => Reason::HostnameTaken,
-            Self::RouteWouldDetach(_) | Self::AwaitsServiceRoute(_) => Reason::RoutesWouldDetach,
+            Self::RouteWouldDetach(_)
+            | Self::RouteNotCovered { .. }
+            | Self::AwaitsServiceRoute(_) => Reason::RoutesWouldDetach,
             Self::AwaitsGrant(_) => Reason::MissingReferenceGrant,
             Self::RoutesUnknown => Reason::LookupFailed,
             Self::PortConflict { .. } | Self::CatchAll { .. } => Reason::PortConflict,

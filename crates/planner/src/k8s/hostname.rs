@@ -42,6 +42,15 @@ impl Hostname {
         suffix.is_some_and(|suffix| self.0.ends_with(suffix)) && self.0 != wildcard
     }
 
+    /// Whether a certificate for `name` is valid for it. There, `*` stands for one label.
+    pub(crate) fn is_covered_by(&self, name: &Self) -> bool {
+        self == name
+            || self
+                .0
+                .split_once('.')
+                .is_some_and(|(_, rest)| name.0.strip_prefix("*.") == Some(rest))
+    }
+
     /// It, and then each wildcard that it falls under.
     pub(crate) fn patterns(&self) -> impl Iterator<Item = String> {
         iter::once(self.0.clone()).chain(self.wildcards_above())

@@ -104,3 +104,13 @@ fn a_service_under_a_shared_wildcard_keeps_its_route_when_another_secret_gains_i
     let [before, after] = ["shop.io", "a.apps.io"].map(|name| issued("blog", &[name]));
     play(&[SHARED, issued("shop", &["*.apps.io"]), service, before, after]);
 }
+
+#[test]
+fn a_wildcard_takes_no_routed_name_that_is_too_far_below_it_for_its_certificate() {
+    let start = [https(None, "infra/a"), issued("infra", &["a.eu.apps.io"])];
+    let unclaimed = Edit::Namespaced(Kind::CERTIFICATE, id("infra/a"), None);
+    let routed = [unclaimed, route("shop/a", "a.eu.apps.io")];
+    let annotations = json!({ ours("gateway-name"): "infra/edge", ours("allowed-routes"): "All" });
+    let wildcard = claim(id("infra/b"), &annotations, "b", &json!(["*.apps.io"]), true);
+    play(&[&start[..], &routed, &[wildcard]].concat());
+}

@@ -34,7 +34,11 @@ impl World {
             grant("shop/by-hand", &to("a")),
         ]);
         for secret in ["infra/wild", "certs/wild"] {
-            cluster.patch(SECRET, &id(secret), &json!({ "names": ["*.apps.io"] }));
+            cluster.patch(
+                SECRET,
+                &id(secret),
+                &json!({ "names": ["*.apps.io", "*.eu.apps.io", "shop.io"] }),
+            );
         }
         Self { cluster }
     }

@@ -139,6 +139,11 @@ impl Wording {
                 "the Gateway may not read Secret {} yet. Run the companion, or create a ReferenceGrant.",
                 self.name(secret)
             ),
+            Refusal::RouteNotCovered { route, hostname } => format!(
+                "{} serves {}, and a certificate's * covers one label. Add that name to dnsNames.",
+                self.route(route),
+                self.text(hostname.as_str())
+            ),
             Refusal::AwaitsServiceRoute(route) => format!(
                 "HTTPRoute {} must name the new listener first. The companion adds it; if not, see its Service's Events.",
                 self.name(route)

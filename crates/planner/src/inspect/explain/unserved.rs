@@ -91,6 +91,7 @@ impl Context<'_> {
             Refusal::RouteWouldDetach(_)
             | Refusal::RoutesUnknown
             | Refusal::AwaitsGrant(_)
+            | Refusal::RouteNotCovered { .. }
             | Refusal::AwaitsServiceRoute(_)
             | Refusal::TakenByRoute { .. }
             | Refusal::ServedInSet(_)

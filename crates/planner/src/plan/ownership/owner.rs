@@ -36,6 +36,10 @@ impl Place {
         }
     }
 
+    pub fn is_manual(&self) -> bool {
+        matches!(self, Self::Manual | Self::ManualSet(_))
+    }
+
     /// The layout that puts a hostname there.
     pub fn layout(&self) -> Option<Layout> {
         match self {

@@ -76,6 +76,7 @@ impl State<'_> {
             _ => Ok(()),
         };
         self.routes_taken(claim, to).try_for_each(check)?;
+        self.check_covers_routes(claim)?;
         // A route with a wildcard or with no hostname holds nothing, but a namespace's own may be
         // all that serves the hostname on the listener that it is leaving.
         let leaving = self.serving(claim.hostname, None).filter(|_| !claim.is_new());
@@ -85,6 +86,22 @@ impl State<'_> {
                 .filter(|it| is_own(it) && !it.is_generated)
                 .try_for_each(check)
         })
+    }
+
+    /// A wildcard's listener also gets the names that are too far below it for its certificate. A
+    /// listener that someone wrote by hand may have a certificate for those.
+    fn check_covers_routes(&self, claim: &Claim) -> Result<(), Refusal> {
+        for (hostname, listener) in self.affected(claim, None) {
+            if listener.place.is_manual()
+                && !hostname.is_covered_by(claim.hostname)
+                && let Some(route) =
+                    self.attached(hostname.as_str(), listener).find(|it| !claim.gives_up(it))
+            {
+                let route = Box::new(route.route.typed_id());
+                return Err(Refusal::RouteNotCovered { route, hostname });
+            }
+        }
+        Ok(())
     }
 
     /// The routes that get requests on another listener now, which the listener `to` would get instead.
