@@ -68,8 +68,7 @@ fn shared_listener(placed: &[Placed], builder: ListenerBuilder) -> Listener {
 
 fn listener_sets(placed: &[Placed]) -> Vec<ListenerSet> {
     let mut sets = BTreeMap::new();
-    let owners =
-        placed.iter().flat_map(|it| [&it.placement.owner].into_iter().chain(&it.placement.next));
+    let owners = placed.iter().flat_map(|it| it.placement.owners());
     for Owner { place, listener, certificate, .. } in owners {
         let Place::Set(id) = place else { continue };
         let new = || ListenerSet {

@@ -11,8 +11,7 @@ impl Path<'_> {
     pub fn certificate(self) -> Option<Link> {
         let claim = self.claim?;
         let (id, claimed) = (claim.certificate.as_str(), claim.hostname.as_str());
-        let parent = self.hostname.as_str().split_once('.').map(|(_, parent)| parent);
-        if claim.hostname != *self.hostname && claimed.strip_prefix("*.") != parent {
+        if !self.hostname.is_covered_by(&claim.hostname) {
             let sentence = format!(
                 "Certificate {id} has {claimed}, and a certificate's * stands for one label only. \
                  Add {} to its dnsNames.",

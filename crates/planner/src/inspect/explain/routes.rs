@@ -9,12 +9,9 @@ use super::{
     link::{Link, Step},
     path::Path,
 };
-use crate::{
-    k8s::{
-        ALLOWED_ROUTES, Kind, ListenerSet, NamespaceScope, NotAttached, Reference, Route, Section,
-        first_fault,
-    },
-    plan::Place,
+use crate::k8s::{
+    ALLOWED_ROUTES, Kind, ListenerSet, NamespaceScope, NotAttached, Reference, Route, Section,
+    first_fault,
 };
 
 impl Path<'_> {
@@ -107,8 +104,7 @@ impl Path<'_> {
         };
         namespaces.insert(route.metadata.namespace.clone());
         let list = Vec::from_iter(namespaces).join(",");
-        match self.claim.filter(|claim| !matches!(claim.place, Place::Manual | Place::ManualSet(_)))
-        {
+        match self.claim.filter(|claim| !claim.place.is_manual()) {
             // It follows no annotation until it has consent.
             Some(claim) if claim.adopted => {
                 self.context.consent(self.preview, &claim.certificate, &claim.hostname)

@@ -78,7 +78,7 @@ impl<'a> Ownership<'a> {
         Self { labels, ..self }
     }
 
-    pub fn add_listener(&mut self, owner: Owner) {
+    fn add_listener(&mut self, owner: Owner) {
         let hostname = owner.listener.hostname().unwrap_or(ANY_HOSTNAME);
         let listeners = &mut self.rows.entry(hostname.into()).or_default().listeners;
         let on_gateway = listeners.partition_point(|it| it.place.set().is_none());

@@ -57,7 +57,8 @@ impl<'a> Allocations<'a> {
         self.by_namespace.get(namespace).copied().unwrap_or_default()
     }
 
-    pub fn add(&mut self, Placement { owner, secret, next }: &Placement) {
+    pub fn add(&mut self, placement: &Placement) {
+        let Placement { owner, secret, next } = placement;
         let counts = match owner.place {
             Place::Manual => return,
             Place::Shared => {
@@ -70,7 +71,7 @@ impl<'a> Allocations<'a> {
         *self.by_namespace.entry(owner.namespace.clone()).or_default() += usize::from(counts);
         self.single += usize::from(owner.place == Place::Listener);
         self.staying += usize::from(owner.place.set().is_none() && next.is_none());
-        for owner in [owner].into_iter().chain(next) {
+        for owner in placement.owners() {
             self.reserve(owner);
         }
     }

@@ -69,7 +69,7 @@ impl<'a> State<'a> {
             self.table.remove_claim(claim.hostname, claim.certificate());
             self.allocations.remove(&old);
         }
-        for owner in [&placement.owner].into_iter().chain(&placement.next) {
+        for owner in placement.owners() {
             self.table.add_claim(claim.hostname, owner.clone());
         }
         self.allocations.add(&placement);
