@@ -2,7 +2,7 @@
 
 mod change;
 pub mod explain;
-mod granted;
+mod prepared;
 mod preview;
 
 pub use change::{Change, SetPreview};

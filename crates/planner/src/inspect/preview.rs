@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     change::{Change, SetPreview},
-    granted::WithGrants,
+    prepared::PreparedCluster,
 };
 use crate::{
     config::Settings,
@@ -15,7 +15,7 @@ use crate::{
         Certificate, Cluster, Gateway, Listener, ListenerSet, LookupError, Metadata, ObjectName,
         Slots, StoredSet,
     },
-    plan::{Accepted, Plan},
+    plan::{Accepted, NextParents, Plan},
     reconcile::{dry_run, entitled_to_grants, grant_manifest},
 };
 
@@ -59,6 +59,8 @@ pub struct Preview<'a> {
     pub(crate) sets: Vec<ListenerSet>,
     pub(crate) sets_before: Vec<ListenerSet>,
     pub(crate) by_hand: Vec<ListenerSet>,
+    /// The routes of Services are taken to name these.
+    pub(crate) next_parents: NextParents,
     /// Each Certificate that is entitled to a grant, with its Secret.
     entitled: Vec<(ObjectName, ObjectName)>,
 }
@@ -93,22 +95,13 @@ impl<'a> Preview<'a> {
         let planned = match &gateway {
             Some(Ok(gateway)) => {
                 let old = stored.as_ref().filter(|_| !write.is_some_and(Write::is_first));
-                let first = dry_run::write(gateway, old, &claimants, settings, cluster)?;
-                // A change that waits only for the companion's grant is shown as made.
-                let waiting = first.iter().flat_map(Plan::awaiting_grants);
-                let grants: Vec<_> = waiting
-                    .map(|(certificate, secret)| grant_manifest(id, certificate, secret))
-                    .collect();
-                if grants.is_empty() {
-                    first
-                } else {
-                    dry_run::write(
-                        gateway,
-                        old,
-                        &claimants,
-                        settings,
-                        &WithGrants { cluster, grants },
-                    )?
+                // A change that waits only for a write of the companion's is shown as made.
+                let mut prepared = PreparedCluster::new(cluster, id);
+                loop {
+                    match dry_run::write(gateway, old, &claimants, settings, &prepared)? {
+                        Ok(plan) if prepared.add(&plan) => {}
+                        planned => break planned,
+                    }
                 }
             }
             Some(Err(unreadable)) => Err(Finding::clone(unreadable)),
@@ -125,7 +118,7 @@ impl<'a> Preview<'a> {
         let entitled = (entitled_to_grants(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, findings, accepted, sets, by_hand, .. } = plan;
+        let Plan { listeners, findings, accepted, sets, next_parents, by_hand } = plan;
         // Where that list decides anything, the plan has failed or warned already.
         let ours = StoredSet::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
@@ -145,6 +138,7 @@ impl<'a> Preview<'a> {
             sets,
             sets_before,
             by_hand,
+            next_parents,
             entitled,
         })
     }

@@ -86,6 +86,7 @@ impl Path<'_> {
             Admission::Ahead => {
                 Step::Listener.unknown(format!("{owner} gets {name} once this is applied."))
             }
+            Admission::Protects if let Some(link) = self.awaited_routes() => link,
             Admission::Protects if !self.section.is_on_gateway() => Step::Listener.broken(
                 lacks(
                     ". The companion writes it, if it runs, and tells the Certificate of a failure",
@@ -148,6 +149,12 @@ impl Path<'_> {
             ),
             _ => Step::Status.ok("The Gateway's controller reports no fault."),
         })
+    }
+
+    fn awaited_routes(self) -> Option<Link> {
+        let claimed = &self.claim?.hostname;
+        let mut routes = self.context.routes.iter().flatten().filter(|it| it.lists(claimed));
+        routes.find_map(|route| self.awaited_route(Step::Listener, route))
     }
 
     fn requested_secret(&self) -> Option<&ObjectName> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::{
+    context::Admission,
     kubectl::{CERTIFICATE, GATEWAY, Kubectl, LISTENER_SET},
     link::{Link, Step},
     path::Path,
@@ -29,6 +30,28 @@ impl Path<'_> {
         Some(best.unwrap_or_else(|| self.no_route()))
     }
 
+    /// The link at `step`, if the hostname waits for `route`, which is a Service's, to name its listener.
+    pub fn awaited_route(self, step: Step, route: &Route) -> Option<Link> {
+        let next_parents = self.preview.next_parents.get(&route.id())?;
+        if route.kind != Kind::HTTP_ROUTE
+            || !next_parents.contains(&self.section.id())
+            || route.attaches(self.section, &self.context.namespaces).is_ok()
+        {
+            return None;
+        }
+        let sentence = format!(
+            "HTTPRoute {} does not name {} yet. The companion adds it, if it runs, and tells the \
+             Service of a failure.",
+            route.id().as_str(),
+            self.section.listener.name()
+        );
+        if *self.context.admission == Admission::Ahead {
+            return Some(step.unknown(sentence));
+        }
+        let service = route.spec.backends().find_map(|it| it.service(&route.metadata.namespace));
+        Some(step.broken(sentence, service.map(|it| Kubectl::on("describe", "service", &it))))
+    }
+
     /// `None` if `route` is not meant for this hostname on this Gateway.
     fn route(self, route: &Route) -> Option<Link> {
         let (gateway, section) = (&self.preview.id, self.section);
@@ -38,6 +61,9 @@ impl Path<'_> {
         };
         let mut parents = route.spec.parent_refs().iter().enumerate().filter(|(_, it)| is_here(it));
         let first = parents.next().filter(|_| route.takes(self.hostname))?;
+        if let Some(link) = self.awaited_route(Step::Routes, route) {
+            return Some(link);
+        }
         let name = format!("{} {}", route.kind.name, route.id().as_str());
         // One that only redirects is on the HTTP listener on purpose, and here it would loop.
         let is_meant = route.lists(self.hostname) && route.spec.backends().next().is_some();

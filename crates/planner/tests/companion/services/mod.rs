@@ -4,6 +4,7 @@ mod adoption;
 mod consent;
 mod histories;
 mod objects;
+mod preview;
 mod reports;
 
 use gateway_cert_planner::{
