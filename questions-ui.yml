@@ -51,6 +51,11 @@ questions:
     options: [standard, istio, traefik, gke, f5, cfgate]
     group: Classes
     tooltip: The defaults and checks of one implementation. Unset, it follows the controllerName of each Gateway's class.
+  - variable: protectRoutes
+    label: Protect routes
+    type: boolean
+    group: Checks
+    tooltip: Rejects a write of a Gateway that would leave a route with no listener, unless the write confirms that.
   - variable: certificateSelector
     label: Certificate selector
     type: string
@@ -62,9 +67,16 @@ questions:
     options: [warn, deny, "off"]
     group: Checks
     tooltip: What a failed check does. Unset, it warns.
+  - variable: gracePeriodSeconds
+    label: Grace period in seconds
+    type: int
+    min: 0
+    max: 86400
+    group: Listeners
+    tooltip: How long a listener outlasts its Certificate. Set it only with the companion, which ends each period.
   - variable: classes
     label: Options for each GatewayClass
     type: string
     hide_input: true
     group: Classes
-    description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector and checks, such as traefik: {port: 8443}."
+    description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector, checks and the grace period, such as traefik: {port: 8443}."

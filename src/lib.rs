@@ -7,7 +7,7 @@ mod answer;
 mod host;
 mod request;
 
-use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan};
+use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan_with_release};
 use kubewarden_policy_sdk::{protocol_version_guest, response::ValidationResponse};
 use wapc_guest::{CallResult, register_function};
 
@@ -41,11 +41,12 @@ fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<ValidationResponse, F
     let Review { request, settings } = Review::decode(payload)?;
     match request.into_task() {
         Task::Nothing => Ok(answer::untouched()),
-        Task::Plan { object, old, namespace } => {
+        Task::Plan { object, old, namespace, release } => {
             let settings = Settings::from_json(&settings)?;
             let read = |json| Gateway::from_json(json, &namespace);
             let (gateway, old) = (read(&object)?, old.as_ref().map(read).transpose()?);
-            Ok(answer::accepted(object, &plan(&gateway, old.as_ref(), &settings, cluster)?))
+            let plan = plan_with_release(&gateway, old.as_ref(), &release, &settings, cluster)?;
+            Ok(answer::accepted(object, &plan))
         }
         Task::Check { check, object, old } => {
             let plan =

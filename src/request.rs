@@ -1,6 +1,6 @@
 //! The part of an admission request that the policy reads.
 
-use gateway_cert_planner::{Check, Finding, Gateway};
+use gateway_cert_planner::{Check, Finding, Gateway, Release};
 use kubewarden_policy_sdk::request::GroupVersionKind;
 use serde::Deserialize;
 use serde_json::Value;
@@ -23,12 +23,14 @@ pub struct Request {
     #[serde(default)]
     object: Value,
     old_object: Option<Value>,
+    #[serde(default)]
+    options: Value,
 }
 
 /// What a request asks of the policy.
 pub enum Task {
     Nothing,
-    Plan { object: Value, old: Option<Value>, namespace: String },
+    Plan { object: Value, old: Option<Value>, namespace: String, release: Release },
     Check { check: Check, object: Value, old: Option<Value> },
 }
 
@@ -41,14 +43,18 @@ impl Review {
 
 impl Request {
     pub fn into_task(self) -> Task {
-        let Self { kind, operation, sub_resource, namespace, object, old_object: old } = self;
+        let Self { kind, operation, sub_resource, namespace, object, old_object: old, options } =
+            self;
         if sub_resource.is_some_and(|name| !name.is_empty()) {
             return Task::Nothing;
         }
         let is_gateway = kind.group == Gateway::GROUP && kind.kind == Gateway::KIND;
         match (operation.as_str(), Check::of(&kind.group, &kind.kind, &operation)) {
             ("CREATE" | "UPDATE", _) if is_gateway => {
-                Task::Plan { object, old, namespace: namespace.unwrap_or_else(|| "default".into()) }
+                let manager = options.get("fieldManager").and_then(Value::as_str);
+                let release = Release::from_field_manager(manager.unwrap_or_default());
+                let namespace = namespace.unwrap_or_else(|| "default".into());
+                Task::Plan { object, old, namespace, release }
             }
             ("DELETE", Some(check)) => {
                 Task::Check { check, object: old.unwrap_or_default(), old: None }

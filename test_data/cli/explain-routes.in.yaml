@@ -70,3 +70,11 @@
     Gateway edge: *manual
     Certificate web: {spec: {secretName: own-tls}}
     HTTPRoute web: {spec: {parentRefs: [{name: edge, namespace: infra, sectionName: https}]}}
+
+- case: A redirect with no hostname gives way to the application's route.
+  run: [explain shop.test]
+  with: {HTTPRoute redirect: {spec: {hostnames: null, rules: &redirect [{filters: [{requestRedirect: {scheme: https}}]}]}}}
+
+- case: One that is older and lists the hostname does not.
+  run: [explain shop.test]
+  with: {HTTPRoute redirect: {metadata: {namespace: infra, creationTimestamp: 2020-01-01T00:00:00Z}, spec: {rules: *redirect}}}

@@ -7,11 +7,11 @@
 - write: 2
 - write: 3
   warnings:
+    - 'GatewayNotFound: there is no Gateway shop/edge. Create it, or correct the parentRef.'
     - 'NoMatchingListener: in Gateway infra/edge, no listener named https exists. Attach it to listener auto-web-shop-io of Gateway infra/edge.'
     - 'NoMatchingListener: in Gateway infra/edge, no listener named http allows this route. Attach it to listener auto-web-shop-io of Gateway infra/edge.'
     - 'NoMatchingListener: in Gateway infra/edge, no listener named auto-web-wildcard-shop-io has its hostnames. Attach it to listener auto-web-shop-io of Gateway infra/edge.'
     - 'NoMatchingListener: in Gateway infra/edge, no listener on port 1 allows this route. Attach it to listener auto-web-shop-io of Gateway infra/edge.'
-    - 'GatewayNotFound: there is no Gateway shop/edge. Create it, or correct the parentRef.'
 - write: 4
   warnings:
     - 'NoMatchingListener: there is no ListenerSet shop/none. Create it, or correct the parentRef.'

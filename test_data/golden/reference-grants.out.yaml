@@ -8,7 +8,7 @@
 - write: 2
 - write: 3
   warnings:
-    - 'LookupFailed: ReferenceGrants could not be listed, so a missing one would go unreported. No listener is affected. Fix the cause: connection refused'
+    - 'LookupFailed: ReferenceGrants could not be listed, so a missing one goes unreported, and a hostname stays on the Secret that it has. Fix the cause: connection refused'
 - write: 4
   warnings:
     - 'MissingReferenceGrant: Certificate shop/web has a listener for a.io, but the Gateway may not read its Secret. Create a ReferenceGrant in shop from Gateways in infra to Secret web-tls.'

@@ -22,12 +22,12 @@ mod k8s;
 mod plan;
 pub mod reconcile;
 
-pub use check::{Check, plan};
+pub use check::{Check, plan, plan_with_release};
 pub use config::Settings;
 pub use deprecated::*;
 pub use diagnostic::{
-    CertificateError, CheckFailure, ClaimWarning, Detachment, Finding, NotConvergedReason,
-    ParentMismatch, Refusal, ServiceEvent, ServiceRefusal, Severity,
+    CertificateError, CheckFailure, ClaimWarning, DetachedRoute, Detachment, Finding,
+    NotConvergedReason, ParentMismatch, Refusal, ServiceEvent, ServiceRefusal, Severity,
 };
 pub use inspect::{Change, Preview, SetPreview, Verdict, Write};
 pub use k8s::{
@@ -35,4 +35,4 @@ pub use k8s::{
     Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName, Query, RouteId,
     Slots, named_gateways,
 };
-pub use plan::Plan;
+pub use plan::{Plan, Release};

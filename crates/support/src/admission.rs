@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::{Check, Finding, Gateway, Settings, plan};
+use gateway_cert_planner::{Check, Finding, Gateway, Release, Settings, plan_with_release};
 use serde_json::{Value, json};
 
 use crate::{
@@ -17,6 +17,7 @@ pub struct Admission {
     pub object: Value,
     pub old: Option<Value>,
     pub settings: Value,
+    pub field_manager: String,
     pub objects: Vec<Value>,
     /// The kinds that cannot be listed, each with the host's error.
     pub failing: BTreeMap<String, String>,
@@ -33,7 +34,8 @@ impl Admission {
     /// The write of `object` over `old` with default settings, in a cluster of `objects`.
     pub fn of(object: &Value, old: Option<&Value>, objects: Vec<Value>) -> Self {
         let (object, old) = (object.clone(), old.cloned());
-        Self { object, old, settings: Value::Null, objects, failing: [].into() }
+        let (settings, field_manager, failing) = Default::default();
+        Self { object, old, settings, field_manager, objects, failing }
     }
 
     pub fn cluster(&self) -> FakeCluster {
@@ -57,7 +59,9 @@ impl Admission {
                 Some(check) => check.run(object, old, &settings, &cluster)?,
                 None if object["kind"] == Gateway::KIND && operation != "DELETE" => {
                     let read = |json| Gateway::from_json(json, "default");
-                    plan(&read(object)?, old.map(read).transpose()?.as_ref(), &settings, &cluster)?
+                    let (gateway, old) = (read(object)?, old.map(read).transpose()?);
+                    let release = Release::from_field_manager(&self.field_manager);
+                    plan_with_release(&gateway, old.as_ref(), &release, &settings, &cluster)?
                 }
                 None => return Ok(Answer::default()),
             };

@@ -6,12 +6,14 @@ use std::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
+    time::{Duration, SystemTime},
 };
 
 use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, reconcile::Edit};
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::objects::{group, patched, text};
+use crate::objects::{group, items, patched, text};
 
 /// Objects that are listed in the order in which they were added, and stored as an API server would.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,8 @@ pub struct FakeCluster {
     has_failed: Arc<AtomicBool>,
     /// How many changes have been stored.
     pub revision: u32,
+    /// The time that has passed besides theirs.
+    pub waited: Duration,
 }
 
 #[derive(Debug)]
@@ -85,11 +89,17 @@ impl FakeCluster {
         objects.extend(json.map(Object::new));
     }
 
+    /// In whole seconds, since some objects are created in the same one.
+    pub fn now(&self) -> SystemTime {
+        let start: Timestamp = "2026-01-01T00:00:00Z".parse().unwrap();
+        let seconds = u64::from(self.revision / 4) + self.waited.as_secs();
+        SystemTime::from(start) + Duration::from_secs(seconds)
+    }
+
     /// The stored object or else a new one, with `patch` merged in.
     pub fn patched(&self, kind: Kind, id: &ObjectName, patch: &Value) -> Value {
-        // Some are created in the same second.
-        let (revision, second) = (self.revision, self.revision / 4);
-        let created = format!("2026-01-01T00:{:02}:{:02}Z", second / 60, second % 60);
+        let (revision, created) = (self.revision, Timestamp::try_from(self.now()).unwrap());
+        let created = created.to_string();
         let new = || {
             json!({ "apiVersion": kind.api_version(), "kind": kind.name, "metadata": {
                 "namespace": id.namespace(), "name": id.name(),
@@ -136,13 +146,15 @@ impl FakeCluster {
         })
     }
 
-    /// An object whose owner is gone.
+    /// An object whose owners are all gone.
     pub fn garbage(&self) -> Option<(Kind, ObjectName)> {
         let is_orphan = |object: &Value| {
-            let owner = &object["metadata"]["ownerReferences"][0]["uid"];
+            let references = items(&object["metadata"]["ownerReferences"]);
+            let is_owner =
+                |it: &Value| references.iter().any(|own| own["uid"] == it["metadata"]["uid"]);
             let mut owners =
                 [Kind::CERTIFICATE, Kind::SERVICE].into_iter().flat_map(|it| self.all(it));
-            owner.is_string() && !owners.any(|(_, it)| it["metadata"]["uid"] == *owner)
+            !references.is_empty() && !owners.any(|(_, it)| is_owner(it))
         };
         [Kind::GRANT, Kind::LISTENER_SET]
             .into_iter()

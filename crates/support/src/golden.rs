@@ -21,6 +21,7 @@ struct Write {
     admit: Option<String>,
     settings: Option<Value>,
     failing: BTreeMap<String, Option<String>>,
+    manager: String,
     bypass: bool,
 }
 
@@ -30,6 +31,7 @@ struct World<'a> {
     stored: Option<Value>,
     objects: BTreeMap<String, Value>,
     settings: Value,
+    manager: String,
     failing: BTreeMap<String, String>,
 }
 
@@ -40,8 +42,8 @@ pub fn play(policy: &mut dyn FnMut(Admission) -> Answer) {
     for case in cases {
         let writes: Vec<Write> =
             serde_saphyr::from_str(&fs::read_to_string(&case).unwrap()).unwrap();
-        let (objects, failing) = Default::default();
-        let mut world = World { policy, stored: None, objects, settings: Value::Null, failing };
+        let (objects, settings, manager, failing) = Default::default();
+        let mut world = World { policy, stored: None, objects, settings, manager, failing };
         let outcomes =
             (1..).zip(writes).map(|(n, write)| format!("- write: {n}\n{}", world.play(write)));
         let actual = outcomes.collect::<Vec<_>>().concat();
@@ -71,6 +73,7 @@ impl World<'_> {
         self.patch("Certificate ", write.certificates);
         self.patch("ReferenceGrant ", write.grants);
         self.patch("", write.objects);
+        self.manager = write.manager;
         self.settings = patched(self.settings.take(), &write.settings.unwrap_or(json!({})));
         for (kind, error) in write.failing {
             self.failing.remove(&kind);
@@ -92,6 +95,8 @@ impl World<'_> {
             let stored = answer.mutated.clone().unwrap_or(written.clone());
             let without_listeners = |g| patched(g, &json!({ "spec": { "listeners": null } }));
             assert_eq!(without_listeners(stored.clone()), without_listeners(written));
+            assert_eq!(self.admit(&stored, Some(&stored)).mutated, None);
+            self.manager.clear();
             assert_eq!(self.admit(&stored, Some(&stored)).mutated, None);
             self.stored = Some(stored);
         }
@@ -125,6 +130,7 @@ impl World<'_> {
             object: object.clone(),
             old: old.cloned(),
             settings: self.settings.clone(),
+            field_manager: self.manager.clone(),
             objects: self.objects.values().chain(&self.stored).cloned().collect(),
             failing: self.failing.clone(),
         })

@@ -3,7 +3,7 @@
 use gateway_cert_planner::{Gateway, Kind, ObjectName, reconcile::Edit};
 use kube::{
     Client,
-    api::{DeleteParams, Patch, Preconditions},
+    api::{DeleteParams, Patch, PatchParams, Preconditions},
 };
 use serde_json::json;
 
@@ -16,7 +16,7 @@ pub trait ApiServer {
     async fn edit(&self, edit: &Edit) -> Result<(), Failure>;
 
     /// Sends an empty patch, and gives the Gateway as it is then stored.
-    async fn nudge(&self, gateway: &ObjectName) -> Result<Gateway, String>;
+    async fn nudge(&self, gateway: &ObjectName, field_manager: &str) -> Result<Gateway, String>;
 }
 
 impl ApiServer for Client {
@@ -36,11 +36,11 @@ impl ApiServer for Client {
         .await
     }
 
-    async fn nudge(&self, gateway: &ObjectName) -> Result<Gateway, String> {
+    async fn nudge(&self, gateway: &ObjectName, field_manager: &str) -> Result<Gateway, String> {
         let gateways = api::within(Kind::GATEWAY, self, gateway.namespace());
+        let params = PatchParams { field_manager: Some(field_manager.into()), ..api::patch() };
         let answer =
-            api::send(gateways.patch(gateway.name(), &api::patch(), &Patch::Merge(json!({}))))
-                .await;
+            api::send(gateways.patch(gateway.name(), &params, &Patch::Merge(json!({})))).await;
         let stored = answer.map_err(|failure| failure.cause)?;
         Gateway::from_json(&json!(stored), gateway.namespace())
             .map_err(|finding| finding.to_string())

@@ -5,6 +5,7 @@ use tracing::{debug, info, warn};
 
 use super::{
     api_server::ApiServer,
+    deletions::Deletions,
     metrics::{Metrics, Operation},
 };
 
@@ -19,9 +20,19 @@ pub struct EditResults {
 
 impl EditResults {
     /// Makes each edit, whatever comes of the others: one tenant's failure must not hold up all.
-    pub async fn make(&mut self, api: &impl ApiServer, metrics: &Metrics, edits: &[Edit]) {
+    pub async fn make(
+        &mut self,
+        (api, metrics): (&impl ApiServer, &Metrics),
+        edits: &[Edit],
+        deletions: &mut Deletions<'_>,
+    ) {
         for edit in edits {
             let (kind, id) = (edit.kind.name, edit.id.as_str());
+            if edit.is_deletion() && !deletions.is_still_due(edit) {
+                debug!(kind, id, "no longer due for deletion");
+                self.is_partial = true;
+                continue;
+            }
             let action = if edit.is_deletion() { "delete" } else { "write" };
             let Err(failure) = api.edit(edit).await else {
                 info!(action, kind, id, "changed an object");

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
-use gateway_cert_planner::{Kind, NotConvergedReason, ObjectName, Slots, reconcile::Report};
+use gateway_cert_planner::{
+    Kind, NotConvergedReason, ObjectName, Slots,
+    reconcile::{GracePeriods, Report},
+};
 use parking_lot::Mutex;
 use prometheus_client::{
     collector::Collector,
@@ -58,6 +61,7 @@ struct GatewayStates(Mutex<Option<BTreeMap<ObjectName, GatewayState>>>);
 struct GatewayState {
     claims: Counts,
     services: Counts,
+    in_grace_period: Counts,
     slots: Option<Slots>,
     cause: Option<&'static str>,
 }
@@ -120,12 +124,15 @@ impl Metrics {
         gateway: &ObjectName,
         report: &Report,
         services: Counts,
+        grace: &GracePeriods,
         cause: Option<&NotConvergedReason>,
     ) {
         let (claims, slots, cause) =
             (report.claims.clone(), report.slots, cause.map(NotConvergedReason::cause));
         if let Some(gateways) = &mut *self.gateways.0.lock() {
-            gateways.insert(gateway.clone(), GatewayState { claims, services, slots, cause });
+            let in_grace_period = grace.counts();
+            let state = GatewayState { claims, services, in_grace_period, slots, cause };
+            gateways.insert(gateway.clone(), state);
         }
     }
 
@@ -172,7 +179,7 @@ struct PerGateway {
     values: fn(&GatewayState) -> Vec<(&'static str, usize)>,
 }
 
-const PER_GATEWAY: [PerGateway; 5] = [
+const PER_GATEWAY: [PerGateway; 6] = [
     PerGateway {
         name: "claims",
         help: "Claims on a Gateway.",
@@ -184,6 +191,12 @@ const PER_GATEWAY: [PerGateway; 5] = [
         help: "Services that ask for a route on a Gateway.",
         label: Some("state"),
         values: |standing| standing.services.clone().into_iter().collect(),
+    },
+    PerGateway {
+        name: "in_grace_period",
+        help: "Listeners, Secrets and objects that stay only for their grace period.",
+        label: Some("kind"),
+        values: |standing| standing.in_grace_period.clone().into_iter().collect(),
     },
     PerGateway {
         name: "listeners",

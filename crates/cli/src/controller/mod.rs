@@ -6,7 +6,9 @@
 
 mod api_server;
 mod cache;
+mod clock;
 mod convergence;
+mod deletions;
 mod edits;
 mod events;
 mod flags;
@@ -15,10 +17,12 @@ mod leader;
 mod lease;
 mod metrics;
 mod nudge;
+mod pass;
 mod preflight;
 mod reconciler;
 #[cfg(test)]
 mod simulation;
+mod throttle;
 mod watch;
 mod worker;
 
@@ -36,9 +40,11 @@ use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::api;
 use cache::Cache;
+use clock::Clock;
 pub use flags::Flags;
 use lease::Election;
 use metrics::Metrics;
+use throttle::Throttle;
 
 /// What every part of one replica shares.
 struct Context {
@@ -48,6 +54,8 @@ struct Context {
     identity: String,
     cache: Cache,
     metrics: Metrics,
+    throttle: Throttle,
+    clock: Clock,
 }
 
 /// Runs until a signal asks it to stop.
@@ -73,6 +81,8 @@ pub async fn run(flags: Flags) -> Result<()> {
         identity: format!("{}_{:08x}", hostname::get()?.to_string_lossy(), fastrand::u32(..)),
         cache: Cache::new(&flags.policy, &watch::kinds(&flags), flags.defaults()),
         metrics: Metrics::new(),
+        throttle: Throttle::default(),
+        clock: Clock::start(),
         flags,
     });
     info!(identity = context.identity, listen = %listener.local_addr()?, "starting");

@@ -2,13 +2,13 @@
 
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use anyhow::Result;
 use gateway_cert_planner::{
     Gateway, NotConvergedReason, ObjectName,
-    reconcile::{Outcome, ReconcilePlan, Report, Routing},
+    reconcile::{GracePeriods, Outcome, ReconcilePlan, Report},
 };
 use tokio::{task::block_in_place, time::Instant};
 use tracing::error;
@@ -17,10 +17,13 @@ use super::{
     api_server::ApiServer,
     cache::{Cache, Snapshot},
     convergence::Convergence,
+    deletions::Deletions,
     edits::EditResults,
     events::{Histories, Outbox},
     metrics::{Metrics, Operation},
     nudge,
+    pass::Pass,
+    throttle::Throttle,
 };
 
 /// What one Gateway's passes remember.
@@ -28,6 +31,7 @@ pub struct Reconciler {
     pub id: ObjectName,
     pub convergence: Convergence,
     pub last_nudge: Option<Instant>,
+    pub grace: GracePeriods,
     histories: Histories,
     /// A hash of what the latest nudge was to bring. The listeners themselves would be most of the
     /// companion's memory.
@@ -40,12 +44,15 @@ pub struct Handles<'a, A> {
     pub cache: &'a Cache,
     pub metrics: &'a Metrics,
     pub outbox: &'a Outbox,
+    pub throttle: &'a Throttle,
+    /// The time of day.
+    pub now: &'a (dyn Fn() -> SystemTime + Sync),
 }
 
 /// What a pass leaves to do.
 pub enum Next {
     Retry,
-    /// Nothing, until something changes.
+    /// Nothing, until something changes or a grace period ends.
     AwaitChange,
     /// Nothing is left of the Gateway.
     Stop,
@@ -53,8 +60,8 @@ pub enum Next {
 
 impl Reconciler {
     pub fn new(id: ObjectName, histories: Histories, patience: Duration) -> Self {
-        let convergence = Convergence::new(patience);
-        Self { id, convergence, last_nudge: None, histories, last_goal: None }
+        let (convergence, grace) = (Convergence::new(patience), GracePeriods::default());
+        Self { id, convergence, last_nudge: None, grace, histories, last_goal: None }
     }
 
     /// Makes one pass, for a change that was `noticed` then. It waits for the cache to sync.
@@ -64,8 +71,9 @@ impl Reconciler {
         noticed: Instant,
     ) -> Next {
         let snapshot = handles.cache.snapshot(&self.id).await;
-        match self.pass(handles, &snapshot, noticed).await {
-            Ok(true) if snapshot.is_empty => Next::Stop,
+        let is_empty = snapshot.is_empty;
+        match self.pass(handles, snapshot, noticed).await {
+            Ok(true) if is_empty => Next::Stop,
             Ok(true) => Next::AwaitChange,
             Ok(false) => Next::Retry,
             Err(error) => {
@@ -77,32 +85,25 @@ impl Reconciler {
     }
 
     /// Tells whether everything is done.
-    ///
-    /// Tenants decide how long the planner takes, and the Lease and the probes cannot wait for it.
     async fn pass(
         &mut self,
         handles: &Handles<'_, impl ApiServer>,
-        snapshot: &Snapshot,
+        snapshot: Snapshot,
         noticed: Instant,
     ) -> Result<bool> {
-        let &Handles { api, cache, metrics, outbox } = handles;
-        let cached = snapshot.gateway()?;
-        let (plan, routing) = block_in_place(|| {
-            let (stored, policy) = (cached.as_ref(), &snapshot.policy);
-            let plan = ReconcilePlan::of(&self.id, stored, policy, snapshot)?;
-            let route = |defaults| Routing::of(&plan, stored, policy, defaults, snapshot);
-            let routing = cache.defaults().map(route).transpose()?;
-            anyhow::Ok((plan, routing))
-        })?;
+        let &Handles { api, cache, metrics, outbox, now, .. } = handles;
+        let (id, now) = (self.id.clone(), now());
+        let pass = Pass::plan(&id, &snapshot, cache.defaults(), (&self.grace, now))?;
+        self.grace = pass.grace().clone();
+        let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
+        let Pass { stored, plan, routing } = &pass;
 
         let mut results = EditResults::default();
         // Routes go first, since a new ListenerSet takes its hostnames' traffic at once.
-        if let Some(routing) = &routing {
-            results.make(api, metrics, &routing.edits).await;
-        }
-        results.make(api, metrics, &plan.write).await;
-        let (stored, unmet) = self.converge(handles, &plan, cached, noticed).await;
-        results.make(api, metrics, &plan.delete).await;
+        results.make((api, metrics), pass.route_edits(), &mut deletions).await;
+        results.make((api, metrics), &plan.write, &mut deletions).await;
+        let (stored, unmet) = self.converge(handles, plan, stored.clone(), noticed).await;
+        results.make((api, metrics), &plan.delete, &mut deletions).await;
 
         let converged = unmet.is_none();
         if let Some(cause) = unmet {
@@ -110,19 +111,21 @@ impl Reconciler {
         }
         let overdue = self.convergence.overdue(Instant::now());
         let outcome = Outcome { stored: stored.as_ref(), failed: &results.failed, stall: overdue };
-        let report = block_in_place(|| Report::of(&plan, outcome));
+        let report = block_in_place(|| Report::of(plan, outcome));
         let services = routing.as_ref().map(|routing| routing.counts(&results.failed));
-        metrics.report(&self.id, &report, services.unwrap_or_default(), overdue);
+        metrics.report(&self.id, &report, services.unwrap_or_default(), &self.grace, overdue);
         let Histories { claims, services } = &mut self.histories;
         let is_reported = outbox.report_claims(cache, &self.id, claims, &report)
-            && routing.is_none_or(|it| outbox.report_services(&self.id, services, &it, &results));
+            && routing
+                .as_ref()
+                .is_none_or(|it| outbox.report_services(&self.id, services, it, &results));
         Ok(!results.is_partial && converged && is_reported)
     }
 
     /// Nudges if that is due. Gives the Gateway as it then is, and why it is still not as planned.
     async fn converge(
         &mut self,
-        &Handles { api, metrics, .. }: &Handles<'_, impl ApiServer>,
+        &Handles { api, metrics, throttle, .. }: &Handles<'_, impl ApiServer>,
         plan: &ReconcilePlan,
         cached: Option<Gateway>,
         noticed: Instant,
@@ -130,14 +133,20 @@ impl Reconciler {
         let mut stored = cached;
         let mut keeps_up = false;
         if let Some(goal) = &plan.nudge {
-            let answer = nudge::send(api, metrics, &self.id, stored.as_ref()).await;
+            let answer = nudge::send(
+                (api, throttle, metrics),
+                &self.id,
+                &plan.field_manager,
+                stored.as_ref(),
+            )
+            .await;
             self.last_nudge = Some(Instant::now());
             let goal = BuildHasherDefault::<DefaultHasher>::new().hash_one(goal);
             let is_new_goal = self.last_goal.replace(goal) != Some(goal);
             match answer {
                 Ok(Some(changed)) => (stored, keeps_up) = (Some(changed), is_new_goal),
                 Ok(None) => {}
-                Err(cause) => return (stored, Some(NotConvergedReason::NudgeFailed(cause))),
+                Err(cause) => return (stored, Some(cause)),
             }
         }
         let unmet = plan.unmet(stored.as_ref());

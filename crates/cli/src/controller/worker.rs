@@ -46,8 +46,9 @@ impl Worker {
     /// Runs for as long as there is a Gateway of this name, or anything that refers to one.
     pub async fn run(self, mut wakes: mpsc::Receiver<()>) -> (ObjectName, mpsc::Receiver<()>) {
         let Self { context, outbox, permits, mut reconciler } = self;
-        let Context { client, cache, metrics, .. } = &*context;
-        let handles = Handles { api: client, cache, metrics, outbox: &outbox };
+        let Context { client, cache, metrics, throttle, clock, .. } = &*context;
+        let now = &|| clock.now();
+        let handles = Handles { api: client, cache, metrics, outbox: &outbox, throttle, now };
         let mut pauses = api::backoff();
         loop {
             let noticed = Instant::now();
@@ -57,21 +58,25 @@ impl Worker {
             let permit = permits.acquire().await;
             let next = reconciler.reconcile(&handles, noticed).await;
             drop(permit);
-            let changed = match next {
+            let grace_ends = reconciler.grace.next_end().map(|end| clock.instant_of(end));
+            let due = match next {
                 Next::Retry => {
                     let now = Instant::now();
                     let retry = now + pauses.next().unwrap_or_default();
-                    let deadline =
-                        reconciler.convergence.deadline().filter(|&deadline| deadline > now);
-                    timeout_at(deadline.map_or(retry, |at| at.min(retry)), wakes.recv())
-                        .await
-                        .is_ok()
+                    let deadlines = [reconciler.convergence.deadline(), grace_ends, Some(retry)];
+                    deadlines.into_iter().flatten().filter(|&deadline| deadline >= now).min()
                 }
-                Next::AwaitChange if wakes.recv().await.is_some() => true,
-                Next::AwaitChange | Next::Stop => break,
+                Next::AwaitChange => grace_ends,
+                Next::Stop => break,
             };
-            if changed {
-                pauses = api::backoff();
+            let woken = match due {
+                Some(due) => timeout_at(due, wakes.recv()).await.ok(),
+                None => Some(wakes.recv().await),
+            };
+            match woken {
+                Some(Some(())) => pauses = api::backoff(),
+                Some(None) => break,
+                None => {}
             }
         }
         metrics.forget(&reconciler.id);

@@ -1,6 +1,7 @@
 //! `plan` and `explain` on manifests. `make test-cluster` has them on a real API server.
 #![cfg(test)]
 
+mod continuity;
 mod golden;
 mod input;
 mod ownership;
@@ -16,6 +17,13 @@ type Ran = (i32, String, String);
 
 fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test_data").join(path)
+}
+
+/// The exit status and the standard output, for the whole cluster in `test_data/cli/<file>`.
+fn run_on(arguments: &str, file: &str) -> (i32, String) {
+    let manifests = fs::read_to_string(data("cli").join(file)).unwrap();
+    let (status, stdout, _) = run(&format!("{arguments} -f -"), &[("cluster.yaml", &manifests)]);
+    (status, stdout)
 }
 
 /// Runs the command in a folder of `files`, with the first on its standard input, and no kubeconfig.

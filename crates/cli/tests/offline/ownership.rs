@@ -1,16 +1,11 @@
 //! Whole clusters, in `test_data/cli/ownership`, in which a hostname is at risk.
 
-use std::fs;
-
-use crate::{data, run};
+use crate::run_on;
 
 const UNCHANGED: &str = "Gateway infra/edge: no change; 2 of 64 slots used\n";
 
-/// The exit status and the standard output.
 fn plan(file: &str) -> (i32, String) {
-    let manifests = fs::read_to_string(data("cli/ownership").join(file)).unwrap();
-    let (status, plan, _) = run("plan -f -", &[(file, &manifests)]);
-    (status, plan)
+    run_on("plan", &format!("ownership/{file}"))
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{
     config::{Layers, Settings},
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Metadata, ObjectName},
-    plan::{PlanInputs, StoredState, evaluate},
+    plan::{Grace, PlanInputs, Release, StoredState, evaluate},
 };
 
 /// Each Gateway costs a plan, and an annotation has room for thousands.
@@ -56,6 +56,8 @@ fn ask_gateways(
     all.retain(|stored| stored.id != certificate.id);
     all.insert(all.partition_point(|stored| stored.id < certificate.id), certificate.clone());
     let all: Vec<_> = all.iter().map(|it| (it, it.gateways())).collect();
+    // Nor is waiting for the end of a grace period.
+    let grace = Grace { period: settings.grace_period, release: Release::EVERYTHING };
 
     for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
         // A Gateway's own fault is not for this author to fix.
@@ -64,7 +66,7 @@ fn ask_gateways(
         let claimants = claimants.map(|&(claimant, _)| claimant.clone());
         let mut inputs = PlanInputs::load(
             (gateway, gateway),
-            &layers,
+            (&layers, grace),
             claimants.collect(),
             cluster,
             &mut findings,

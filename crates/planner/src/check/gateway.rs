@@ -1,24 +1,40 @@
-//! The admission of a Gateway: its plan, and then the checks of its profile.
+//! The admission of a Gateway: its plan, the routes that it detaches, and the checks of its profile.
 
 use super::{
     enforcement::enforce,
+    protection,
     vendor::{cfgate, f5},
 };
 use crate::{
     config::{AllowedRoutes, Options, Settings, Vendor},
-    diagnostic::{CheckFailure, Finding},
+    diagnostic::{CheckFailure, Finding, Reason},
     k8s::{Cluster, Gateway},
-    plan::{Plan, plan_listeners},
+    plan::{Plan, Release, plan_listeners},
 };
 
 /// Plans the write of `gateway` over `old`, which is `None` for a new Gateway.
 ///
 /// # Errors
 /// The finding that rejects the write: an option annotation has a bad value, the manual listeners
-/// leave no room for hostnames that are being served, or a check fails under `checks: deny`.
+/// leave no room for hostnames that are being served, it detaches a route under `protectRoutes`, or
+/// a check fails under `checks: deny`.
 pub fn plan(
     gateway: &Gateway,
     old: Option<&Gateway>,
+    settings: &Settings,
+    cluster: &impl Cluster,
+) -> Result<Plan, Finding> {
+    plan_with_release(gateway, old, &Release::default(), settings, cluster)
+}
+
+/// The same, for a write that may end grace periods.
+///
+/// # Errors
+/// As for [`plan`].
+pub fn plan_with_release(
+    gateway: &Gateway,
+    old: Option<&Gateway>,
+    release: &Release,
     settings: &Settings,
     cluster: &impl Cluster,
 ) -> Result<Plan, Finding> {
@@ -27,7 +43,13 @@ pub fn plan(
     if gateway.terminating || before.terminating {
         return Ok(Plan::default());
     }
-    let (mut plan, options) = plan_listeners(gateway, before, settings, cluster)?;
+    let (mut plan, options) = plan_listeners(gateway, before, release, settings, cluster)?;
+    let mut detached =
+        protection::check((gateway, before), (&plan, &options), (release, settings), cluster)?;
+    detached.retain(|finding| {
+        finding.reason_code() != Reason::LookupFailed || !plan.findings.contains(finding)
+    });
+    plan.findings.extend(detached);
     let had = || old.map(|old| check(old, None, &options, cluster));
     plan.findings.extend(enforce(settings.checks, || check(gateway, old, &options, cluster), had)?);
 

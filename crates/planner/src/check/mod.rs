@@ -7,9 +7,11 @@ mod dispatch;
 mod enforcement;
 mod gateway;
 mod kinds;
+mod protection;
 mod route;
 mod shoot;
 mod vendor;
 
 pub use dispatch::Check;
-pub use gateway::plan;
+pub use gateway::{plan, plan_with_release};
+pub(crate) use route::traffic::Listeners;

@@ -21,6 +21,12 @@ pub(crate) enum Consent {
     Granted,
 }
 
+impl Consent {
+    pub fn is_given(self) -> bool {
+        self >= Self::FirstCome
+    }
+}
+
 #[derive(Clone, Debug)]
 struct NamespaceRule {
     namespaces: Namespaces,
@@ -53,14 +59,13 @@ impl AllowedNamespaces {
     }
 
     pub fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
-        let consents = self.rules_for(namespace).map(|rule| match &rule.hostnames {
-            Hostnames::Unstated => Consent::FirstCome,
-            Hostnames::AtOrBelow(top) if hostname != top && !hostname.falls_under(top.as_str()) => {
-                Consent::OtherHostnames
-            }
-            Hostnames::Any | Hostnames::AtOrBelow(_) => Consent::Granted,
-        });
+        let consents = self.rules_for(namespace).map(|rule| rule.consent(hostname));
         consents.max().unwrap_or(Consent::Withheld)
+    }
+
+    /// Whether any namespace has consent for `hostname`.
+    pub fn covers(&self, hostname: &Hostname) -> bool {
+        self.0.iter().any(|rule| rule.consent(hostname).is_given())
     }
 
     /// Each entry, as an annotation would spell it.
@@ -87,6 +92,16 @@ impl AllowedNamespaces {
 }
 
 impl NamespaceRule {
+    fn consent(&self, hostname: &Hostname) -> Consent {
+        match &self.hostnames {
+            Hostnames::Unstated => Consent::FirstCome,
+            Hostnames::AtOrBelow(top) if hostname != top && !hostname.falls_under(top.as_str()) => {
+                Consent::OtherHostnames
+            }
+            Hostnames::Any | Hostnames::AtOrBelow(_) => Consent::Granted,
+        }
+    }
+
     fn parse(entry: &str) -> Option<Self> {
         let (namespace, hostnames) = match entry.split_once('=') {
             None => (entry, Hostnames::Unstated),

@@ -22,6 +22,7 @@ pub(crate) enum Choice {
     MaxNameLength(usize),
     Layout(Layout),
     Profile(&'static Profile),
+    ProtectRoutes(bool),
 }
 
 /// What an option is called in each kind of layer, and how its value is read.
@@ -71,5 +72,10 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         setting: "profile",
         annotation: "profile",
         parse: |v| Profile::parse(v).map(Choice::Profile),
+    },
+    Definition {
+        setting: "protectRoutes",
+        annotation: "protect-routes",
+        parse: |v| value::boolean(v).map(Choice::ProtectRoutes),
     },
 ];

@@ -7,7 +7,7 @@ use super::{
     profile::{Profile, STANDARD},
     settings::Settings,
 };
-use crate::k8s::{BadValue, Gateway};
+use crate::k8s::{BadValue, DETACH_ROUTES, Gateway};
 
 /// What the settings and the annotations choose for one Gateway.
 pub(crate) struct Layers {
@@ -33,6 +33,8 @@ impl Layers {
                     (option.parse)(&text.into())
                         .map_err(|bad| BadAnnotation { annotation, bad })?,
                 ),
+                // It confirms one write, and is no option.
+                None if name == DETACH_ROUTES => {}
                 None => unknown_annotations.push(annotation),
             }
         }

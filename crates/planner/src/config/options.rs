@@ -9,7 +9,7 @@ use super::{
 };
 use crate::k8s::{Gateway, Hostname, annotation};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub port: u16,
     /// `None` if no layer sets it, which is not the same as an empty list: see [`Self::adopts`].
@@ -20,6 +20,8 @@ pub(crate) struct Options {
     pub max_name_length: usize,
     pub layout: Layout,
     pub profile: &'static Profile,
+    /// `None` if no layer sets it.
+    pub protect_routes: Option<bool>,
 }
 
 impl Options {
@@ -34,6 +36,7 @@ impl Options {
             max_name_length: profile.max_name_length,
             layout: profile.layout,
             profile,
+            protect_routes: None,
         }
     }
 
@@ -64,6 +67,11 @@ impl Options {
         namespace != gateway.namespace() && !allowed.is_some_and(|allowed| allowed.names(namespace))
     }
 
+    /// Whether a tenant may have `hostname`, besides the Gateway's namespace.
+    pub fn is_open_to_tenants(&self, hostname: &Hostname) -> bool {
+        self.allowed_namespaces.as_ref().is_some_and(|allowed| allowed.covers(hostname))
+    }
+
     pub(super) fn set(&mut self, choice: Choice) {
         match choice {
             Choice::Port(port) => self.port = port,
@@ -74,6 +82,7 @@ impl Options {
             Choice::MaxNameLength(max) => self.max_name_length = max,
             Choice::Layout(layout) => self.layout = layout,
             Choice::Profile(profile) => self.profile = profile,
+            Choice::ProtectRoutes(protect) => self.protect_routes = Some(protect),
         }
     }
 }

@@ -1,18 +1,22 @@
 //! The policy's settings: two layers of options, and what only the settings can say.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use serde_json::Value;
 
 use super::{
     check_mode::CheckMode,
     choice::{Choice, DEFINITIONS},
+    value,
 };
 use crate::k8s::{BadValue, LabelSelector, is_subdomain};
 
 const SELECTOR: &str = "certificateSelector";
 const CHECKS: &str = "checks";
+const GRACE_PERIOD: &str = "gracePeriodSeconds";
 const CLASSES: &str = "classes";
+/// A day.
+const MAX_GRACE_SECONDS: u64 = 86_400;
 
 /// Valid settings.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +25,8 @@ pub struct Settings {
     classes: BTreeMap<String, Vec<Choice>>,
     pub(crate) certificate_selector: Option<LabelSelector>,
     pub(crate) checks: CheckMode,
+    /// `None` if it is 0.
+    pub(crate) grace_period: Option<Duration>,
 }
 
 #[derive(Debug)]
@@ -36,9 +42,11 @@ impl Settings {
             match key {
                 SELECTOR => settings.certificate_selector = selector(value).map_err(at(key))?,
                 CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
+                GRACE_PERIOD => settings.grace_period = grace_period(value).map_err(at(key))?,
                 CLASSES => settings.classes = classes(value)?,
                 _ => {
-                    settings.choices.extend(choice(key, key, value, &[SELECTOR, CHECKS, CLASSES])?);
+                    let siblings = [SELECTOR, CHECKS, GRACE_PERIOD, CLASSES];
+                    settings.choices.extend(choice(key, key, value, &siblings)?);
                 }
             }
         }
@@ -62,6 +70,11 @@ fn selector(value: &Value) -> Result<Option<LabelSelector>, BadValue> {
         Value::String(text) => text.trim().parse().map(Some),
         _ => Err(BadValue::json(value, "a string such as expose=true")),
     }
+}
+
+fn grace_period(json: &Value) -> Result<Option<Duration>, BadValue> {
+    let seconds = if json.is_null() { 0 } else { value::number(json, 0..=MAX_GRACE_SECONDS)? };
+    Ok((seconds > 0).then(|| Duration::from_secs(seconds)))
 }
 
 fn classes(json: &Value) -> Result<BTreeMap<String, Vec<Choice>>, SettingsError> {

@@ -1,7 +1,7 @@
 //! What the checks find.
 
 use super::reason::Reason;
-use crate::k8s::{BadValue, Kind, ListenerId, NotAttached, ObjectName};
+use crate::k8s::{BadValue, Hostname, Kind, ListenerId, NotAttached, ObjectName, RouteId};
 
 /// A fault in the object that is being written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,13 @@ pub enum CheckFailure {
     SetNotFound(ObjectName),
     /// No listener of a parent takes the route.
     NoMatchingListener(Box<ParentMismatch>),
+    /// The route redirects to HTTPS on this HTTPS listener. `http` names the listener for that.
+    RedirectLoop { listener: ListenerId, http: Option<String> },
+    /// A more specific listener gets one of the route's hostnames, and does not take the route.
+    RouteShadowed { hostname: Hostname, listener: ListenerId },
+    /// An ACME challenge in `namespace` attaches to no HTTP listener of the Gateway. `http` names
+    /// one that would admit it.
+    ChallengeUnreachable { gateway: ObjectName, namespace: String, http: Option<String> },
     /// No ReferenceGrant opens this Service to routes in `namespace`.
     BackendNotGranted { service: ObjectName, namespace: String },
     /// This Service does not exist.
@@ -65,11 +72,24 @@ pub struct ParentMismatch {
     pub(crate) alternative: Option<ListenerId>,
 }
 
+/// A route that the write of a Gateway leaves with no listener for a hostname.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DetachedRoute {
+    pub(crate) route: RouteId,
+    /// `None` for a route with no hostname on a listener with none.
+    pub(crate) hostname: Option<Hostname>,
+    /// It may still have an HTTP listener.
+    pub(crate) was_https: bool,
+}
+
 impl CheckFailure {
     pub(super) fn reason(&self) -> Reason {
         match self {
             Self::GatewayNotFound(_) => Reason::GatewayNotFound,
             Self::SetNotFound(_) | Self::NoMatchingListener(_) => Reason::NoMatchingListener,
+            Self::RedirectLoop { .. } => Reason::RedirectLoop,
+            Self::RouteShadowed { .. } => Reason::RouteShadowed,
+            Self::ChallengeUnreachable { .. } => Reason::ChallengeUnreachable,
             Self::BackendNotGranted { .. } => Reason::MissingReferenceGrant,
             Self::BackendNotFound(_) | Self::BackendPortNotFound { .. } => Reason::BackendNotFound,
             Self::GatewaysExist { .. } => Reason::GatewaysExist,

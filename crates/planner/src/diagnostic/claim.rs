@@ -86,6 +86,10 @@ pub enum Refusal {
     RouteWouldDetach(Box<Detachment>),
     /// A route may be in its way, and the routes could not be listed.
     RoutesUnknown,
+    /// This Secret of another namespace is in its grace period, and may serve the hostname.
+    InGracePeriod(ObjectName),
+    /// This Secret of the shared listener may serve the hostname, and its successor claims that.
+    Reserved(ObjectName),
 }
 
 /// A route that does not attach to the listener which would get its hostname.
@@ -112,6 +116,8 @@ pub enum ClaimWarning {
     MissingGrant { secret: ObjectName, gateway_namespace: String },
     /// The new hostname takes traffic from a manual listener.
     Shadows { listener: String },
+    /// The same, from a TLS listener, whose routes cannot follow it.
+    ShadowsTls { listener: String },
     /// cert-manager would make a second Certificate for the listener's Secret.
     IssuedTwice { listener: String },
     /// It stays on the Gateway, whose `allowedListeners` does not admit its namespace.
@@ -170,6 +176,8 @@ impl Refusal {
                 | Self::ServedInSet(_)
                 | Self::WouldShadow { .. }
                 | Self::TakenByRoute { .. }
+                | Self::InGracePeriod(_)
+                | Self::Reserved(_)
         )
     }
 
@@ -182,6 +190,8 @@ impl Refusal {
             | Self::TakenBySet(_)
             | Self::ServedInSet(_)
             | Self::WouldShadow { .. }
+            | Self::InGracePeriod(_)
+            | Self::Reserved(_)
             | Self::TakenByRoute { .. } => Reason::HostnameTaken,
             Self::RouteWouldDetach(_)
             | Self::RouteNotCovered { .. }
@@ -218,7 +228,7 @@ impl ClaimWarning {
             Self::Adopted => Reason::NamespaceNotAllowed,
             Self::NotIssued { .. } => Reason::NotIssued,
             Self::MissingGrant { .. } => Reason::MissingReferenceGrant,
-            Self::Shadows { .. } => Reason::ShadowsListener,
+            Self::Shadows { .. } | Self::ShadowsTls { .. } => Reason::ShadowsListener,
             Self::IssuedTwice { .. } => Reason::DuplicateCertificate,
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
             Self::Outranked(_)

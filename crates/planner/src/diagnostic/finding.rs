@@ -1,7 +1,7 @@
 //! The one type of all that the planner reports.
 
 use super::{
-    check::CheckFailure,
+    check::{CheckFailure, DetachedRoute},
     claim::{CertificateError, ClaimWarning, Refusal},
     reason::{Reason, Severity},
     service::ServiceEvent,
@@ -33,8 +33,21 @@ pub enum Finding {
     SecretRemoved { secret: ObjectName },
     /// A listener that no claim backs stays, since a Gateway needs one.
     LastListener { listener: Box<Listener> },
+    /// No Certificate claims the hostname that this Secret serves, and it stays for `seconds`. A
+    /// Secret of the shared listener has no hostname.
+    InGracePeriod { secret: ObjectName, hostname: Option<Hostname>, seconds: u64 },
+    /// No Certificate has this Secret of the shared listener, and it stays until that one can serve.
+    AwaitsSuccessor { secret: ObjectName, certificate: ObjectName },
     /// The Gateway has an annotation behind our prefix that is no option.
     UnknownAnnotation { annotation: String },
+    /// The Gateway's `detach-routes` annotation is neither true nor false.
+    BadConfirmation(BadValue),
+    /// The write's own change takes a hostname from a route.
+    RouteDetached(Box<DetachedRoute>),
+    /// The write changed the managed listener of this name, and the policy did not keep that.
+    EditUndone(String),
+    /// This listener of a ListenerSet takes the port of the managed listeners without TLS.
+    SetPortConflict { set: ObjectName, listener: String, port: u16 },
     /// Something is wrong in a Certificate itself.
     Flawed { certificate: ObjectName, flaw: CertificateError },
     /// A claim gets no listener.
@@ -54,6 +67,8 @@ pub enum Finding {
     BadAnnotation { annotation: String, bad: BadValue },
     /// Rejects: the manual listeners leave no room for the served hostnames.
     NoRoom { manual: usize, held: usize },
+    /// Rejects: under `protectRoutes`, the write's own change detaches a route and some `others`.
+    RoutesProtected { first: Box<DetachedRoute>, others: usize },
     /// Rejects: the request holds nothing that can be read as a Gateway, or no request at all.
     InvalidRequest { cause: String },
     /// Rejects: the settings have a key at `path` that is not among the `known` ones.
@@ -76,6 +91,8 @@ pub enum Finding {
     },
     /// The ListenerSet for an accepted claim could not be written.
     SetFailed { certificate: ObjectName, hostname: Hostname, cause: String },
+    /// The Gateway is new, so the ListenerSet for an accepted claim waits for `seconds`.
+    AwaitsRestore { certificate: ObjectName, hostname: Hostname, seconds: u64 },
     /// The stored Gateway has differed from its plan for too long.
     NotConverged(NotConvergedReason),
     /// It no longer does.
@@ -94,6 +111,8 @@ pub enum NotConvergedReason {
     Invalid(Box<Finding>),
     /// The API server's answer to a nudge was this error.
     NudgeFailed(String),
+    /// A nudge timed out, and further ones are sent at growing intervals.
+    NudgeTimedOut,
     /// A nudge went through, and did not bring the planned listeners.
     NudgeIgnored,
 }
@@ -130,6 +149,8 @@ impl Finding {
             Self::Served { .. }
             | Self::Service { .. }
             | Self::UnknownAnnotation { .. }
+            | Self::BadConfirmation(_)
+            | Self::SetPortConflict { .. }
             | Self::Flawed { flaw: CertificateError::UnknownAnnotation(_) | CertificateError::BadDetachRoutes(_), .. }
             // The settings may be the cause, and then the writer is not at fault.
             | Self::Remark(CheckFailure::SelectorsUnsupported) => Severity::Warning,
@@ -150,9 +171,14 @@ impl Finding {
             | Self::ListenerMoved { .. }
             | Self::SecretRemoved { .. } => Reason::ListenerRemoved,
             Self::LastListener { .. } => Reason::LastListener,
-            Self::UnknownAnnotation { .. } | Self::BadAnnotation { .. } => {
-                Reason::InvalidAnnotation
-            }
+            Self::InGracePeriod { .. } | Self::AwaitsRestore { .. } => Reason::InGracePeriod,
+            Self::AwaitsSuccessor { .. } => Reason::SecretRetained,
+            Self::RouteDetached(_) | Self::RoutesProtected { .. } => Reason::RoutesWouldDetach,
+            Self::EditUndone(_) => Reason::EditUndone,
+            Self::SetPortConflict { .. } => Reason::PortConflict,
+            Self::UnknownAnnotation { .. }
+            | Self::BadConfirmation(_)
+            | Self::BadAnnotation { .. } => Reason::InvalidAnnotation,
             Self::Flawed { flaw, .. } => flaw.reason(),
             Self::Refused { refusal, .. } => refusal.reason(),
             Self::Served { caveat, .. } => caveat.reason(),
@@ -182,6 +208,7 @@ impl Finding {
             | Self::ListeningInSet { certificate, .. }
             | Self::SetFailed { certificate, .. }
             | Self::Released { certificate, .. }
+            | Self::AwaitsRestore { certificate, .. }
             | Self::GrantFailed { certificate, .. } => Some(certificate),
             _ => None,
         }
@@ -196,8 +223,13 @@ impl Finding {
             | Self::ListeningInSet { hostname, .. }
             | Self::SetFailed { hostname, .. }
             | Self::Released { hostname, .. }
+            | Self::AwaitsRestore { hostname, .. }
+            | Self::InGracePeriod { hostname: Some(hostname), .. }
             | Self::GrantFailed { hostname, .. } => Some(hostname.as_str()),
             Self::Flawed { flaw: CertificateError::BadHostname(text, _), .. } => Some(text),
+            Self::RouteDetached(route) | Self::RoutesProtected { first: route, .. } => {
+                route.hostname.as_ref().map(Hostname::as_str)
+            }
             Self::ListenerRemoved { listener, .. }
             | Self::ListenerMoved { listener, .. }
             | Self::LastListener { listener } => listener.hostname(),
@@ -246,7 +278,7 @@ impl NotConvergedReason {
             Self::PolicyNotFound(_) => "PolicyNotFound",
             Self::MonitorMode => "MonitorMode",
             Self::Invalid(finding) => finding.reason(),
-            Self::NudgeFailed(_) => "NudgeFailed",
+            Self::NudgeFailed(_) | Self::NudgeTimedOut => "NudgeFailed",
             Self::NudgeIgnored => "NudgeIgnored",
         }
     }

@@ -9,7 +9,7 @@ mod service;
 mod warnings;
 mod wording;
 
-pub use check::{CheckFailure, ParentMismatch};
+pub use check::{CheckFailure, DetachedRoute, ParentMismatch};
 pub use claim::{CertificateError, ClaimWarning, Detachment, Refusal};
 pub(crate) use errors::unless_forbidden;
 pub use finding::{Finding, NotConvergedReason};

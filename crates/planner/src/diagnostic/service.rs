@@ -26,6 +26,8 @@ pub enum ServiceEvent {
     Shadowed(String),
     /// Its route names this listener, which does not take it.
     NotAttached(String),
+    /// The Gateway is new, so its route waits for this many seconds.
+    AwaitsRestore(u64),
 }
 
 /// Why a Service gets no route for its hostname.
@@ -56,6 +58,7 @@ impl ServiceEvent {
             Self::Adopted => Reason::NamespaceNotAllowed,
             Self::Shadowed(_) => Reason::HostnameTaken,
             Self::NotAttached(_) => Reason::NoMatchingListener,
+            Self::AwaitsRestore(_) => Reason::InGracePeriod,
         }
     }
 }

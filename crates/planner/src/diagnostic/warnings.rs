@@ -41,6 +41,7 @@ pub(crate) fn count_by_reason<'a>(rest: impl IntoIterator<Item = &'a Finding>) -
 pub(crate) enum Urgency {
     Lookup,
     Removal,
+    Detached,
     Gateway,
     Served,
     Refused,
@@ -51,7 +52,10 @@ pub(crate) enum Urgency {
 impl Finding {
     pub(crate) fn urgency(&self, is_stranger: impl Fn(&str) -> bool) -> Urgency {
         match self {
+            Self::RouteDetached(_) => Urgency::Detached,
             Self::Served { .. } => Urgency::Served,
+            Self::SetPortConflict { set, .. } if is_stranger(set.namespace()) => Urgency::Stranger,
+            Self::SetPortConflict { .. } => Urgency::Refused,
             Self::Flawed { certificate, .. } | Self::Refused { certificate, .. } => {
                 if is_stranger(certificate.namespace()) {
                     Urgency::Stranger
@@ -61,7 +65,7 @@ impl Finding {
             }
             _ => match self.reason_code() {
                 Reason::LookupFailed => Urgency::Lookup,
-                Reason::ListenerRemoved => Urgency::Removal,
+                Reason::ListenerRemoved | Reason::InGracePeriod => Urgency::Removal,
                 _ => Urgency::Gateway,
             },
         }

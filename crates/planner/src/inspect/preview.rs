@@ -15,7 +15,7 @@ use crate::{
         Certificate, Cluster, Gateway, Listener, ListenerSet, LookupError, Metadata, ObjectName,
         Slots, StoredSet,
     },
-    plan::{Accepted, NextParents, Plan},
+    plan::{Accepted, NextParents, Plan, Release, Retained},
     reconcile::{dry_run, entitled_to_grants, grant_manifest},
 };
 
@@ -55,6 +55,7 @@ pub struct Preview<'a> {
     pub(crate) gateway: Option<Gateway>,
     pub(crate) before: Vec<Listener>,
     pub(crate) accepted: Vec<Accepted>,
+    pub(crate) retained: Vec<Retained>,
     /// Both in order of name.
     pub(crate) sets: Vec<ListenerSet>,
     pub(crate) sets_before: Vec<ListenerSet>,
@@ -96,9 +97,10 @@ impl<'a> Preview<'a> {
             Some(Ok(gateway)) => {
                 let old = stored.as_ref().filter(|_| !write.is_some_and(Write::is_first));
                 // A change that waits only for a write of the companion's is shown as made.
-                let mut prepared = PreparedCluster::new(cluster, id);
+                let (mut prepared, release) =
+                    (PreparedCluster::new(cluster, id), Release::default());
                 loop {
-                    match dry_run::write(gateway, old, &claimants, settings, &prepared)? {
+                    match dry_run::write(gateway, old, &release, &claimants, settings, &prepared)? {
                         Ok(plan) if prepared.add(&plan) => {}
                         planned => break planned,
                     }
@@ -118,7 +120,7 @@ impl<'a> Preview<'a> {
         let entitled = (entitled_to_grants(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, findings, accepted, sets, next_parents, by_hand } = plan;
+        let Plan { listeners, findings, accepted, retained, sets, next_parents, by_hand } = plan;
         // Where that list decides anything, the plan has failed or warned already.
         let ours = StoredSet::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
@@ -135,6 +137,7 @@ impl<'a> Preview<'a> {
             gateway,
             before,
             accepted,
+            retained,
             sets,
             sets_before,
             by_hand,

@@ -121,8 +121,25 @@ impl Certificate {
         Self::read(&json.to_string())
     }
 
+    /// An issued Certificate that no cluster has.
+    pub fn for_hostname(id: ObjectName, secret: ObjectName, hostname: &Hostname) -> Self {
+        Self {
+            id,
+            uid: None,
+            annotations: Annotations::default(),
+            created: None,
+            issued: true,
+            has_status: true,
+            request: Ok(Request { secret, dns_names: vec![hostname.as_str().into()] }),
+        }
+    }
+
     pub fn gateways(&self) -> Vec<ObjectName> {
         gateway_ref::all(&self.annotations, self.id.namespace())
+    }
+
+    pub fn secret(&self) -> Option<&ObjectName> {
+        Some(&self.request.as_ref().ok()?.secret)
     }
 
     pub fn is_oversized(&self) -> bool {
@@ -149,7 +166,7 @@ impl Certificate {
         ];
         let read = |json: &str| is_wanted(json).then(|| Self::read(json))?;
         let mut certificates = Kind::CERTIFICATE.select(cluster, selector, fields, read)?;
-        certificates.sort_by(|a, b| a.id.cmp(&b.id));
+        certificates.sort_by_cached_key(|certificate| certificate.id.clone());
         Ok(certificates)
     }
 

@@ -23,6 +23,7 @@ pub struct Gateway {
     pub(crate) id: ObjectName,
     pub(crate) class: String,
     pub(crate) annotations: Annotations,
+    pub(crate) created: Option<String>,
     pub(crate) terminating: bool,
     pub(crate) listeners: Vec<Listener>,
     /// The namespaces whose ListenerSets may attach.
@@ -44,6 +45,7 @@ struct Metadata {
     namespace: Option<String>,
     #[serde(default)]
     annotations: Annotations,
+    creation_timestamp: Option<String>,
     deletion_timestamp: Option<String>,
 }
 
@@ -79,6 +81,7 @@ impl Gateway {
             id: ObjectName::new(namespace.unwrap_or(default_namespace), &name),
             class: spec.gateway_class_name.unwrap_or_default(),
             annotations: metadata.annotations,
+            created: metadata.creation_timestamp,
             terminating: metadata.deletion_timestamp.is_some(),
             listeners: spec.listeners.unwrap_or_default(),
             allowed_listeners: allowed.namespaces.unwrap_or(NamespaceScope::None),
@@ -98,7 +101,7 @@ impl Gateway {
             Self::parse(&json, "").ok()
         };
         let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
-        gateways.sort_by(|a, b| a.id.cmp(&b.id));
+        gateways.sort_by_cached_key(|gateway| gateway.id.clone());
         Ok(gateways)
     }
 
@@ -126,6 +129,15 @@ impl Gateway {
 
     pub(crate) fn managed(&self) -> impl Iterator<Item = &Listener> {
         self.listeners.iter().filter(|listener| listener.is_managed())
+    }
+
+    /// Whether the two differ in anything that their owner decides, and that a plan reads.
+    pub(crate) fn is_configured_like(&self, other: &Self) -> bool {
+        let allowed_listeners = |it: &Self| it.spec_field::<Value>("allowedListeners");
+        self.manual().eq(other.manual())
+            && self.annotations.all_ours().eq(other.annotations.all_ours())
+            && self.class == other.class
+            && allowed_listeners(self) == allowed_listeners(other)
     }
 
     /// The manual listener that rules out `binding`.

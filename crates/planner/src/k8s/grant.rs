@@ -1,6 +1,6 @@
 //! ReferenceGrants: which Secrets and Services they open, and to whom.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -60,7 +60,7 @@ impl ReferenceGrant {
         targets: impl IntoIterator<Item = &'a ObjectName>,
         cluster: &dyn Cluster,
     ) -> Result<Vec<Self>, LookupError> {
-        let namespaces: BTreeSet<_> = targets.into_iter().map(ObjectName::namespace).collect();
+        let namespaces: HashSet<_> = targets.into_iter().map(ObjectName::namespace).collect();
         Kind::GRANT
             .list_where(cluster, FIELDS, &|it| namespaces.contains(&*json_peek::namespace(it)))
     }

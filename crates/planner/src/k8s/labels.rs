@@ -2,6 +2,8 @@
 
 /// The companion's field manager, and the value of [`OWNER_LABEL`] on its objects.
 pub const NAME: &str = "gateway-cert";
+/// The field manager of a write that ends grace periods.
+pub(crate) const RELEASE_MANAGER: &str = "gateway-cert-release";
 /// The companion never changes or deletes an object that lacks this label.
 pub const OWNER_LABEL: &str = "app.kubernetes.io/managed-by";
 /// On the companion's objects: the `namespace/name` of the Gateway that each was written for.
@@ -15,5 +17,7 @@ pub(crate) const SERVICE_ANNOTATION: &str = "gateway-cert-operator.io/for-servic
 pub(crate) const VIA_ANNOTATION: &str = "gateway-cert-operator.io/via-gateway";
 /// On its routes: the `section-name` of a Service that has one. Such a route follows no other listener.
 pub(crate) const SECTION_ANNOTATION: &str = "gateway-cert-operator.io/section-name";
+/// On a route that was there before any consent, and may stay while `allowedNamespaces` is not set.
+pub(crate) const ADOPTED_ANNOTATION: &str = "gateway-cert-operator.io/kept-as-found";
 /// The listeners for which cert-manager creates no Certificate.
 pub(crate) const IGNORE_LISTENERS: &str = "cert-manager.io/ignore-tls-listeners";

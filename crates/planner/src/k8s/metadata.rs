@@ -35,6 +35,7 @@ pub(crate) struct OwnerReference {
     pub kind: String,
     pub name: String,
     pub uid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub controller: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block_owner_deletion: Option<bool>,

@@ -25,6 +25,7 @@ mod name;
 mod namespace;
 mod reference;
 mod route;
+mod route_rule;
 mod section;
 mod selector;
 mod service;
@@ -44,8 +45,11 @@ pub use gateway::Gateway;
 pub(crate) use grant::{GrantSpec, ReferenceGrant};
 pub use hostname::{Hostname, HostnameFault};
 pub use kind::Kind;
+pub(crate) use labels::{
+    ADOPTED_ANNOTATION, IGNORE_LISTENERS, RELEASE_MANAGER, SECTION_ANNOTATION, SERVICE_ANNOTATION,
+    VIA_ANNOTATION,
+};
 pub use labels::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
-pub(crate) use labels::{IGNORE_LISTENERS, SECTION_ANNOTATION, SERVICE_ANNOTATION, VIA_ANNOTATION};
 pub use listener::{Listener, Slots};
 pub(crate) use listener::{MANAGED_PREFIX, MAX_LISTENERS, MAX_SECRETS, RouteKind, SHARED_NAME};
 pub(crate) use listener_set::{ListenerSet, StoredSet};

@@ -8,10 +8,12 @@ use super::{
     condition::Condition,
     hostname::Hostname,
     kind::Kind,
+    labels::ADOPTED_ANNOTATION,
     metadata::Metadata,
     name::ObjectName,
     namespace::Namespaces,
     reference::Reference,
+    route_rule::Rule,
     section::{NotAttached, Section},
 };
 
@@ -35,12 +37,6 @@ pub(crate) struct RouteSpec {
     parent_refs: Option<Vec<Reference>>,
     hostnames: Option<Vec<String>>,
     rules: Option<Vec<Rule>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Rule {
-    backend_refs: Option<Vec<Reference>>,
 }
 
 #[derive(Deserialize)]
@@ -109,6 +105,11 @@ impl Route {
         self.metadata.label(SOLVER_LABEL) == Some("true")
     }
 
+    /// Whether the companion took it over from httproute-controller, with no consent.
+    pub fn is_adopted(&self) -> bool {
+        self.metadata.annotations.get(ADOPTED_ANNOTATION).is_some()
+    }
+
     pub fn id(&self) -> ObjectName {
         self.metadata.id()
     }
@@ -120,7 +121,32 @@ impl Route {
 
     /// A route with no hostnames takes those of its listeners.
     pub fn takes(&self, hostname: &Hostname) -> bool {
-        self.spec.hostnames.as_ref().is_none_or(Vec::is_empty) || self.lists(hostname)
+        self.takes_any() || self.lists(hostname)
+    }
+
+    fn takes_any(&self) -> bool {
+        self.spec.hostnames.as_ref().is_none_or(Vec::is_empty)
+    }
+
+    /// Whether it takes hostnames that it does not spell out.
+    pub fn has_wildcard(&self) -> bool {
+        self.takes_any() || self.spec.hostnames().any(|it| it.as_str().starts_with('*'))
+    }
+
+    /// Whether a listener's `hostname`, or its lack of one, is among those.
+    pub fn inherits(&self, hostname: Option<&Hostname>) -> bool {
+        let is_below =
+            |it: &Hostname| self.spec.hostnames().any(|own| it.falls_under(own.as_str()));
+        self.takes_any() || hostname.is_some_and(is_below)
+    }
+
+    /// Whether it answers some request to `section` with a redirect to that same URL. That needs
+    /// its filters, which [`Self::list_kind`] leaves out.
+    pub fn loops_on(&self, section: Section) -> bool {
+        let binding = section.listener.binding();
+        let is_listed = |hostname: &Hostname| self.spec.hostnames().any(|own| own == *hostname);
+        let loops = |rule: &Rule| rule.redirects_to_itself(binding.port, is_listed);
+        binding.protocol == "HTTPS" && self.spec.rules.iter().flatten().any(loops)
     }
 
     /// How closely `section` matches the best of its hostnames, if they have any name in common.

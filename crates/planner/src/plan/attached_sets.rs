@@ -1,6 +1,6 @@
 //! The ListenerSets that are attached to one Gateway.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::{
     diagnostic::{Finding, unless_forbidden},
@@ -16,9 +16,9 @@ pub(crate) struct ListenerSets {
     /// In the order of their precedence.
     pub attached: Vec<ListenerSet>,
     /// Among the namespaces that were asked about.
-    admitted: BTreeSet<String>,
+    admitted: HashSet<String>,
     /// Of every ListenerSet, whichever Gateway it joins.
-    pub names: BTreeSet<ObjectName>,
+    pub names: HashSet<ObjectName>,
 }
 
 impl ListenerSets {
@@ -43,7 +43,7 @@ impl ListenerSets {
         let names = all.iter().filter(keeps_name).map(|set| set.metadata.id()).collect();
         all.retain(|set| is_child(set) && !set.metadata.is_terminating());
 
-        let mut admitted: BTreeSet<_> = asked_about.into_iter().map(String::from).collect();
+        let mut admitted: HashSet<_> = asked_about.into_iter().map(String::from).collect();
         let scope = (!all.is_empty() || !admitted.is_empty()).then_some(allowed);
         let namespaces = Namespaces::list_for(scope, cluster);
         let namespaces = unless_forbidden(Kind::NAMESPACE, namespaces, findings)?;

@@ -19,6 +19,10 @@ pub(crate) struct Claimant<'a> {
     pub foreign: bool,
     /// It is not issued, and the options say to wait for that.
     pub waiting: bool,
+    /// Its Secret may not exist, so no served hostname changes to it.
+    pub awaits_issuance: bool,
+    /// It is no Certificate of the cluster, and only keeps one listener for its grace period.
+    pub is_stand_in: bool,
     /// Its listeners stay as they are. It has too many names, or an option that cannot be read,
     /// where any guess could open a listener or close it.
     pub frozen: bool,
@@ -32,18 +36,23 @@ impl<'a> Claimant<'a> {
     /// `None` if `certificate` can claim nothing. Its faults add to `findings`.
     pub fn of(
         certificate: &'a Certificate,
-        PlanInputs { gateway, options, .. }: &PlanInputs,
+        PlanInputs { gateway, options, grace, .. }: &PlanInputs,
         stored: &StoredState,
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
         let mut report = |error| findings.push(Finding::of_certificate(&certificate.id, error));
         let request =
             certificate.request.as_ref().map_err(|error| report(error.clone().into())).ok()?;
+        // A Certificate that was just recreated has no status either. Without a grace period it
+        // goes ahead, as a manifest does.
+        let needs_status = options.wait_for_issuance || grace.period.is_some();
         let mut claimant = Self {
             certificate,
             secret: &request.secret,
             foreign: certificate.id.namespace() != gateway.namespace(),
             waiting: options.wait_for_issuance && !certificate.issued,
+            awaits_issuance: !certificate.issued && (certificate.has_status || needs_status),
+            is_stand_in: false,
             frozen: false,
             detaches_routes: false,
             routes: None,
@@ -75,6 +84,15 @@ impl<'a> Claimant<'a> {
             hostnames: hostnames(&request.dns_names, &mut drop),
             ..claimant
         })
+    }
+
+    pub fn stand_in(
+        certificate: &'a Certificate,
+        inputs: &PlanInputs,
+        stored: &StoredState,
+    ) -> Option<Self> {
+        let claimant = Self::of(certificate, inputs, stored, &mut Vec::new())?;
+        Some(Self { is_stand_in: true, frozen: true, ..claimant })
     }
 
     pub fn namespace(&self) -> &'a str {

@@ -1,13 +1,16 @@
 //! One claim for each hostname of each Certificate, in the order in which they are evaluated.
 
+use std::collections::HashSet;
+
 use super::{
     claimant::Claimant,
+    grace::{self, Grace},
     ownership::{Owner, Place, RouteOwner},
     stored::StoredState,
 };
 use crate::{
     config::Layout,
-    k8s::{Hostname, ObjectName},
+    k8s::{Certificate, Hostname, ObjectName},
 };
 
 /// One Certificate's request for one hostname.
@@ -18,37 +21,77 @@ pub(crate) struct Claim<'a> {
     /// Its namespace's listener for the hostname, or the shared listener if that has its Secret.
     pub on_gateway: Option<&'a Owner>,
     pub in_own_set: Option<&'a Owner>,
+    /// It is new, and may replace a Secret that its namespace has left in the shared listener.
+    pub may_succeed_shared: bool,
     /// Any other ListenerSet that the data plane would give the hostname to.
     other_set: Option<&'a Owner>,
 }
 
+/// The Certificates that keep the listeners which are in their grace period.
+pub(super) fn stand_ins(
+    claimants: &[Claimant],
+    stored: &StoredState,
+    grace: Grace,
+) -> Vec<Certificate> {
+    if grace.period.is_none() {
+        return Vec::new();
+    }
+    let claimed: HashSet<_> = (claimants.iter())
+        .flat_map(|by| by.hostnames.iter().map(|hostname| (by.namespace(), hostname)))
+        .collect();
+    grace::stand_ins(stored.single_listeners().filter(|(_, secret, hostname)| {
+        !claimed.contains(&(secret.namespace(), hostname)) && grace.retains(secret, Some(hostname))
+    }))
+}
+
+/// The Secrets of the shared listener that none of `claimants` has.
+pub(super) fn unclaimed_secrets<'a>(
+    claimants: &[Claimant],
+    stored: &'a StoredState,
+) -> Vec<&'a ObjectName> {
+    let all = stored.shared_secrets.iter();
+    all.filter(|&secret| !claimants.iter().any(|by| by.secret == secret)).collect()
+}
+
 /// Every claim of `claimants`, the strongest first.
-pub(super) fn in_order<'a>(claimants: &'a [Claimant], stored: &'a StoredState) -> Vec<Claim<'a>> {
+pub(super) fn in_order<'a>(
+    claimants: &'a [Claimant],
+    stored: &'a StoredState,
+    unclaimed_secrets: &[&ObjectName],
+    grace: Grace,
+) -> Vec<Claim<'a>> {
     let claim = |by: &'a Claimant, hostname: &'a Hostname| {
+        let on_gateway = stored.on_gateway(by.secret, hostname);
         let in_own_set = stored.in_own_set(&by.certificate.id, by.secret, hostname);
+        let is_new = on_gateway.is_none() && in_own_set.is_none();
         let is_other = |set: &&Owner| in_own_set.is_none_or(|own| own.place != set.place);
-        let other_set = stored.first_set(hostname.as_str()).filter(is_other);
-        Claim {
-            by,
-            hostname,
-            on_gateway: stored.on_gateway(by.secret, hostname),
-            in_own_set,
-            other_set,
-        }
+        // The companion deletes a released listener only after the next holder has its own.
+        let is_released = |set: &Owner| {
+            is_new
+                && set.certificate.is_some()
+                && stored.secret(set).is_some_and(|secret| grace.ends(&secret, hostname))
+        };
+        let other_set =
+            stored.first_set(hostname.as_str()).filter(is_other).filter(|it| !is_released(it));
+        let may_succeed_shared =
+            is_new && unclaimed_secrets.iter().any(|it| it.namespace() == by.namespace());
+        Claim { by, hostname, on_gateway, in_own_set, may_succeed_shared, other_set }
     };
     let mut claims: Vec<_> = (claimants.iter())
         .flat_map(|by| by.hostnames.iter().map(move |hostname| claim(by, hostname)))
         .collect();
     // The sort is stable, so ties stay in order of `namespace/name` and then of `dnsNames`.
     claims.sort_by_cached_key(|claim| {
+        let has_other_secret = |owner| stored.secret(owner).as_ref() != Some(claim.by.secret);
         // What is served goes first, in the order of the data plane. `false` sorts first.
         let served = match claim.stored().map(|owner| (owner, &owner.place)) {
-            Some((owner, Place::Listener)) => {
-                (0, stored.secret(owner).as_ref() != Some(claim.by.secret))
-            }
-            Some((_, Place::Set(_) | Place::ManualSet(_))) => (1, claim.other_set.is_some()),
-            Some((_, Place::Shared | Place::Manual)) => (2, false),
-            None => (3, false),
+            Some((owner, Place::Listener)) => (0, [has_other_secret(owner), false, false]),
+            Some((owner, Place::Set(_) | Place::ManualSet(_))) => (
+                1,
+                [claim.other_set.is_some(), has_other_secret(owner), claim.is_in_anothers_set()],
+            ),
+            Some((_, Place::Shared | Place::Manual)) => (2, [false; 3]),
+            None => (3, [!claim.may_succeed_shared, false, false]),
         };
         // A Certificate with no timestamp is not stored yet, and so is the youngest.
         let created = claim.by.certificate.created.as_deref();
@@ -70,6 +113,12 @@ impl<'a> Claim<'a> {
 
     pub fn certificate(&self) -> &'a ObjectName {
         &self.by.certificate.id
+    }
+
+    /// Whether its hostname is in the ListenerSet that was written for another Certificate.
+    pub fn is_in_anothers_set(&self) -> bool {
+        let written_for = self.in_own_set.and_then(|it| it.certificate.as_ref());
+        written_for.is_some_and(|it| it != self.certificate())
     }
 
     /// Whether `owner` is a listener for this claim alone.

@@ -1,12 +1,12 @@
 //! Every lookup that a plan depends on.
 
-use super::{accepted::Accepted, attached_sets::ListenerSets};
+use super::{accepted::Accepted, attached_sets::ListenerSets, grace::Grace};
 use crate::{
     config::{Layers, Options, Profile},
     diagnostic::{Finding, unless_forbidden},
     k8s::{
-        Certificate, Cluster, Gateway, GatewayClass, Kind, LookupError, Namespaces, ROUTE_KINDS,
-        ReferenceGrant, Route,
+        Certificate, Cluster, Gateway, GatewayClass, Kind, Listener, LookupError, Namespaces,
+        ROUTE_KINDS, ReferenceGrant, Route,
     },
 };
 
@@ -16,13 +16,16 @@ pub(crate) struct PlanInputs<'a> {
     /// The stored Gateway, or `gateway` if it is new.
     pub before: &'a Gateway,
     pub options: Options,
+    pub grace: Grace<'a>,
     /// Those that name the Gateway, in order of `namespace/name`.
     pub certificates: Vec<Certificate>,
     pub sets: ListenerSets,
     pub routes: Routes,
     /// Those beside the Certificates. `None` until a claim waits for one.
-    pub grants: Option<Vec<ReferenceGrant>>,
+    pub grants: Option<Grants>,
 }
+
+pub(crate) type Grants = Result<Vec<ReferenceGrant>, LookupError>;
 
 /// Most writes change nothing that a route could notice, and do not pay for listing the routes.
 pub(crate) enum Routes {
@@ -44,7 +47,7 @@ impl<'a> PlanInputs<'a> {
     /// The finding for a list that failed.
     pub fn load(
         (gateway, before): (&'a Gateway, &'a Gateway),
-        layers: &Layers,
+        (layers, grace): (&Layers, Grace<'a>),
         certificates: Vec<Certificate>,
         cluster: &dyn Cluster,
         findings: &mut Vec<Finding>,
@@ -56,6 +59,7 @@ impl<'a> PlanInputs<'a> {
             gateway,
             before,
             options,
+            grace,
             certificates,
             sets,
             routes: Routes::NotListed,
@@ -78,38 +82,57 @@ impl<'a> PlanInputs<'a> {
         if needs.grants {
             let certificates = self.certificates.iter().map(|certificate| &certificate.id);
             let grants = ReferenceGrant::beside(certificates, cluster);
-            let grants = grants.map_err(|error| findings.push(Finding::GrantsUnlisted(error)));
-            self.grants = Some(grants.unwrap_or_default());
+            findings.extend(grants.as_ref().err().cloned().map(Finding::GrantsUnlisted));
+            self.grants = Some(grants);
+        }
+    }
+
+    /// Lists the grants if a foreign Secret of `accepted` needs one. Most plans have none.
+    pub fn load_grants_for(
+        &mut self,
+        accepted: &[Accepted],
+        cluster: &dyn Cluster,
+        findings: &mut Vec<Finding>,
+    ) {
+        let grants = accepted.iter().any(|claim| claim.needs_grant(&self.gateway.id));
+        if let Some(needs) = self.lacking(Needs { routes: false, grants }) {
+            self.load_more(needs, cluster, findings);
         }
     }
 
     fn load_routes(&mut self, cluster: &dyn Cluster, findings: &mut Vec<Finding>) {
-        self.routes = self.list_routes(cluster, findings).unwrap_or_else(|unlisted| {
-            findings.push(match unlisted {
-                Finding::Unlisted { kind, error } => Finding::RoutesUnlisted { kind, error },
-                other => other,
-            });
-            Routes::Failed
-        });
-    }
-
-    fn list_routes(
-        &self,
-        cluster: &dyn Cluster,
-        findings: &mut Vec<Finding>,
-    ) -> Result<Routes, Finding> {
-        let mut routes = Vec::new();
-        for kind in ROUTE_KINDS {
-            routes.extend(unless_forbidden(kind, Route::list_kind(kind, cluster), findings)?);
-        }
         let sections =
             self.gateway.sections().chain(self.before.sections()).chain(self.sets.sections());
-        let scopes =
-            sections.filter(|_| !routes.is_empty()).map(|it| it.listener.route_namespaces());
-        let labels =
-            unless_forbidden(Kind::NAMESPACE, Namespaces::list_for(scopes, cluster), findings)?;
-        Ok(Routes::Listed(routes, labels))
+        self.routes = match list_routes(sections.map(|it| it.listener), cluster, findings) {
+            Ok((routes, labels)) => Routes::Listed(routes, labels),
+            Err(unlisted) => {
+                findings.push(match unlisted {
+                    Finding::Unlisted { kind, error } => Finding::RoutesUnlisted { kind, error },
+                    other => other,
+                });
+                Routes::Failed
+            }
+        };
     }
+}
+
+/// All routes, with the labels that decide whether they attach to `listeners`.
+///
+/// # Errors
+/// The finding for a list that failed.
+pub(crate) fn list_routes<'a>(
+    listeners: impl Iterator<Item = &'a Listener>,
+    cluster: &dyn Cluster,
+    findings: &mut Vec<Finding>,
+) -> Result<(Vec<Route>, Namespaces), Finding> {
+    let mut routes = Vec::new();
+    for kind in ROUTE_KINDS {
+        routes.extend(unless_forbidden(kind, Route::list_kind(kind, cluster), findings)?);
+    }
+    let scopes = listeners.filter(|_| !routes.is_empty()).map(Listener::route_namespaces);
+    let labels =
+        unless_forbidden(Kind::NAMESPACE, Namespaces::list_for(scopes, cluster), findings)?;
+    Ok((routes, labels))
 }
 
 /// Asks `cluster` for the Gateway's class, unless a layer names the profile.
@@ -128,15 +151,4 @@ pub(crate) fn load_options(
     let controller = GatewayClass::controller(&gateway.class, cluster);
     let controller = unless_forbidden(Kind::CLASS, controller, findings)?;
     Ok(layers.over(Profile::for_controller(controller.as_deref())))
-}
-
-/// The grants that could open the foreign Secrets of `accepted`. Most plans have none, and list none.
-pub(super) fn load_grants(
-    gateway: &Gateway,
-    accepted: &[Accepted],
-    cluster: &dyn Cluster,
-) -> Result<Vec<ReferenceGrant>, LookupError> {
-    let foreign = accepted.iter().filter(|claim| claim.needs_grant(&gateway.id));
-    let secrets: Vec<_> = foreign.map(|claim| &claim.secret).collect();
-    if secrets.is_empty() { Ok(Vec::new()) } else { ReferenceGrant::beside(secrets, cluster) }
 }

@@ -1,8 +1,14 @@
 //! The managed listeners that a write ends with, and those that it loses.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::{accepted::Accepted, resolve::NextParents, stored::StoredState};
+use super::{
+    accepted::Accepted,
+    grace::{Grace, Retained},
+    render::Rendered,
+    resolve::NextParents,
+    stored::StoredState,
+};
 use crate::{
     diagnostic::Finding,
     k8s::{Gateway, Listener, ListenerSet},
@@ -15,21 +21,23 @@ pub(crate) struct Managed {
     new: Vec<Listener>,
     /// The claims behind them. A listener that is merely kept has none.
     pub accepted: Vec<Accepted>,
+    pub retained: Vec<Retained>,
     pub sets: Vec<ListenerSet>,
     pub next_parents: NextParents,
 }
 
 impl Managed {
-    pub fn of(accepted: Vec<Accepted>, sets: Vec<ListenerSet>, next_parents: NextParents) -> Self {
+    pub fn of(Rendered { accepted, retained, sets }: Rendered, next_parents: NextParents) -> Self {
         let on_gateway = accepted.iter().filter(|claim| claim.is_on_managed_listener());
         // The shared listener is carried over if any of its claims is.
         let (stored, fresh): (Vec<_>, Vec<_>) = on_gateway.partition(|claim| claim.was.is_some());
-        let mut names = BTreeSet::new();
-        let [carried, new] = [stored, fresh].map(|claims| {
-            let listeners = claims.into_iter().map(|claim| &claim.listener);
-            listeners.filter(|it| names.insert(it.name())).cloned().collect()
-        });
-        Self { carried, new, accepted, sets, next_parents }
+        let kept = retained.iter().filter(|it| it.is_on_gateway()).map(|it| &it.listener);
+        let mut names = HashSet::new();
+        let carried = stored.into_iter().map(|claim| &claim.listener).chain(kept);
+        let carried = carried.filter(|it| names.insert(it.name())).cloned().collect();
+        let new = fresh.into_iter().map(|claim| &claim.listener);
+        let new = new.filter(|it| names.insert(it.name())).cloned().collect();
+        Self { carried, new, accepted, retained, sets, next_parents }
     }
 
     /// For when the claims are unknown: all stored listeners that the manual listeners leave standing.
@@ -71,17 +79,52 @@ impl Managed {
         let is_new = |listener: &Listener| self.new.iter().any(|new| new.name() == listener.name());
         let written = gateway.managed().filter(|listener| !is_new(listener));
         let shared = self.carried.iter().chain(&self.new).find(|listener| listener.is_shared());
-        let mut seen: BTreeSet<_> = self.carried.iter().chain(shared).map(Listener::name).collect();
+        let mut seen: HashSet<_> = self.carried.iter().chain(shared).map(Listener::name).collect();
         let candidates = stored.listeners.iter().copied().chain(written);
         let gone = candidates.filter(|listener| seen.insert(listener.name()));
 
-        let remaining = shared.map(|it| it.secrets(gateway.namespace()).collect::<BTreeSet<_>>());
+        let remaining = shared.map(|it| it.secrets(gateway.namespace()).collect::<Vec<_>>());
         let lost = stored
             .shared_secrets
             .iter()
             .filter(|it| remaining.as_ref().is_some_and(|all| !all.contains(it)));
         let lost = lost.map(|secret| Finding::SecretRemoved { secret: secret.clone() });
         gone.map(|listener| self.removal(gateway, listener)).chain(lost).collect()
+    }
+
+    /// One finding for each managed listener that the write changes, and that ends up otherwise.
+    pub fn undone_edits(&self, gateway: &Gateway, before: &Gateway) -> Vec<Finding> {
+        let is_undone = |written: &&Listener| {
+            let mut planned = self.carried.iter().chain(&self.new);
+            !before.listeners.contains(written)
+                && planned.any(|it| it.name() == written.name() && it != *written)
+        };
+        gateway
+            .managed()
+            .filter(is_undone)
+            .map(|it| Finding::EditUndone(it.name().into()))
+            .collect()
+    }
+
+    /// One finding for each listener or Secret that stays with no claim.
+    pub fn retentions(&self, gateway: &Gateway, grace: Grace) -> Vec<Finding> {
+        let seconds = grace.period.unwrap_or_default().as_secs();
+        let is_last = gateway.manual().count() + self.carried.len() + self.new.len() == 1
+            && !self.accepted.iter().any(Accepted::is_on_managed_listener);
+        let finding = |retained: &Retained| {
+            let Retained { listener, secret, hostname, successor, .. } = retained.clone();
+            match successor {
+                Some(certificate) => Finding::AwaitsSuccessor { secret, certificate },
+                // The end of its grace period will not remove it.
+                None if is_last && retained.is_on_gateway() => {
+                    Finding::LastListener { listener: Box::new(listener) }
+                }
+                None => Finding::InGracePeriod { secret, hostname, seconds },
+            }
+        };
+        let mut findings: Vec<_> = self.retained.iter().map(finding).collect();
+        findings.dedup();
+        findings
     }
 
     fn removal(&self, gateway: &Gateway, gone: &Listener) -> Finding {
@@ -99,7 +142,7 @@ impl Managed {
 
     pub fn sorted(&self) -> Vec<&Listener> {
         let mut all: Vec<_> = self.carried.iter().chain(&self.new).collect();
-        all.sort_by_key(|listener| listener.name());
+        all.sort_by_cached_key(|&listener| listener.name());
         all
     }
 }

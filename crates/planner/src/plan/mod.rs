@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `inputs` | What does the cluster hold? The later steps are functions of these values. |
 //! | `ownership` | Who owns each hostname, and in which place? |
+//! | `grace` | Which hostnames stay for now, though their Certificates have gone? |
 //! | `claims` | Who wants which hostname, and who goes first? |
 //! | `resolve` | Which claims are served, and where? |
 //! | `render` | Which listeners and ListenerSets does that make? |
@@ -13,6 +14,7 @@ mod accepted;
 mod attached_sets;
 mod claimant;
 mod claims;
+mod grace;
 mod inputs;
 mod managed;
 pub(crate) mod naming;
@@ -26,7 +28,9 @@ mod warnings;
 
 pub(crate) use accepted::Accepted;
 pub(crate) use attached_sets::ListenerSets;
-pub(crate) use inputs::{PlanInputs, load_options};
+pub use grace::Release;
+pub(crate) use grace::{Grace, GraceKey, MAX_KEYS, Retained};
+pub(crate) use inputs::{PlanInputs, list_routes, load_options};
 pub use outcome::Plan;
 pub(crate) use outcome::ownership_of;
 pub(crate) use ownership::{Owner, Ownership, Place, RouteOwner};

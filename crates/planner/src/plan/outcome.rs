@@ -2,6 +2,7 @@
 
 use super::{
     accepted::Accepted,
+    grace::Retained,
     ownership::{Ownership, Place},
     resolve::NextParents,
 };
@@ -19,6 +20,7 @@ pub struct Plan {
     /// The most urgent first.
     pub findings: Vec<Finding>,
     pub(crate) accepted: Vec<Accepted>,
+    pub(crate) retained: Vec<Retained>,
     /// For the companion to write.
     pub(crate) sets: Vec<ListenerSet>,
     /// For the companion to add to the routes of Services.

@@ -3,7 +3,8 @@
 use super::{
     claimant::Claimant,
     claims,
-    inputs::{PlanInputs, load_grants},
+    grace::{Grace, Release},
+    inputs::PlanInputs,
     managed::{Managed, last_to_go},
     outcome::Plan,
     render::render,
@@ -24,6 +25,7 @@ use crate::{
 pub(crate) fn plan_listeners(
     gateway: &Gateway,
     before: &Gateway,
+    release: &Release,
     settings: &Settings,
     cluster: &dyn Cluster,
 ) -> Result<(Plan, Options), Finding> {
@@ -31,11 +33,12 @@ pub(crate) fn plan_listeners(
     let unknown = layers.unknown_annotations.iter().cloned();
     let mut findings: Vec<_> =
         unknown.map(|annotation| Finding::UnknownAnnotation { annotation }).collect();
+    let grace = Grace { period: settings.grace_period, release };
     let mut inputs =
         Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
             .map_err(Finding::CertificatesUnlisted)
             .and_then(|named| {
-                PlanInputs::load((gateway, before), &layers, named, cluster, &mut findings)
+                PlanInputs::load((gateway, before), (&layers, grace), named, cluster, &mut findings)
             });
     let stated = layers.stated();
     let (port, sets) =
@@ -47,8 +50,8 @@ pub(crate) fn plan_listeners(
     let mut plan_from = |stored: &StoredState, findings: &mut Vec<Finding>| match &mut inputs {
         Ok(inputs) => {
             let (managed, mut found) = evaluate(inputs, stored, cluster, findings);
-            let grants = load_grants(gateway, &managed.accepted, cluster);
-            found.extend(warnings::find(gateway, &managed.accepted, grants));
+            inputs.load_grants_for(&managed.accepted, cluster, findings);
+            found.extend(warnings::find(inputs, &managed.accepted));
             (managed, found)
         }
         Err(unlisted) => {
@@ -73,11 +76,13 @@ pub(crate) fn plan_listeners(
     }
     findings.extend(found);
     findings.extend(managed.removals(gateway, &stored));
+    findings.extend(managed.retentions(gateway, grace));
+    findings.extend(managed.undone_edits(gateway, before));
     let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
     let listeners = (listeners != gateway.listeners).then_some(listeners);
     let by_hand = inputs.iter().flat_map(|inputs| inputs.sets.by_hand()).cloned().collect();
-    let Managed { accepted, sets, next_parents, .. } = managed;
-    let plan = Plan { listeners, findings, accepted, sets, next_parents, by_hand };
+    let Managed { accepted, retained, sets, next_parents, .. } = managed;
+    let plan = Plan { listeners, findings, accepted, retained, sets, next_parents, by_hand };
     Ok((plan, inputs.map_or(stated, |inputs| inputs.options)))
 }
 
@@ -91,15 +96,18 @@ pub(crate) fn evaluate(
 ) -> (Managed, Vec<Finding>) {
     let mut findings = Vec::new();
     let claimant = |certificate| Claimant::of(certificate, inputs, stored, &mut findings);
-    let claimants: Vec<_> = inputs.certificates.iter().filter_map(claimant).collect();
-    let claims = claims::in_order(&claimants, stored);
-    let resolution = resolve(inputs, stored, &claims);
+    let mut claimants: Vec<_> = inputs.certificates.iter().filter_map(claimant).collect();
+    let unclaimed_secrets = claims::unclaimed_secrets(&claimants, stored);
+    let stand_ins = claims::stand_ins(&claimants, stored, inputs.grace);
+    claimants.extend(stand_ins.iter().filter_map(|it| Claimant::stand_in(it, inputs, stored)));
+    let claims = claims::in_order(&claimants, stored, &unclaimed_secrets, inputs.grace);
+    let resolution = resolve(inputs, stored, &claims, &unclaimed_secrets);
     if let Some(needs) = inputs.lacking(resolution.needs) {
         inputs.load_more(needs, cluster, lookups);
         return evaluate(inputs, stored, cluster, lookups);
     }
     findings.extend(resolution.findings);
     let builder = ListenerBuilder { gateway: &inputs.gateway.id, options: &inputs.options };
-    let (accepted, sets) = render(resolution.placed, builder);
-    (Managed::of(accepted, sets, resolution.next_parents), findings)
+    let rendered = render(resolution.placed, resolution.retained_secrets, builder);
+    (Managed::of(rendered, resolution.next_parents), findings)
 }

@@ -1,86 +1,105 @@
 //! Turns placements into the accepted claims and the ListenerSets of a plan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{
     accepted::Accepted,
     claims::Claim,
+    grace::Retained,
     naming,
     ownership::{Owner, Place},
     resolve::{ListenerBuilder, Placed, Placement},
 };
-use crate::k8s::{Listener, ListenerSet, SHARED_NAME};
+use crate::k8s::{Listener, ListenerSet, ObjectName, SHARED_NAME};
 
-/// The ListenerSets are in order of name.
+pub(crate) struct Rendered {
+    pub accepted: Vec<Accepted>,
+    pub retained: Vec<Retained>,
+    /// In order of name.
+    pub sets: Vec<ListenerSet>,
+}
+
+/// `retained` are the Secrets that stay in the shared listener with no claim.
 pub(super) fn render(
     placed: Vec<Placed>,
+    mut retained: Vec<Retained>,
     builder: ListenerBuilder,
-) -> (Vec<Accepted>, Vec<ListenerSet>) {
-    let (sets, shared) = (listener_sets(&placed), shared_listener(&placed, builder));
+) -> Rendered {
+    let (sets, shared) = (listener_sets(&placed), shared_listener(&placed, &retained, builder));
+    for secret in &mut retained {
+        secret.listener = shared.clone();
+    }
     let on_gateway =
         placed.iter().map(|it| &it.placement.owner).filter(|it| it.place == Place::Listener);
-    let names: BTreeSet<_> = on_gateway.map(|it| it.listener.name().to_owned()).collect();
-    let accepted = |Placed { claim, placement: Placement { owner, secret, .. }, adopted }| {
-        let claim: &Claim = claim;
-        let listener = match owner.place {
-            Place::Shared => shared.clone(),
-            // Someone wrote this name by hand, and the shared listener needs it.
-            Place::Listener
-                if owner.listener.name() == SHARED_NAME
-                    && !shared.certificate_refs().is_empty() =>
-            {
-                let (max_length, is_taken) =
-                    (builder.options.max_name_length, |name: &str| names.contains(name));
-                owner.listener.named(&naming::listener_name(
-                    claim.certificate(),
-                    claim.hostname,
-                    max_length,
-                    is_taken,
-                ))
-            }
-            _ => owner.listener,
-        };
-        Accepted {
+    let names: Vec<_> = on_gateway.map(|it| it.listener.name().to_owned()).collect();
+    let listener_of = |claim: &Claim, owner: &Owner| match owner.place {
+        Place::Shared => shared.clone(),
+        // Someone wrote this name by hand, and the shared listener needs it.
+        Place::Listener
+            if owner.listener.name() == SHARED_NAME && !shared.certificate_refs().is_empty() =>
+        {
+            let (max_length, is_taken) =
+                (builder.options.max_name_length, |name: &str| names.iter().any(|it| it == name));
+            let name =
+                naming::listener_name(claim.certificate(), claim.hostname, max_length, is_taken);
+            owner.listener.named(&name)
+        }
+        _ => owner.listener.clone(),
+    };
+
+    let mut accepted = Vec::new();
+    for Placed { claim, placement: Placement { owner, secret, .. }, adopted } in placed {
+        let (listener, place, hostname) =
+            (listener_of(claim, &owner), owner.place, claim.hostname.clone());
+        if claim.by.is_stand_in {
+            let (hostname, is_in_grace, successor) = (Some(hostname), true, None);
+            retained.push(Retained { place, listener, secret, hostname, is_in_grace, successor });
+            continue;
+        }
+        let was = claim.on_gateway.filter(|_| place != Place::Manual);
+        accepted.push(Accepted {
             certificate: claim.certificate().clone(),
-            hostname: claim.hostname.clone(),
-            was: claim
-                .on_gateway
-                .filter(|_| owner.place != Place::Manual)
-                .map(|it| it.listener.name().into()),
+            hostname,
+            was: was.map(|it| it.listener.name().into()),
             is_new: claim.is_new(),
-            place: owner.place,
+            place,
             listener,
             secret,
             adopted,
-        }
-    };
-    (placed.into_iter().map(accepted).collect(), sets)
+        });
+    }
+    Rendered { accepted, retained, sets }
 }
 
-fn shared_listener(placed: &[Placed], builder: ListenerBuilder) -> Listener {
+fn shared_listener(placed: &[Placed], retained: &[Retained], builder: ListenerBuilder) -> Listener {
     let sharing =
         placed.iter().map(|it| &it.placement).filter(|it| it.owner.place == Place::Shared);
-    let mut secrets: Vec<_> = sharing.map(|it| &it.secret).collect();
+    let mut secrets: Vec<_> =
+        sharing.map(|it| &it.secret).chain(retained.iter().map(|it| &it.secret)).collect();
     secrets.sort_by_key(|secret| (secret.namespace(), secret.name()));
     secrets.dedup();
     builder.shared(&secrets)
 }
 
 fn listener_sets(placed: &[Placed]) -> Vec<ListenerSet> {
-    let mut sets = BTreeMap::new();
-    let owners = placed.iter().flat_map(|it| it.placement.owners());
-    for Owner { place, listener, certificate, .. } in owners {
-        let Place::Set(id) = place else { continue };
-        let new = || ListenerSet {
+    let mut members = BTreeMap::<_, Vec<_>>::new();
+    for Placed { claim, placement, .. } in placed {
+        for Owner { place, listener, .. } in placement.owners() {
+            if let Place::Set(id) = place {
+                members.entry(id).or_default().push((*claim, listener));
+            }
+        }
+    }
+    let set = |(id, mut members): (&ObjectName, Vec<(&Claim, &Listener)>)| {
+        members.sort_by_cached_key(|&(_, listener)| listener.name());
+        // It stays with its Certificate while that has a hostname in it, and then goes to a successor.
+        let claims = members.iter().map(|&(claim, _)| claim);
+        let first = claims.min_by_key(|it| (it.by.is_stand_in, it.is_in_anothers_set()));
+        ListenerSet {
             id: id.clone(),
-            certificate: certificate.clone(),
-            listeners: Vec::new(),
-        };
-        sets.entry(id).or_insert_with(new).listeners.push(listener.clone());
-    }
-    let mut sets: Vec<_> = sets.into_values().collect();
-    for set in &mut sets {
-        set.listeners.sort_by(|a, b| a.name().cmp(b.name()));
-    }
-    sets
+            certificate: first.map(|claim| claim.certificate().clone()),
+            listeners: members.into_iter().map(|(_, listener)| listener.clone()).collect(),
+        }
+    };
+    members.into_iter().map(set).collect()
 }

@@ -24,7 +24,7 @@ impl<'a> StoredState<'a> {
         sets: &[ListenerSet],
     ) -> Self {
         let mut listeners = Vec::from_iter(managed);
-        listeners.sort_by_key(|listener| listener.name());
+        listeners.sort_by_cached_key(|&listener| listener.name());
         listeners.dedup_by_key(|listener| listener.name());
         let shared = listeners.iter().filter(|listener| listener.is_shared());
         let shared_secrets = shared.flat_map(|it| it.secrets(gateway.namespace())).collect();
@@ -56,7 +56,8 @@ impl<'a> StoredState<'a> {
     }
 
     /// Where a Certificate's own ListenerSets have `hostname`. One that was written by hand is its
-    /// own too, if that is beside it and serves its `secret`.
+    /// own too, if that is beside it and serves its `secret`. And so is the companion's for another
+    /// Certificate of its namespace, since routes name that ListenerSet.
     pub fn in_own_set(
         &self,
         certificate: &ObjectName,
@@ -68,9 +69,21 @@ impl<'a> StoredState<'a> {
                 && it.namespace == secret.namespace()
                 && self.secret(it).as_ref() == Some(secret)
         });
-        let is_ours =
-            |it: &&Owner| it.certificate.as_ref() == Some(certificate) && self.secret(it).is_some();
-        by_hand.or_else(|| self.in_sets(hostname.as_str()).find(is_ours))
+        let ours = self.in_sets(hostname.as_str()).filter(|it| {
+            it.certificate.is_some()
+                && it.namespace == certificate.namespace()
+                && self.secret(it).is_some()
+        });
+        by_hand.or_else(|| ours.min_by_key(|it| it.certificate.as_ref() != Some(certificate)))
+    }
+
+    /// Each of our listeners for one hostname, with its Secret and that hostname.
+    pub fn single_listeners(&self) -> impl Iterator<Item = (&Owner, ObjectName, Hostname)> {
+        let ours = self.table.all_listeners();
+        ours.filter(|it| matches!(it.place, Place::Listener | Place::Set(_))).filter_map(|it| {
+            let secret = self.secret(it).filter(|secret| secret.namespace() == it.namespace)?;
+            Some((it, secret, it.listener.hostname()?.parse().ok()?))
+        })
     }
 
     /// Whether `owner` is in a ListenerSet that does not have its hostname yet.

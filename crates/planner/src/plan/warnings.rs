@@ -2,28 +2,41 @@
 
 use std::collections::BTreeSet;
 
-use super::{accepted::Accepted, ownership::Place};
+use super::{accepted::Accepted, inputs::PlanInputs, ownership::Place};
 use crate::{
     diagnostic::{ClaimWarning, Finding},
-    k8s::{Gateway, IGNORE_LISTENERS, LookupError, ReferenceGrant, annotation},
+    k8s::{
+        Binding, Conflict, Gateway, IGNORE_LISTENERS, Listener, ListenerSet, ReferenceGrant,
+        annotation,
+    },
 };
 
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 
 pub(crate) fn find(
-    gateway: &Gateway,
+    PlanInputs { gateway, grants, options, sets, .. }: &PlanInputs,
     accepted: &[Accepted],
-    grants: Result<Vec<ReferenceGrant>, LookupError>,
 ) -> Vec<Finding> {
     let mut findings = match grants {
-        Ok(grants) => missing_grants(gateway, accepted, &grants),
-        Err(error) => vec![Finding::GrantsUnlisted(error)],
+        Some(Ok(grants)) => missing_grants(gateway, accepted, grants),
+        Some(Err(_)) | None => Vec::new(),
     };
     for claim in accepted.iter().filter(|claim| claim.place != Place::Manual) {
         let warnings = [shadows(gateway, claim), issued_twice(gateway, claim)];
         findings.extend(warnings.into_iter().flatten().map(|it| served(claim, it)));
     }
+    if accepted.iter().any(|claim| !claim.place.is_manual()) {
+        findings.extend(sets.by_hand().filter_map(|set| port_conflict(set, options.port)));
+    }
     findings
+}
+
+/// A tenant can write a ListenerSet, so this refuses no claim.
+fn port_conflict(set: &ListenerSet, port: u16) -> Option<Finding> {
+    let managed = Binding { port, protocol: "HTTPS", hostname: None };
+    let conflicts = |it: &&Listener| managed.conflict_with(it.binding()) == Some(Conflict::Port);
+    let listener = set.listeners.iter().find(conflicts)?.name().to_owned();
+    Some(Finding::SetPortConflict { set: set.id.clone(), listener, port })
 }
 
 /// One finding for each foreign Secret that the Gateway has no permission to read.
@@ -48,8 +61,11 @@ fn missing_grants(
 
 fn shadows(gateway: &Gateway, claim: &Accepted) -> Option<ClaimWarning> {
     let manual = gateway.manual_above(claim.listener.binding().port, &claim.hostname)?;
-    (claim.is_new && !claim.listener.is_shared() && manual.binding().protocol == "HTTPS")
-        .then(|| ClaimWarning::Shadows { listener: manual.name().to_owned() })
+    let listener = manual.name().to_owned();
+    (claim.is_new && !claim.listener.is_shared()).then(|| match manual.binding().protocol {
+        "HTTPS" => ClaimWarning::Shadows { listener },
+        _ => ClaimWarning::ShadowsTls { listener },
+    })
 }
 
 /// On a Gateway with an issuer annotation, cert-manager makes a Certificate named after each local

@@ -4,11 +4,11 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    check::plan,
+    check::plan_with_release,
     config::Settings,
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, LookupError},
-    plan::Plan,
+    plan::{Plan, Release},
 };
 
 /// For the `claimants` of a Gateway that does not exist.
@@ -24,11 +24,12 @@ pub(crate) fn without_gateway(claimants: &[Certificate]) -> Plan {
 pub(crate) fn write(
     gateway: &Gateway,
     old: Option<&Gateway>,
+    release: &Release,
     claimants: &[Certificate],
     settings: &Settings,
     cluster: &impl Cluster,
 ) -> Result<Result<Plan, Finding>, LookupError> {
-    let mut plan = match plan(gateway, old, settings, cluster) {
+    let mut plan = match plan_with_release(gateway, old, release, settings, cluster) {
         Ok(plan) => plan,
         rejected => return Ok(rejected),
     };

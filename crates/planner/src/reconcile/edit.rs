@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::grace::GracePeriods;
 use crate::k8s::{GATEWAY_ANNOTATION, Kind, Metadata, Named, ObjectName, OwnerReference, lenient};
 
 /// An object to create, change or delete.
@@ -39,6 +40,11 @@ impl Edit {
         self.json.is_null()
     }
 
+    /// The namespace of the Certificates or the Service that it is written for.
+    pub fn written_for_namespace(&self) -> &str {
+        self.owner.as_ref().map_or(&self.id, |(_, owner)| owner).namespace()
+    }
+
     /// The Gateway for whose listeners the object in `json` was written, if it is the companion's.
     pub fn written_for(json: &str) -> Option<ObjectName> {
         serde_json::from_str::<Named>(json).ok()?.metadata.written_for(GATEWAY_ANNOTATION)
@@ -70,23 +76,38 @@ impl Edit {
         Self { kind, id: stored.id(), version, json: Value::Null, owner: None }
     }
 
+    /// Keeps the garbage collector from an object that is to outlast its owner. `None` if it has none.
+    pub(super) fn disowning(kind: Kind, stored: &Metadata) -> Option<Self> {
+        stored.owner_references.as_ref()?.first()?;
+        let json = json!({ "metadata": { "ownerReferences": [] } });
+        Some(Self::new(kind, stored.id(), Some(stored), json))
+    }
+
     /// So that a failure is reported to that Service.
     pub(super) fn on_behalf_of(self, service: &ObjectName) -> Self {
         Self { owner: Some((Kind::SERVICE, service.clone())), ..self }
     }
 
-    /// So that a failure is reported to `owner`, and the garbage collector deletes the object with it.
-    pub(super) fn owned_by(mut self, kind: Kind, owner: &ObjectName, uid: Option<&str>) -> Self {
-        let reference = OwnerReference {
-            api_version: kind.api_version(),
-            kind: kind.name.into(),
-            name: owner.name().into(),
-            uid: uid.map(String::from),
-            controller: Some(true),
-            block_owner_deletion: None,
-        };
-        self.set_metadata("ownerReferences", json!([reference]));
-        Self { owner: Some((kind, owner.clone())), ..self }
+    /// So that a failure is reported to the first of `owners`, and the garbage collector deletes the
+    /// object after the last. It would do so at once, so under a grace period there is no reference.
+    pub(super) fn owned_by(
+        mut self,
+        kind: Kind,
+        owners: &[(&ObjectName, Option<&str>)],
+        grace: &GracePeriods,
+    ) -> Self {
+        let reference =
+            |(index, &(owner, uid)): (_, &(&ObjectName, Option<&str>))| OwnerReference {
+                api_version: kind.api_version(),
+                kind: kind.name.into(),
+                name: owner.name().into(),
+                uid: uid.map(String::from),
+                controller: (index == 0).then_some(true),
+                block_owner_deletion: None,
+            };
+        let references = owners.iter().enumerate().filter(|_| !grace.is_set()).map(reference);
+        self.set_metadata("ownerReferences", json!(references.collect::<Vec<_>>()));
+        Self { owner: owners.first().map(|&(owner, _)| (kind, owner.clone())), ..self }
     }
 
     pub(super) fn certificate(&self) -> Option<&ObjectName> {
@@ -110,8 +131,8 @@ impl Edit {
             && patch.labels.iter().all(|(key, value)| metadata.label(key) == value.as_deref())
             && (patch.annotations.iter())
                 .all(|(key, value)| metadata.annotations.get(key) == value.as_deref())
-            && (patch.owner_references.is_none()
-                || patch.owner_references == metadata.owner_references)
+            && (patch.owner_references)
+                .is_none_or(|owners| owners == metadata.owner_references.as_deref().unwrap_or(&[]))
     }
 
     fn set_metadata(&mut self, key: &str, value: Value) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::edit::Edit;
+use super::{edit::Edit, grace::GracePeriods, release::Goal, target::Target};
 use crate::{
     k8s::{
         Certificate, Cluster, GATEWAY_ANNOTATION, Gateway, GrantSpec, Kind, LookupError, NAME,
@@ -37,16 +37,20 @@ impl<'a> Grants<'a> {
 
     /// The grants to write and those to delete. None is deleted while a claimed listener needs it,
     /// so a Secret changes hands or is replaced without a gap.
-    pub fn changes(
-        mut self,
-        certificates: &[Certificate],
-        stored: Option<&Gateway>,
-        plan: &Plan,
-    ) -> (Vec<Edit>, Vec<Edit>) {
-        let mut needed = self.secrets_in_use(stored, plan);
+    pub fn changes(mut self, target: Target, grace: &mut GracePeriods) -> (Vec<Edit>, Vec<Edit>) {
+        let Goal { plan, later, .. } = target.goal;
+        let mut needed = self.secrets_in_use(target.gateway(), plan);
+        let entitled: BTreeSet<_> = ([plan].into_iter().chain(later))
+            .flat_map(|plan| entitled_to_grants(self.gateway, target.certificates, plan))
+            .map(|(_, secret)| secret)
+            .collect();
         let mut write = Vec::new();
-        for (certificate, secret) in entitled_to_grants(self.gateway, certificates, plan) {
-            let grant = self.wanted(certificate, secret);
+        // Each Certificate with such a Secret gets its own, which outlasts the others.
+        for certificate in target.certificates {
+            let Some(secret) = certificate.secret().filter(|it| entitled.contains(it)) else {
+                continue;
+            };
+            let grant = self.wanted(certificate, secret, grace);
             self.taken.insert(grant.id.clone());
             if self
                 .ours
@@ -58,30 +62,37 @@ impl<'a> Grants<'a> {
                 write.push(grant);
             }
         }
-        let is_spare = |(id, spare): &(ObjectName, Stored)| {
+
+        let mut delete = Vec::new();
+        for (id, spare) in self.ours.into_iter().filter(|(_, it)| !it.metadata.is_terminating()) {
             let spec: GrantSpec = spare.typed_spec();
-            !spare.metadata.is_terminating()
-                && !spec
-                    .target(SECRET)
-                    .is_some_and(|name| needed.contains(&ObjectName::new(id.namespace(), name)))
-        };
-        let spare = self.ours.into_iter().filter(is_spare);
-        let delete = spare.map(|(_, spare)| Edit::deletion(Kind::GRANT, &spare.metadata));
-        (write, delete.collect())
+            let secret = ObjectName::new(id.namespace(), spec.target(SECRET).unwrap_or_default());
+            let is_in_grace = grace.is_set()
+                && !is_withdrawn(&secret, target)
+                && grace.keeps_object(Kind::GRANT, id);
+            if !is_in_grace && !needed.contains(&secret) {
+                delete.push(Edit::deletion(Kind::GRANT, &spare.metadata));
+            } else if grace.is_set() {
+                write.extend(Edit::disowning(Kind::GRANT, &spare.metadata));
+            }
+        }
+        (write, delete)
     }
 
-    /// Those of the accepted claims, and of the listeners that are still waiting for a change.
+    /// Those of the accepted claims, and of the listeners that are retained or still await a change.
     fn secrets_in_use(&self, stored: Option<&Gateway>, plan: &Plan) -> BTreeSet<ObjectName> {
         let waiting = stored.filter(|_| plan.listeners.is_some()).into_iter();
         let waiting = waiting.flat_map(Gateway::managed);
         let on_gateway = plan.accepted.iter().filter(|claim| claim.place.set().is_none());
+        let retained = plan.retained.iter().filter(|it| it.is_on_gateway());
         (waiting.flat_map(|listener| listener.secrets(self.gateway.namespace())))
             .chain(on_gateway.map(|claim| claim.secret.clone()))
+            .chain(retained.map(|it| it.secret.clone()))
             .chain(plan.awaiting_grants().map(|(_, secret)| secret.clone()))
             .collect()
     }
 
-    fn wanted(&self, certificate: &Certificate, secret: &ObjectName) -> Edit {
+    fn wanted(&self, certificate: &Certificate, secret: &ObjectName, grace: &GracePeriods) -> Edit {
         let id = |name: &str| ObjectName::new(secret.namespace(), name);
         let is_taken = |name: &str| self.taken.contains(&id(name));
         let name = naming::grant_name(&certificate.id, secret, self.gateway, is_taken);
@@ -93,12 +104,20 @@ impl<'a> Grants<'a> {
             "spec": ReferenceGrant::spec(self.gateway, secret),
         });
         let stored = self.ours.get(&id(&name)).map(|ours| &ours.metadata);
-        Edit::new(Kind::GRANT, id(&name), stored, json).owned_by(
-            Kind::CERTIFICATE,
-            &certificate.id,
-            certificate.uid.as_deref(),
-        )
+        let owner = (&certificate.id, certificate.uid.as_deref());
+        Edit::new(Kind::GRANT, id(&name), stored, json).owned_by(Kind::CERTIFICATE, &[owner], grace)
     }
+}
+
+/// Whether the namespace of `secret` has no consent at all, or none for its Certificate's hostnames.
+fn is_withdrawn(secret: &ObjectName, Target { stored, certificates, .. }: Target) -> bool {
+    let Some((gateway, options)) = stored else { return false };
+    let namespace = secret.namespace();
+    let has_consent = |certificate: &Certificate| {
+        certificate.hostnames().iter().any(|it| options.consent(gateway, namespace, it).is_given())
+    };
+    options.is_stranger(gateway, namespace)
+        || certificates.iter().any(|it| it.secret() == Some(secret) && !has_consent(it))
 }
 
 /// Each foreign Certificate with a claim that has consent, and its own Secret. Never the Secret of
@@ -114,7 +133,7 @@ pub(crate) fn entitled_to_grants<'a>(
         .chain(plan.awaiting_grants().map(|(it, _)| it))
         .collect();
     (certificates.iter().filter(|certificate| entitled.contains(&certificate.id)))
-        .filter_map(|certificate| Some((certificate, &certificate.request.as_ref().ok()?.secret)))
+        .filter_map(|certificate| Some((certificate, certificate.secret()?)))
         .collect()
 }
 

@@ -2,29 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::edit::Edit;
-use crate::{
-    k8s::{Certificate, Gateway, Kind, ObjectName, StoredSet},
-    plan::Plan,
-};
+use super::{edit::Edit, grace::GracePeriods, release::Goal, target::Target};
+use crate::k8s::{Gateway, Hostname, Kind, ListenerSet, ObjectName, StoredSet};
+
+/// The hostnames that get no new listener in a ListenerSet yet. While a backup is being restored,
+/// the ListenerSet of their holder may be still to come, and the older of two would win.
+pub(super) fn postponed(target: Target, grace: &mut GracePeriods) -> BTreeSet<Hostname> {
+    let Some((gateway, options)) = target.stored else { return BTreeSet::new() };
+    let new = target.goal.plan.accepted.iter().filter(|it| it.is_new && it.place.set().is_some());
+    new.map(|claim| claim.hostname.clone())
+        .filter(|hostname| options.is_open_to_tenants(hostname) && grace.awaits_restore(gateway))
+        .collect()
+}
 
 /// Those to write, and those of `ours` to delete.
 pub(super) fn changes(
-    gateway: &ObjectName,
-    certificates: &[Certificate],
-    stored: Option<&Gateway>,
-    plan: &Plan,
+    target: Target,
     ours: &[StoredSet],
+    postponed: &BTreeSet<Hostname>,
+    grace: &mut GracePeriods,
 ) -> (Vec<Edit>, Vec<Edit>) {
+    let (gateway, plan) = (target.id, &target.goal.plan);
     let mut ours: BTreeMap<_, _> = ours.iter().map(|set| (set.metadata.id(), set)).collect();
-    let uids: BTreeMap<_, _> = certificates.iter().map(|it| (&it.id, it.uid.as_deref())).collect();
-
-    // A hostname that moves to the Gateway is served by its ListenerSet until it has arrived.
-    let listeners = stored.map(Gateway::listeners).unwrap_or_default();
-    let arriving: BTreeSet<_> = (plan.accepted.iter())
-        .filter(|claim| claim.is_on_managed_listener() && !claim.is_among(listeners, &[], gateway))
-        .map(|claim| (claim.certificate.namespace(), claim.hostname.as_str()))
-        .collect();
+    let postponed: BTreeSet<_> = postponed.iter().map(Hostname::as_str).collect();
+    let arriving = arriving(target);
     let still_needed = |set: &StoredSet| {
         let (namespace, arriving) = (set.metadata.namespace.clone(), &arriving);
         let is_arriving = move |hostname: &str| arriving.contains(&(&*namespace, hostname));
@@ -33,23 +34,68 @@ pub(super) fn changes(
             .into_iter()
             .filter(move |it| it.hostname().is_some_and(&is_arriving))
     };
+    let mut members = BTreeMap::<_, BTreeSet<_>>::new();
+    for claim in &plan.accepted {
+        members.entry(claim.place.set()).or_default().insert(&claim.certificate);
+    }
 
     let mut write = Vec::new();
-    for set in &plan.sets {
-        let Some(owner) = &set.certificate else { continue };
+    for mut set in plan.sets.iter().cloned() {
+        set.listeners.retain(|it| !it.hostname().is_some_and(|it| postponed.contains(it)));
+        if set.listeners.is_empty() {
+            continue;
+        }
         let found = ours.remove(&set.id);
-        let mut set = set.clone();
         set.listeners.extend(found.into_iter().flat_map(still_needed));
         set.listeners.sort_by(|a, b| a.name().cmp(b.name()));
-        let metadata = found.map(|found| &found.metadata);
-        let edit = Edit::new(Kind::LISTENER_SET, set.id.clone(), metadata, set.manifest(gateway))
-            .owned_by(Kind::CERTIFICATE, owner, uids.get(owner).copied().flatten());
+        let members = members.get(&Some(&set.id)).into_iter().flatten().copied();
+        let edit = edit(&set, found, members, target, grace);
         if !found.is_some_and(|found| edit.is_done_in(&found.metadata, &found.spec())) {
             write.push(edit);
         }
     }
+    // A released hostname leaves its ListenerSet only after its next holder's is written.
+    let releasing: BTreeSet<_> = target.goal.released.iter().map(|it| it.place.set()).collect();
+    write.sort_by_key(|edit| releasing.contains(&Some(&edit.id)));
 
-    let is_needed = |set: &StoredSet| still_needed(set).next().is_some();
-    let spare = ours.into_values().filter(|set| !set.metadata.is_terminating() && !is_needed(set));
-    (write, spare.map(|set| Edit::deletion(Kind::LISTENER_SET, &set.metadata)).collect())
+    let mut delete = Vec::new();
+    for (id, spare) in ours.into_iter().filter(|(_, set)| !set.metadata.is_terminating()) {
+        if target.stored.is_none() && grace.keeps_object(Kind::LISTENER_SET, id) {
+            write.extend(Edit::disowning(Kind::LISTENER_SET, &spare.metadata));
+        } else if still_needed(spare).next().is_none() {
+            delete.push(Edit::deletion(Kind::LISTENER_SET, &spare.metadata));
+        }
+    }
+    (write, delete)
+}
+
+/// Each hostname that moves to the Gateway, with a namespace whose ListenerSet serves it until then.
+fn arriving(target: Target<'_>) -> BTreeSet<(&str, &str)> {
+    let Goal { plan, released, .. } = target.goal;
+    let listeners = target.gateway().map(Gateway::listeners).unwrap_or_default();
+    let claims: BTreeMap<_, _> = (plan.accepted.iter())
+        .filter(|it| it.is_on_managed_listener() && !it.is_among(listeners, &[], target.id))
+        .map(|claim| ((claim.certificate.namespace(), claim.hostname.as_str()), &claim.hostname))
+        .collect();
+    let handed_over = released.iter().filter_map(|it| {
+        let hostname = it.hostname.as_ref().filter(|&it| claims.values().any(|&own| own == it))?;
+        Some((it.secret.namespace(), hostname.as_str()))
+    });
+    claims.keys().copied().chain(handed_over).collect()
+}
+
+/// `members` are the Certificates that have a hostname in `set`.
+fn edit<'a>(
+    set: &'a ListenerSet,
+    found: Option<&StoredSet>,
+    members: impl Iterator<Item = &'a ObjectName>,
+    target: Target,
+    grace: &GracePeriods,
+) -> Edit {
+    let others = members.filter(|&it| Some(it) != set.certificate.as_ref());
+    let owners: Vec<_> =
+        set.certificate.iter().chain(others).map(|it| (it, target.uid(it))).collect();
+    let metadata = found.map(|found| &found.metadata);
+    let edit = Edit::new(Kind::LISTENER_SET, set.id.clone(), metadata, set.manifest(target.id));
+    edit.owned_by(Kind::CERTIFICATE, &owners, grace)
 }

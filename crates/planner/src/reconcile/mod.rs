@@ -6,23 +6,28 @@
 //! | 1 | [`Policy`] | Which settings would admission use? |
 //! | 2 | [`ReconcilePlan`] | Which grants and ListenerSets are written or deleted, and is the Gateway nudged? |
 //! | 3 | [`Routing`] | Which routes do its Services get? |
-//! | 4 | [`Report`] | What is the state of each claim after those writes? |
-//! | 5 | [`EventHistory`] | Which of that has not been sent as an Event yet? |
+//! | 4 | [`GracePeriods`] | What of that stays for now, and until when? |
+//! | 5 | [`Report`] | What is the state of each claim after those writes? |
+//! | 6 | [`EventHistory`] | Which of that has not been sent as an Event yet? |
 
 pub(crate) mod dry_run;
 mod edit;
 mod event;
+mod grace;
 mod grants;
 mod history;
 mod links;
 mod listener_sets;
 mod plan;
 mod policy;
+mod release;
 mod report;
 mod services;
+mod target;
 
 pub use edit::Edit;
 pub use event::{Event, Recipient};
+pub use grace::GracePeriods;
 pub(crate) use grants::{entitled_to_grants, grant_manifest};
 pub use history::EventHistory;
 pub use links::{Link, links};

@@ -1,10 +1,17 @@
 //! The writes that bring one Gateway to its plan.
 
-use super::{dry_run, edit::Edit, grants::Grants, listener_sets, policy::Policy};
+use std::collections::BTreeSet;
+
+use super::{
+    dry_run, edit::Edit, grace::GracePeriods, grants::Grants, listener_sets, policy::Policy,
+    release::Goal, target::Target,
+};
 use crate::{
+    config::{Layers, Options},
     diagnostic::NotConvergedReason,
     k8s::{
-        Certificate, Cluster, Gateway, Listener, ListenerSet, LookupError, ObjectName, StoredSet,
+        Certificate, Cluster, Gateway, Hostname, Listener, ListenerSet, LookupError, NAME,
+        ObjectName, StoredSet,
     },
     plan::{Accepted, Plan},
 };
@@ -18,10 +25,14 @@ pub struct ReconcilePlan {
     pub write: Vec<Edit>,
     /// The listeners that a nudge should bring, if one is due.
     pub nudge: Option<Vec<Listener>>,
+    /// That nudge's field manager, which tells the policy which grace periods are over.
+    pub field_manager: String,
     /// Grants and ListenerSets that nothing needs any more.
     pub delete: Vec<Edit>,
     /// Why the Gateway cannot converge, if that is plain without trying.
     pub obstacle: Option<NotConvergedReason>,
+    /// For the next pass to continue, unless a [`super::Routing`] has added to them.
+    pub grace: GracePeriods,
 
     pub(super) id: ObjectName,
     /// `None` if nothing is known of the claims.
@@ -30,10 +41,14 @@ pub struct ReconcilePlan {
     pub(super) claimants: Vec<ObjectName>,
     /// Ours, as they were before the writes.
     pub(super) sets: Vec<ListenerSet>,
+    /// The Gateway's, as far as they are known without its class.
+    pub(super) options: Option<Options>,
+    /// The accepted hostnames whose ListenerSets are not written yet, on purpose.
+    pub(super) postponed: BTreeSet<Hostname>,
 }
 
 impl ReconcilePlan {
-    /// The writes for the Gateway `id`, which is `stored` unless there is none.
+    /// The writes for the Gateway `id`, which is `stored` unless there is none. No grace period ends.
     ///
     /// # Errors
     /// If `cluster` cannot list something. Nothing may be written on a part of the truth.
@@ -43,45 +58,61 @@ impl ReconcilePlan {
         policy: &Policy,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
+        Self::with_grace(id, stored, policy, GracePeriods::default(), cluster)
+    }
+
+    /// The same, for a pass that continues the `grace` periods of the one before.
+    ///
+    /// # Errors
+    /// As for [`Self::of`].
+    pub fn with_grace(
+        id: &ObjectName,
+        stored: Option<&Gateway>,
+        policy: &Policy,
+        grace: GracePeriods,
+        cluster: &impl Cluster,
+    ) -> Result<Self, LookupError> {
         let certificates = Certificate::list(cluster, id, None)?;
-        let claimants = certificates.iter().map(|certificate| certificate.id.clone()).collect();
         let sets = StoredSet::ours(id, cluster)?;
+        let settings = policy.settings.as_ref().ok();
+        let layers =
+            stored.zip(settings).and_then(|(it, settings)| Layers::read(settings, it).ok());
         let mut reconcile = Self {
             write: Vec::new(),
             nudge: None,
+            field_manager: NAME.into(),
             delete: Vec::new(),
             obstacle: None,
+            grace: grace.lasting(settings.and_then(|it| it.grace_period)),
             id: id.clone(),
             plan: None,
-            claimants,
+            claimants: certificates.iter().map(|certificate| certificate.id.clone()).collect(),
             sets: sets.iter().map(|set| set.read(id)).collect(),
+            options: layers.map(|it| it.stated()),
+            postponed: BTreeSet::new(),
         };
-        let plan = match (stored, &policy.settings) {
-            (None, _) => Ok(dry_run::without_gateway(&certificates)),
+        let goal = match (stored, &policy.settings) {
+            (None, _) => {
+                Ok(Goal { plan: dry_run::without_gateway(&certificates), ..Goal::default() })
+            }
             // It may serve for as long as a finalizer holds it, so its grants stay.
             (Some(gateway), _) if gateway.terminating => return Ok(reconcile),
             (Some(gateway), Ok(settings)) => {
-                dry_run::write(gateway, stored, &certificates, settings, cluster)?
+                Goal::of(gateway, &certificates, settings, &mut reconcile.grace, cluster)?
                     .map_err(|rejection| NotConvergedReason::Invalid(Box::new(rejection)))
             }
             (Some(_), Err(reason)) => Err(reason.clone()),
         };
-        match plan {
-            Ok(plan) => {
+        match goal {
+            Ok(goal) => {
                 if policy.monitors {
                     reconcile.obstacle =
-                        plan.listeners.is_some().then_some(NotConvergedReason::MonitorMode);
-                } else if policy.settings.is_ok() {
+                        goal.plan.listeners.is_some().then_some(NotConvergedReason::MonitorMode);
+                } else if settings.is_some() {
                     let grants = Grants::list(cluster, id)?;
-                    (reconcile.write, reconcile.delete) =
-                        grants.changes(&certificates, stored, &plan);
-                    let (write, delete) =
-                        listener_sets::changes(id, &certificates, stored, &plan, &sets);
-                    reconcile.write.extend(write);
-                    reconcile.delete.extend(delete);
-                    reconcile.nudge.clone_from(&plan.listeners);
+                    reconcile.add_writes(&goal, (stored, &certificates), grants, &sets);
                 }
-                reconcile.plan = Some(plan);
+                reconcile.plan = Some(goal.plan);
             }
             Err(reason) => {
                 let has_managed = stored.is_some_and(|gateway| gateway.managed().next().is_some());
@@ -89,6 +120,25 @@ impl ReconcilePlan {
             }
         }
         Ok(reconcile)
+    }
+
+    fn add_writes(
+        &mut self,
+        goal: &Goal,
+        (stored, certificates): (Option<&Gateway>, &[Certificate]),
+        grants: Grants,
+        sets: &[StoredSet],
+    ) {
+        let stored = stored.zip(self.options.as_ref());
+        let target = Target { id: &self.id, stored, certificates, goal };
+        (self.write, self.delete) = grants.changes(target, &mut self.grace);
+        self.postponed = listener_sets::postponed(target, &mut self.grace);
+        let (write, delete) =
+            listener_sets::changes(target, sets, &self.postponed, &mut self.grace);
+        self.write.extend(write);
+        self.delete.extend(delete);
+        self.nudge.clone_from(&goal.plan.listeners);
+        self.field_manager = goal.field_manager().unwrap_or_else(|| NAME.into());
     }
 
     /// Whether `claim` has its listener, given those of the Gateway. A ListenerSet that is being

@@ -61,35 +61,7 @@ impl Report {
             report.claims.extend([(Reason::Served.as_str(), 0), (PENDING, 0)]);
         }
         let waiting = match &reconcile.plan {
-            Some(plan) => {
-                let (served, pending): (Vec<_>, Vec<_>) =
-                    plan.accepted.iter().partition(|claim| reconcile.is_stored(claim, stored));
-                let served: BTreeSet<_> = served.into_iter().map(|claim| &claim.hostname).collect();
-                let failed = outcome.failed.iter().rev();
-                let failed = failed
-                    .filter_map(|(edit, cause)| Some(((edit.kind, edit.certificate()?), cause)))
-                    .collect();
-                for claim in &plan.accepted {
-                    report.add_accepted(claim, served.contains(&claim.hostname), &failed);
-                }
-                let has_happened =
-                    |finding: &&Finding| has_happened(finding, reconcile, &served, stored);
-                for (certificate, hostname, _) in
-                    plan.findings.iter().filter_map(Finding::awaited_grant)
-                {
-                    if let Some(&cause) = failed.get(&(Kind::GRANT, certificate)) {
-                        let (certificate, hostname, cause) =
-                            (certificate.clone(), hostname.clone(), String::clone(cause));
-                        report.add(&Finding::GrantFailed { certificate, hostname, cause });
-                    }
-                }
-                report.add_findings(plan.findings.iter().filter(has_happened));
-                pending
-                    .into_iter()
-                    .filter(|claim| claim.place.set().is_none())
-                    .map(|claim| &claim.certificate)
-                    .collect()
-            }
+            Some(plan) => report.add_claims(reconcile, plan, stored, outcome.failed),
             None => BTreeSet::from_iter(&reconcile.claimants),
         };
         if let Some(reason) = outcome.stall {
@@ -100,6 +72,51 @@ impl Report {
             }
         }
         report
+    }
+
+    /// Gives the Certificates that wait for a write of the Gateway.
+    fn add_claims<'a>(
+        &mut self,
+        reconcile: &ReconcilePlan,
+        plan: &'a Plan,
+        stored: &[Listener],
+        failed: &[(Edit, String)],
+    ) -> BTreeSet<&'a ObjectName> {
+        let (served, pending): (Vec<_>, Vec<_>) =
+            plan.accepted.iter().partition(|claim| reconcile.is_stored(claim, stored));
+        let served: BTreeSet<_> = served.into_iter().map(|claim| &claim.hostname).collect();
+        let mut failed: BTreeMap<_, _> = (failed.iter().rev())
+            .filter_map(|(edit, cause)| Some(((edit.kind, edit.certificate()?), cause)))
+            .collect();
+        let awaited = plan.findings.iter().filter_map(Finding::awaited_grant);
+        let refused_grants: Vec<_> = awaited
+            .filter_map(|(certificate, hostname, _)| {
+                let cause = String::clone(failed.get(&(Kind::GRANT, certificate))?);
+                let (certificate, hostname) = (certificate.clone(), hostname.clone());
+                Some(Finding::GrantFailed { certificate, hostname, cause })
+            })
+            .collect();
+        // A hostname that waits for its grant is served meanwhile, if it was before.
+        for (certificate, _) in plan.awaiting_grants() {
+            failed.remove(&(Kind::GRANT, certificate));
+        }
+
+        for claim in &plan.accepted {
+            self.add_accepted(claim, served.contains(&claim.hostname), &failed);
+            if reconcile.postponed.contains(&claim.hostname) {
+                let Accepted { certificate, hostname, .. } = claim.clone();
+                let seconds = reconcile.grace.seconds();
+                self.add(&Finding::AwaitsRestore { certificate, hostname, seconds });
+            }
+        }
+        for finding in &refused_grants {
+            // Apart from the topic of the hostname, whose latest state may be `Served`.
+            self.push_event(Recipient::of(finding), None, finding);
+        }
+        let has_happened = |finding: &&Finding| has_happened(finding, reconcile, &served, stored);
+        self.add_findings(plan.findings.iter().filter(has_happened));
+        let on_gateway = pending.into_iter().filter(|claim| claim.place.set().is_none());
+        on_gateway.map(|claim| &claim.certificate).collect()
     }
 
     fn add_accepted(

@@ -28,7 +28,7 @@ fn a_change_that_is_on_its_way_takes_nothing_back_and_repeats_nothing() {
     world.admits = true;
     assert_eq!(world.pass(), NOTHING);
     world.web()["spec"]["secretName"] = "two".into();
-    assert_eq!(world.pass(), ["shop/web Served"]);
+    assert_eq!(world.settle(), ["shop/web Served"]);
 }
 
 #[test]

@@ -80,6 +80,13 @@ pub fn served(cluster: &FakeCluster) -> Vec<Served> {
     all
 }
 
+/// The Secrets that a handshake for `hostname` may show, whoever claims it.
+pub fn shown(cluster: &FakeCluster, hostname: &str) -> Vec<String> {
+    let plane = DataPlane::new(cluster);
+    let secrets = plane.listener(hostname).map(|it| plane.usable_secrets(it, hostname));
+    secrets.iter().flatten().map(|it| it.as_str().to_owned()).collect()
+}
+
 impl Served {
     pub fn key(&self) -> (&str, &str, By) {
         (&self.hostname, &self.namespace, self.by)
@@ -88,7 +95,9 @@ impl Served {
 
 impl<'a> DataPlane<'a> {
     fn new(cluster: &'a FakeCluster) -> Self {
-        let gateway = cluster.all(Kind::GATEWAY).next().unwrap();
+        let Some(gateway) = cluster.all(Kind::GATEWAY).next() else {
+            return Self { cluster, listeners: Vec::new() };
+        };
         let admits_all = gateway.1["spec"]["allowedListeners"]["namespaces"]["from"] == "All";
         let mut sets: Vec<_> = cluster.all(Kind::LISTENER_SET).collect();
         sets.retain(|(id, _)| admits_all || id.namespace() == "infra");

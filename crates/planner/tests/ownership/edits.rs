@@ -1,5 +1,7 @@
 //! Random histories of what people do. The pools are small, so that claims collide.
 
+use std::time::Duration;
+
 use gateway_cert_planner::{Kind, ObjectName};
 use gateway_cert_support::objects::{id, ours};
 use proptest::{
@@ -23,6 +25,7 @@ pub enum Edit {
     Gateway(Value),
     /// A namespace patches one of its objects, or deletes it.
     Namespaced(Kind, ObjectName, Option<Value>),
+    Wait(Duration),
 }
 
 /// The owner sets the Gateway up, and then mostly the tenants act.
@@ -200,6 +203,7 @@ impl std::fmt::Debug for Edit {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Layout(layout) => write!(f, "layout {layout:?}"),
+            Self::Wait(time) => write!(f, "wait {time:?}"),
             Self::Gateway(patch) => write!(f, "Gateway {patch}"),
             Self::Namespaced(kind, id, patch) => {
                 write!(f, "{} {} {}", kind.name, id.as_str(), json!(patch))

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     assert_nothing_is_taken,
     edits::{Edit, annotate, claim, manual},
+    world::World,
 };
 
 const PER_HOSTNAME: Edit = Edit::Layout(None);
@@ -17,7 +18,7 @@ const SETS: Edit = Edit::Layout(Some("listener-set"));
 #[track_caller]
 fn play(history: &[Edit]) {
     let consent = annotate(&json!({ ours("allowed-namespaces"): "*=*" }));
-    let kept = assert_nothing_is_taken(&[&[consent], history].concat());
+    let kept = assert_nothing_is_taken(World::new(), &[&[consent], history].concat());
     assert!(!kept.last().unwrap().is_empty());
 }
 

@@ -203,9 +203,9 @@ fn the_histories_meet_every_rule() {
         Ok(outcome) => seen.borrow_mut().extend(outcome.findings.iter().map(Finding::reason)),
         Err(_) => seen.borrow_mut().extend(["a rejection"]),
     });
-    let expected = "HostnameNotAllowed, HostnameTaken, InvalidAnnotation, InvalidCertificate, \
-        InvalidHostname, LastListener, ListenerLimit, ListenerRemoved, LookupFailed, \
-        MissingReferenceGrant, NamespaceNotAllowed, NoDNSNames, NotIssued, PortConflict, \
-        ShadowsListener, a rejection";
+    let expected = "EditUndone, HostnameNotAllowed, HostnameTaken, InvalidAnnotation, \
+        InvalidCertificate, InvalidHostname, LastListener, ListenerLimit, ListenerRemoved, \
+        LookupFailed, MissingReferenceGrant, NamespaceNotAllowed, NoDNSNames, NotIssued, \
+        PortConflict, ShadowsListener, a rejection";
     assert_eq!(Vec::from_iter(seen.into_inner()).join(", "), expected);
 }

@@ -14,8 +14,10 @@ use serde_json::Value;
 use crate::{POLICY, packaging, validate};
 
 fn parts(admission: &Admission) -> (Value, FakeCluster) {
-    let Admission { object, old, settings, .. } = admission;
-    (review(object, old.as_ref(), settings), admission.cluster())
+    let Admission { object, old, settings, field_manager, .. } = admission;
+    let mut review = review(object, old.as_ref(), settings);
+    review["request"]["options"]["fieldManager"] = field_manager.as_str().into();
+    (review, admission.cluster())
 }
 
 fn admit(admission: &Admission) -> (admission::Answer, Vec<HostCall>) {

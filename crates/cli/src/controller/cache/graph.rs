@@ -106,6 +106,25 @@ impl Graph {
         snapshot
     }
 
+    /// The Gateway, and its Certificates and Services in `namespace`.
+    pub fn sources<'a>(
+        &'a self,
+        gateway: &'a ObjectName,
+        namespace: &'a str,
+    ) -> impl Iterator<Item = (Kind, Entry<'a>)> {
+        let beside = [Kind::CERTIFICATE, Kind::SERVICE].into_iter().flat_map(move |kind| {
+            let own = self.store(kind).in_namespace(namespace).filter(move |(_, object)| {
+                object.gateways().any(|it| it == gateway) && self.counts(object, gateway)
+            });
+            own.map(move |entry| (kind, entry))
+        });
+        self.store(Kind::GATEWAY)
+            .get(gateway)
+            .map(|it| (Kind::GATEWAY, it))
+            .into_iter()
+            .chain(beside)
+    }
+
     /// The Gateway's Services, and the routes and grants that are theirs or may be in their way.
     fn add_services(&self, gateway: &ObjectName, snapshot: &mut Snapshot) {
         let own = |kind| self.store(kind).linked_to(Kind::GATEWAY, gateway);

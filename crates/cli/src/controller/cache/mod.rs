@@ -112,6 +112,20 @@ impl Cache {
         self.when_synced(|state| state.graph.snapshot(gateway, state.policy.clone())).await
     }
 
+    /// A new snapshot, if the policy, the Gateway, or one of its Certificates or Services in
+    /// `namespace` is not as `earlier` has it.
+    pub fn snapshot_if_changed(
+        &self,
+        gateway: &ObjectName,
+        earlier: &Snapshot,
+        namespace: &str,
+    ) -> Option<Snapshot> {
+        let State { graph, policy, .. } = &*self.state.lock();
+        let is_same = Arc::ptr_eq(policy, &earlier.policy)
+            && graph.sources(gateway, namespace).all(|(kind, entry)| earlier.has(kind, entry));
+        (!is_same).then(|| graph.snapshot(gateway, policy.clone()))
+    }
+
     async fn when_synced<T>(&self, read: impl Fn(&State) -> T) -> T {
         loop {
             let has_synced = self.has_synced.notified();

@@ -29,6 +29,11 @@ impl Snapshot {
         self.objects.get(kind.name).into_iter().flatten()
     }
 
+    /// Whether it has that version of that object.
+    pub(super) fn has(&self, kind: Kind, (id, object): Entry) -> bool {
+        self.objects.get(kind.name).and_then(|all| all.get(id)) == Some(object)
+    }
+
     pub(super) fn ids(&self) -> impl Iterator<Item = &ObjectName> {
         self.objects.values().flat_map(BTreeMap::keys)
     }

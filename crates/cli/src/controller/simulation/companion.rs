@@ -3,12 +3,12 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     rc::Rc,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use futures::{FutureExt, future::LocalBoxFuture};
 use gateway_cert_planner::{
-    Gateway, Kind, ObjectName,
+    Gateway, Kind, NAME, ObjectName,
     reconcile::{Defaults, Edit},
 };
 use gateway_cert_support::FakeCluster;
@@ -30,6 +30,7 @@ use crate::{
         events::{self, Histories, Outbox, QueuedEvent},
         metrics::Metrics,
         reconciler::{Handles, Next, Reconciler},
+        throttle::Throttle,
     },
 };
 
@@ -61,11 +62,14 @@ struct Pass {
 
 enum Request {
     Edit(Box<Edit>, oneshot::Sender<Result<(), Failure>>),
-    Nudge(oneshot::Sender<Result<Gateway, String>>),
+    Nudge(String, Recent, oneshot::Sender<Result<Gateway, String>>),
 }
 
 /// Hands each request to the simulation, and waits for its answer.
-struct Connection(mpsc::UnboundedSender<Request>);
+struct Connection(mpsc::UnboundedSender<Request>, Recent);
+
+/// The namespaces and hostnames that the companion has seen claimed within one grace period.
+type Recent = Vec<(String, String)>;
 
 impl ApiServer for Connection {
     async fn edit(&self, edit: &Edit) -> Result<(), Failure> {
@@ -74,9 +78,9 @@ impl ApiServer for Connection {
         answer.await.unwrap_or(Err(Failure { code: None, cause: "lost".into() }))
     }
 
-    async fn nudge(&self, _: &ObjectName) -> Result<Gateway, String> {
+    async fn nudge(&self, _: &ObjectName, field_manager: &str) -> Result<Gateway, String> {
         let (reply, answer) = oneshot::channel();
-        self.0.send(Request::Nudge(reply)).ok();
+        self.0.send(Request::Nudge(field_manager.into(), self.1.clone(), reply)).ok();
         answer.await.unwrap_or(Err("lost".into()))
     }
 }
@@ -113,11 +117,20 @@ impl Companion {
         self.watch.lags(server) || self.silent.is_some() || !self.cache.unsynced().is_empty()
     }
 
-    pub fn has_work(&self) -> bool {
+    fn has_work(&self) -> bool {
         !(self.wakes.is_empty()
             && self.due.is_empty()
             && self.passes.is_empty()
             && self.strays.is_empty())
+    }
+
+    /// When a worker's next grace period ends.
+    pub fn next_end(&self) -> Option<SystemTime> {
+        self.idle.values().filter_map(|it| it.grace.next_end()).min()
+    }
+
+    pub fn has_work_at(&self, now: SystemTime) -> bool {
+        self.has_work() || self.next_end().is_some_and(|end| end <= now)
     }
 
     fn take_in(&self, kind: Kind, id: &ObjectName) {
@@ -135,13 +148,10 @@ impl Companion {
         self.cache.set_synced(kind, true);
     }
 
-    /// Starts a pass for a Gateway that is due, unless a watch is down.
-    fn begin(&mut self, id: &ObjectName) {
-        if !self.cache.unsynced().is_empty() {
-            return;
-        }
+    /// Starts a pass for a Gateway that is due.
+    fn begin(&mut self, id: &ObjectName, now: SystemTime, recent: Recent) {
         let mut reconciler = self.idle.remove(id).unwrap_or_else(|| {
-            // Time does not pass here, so no Gateway may ever be overdue.
+            // Its patience goes by the real clock, so no Gateway may ever be overdue.
             Reconciler::new(
                 id.clone(),
                 self.recalled.remove(id).unwrap_or_default(),
@@ -150,10 +160,17 @@ impl Companion {
         });
         let (connection, requests) = mpsc::unbounded_channel();
         let (api, cache, outbox) =
-            (Connection(connection), self.cache.clone(), self.outbox.0.clone());
+            (Connection(connection, recent), self.cache.clone(), self.outbox.0.clone());
         let running = async move {
-            let handles =
-                Handles { api: &api, cache: &cache, metrics: &Metrics::new(), outbox: &outbox };
+            let (metrics, throttle) = (&Metrics::new(), &Throttle::default());
+            let handles = Handles {
+                api: &api,
+                cache: &cache,
+                metrics,
+                outbox: &outbox,
+                throttle,
+                now: &|| now,
+            };
             let next = reconciler.reconcile(&handles, Instant::now()).await;
             (reconciler, next)
         };
@@ -227,6 +244,9 @@ impl Simulation {
     pub(super) fn work(&mut self) {
         let companion = &mut self.companion;
         companion.due.extend(std::iter::from_fn(|| companion.wakes.try_recv().ok()));
+        let now = self.server.objects.now();
+        let has_ended = |it: &&Reconciler| it.grace.next_end().is_some_and(|end| end <= now);
+        companion.due.extend(companion.idle.values().filter(has_ended).map(|it| it.id.clone()));
         if self.rng.u8(..8) == 0
             && let Some((id, request)) = companion.strays.pop()
         {
@@ -237,7 +257,11 @@ impl Simulation {
         let Some(id) = self.rng.choice(ids).cloned() else { return };
         let Some(mut pass) = companion.passes.remove(&id) else {
             self.trace.push(format!("The companion plans for {}", id.as_str()));
-            return companion.begin(&id);
+            if companion.cache.unsynced().is_empty() {
+                self.sightings.note(&id, &companion.watch.seen, now);
+                companion.begin(&id, now, self.sightings.recent(&id, now));
+            }
+            return;
         };
         let request = pass.requests.try_recv().unwrap();
         if let Request::Edit(edit, _) = &request {
@@ -259,19 +283,25 @@ impl Simulation {
                 let result = self.edit(&edit);
                 is_answered.then(|| reply.send(result).ok());
             }
-            Request::Nudge(reply) => {
-                let result = self.nudge(gateway);
+            Request::Nudge(field_manager, recent, reply) => {
+                let result = self.nudge(gateway, &field_manager, &recent);
                 is_answered.then(|| reply.send(result).ok());
             }
         }
     }
 
-    fn nudge(&mut self, gateway: &ObjectName) -> Result<Gateway, String> {
-        self.trace.push(format!("The companion nudges {}", gateway.as_str()));
+    fn nudge(
+        &mut self,
+        gateway: &ObjectName,
+        field_manager: &str,
+        recent: &Recent,
+    ) -> Result<Gateway, String> {
+        let unreleased = (field_manager != NAME).then_some(&recent[..]);
+        self.trace.push(format!("The companion nudges {} as {field_manager}", gateway.as_str()));
         self.server.objects.get(Kind::GATEWAY, gateway).ok_or("not found")?;
         if self.goes_wrong(8) {
             self.meet("a nudge that the webhook skips");
-        } else if !self.write_gateway(gateway, &json!({})) {
+        } else if !self.write_gateway(gateway, &json!({}), (field_manager, unreleased)) {
             return Err("rejected".into());
         }
         Ok(Gateway::from_json(self.server.objects.get(Kind::GATEWAY, gateway).unwrap(), "")
@@ -287,6 +317,10 @@ impl Simulation {
             json["spec"]
         ));
         let stored = self.server.objects.get(*kind, id).cloned();
+        if *kind == Kind::GRANT && stored.is_none() && self.out_of_quota == Some(id.namespace()) {
+            self.meet("a grant that a quota refuses");
+            return Err(Failure { code: Some(403), cause: "exceeded quota".into() });
+        }
         if self.server.edit(edit).is_none() {
             self.meet("an edit from a stale cache");
             return Err(Failure { code: Some(409), cause: "conflict".into() });

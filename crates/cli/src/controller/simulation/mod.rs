@@ -2,9 +2,10 @@
 //! that a seed decides.
 //!
 //! The planner and the companion's cache and reconciler are the real ones. The API server and the
-//! policy server's caches are models, and time does not exist.
+//! policy server's caches are models, and so is the clock.
 
 mod companion;
+mod continuity;
 mod people;
 mod policy;
 mod rules;
@@ -13,10 +14,12 @@ mod server;
 use std::{collections::BTreeMap, env, thread};
 
 use fastrand::Rng;
-use gateway_cert_planner::Kind;
+use gateway_cert_planner::{Kind, ObjectName};
+use serde_json::Value;
 
 use super::{api::POLICIES, watch};
 use companion::Companion;
+use continuity::Sightings;
 use policy::Replica;
 use server::Server;
 
@@ -33,6 +36,11 @@ struct Simulation {
     server: Server,
     replicas: [Replica; 2],
     companion: Companion,
+    /// What people have deleted, and will create again.
+    backup: Vec<(Kind, ObjectName, Value)>,
+    /// The namespace in which a quota refuses new grants.
+    out_of_quota: Option<&'static str>,
+    sightings: Sightings,
     /// Whether things go wrong.
     is_stormy: bool,
     /// What has happened, for whoever reads a failure.
@@ -74,6 +82,9 @@ impl Simulation {
             server: Server::default(),
             replicas: Default::default(),
             companion: Companion::default(),
+            backup: Vec::new(),
+            out_of_quota: None,
+            sightings: Sightings::default(),
             is_stormy: false,
             trace: Vec::new(),
             met: BTreeMap::new(),
@@ -88,12 +99,15 @@ impl Simulation {
         // An even mix would hardly ever let one part get far ahead of another, or one kind of edit
         // go on undisturbed.
         let edits = [(); 3].map(|()| (self.pick(&people::EDITS), 5));
-        let others: [(Step, _); 5] = [
+        let others: [(Step, _); 8] = [
             (Self::feed_policy, 16),
             (Self::feed_companion, 24),
             (Self::work, 64),
             (Self::collect_garbage, 2),
             (Self::restart, 3),
+            (Self::issue, 12),
+            (Self::restore, 4),
+            (Self::wait, 3),
         ];
         let weighted = |(step, most)| vec![step; self.rng.usize(1..=most)];
         let bag: Vec<_> = edits.into_iter().chain(others).flat_map(weighted).collect();
@@ -101,7 +115,7 @@ impl Simulation {
         for _ in 0..length {
             self.pick(&bag)(self);
         }
-        self.is_stormy = false;
+        (self.is_stormy, self.out_of_quota) = (false, None);
     }
 
     fn rest(&mut self) {
@@ -118,19 +132,22 @@ impl Simulation {
         assert_eq!(before, after, "a new companion found something to write");
     }
 
-    /// The caches still lag, but only for a while.
+    /// The caches still lag, but only for a while, and each grace period ends.
     fn run_until_idle(&mut self) {
         for _ in 0..PATIENCE {
             let server = &self.server;
             let due: [(bool, Step); 4] = [
                 (self.replicas.iter().any(|it| it.watch.lags(server)), Self::feed_policy),
                 (self.companion.lags(server), Self::feed_companion),
-                (self.companion.has_work(), Self::work),
+                (self.companion.has_work_at(server.objects.now()), Self::work),
                 (server.objects.garbage().is_some(), Self::collect_garbage),
             ];
             let due: Vec<_> = due.into_iter().filter_map(|(is, step)| is.then_some(step)).collect();
-            let Some(step) = self.rng.choice(due) else { return };
-            step(self);
+            match self.rng.choice(due) {
+                Some(step) => step(self),
+                None if self.companion.next_end().is_some() => self.wait(),
+                None => return,
+            }
         }
         panic!("it never comes to rest");
     }

@@ -1,7 +1,9 @@
 //! What owners and tenants do. The pools are small, so that claims collide.
 
+use std::time::Duration;
+
 use gateway_cert_planner::{Kind, ObjectName};
-use gateway_cert_support::objects::{id, ours};
+use gateway_cert_support::objects::{id, ours, patched};
 use serde_json::{Value, json};
 
 use super::{POLICIES, Simulation, Step, rules};
@@ -28,13 +30,20 @@ const CONSENTS: [&str; 8] = [
     "*",
     "shop=*.shop.test,blog=blog.test,team-*=*.test",
 ];
+pub const GRACE: Duration = Duration::from_mins(10);
 const LAYOUTS: [&str; 3] = ["per-hostname", "shared", "listener-set"];
 
-pub const EDITS: [Step; 15] = [
+pub const EDITS: [Step; 21] = [
     Simulation::apply_certificate,
     Simulation::apply_certificate,
     Simulation::apply_certificate,
-    Simulation::issue,
+    Simulation::change_secret,
+    Simulation::change_secret,
+    Simulation::rename_certificate,
+    Simulation::hand_over,
+    Simulation::back_up_and_delete,
+    Simulation::back_up_and_delete,
+    Simulation::set_quota,
     Simulation::replace_gateway,
     Simulation::annotate_gateway,
     Simulation::annotate_gateway,
@@ -50,7 +59,9 @@ pub const EDITS: [Step; 15] = [
 
 impl Simulation {
     pub(super) fn install(&mut self) {
-        self.server.patch(POLICIES, &id("/policy"), &json!({}));
+        let settings =
+            json!({ "gracePeriodSeconds": (self.seed % 3 > 0).then_some(GRACE.as_secs()) });
+        self.server.patch(POLICIES, &id("/policy"), &json!({ "spec": { "settings": settings } }));
         for namespace in NAMESPACES {
             self.server.patch(Kind::NAMESPACE, &ObjectName::new("", namespace), &json!({}));
         }
@@ -77,11 +88,73 @@ impl Simulation {
         self.patch(Kind::CERTIFICATE, &id, &patch);
     }
 
-    fn issue(&mut self) {
+    pub(super) fn issue(&mut self) {
         let Some((id, certificate)) = self.any_stored(Kind::CERTIFICATE) else { return };
         let generation = &certificate["metadata"]["generation"];
         let ready = json!({ "type": "Ready", "status": "True", "observedGeneration": generation });
         self.patch(Kind::CERTIFICATE, &id, &json!({ "status": { "conditions": [ready] } }));
+    }
+
+    fn change_secret(&mut self) {
+        let Some((id, _)) = self.any_stored(Kind::CERTIFICATE) else { return };
+        let patch = json!({ "spec": { "secretName": self.pick(&["one", "two", "three"]) } });
+        self.patch(Kind::CERTIFICATE, &id, &patch);
+    }
+
+    fn rename_certificate(&mut self) {
+        self.replace_certificate(|id, _| {
+            ObjectName::new(id.namespace(), if id.name() == "web" { "api" } else { "web" })
+        });
+    }
+
+    fn hand_over(&mut self) {
+        self.replace_certificate(|_, any| any);
+    }
+
+    /// Gives a Certificate's hostnames to a `successor` that is not issued, and deletes it.
+    fn replace_certificate(&mut self, successor: fn(&ObjectName, ObjectName) -> ObjectName) {
+        let Some((id, old)) = self.any_stored(Kind::CERTIFICATE) else { return };
+        let unready = json!({ "conditions": [{ "type": "Ready", "status": "False" }] });
+        let new = json!({
+            "metadata": { "annotations": old["metadata"]["annotations"] },
+            "spec": { "secretName": self.pick(&["one", "three"]), "dnsNames": old["spec"]["dnsNames"] },
+            "status": unready,
+        });
+        let successor = successor(&id, self.any_id());
+        self.patch(Kind::CERTIFICATE, &successor, &new);
+        self.delete_named(Kind::CERTIFICATE, &id);
+    }
+
+    /// The first half of `kubectl replace --force`, or of a restore.
+    fn back_up_and_delete(&mut self) {
+        let kind = self.pick(&[Kind::CERTIFICATE, Kind::CERTIFICATE, Kind::SERVICE, Kind::GATEWAY]);
+        let Some((id, object)) = self.any_stored(kind) else { return };
+        let [annotations, labels] = ["annotations", "labels"].map(|it| &object["metadata"][it]);
+        let metadata = json!({ "annotations": annotations, "labels": labels });
+        let manifest = patched(json!({}), &json!({ "metadata": metadata, "spec": object["spec"] }));
+        self.backup.push((kind, id.clone(), manifest));
+        self.delete_named(kind, &id);
+    }
+
+    /// The second half, in any order.
+    pub(super) fn restore(&mut self) {
+        self.rng.shuffle(&mut self.backup);
+        let Some((kind, id, manifest)) = self.backup.pop() else { return };
+        if self.server.objects.get(kind, &id).is_none() {
+            self.meet("an object that is recreated");
+            self.patch(kind, &id, &manifest);
+        }
+    }
+
+    fn set_quota(&mut self) {
+        self.out_of_quota = self.mostly(&NAMESPACES);
+        self.trace.push(format!("No grant may be created in {:?}", self.out_of_quota));
+    }
+
+    pub(super) fn wait(&mut self) {
+        let time = GRACE * self.rng.u32(1..6) / 8;
+        self.trace.push(format!("{time:?} pass"));
+        self.server.objects.waited += time;
     }
 
     /// As from Git, without the managed listeners.
@@ -214,15 +287,19 @@ impl Simulation {
 
     fn delete(&mut self, kind: Kind) {
         if let Some((id, _)) = self.any_stored(kind) {
-            self.trace.push(format!("Someone deletes {} {}", kind.name, id.as_str()));
-            self.server.delete(kind, &id);
+            self.delete_named(kind, &id);
         }
+    }
+
+    fn delete_named(&mut self, kind: Kind, id: &ObjectName) {
+        self.trace.push(format!("Someone deletes {} {}", kind.name, id.as_str()));
+        self.server.delete(kind, id);
     }
 
     fn patch(&mut self, kind: Kind, id: &ObjectName, patch: &Value) {
         self.trace.push(format!("Someone patches {} {}: {patch}", kind.name, id.as_str()));
         if kind == Kind::GATEWAY {
-            self.write_gateway(id, patch);
+            self.write_gateway(id, patch, ("kubectl", None));
         } else {
             self.server.patch(kind, id, patch);
         }

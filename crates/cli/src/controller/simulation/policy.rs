@@ -1,6 +1,6 @@
 //! Replicas of the policy server, each with a cache and with settings of its own age.
 
-use gateway_cert_planner::{Gateway, Kind, ObjectName, Plan, Settings, plan};
+use gateway_cert_planner::{Gateway, Kind, ObjectName, Plan, Release, Settings, plan_with_release};
 use gateway_cert_support::objects::listeners;
 use serde_json::{Value, json};
 
@@ -17,7 +17,12 @@ pub struct Replica {
 
 impl Simulation {
     /// Merges `patch` into a Gateway, through either replica. Tells whether that was accepted.
-    pub(super) fn write_gateway(&mut self, id: &ObjectName, patch: &Value) -> bool {
+    pub(super) fn write_gateway(
+        &mut self,
+        id: &ObjectName,
+        patch: &Value,
+        (field_manager, unreleased): (&str, Option<&[(String, String)]>),
+    ) -> bool {
         let lists =
             [Kind::CERTIFICATE, Kind::CLASS, Kind::LISTENER_SET, Kind::NAMESPACE, Kind::GRANT];
         let failing = self.goes_wrong(4).then(|| self.pick(&lists));
@@ -29,7 +34,9 @@ impl Simulation {
         let written = self.server.objects.patched(Kind::GATEWAY, id, patch);
         let old = self.server.objects.get(Kind::GATEWAY, id);
         let read = |json| Gateway::from_json(json, "").unwrap();
-        let answer = plan(&read(&written), old.map(read).as_ref(), &settings, &host);
+        let release = Release::from_field_manager(field_manager);
+        let answer =
+            plan_with_release(&read(&written), old.map(read).as_ref(), &release, &settings, &host);
         let said = answer.as_ref().map_or_else(|it| vec![it.to_string()], Plan::warnings);
         self.trace.push(format!("  replica {replica} says {said:?}"));
         let Ok(plan) = answer else { return false };
@@ -42,9 +49,10 @@ impl Simulation {
         if listeners(&stored).is_empty() && old.is_none_or(|old| rules::holdings(old).is_empty()) {
             return false;
         }
-        // Grants only feed a warning.
+        // Without grants, only a change of Secret waits.
         let outage = host.has_failed() && failing != Some(Kind::GRANT);
-        Admitted { id, old, written: &written, stored: &stored, seen, outage }.check(&mut self.met);
+        Admitted { id, old, written: &written, stored: &stored, seen, outage, unreleased }
+            .check(&mut self.met);
         self.server.store(Kind::GATEWAY, id, stored);
         true
     }

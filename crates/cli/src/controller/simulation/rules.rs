@@ -16,11 +16,17 @@ use serde_json::Value;
 use super::{companion::defaults, people::GATEWAYS, server::policy};
 
 /// A run in which one of these never came about has not tested what it should.
-pub const WORTH_MEETING: [&str; 10] = [
+pub const WORTH_MEETING: [&str; 16] = [
     "a tenant's listener",
     "a tenant's Secret in the shared listener",
     "a listener kept in an outage",
     "a hostname that moves to a ListenerSet",
+    "a hostname that moves to a new Secret",
+    "a hostname that stays on a Secret which no Certificate has",
+    "a listener kept for its grace period",
+    "a listener that is released",
+    "an object that is recreated",
+    "a grant that a quota refuses",
     "a full Gateway",
     "a granted Secret at rest",
     "a route at rest",
@@ -40,6 +46,8 @@ pub struct Admitted<'a> {
     /// The cluster as the replica that answered had it.
     pub seen: &'a FakeCluster,
     pub outage: bool,
+    /// For a nudge that releases, the namespaces and hostnames that it must not.
+    pub unreleased: Option<&'a [(String, String)]>,
 }
 
 /// Who may have what on one Gateway.
@@ -57,6 +65,7 @@ impl Admitted<'_> {
         self.is_valid(&mut meet);
         self.holds_only_what_is_allowed(&mut meet);
         self.drops_nothing_that_is_claimed(&mut meet);
+        self.makes_before_it_breaks(&mut meet);
     }
 
     fn is_valid(&self, meet: &mut impl FnMut(&'static str)) {
@@ -80,7 +89,7 @@ impl Admitted<'_> {
     }
 
     fn holds_only_what_is_allowed(&self, meet: &mut impl FnMut(&'static str)) {
-        let (consent, before) = (self.consent(), self.old.map(holdings).unwrap_or_default());
+        let (consent, before) = (self.consent(), holdings(self.old.unwrap_or(self.written)));
         let was_stated = self.old.and_then(|old| annotation(old, "allowed-namespaces")).is_some();
         // An outage may put off a withdrawal only if the next write will still know of it.
         let may_keep = if consent.entries.is_some() { self.outage } else { !was_stated };
@@ -117,7 +126,7 @@ impl Admitted<'_> {
         let (consent, after) = (self.consent(), holdings(self.stored));
         let layout = annotation(self.written, "layout")
             .or(policy(self.seen)["spec"]["settings"]["layout"].as_str());
-        for (secret, hostname) in self.old.map(holdings).unwrap_or_default() {
+        for (secret, hostname) in holdings(self.old.unwrap_or(self.written)) {
             let (Some(hostname), holder) = (hostname, secret.namespace()) else { continue };
             let is_theirs = |secret: &ObjectName, other: &str| {
                 secret.namespace() == holder && other == hostname
@@ -133,6 +142,11 @@ impl Admitted<'_> {
             if self.outage {
                 assert!(has_it(&after), "{hostname} is dropped in an outage");
                 meet("a listener kept in an outage");
+            } else if !is_claimed && self.is_protected(holder, hostname) {
+                assert!(has_it(&after), "{hostname} is dropped in its grace period");
+                meet("a listener kept for its grace period");
+            } else if !is_claimed && self.unreleased.is_some() && !has_it(&after) {
+                meet("a listener that is released");
             } else if is_claimed && !has_it(&after) && layout != Some("shared") {
                 let mut sets = self.seen.all(Kind::LISTENER_SET);
                 assert!(
@@ -163,7 +177,7 @@ pub fn only_with_consent(gateway: &ObjectName, edit: &Edit, seen: &FakeCluster) 
             claims(gateway, seen).any(|(it, hostname)| it == secret && allows(&hostname)),
             "{json}"
         );
-    } else if *kind == Kind::LISTENER_SET && !edit.is_deletion() {
+    } else if *kind == Kind::LISTENER_SET && json["spec"].is_object() {
         assert!((1..=64).contains(&listeners(json).len()));
         assert!(listeners(json).iter().all(|it| allows(text(&it["hostname"]))), "{json}");
     }
@@ -232,7 +246,7 @@ impl<'a> Consent<'a> {
 }
 
 /// Each hostname that a selected Certificate asks `gateway` for, with its Secret.
-fn claims<'a>(
+pub fn claims<'a>(
     gateway: &'a ObjectName,
     seen: &'a FakeCluster,
 ) -> impl Iterator<Item = (ObjectName, String)> {

@@ -3,3 +3,4 @@
 mod backends;
 pub(crate) mod failures;
 mod parents;
+pub(super) mod traffic;

@@ -1,5 +1,6 @@
 //! Whether each of a route's parents has a listener for it.
 
+use super::traffic::Listeners;
 use crate::{
     diagnostic::{CheckFailure, Finding, ParentMismatch},
     k8s::{
@@ -21,13 +22,46 @@ pub(super) fn check(
     }
     let gateways = Gateway::list(cluster, |id| parents.iter().any(|it| it.gateway == *id))
         .map_err(|error| Finding::Unchecked { kind: Kind::GATEWAY, error })?;
-    for parent in &parents {
-        match gateways.iter().find(|gateway| gateway.id == parent.gateway) {
-            Some(gateway) => findings.extend(parent.check(route, gateway, cluster)?),
-            None => findings.push(CheckFailure::GatewayNotFound(parent.gateway.clone()).into()),
-        }
+    let missing = parents.iter().filter(|it| gateways.iter().all(|found| found.id != it.gateway));
+    findings.extend(missing.map(|it| CheckFailure::GatewayNotFound(it.gateway.clone()).into()));
+
+    let mut failures = Vec::new();
+    for gateway in &gateways {
+        let own: Vec<_> = parents.iter().filter(|it| it.gateway == gateway.id).collect();
+        failures.push(check_on(route, gateway, &own, cluster)?);
+    }
+    // An issuer may name several Gateways, and one that reaches the challenge can be enough.
+    if !(route.is_acme_challenge() && failures.iter().any(Vec::is_empty)) {
+        findings.extend(failures.into_iter().flatten());
     }
     Ok(gateways)
+}
+
+/// `parents` are those that name `gateway` or one of its ListenerSets.
+fn check_on(
+    route: &Route,
+    gateway: &Gateway,
+    parents: &[&Parent],
+    cluster: &dyn Cluster,
+) -> Result<Vec<Finding>, Finding> {
+    let mut labels = labels_for(route, gateway.sections(), cluster)?;
+    let (mut sets, mut forbidden) = (ListenerSets::default(), Vec::new());
+    if !parents.iter().all(|it| it.is_settled_on(gateway, route, &labels)) {
+        sets =
+            ListenerSets::load(gateway, [], cluster, &mut forbidden).map_err(Finding::for_check)?;
+        labels = labels_for(route, gateway.sections().chain(sets.sections()), cluster)?;
+    }
+    if !forbidden.is_empty() {
+        return Ok(forbidden);
+    }
+    let listeners = Listeners { route, gateway, sets: &sets.attached, labels: &labels };
+    // Any other check could send a challenge to an HTTPS listener.
+    if route.is_acme_challenge() {
+        return Ok(Vec::from_iter(listeners.unreachable_challenge().map(Finding::from)));
+    }
+    let mismatches = parents.iter().filter_map(|it| it.mismatch(&listeners));
+    let failures = mismatches.chain(listeners.redirect_loop()).chain(listeners.shadowed());
+    Ok(failures.map(Finding::from).collect())
 }
 
 struct Parent<'a> {
@@ -69,38 +103,30 @@ fn resolve<'a>(
 }
 
 impl Parent<'_> {
-    fn check(
-        &self,
-        route: &Route,
-        gateway: &Gateway,
-        cluster: &dyn Cluster,
-    ) -> Result<Option<Finding>, Finding> {
-        // Most routes attach to the Gateway itself, and cost no list of ListenerSets.
-        let named = gateway.sections().filter(|&it| route.selects(self.reference, it).is_ok());
-        let labels = labels_for(route, named.clone(), cluster)?;
-        if named.clone().any(|it| route.attaches_through(self.reference, it, &labels).is_ok()) {
-            return Ok(None);
-        }
-        let mut forbidden = Vec::new();
-        let sets =
-            ListenerSets::load(gateway, [], cluster, &mut forbidden).map_err(Finding::for_check)?;
-        if !forbidden.is_empty() {
-            return Ok(forbidden.pop());
-        }
-        let sections = gateway.sections().chain(sets.sections());
-        let labels = labels_for(route, sections.clone(), cluster)?;
+    /// Whether it attaches to the Gateway itself, and to no HTTPS listener that a ListenerSet could
+    /// shadow. Most do, and cost no list of ListenerSets.
+    fn is_settled_on(&self, gateway: &Gateway, route: &Route, labels: &Namespaces) -> bool {
+        let is_wider = |it: Section| {
+            let is_below = |own| it.specificity(&own).is_some_and(|it| it < usize::MAX);
+            it.listener.binding().speaks_tls() && route.spec.hostnames().any(is_below)
+        };
+        let attaches = |it: &Section| route.attaches_through(self.reference, *it, labels).is_ok();
+        let mut attached = gateway.sections().filter(attaches).peekable();
+        attached.peek().is_some() && !attached.any(is_wider)
+    }
+
+    fn mismatch(&self, listeners: &Listeners) -> Option<CheckFailure> {
+        let (&Listeners { route, labels, .. }, sections) = (listeners, listeners.sections());
         let mut cause = NotAttached::OtherParent;
         for section in sections.clone() {
-            let Err(miss) = route.attaches_through(self.reference, section, &labels) else {
-                return Ok(None);
-            };
-            cause = cause.max(miss);
+            cause = cause.max(route.attaches_through(self.reference, section, labels).err()?);
         }
 
         let takes_it =
-            |it: &Section| route.attaches_through(&it.id().parent_ref(), *it, &labels).is_ok();
+            |it: &Section| route.attaches_through(&it.id().parent_ref(), *it, labels).is_ok();
         let rank = |it: &Section| (route.specificity(*it), it.listener.binding().speaks_tls());
-        let alternative = sections.filter(takes_it).min_by_key(|it| std::cmp::Reverse(rank(it)));
+        let candidates = sections.filter(takes_it).filter(|&it| !route.loops_on(it));
+        let alternative = candidates.min_by_key(|it| std::cmp::Reverse(rank(it)));
         let mismatch = ParentMismatch {
             kind: self.kind,
             parent: self.id.clone(),
@@ -110,7 +136,7 @@ impl Parent<'_> {
             namespace: route.metadata.namespace.clone(),
             alternative: alternative.map(Section::id),
         };
-        Ok(Some(CheckFailure::NoMatchingListener(mismatch.into()).into()))
+        Some(CheckFailure::NoMatchingListener(mismatch.into()))
     }
 }
 

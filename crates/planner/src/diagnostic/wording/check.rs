@@ -2,8 +2,8 @@
 
 use super::text::Wording;
 use crate::{
-    diagnostic::check::{CheckFailure, ParentMismatch},
-    k8s::{Kind, NotAttached, ObjectName},
+    diagnostic::check::{CheckFailure, DetachedRoute, ParentMismatch},
+    k8s::{Hostname, Kind, NotAttached, ObjectName},
 };
 
 const MAX_NAMED_GATEWAYS: usize = 5;
@@ -17,6 +17,19 @@ impl Wording {
             CheckFailure::GatewayNotFound(id) => missing("Gateway", id.as_str(), "the parentRef"),
             CheckFailure::SetNotFound(id) => missing("ListenerSet", id.as_str(), "the parentRef"),
             CheckFailure::NoMatchingListener(mismatch) => self.parent_mismatch(mismatch),
+            CheckFailure::RedirectLoop { listener, http } => format!(
+                "the route redirects to HTTPS, and attaches to HTTPS {}. {}.",
+                self.listener_id(listener),
+                self.attach_to_http(http.as_deref())
+            ),
+            CheckFailure::RouteShadowed { hostname, listener } => format!(
+                "requests for {} go to {}, which does not take the route. Attach it there too.",
+                self.text(hostname.as_str()),
+                self.listener_id(listener)
+            ),
+            CheckFailure::ChallengeUnreachable { gateway, namespace, http } => {
+                self.challenge(gateway, namespace, http.as_deref())
+            }
             CheckFailure::BackendNotGranted { service, namespace } => format!(
                 "the route may not use Service {}. Create a ReferenceGrant in {} from HTTPRoutes in {}.",
                 self.name(service),
@@ -84,6 +97,40 @@ impl Wording {
             CheckFailure::InvalidRouteAnnotation { name, bad } => {
                 format!("cfgate.io/{name} {}", self.bad_value(bad))
             }
+        }
+    }
+
+    pub(super) fn detached(
+        self,
+        DetachedRoute { route, hostname, was_https }: &DetachedRoute,
+    ) -> String {
+        format!(
+            "this write leaves {} with no {}listener for {}",
+            self.route(route),
+            if *was_https { "HTTPS " } else { "" },
+            self.text(hostname.as_ref().map_or("any hostname", Hostname::as_str))
+        )
+    }
+
+    fn attach_to_http(self, http: Option<&str>) -> String {
+        match http {
+            Some(name) => format!("Give its parentRef sectionName: {}", self.text(name)),
+            None => "Give its parentRef the sectionName of an HTTP listener".into(),
+        }
+    }
+
+    fn challenge(self, gateway: &ObjectName, namespace: &str, http: Option<&str>) -> String {
+        let (gateway, namespace) = (self.name(gateway), self.text(namespace));
+        match http {
+            Some(name) => format!(
+                "the ACME challenge names no HTTP listener of Gateway {gateway} that admits it. \
+                 In the issuer's solver, name that Gateway with sectionName: {}.",
+                self.text(name)
+            ),
+            None => format!(
+                "no HTTP listener of Gateway {gateway} admits the ACME challenge from {namespace}. \
+                 Admit {namespace} in the allowedRoutes of one, or use DNS-01."
+            ),
         }
     }
 

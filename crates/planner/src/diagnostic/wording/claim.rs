@@ -75,7 +75,7 @@ impl Wording {
                 self.text(wildcard)
             ),
             Refusal::TakenByListener(listener) => format!(
-                "manual listener {} has it. Remove that listener, or this name from dnsNames.",
+                "manual listener {} has it. Remove this name from dnsNames, or that listener once no route names it.",
                 self.text(listener)
             ),
             Refusal::TakenByCertificate(winner) => {
@@ -151,6 +151,14 @@ impl Wording {
             Refusal::RoutesUnknown => {
                 "it may affect a route, and routes could not be listed. A later write of the Gateway tries again.".into()
             }
+            Refusal::InGracePeriod(secret) => format!(
+                "Secret {} keeps it for a grace period. The companion tries again once that is over.",
+                self.name(secret)
+            ),
+            Refusal::Reserved(secret) => format!(
+                "Secret {} keeps it for a Certificate that is to replace it. Remove the name from one of the two.",
+                self.name(secret)
+            ),
             Refusal::TlsEndsAtEdge => {
                 format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
             }
@@ -202,6 +210,10 @@ impl Wording {
             ),
             ClaimWarning::Shadows { listener } => format!(
                 "it takes that traffic from manual listener {}. Attach the hostname's routes to the new one.",
+                self.text(listener)
+            ),
+            ClaimWarning::ShadowsTls { listener } => format!(
+                "it takes that traffic from TLS listener {}. Give the hostname an HTTPRoute, or remove it from dnsNames.",
                 self.text(listener)
             ),
             ClaimWarning::IssuedTwice { listener } => format!(

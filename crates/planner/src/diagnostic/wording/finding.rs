@@ -4,7 +4,8 @@ use super::text::{Wording, plural};
 use crate::{
     diagnostic::finding::{Finding, NotConvergedReason},
     k8s::{
-        Hostname, Kind, LookupError, MANAGED_PREFIX, MAX_LISTENERS, ObjectName, PREFIX, SHARED_NAME,
+        DETACH_ROUTES, Hostname, Kind, LookupError, MANAGED_PREFIX, MAX_LISTENERS, ObjectName,
+        PREFIX, SHARED_NAME,
     },
 };
 
@@ -15,8 +16,8 @@ impl Wording {
             Finding::CertificatesUnlisted(error) => self.unlisted(Kind::CERTIFICATE, error),
             Finding::Unlisted { kind, error } => self.unlisted(*kind, error),
             Finding::GrantsUnlisted(error) => format!(
-                "ReferenceGrants could not be listed, so a missing one would go unreported. \
-                 No listener is affected. Fix the cause: {}",
+                "ReferenceGrants could not be listed, so a missing one goes unreported, and a hostname \
+                 stays on the Secret that it has. Fix the cause: {}",
                 self.lookup(error)
             ),
             Finding::RoutesUnlisted { kind, error } => format!(
@@ -63,9 +64,55 @@ impl Wording {
                  Add another, or delete the Gateway.",
                 self.listener(listener)
             ),
+            Finding::InGracePeriod { secret, hostname: Some(hostname), seconds } => format!(
+                "no Certificate claims {} any more. It stays on Secret {} until the companion releases it, \
+                 after {seconds} s. Restore its Certificate to keep it.",
+                self.text(hostname.as_str()),
+                self.name(secret)
+            ),
+            Finding::InGracePeriod { secret, hostname: None, seconds } => format!(
+                "no Certificate has Secret {} any more. It stays in {SHARED_NAME} until the companion \
+                 releases it, after {seconds} s. Restore its Certificate to keep it.",
+                self.name(secret)
+            ),
+            Finding::AwaitsSuccessor { secret, certificate } => format!(
+                "no Certificate has Secret {} any more. It stays in {SHARED_NAME} until Certificate {}, \
+                 which may replace it, is Ready and has its grant. Fix or delete that one.",
+                self.name(secret),
+                self.name(certificate)
+            ),
+            Finding::AwaitsRestore { certificate, hostname, seconds } => format!(
+                "Certificate {} gets its listener for {} once the Gateway is {seconds} s old, \
+                 since a restore may still bring the ListenerSet of an earlier holder.",
+                self.name(certificate),
+                self.text(hostname.as_str())
+            ),
             Finding::UnknownAnnotation { annotation } => format!(
                 "{PREFIX}{} is not an option of a Gateway and is ignored. Correct or remove it.",
                 self.text(annotation)
+            ),
+            Finding::BadConfirmation(bad) => {
+                format!("{PREFIX}{DETACH_ROUTES} confirms nothing while it {}", self.bad_value(bad))
+            }
+            Finding::RouteDetached(route) => format!(
+                "{}. Attach the route to another listener, or undo the change.",
+                self.detached(route)
+            ),
+            Finding::RoutesProtected { first, others } => format!(
+                "{}{}. Move the routes first, or confirm with the annotation {PREFIX}{DETACH_ROUTES}=true.",
+                self.detached(first),
+                if *others > 0 { format!(", and detaches {others} more") } else { String::new() }
+            ),
+            Finding::EditUndone(listener) => format!(
+                "listener {} is managed, so the edit to it was undone. Change its Certificate or the \
+                 Gateway's options, or write it with a name that does not start with {MANAGED_PREFIX}.",
+                self.text(listener)
+            ),
+            Finding::SetPortConflict { set, listener, port } => format!(
+                "listener {} of ListenerSet {} takes port {port} without TLS, and cannot work beside \
+                 the HTTPS listeners. Move it, or set {PREFIX}port.",
+                self.text(listener),
+                self.name(set)
             ),
             Finding::Flawed { certificate, flaw } => {
                 format!("Certificate {} {}", self.name(certificate), self.certificate_error(flaw))
@@ -190,9 +237,18 @@ impl Wording {
                 "it cannot be written. Fix the cause, and it is tried again: {}",
                 self.text(cause)
             ),
-            NotConvergedReason::NudgeIgnored => "a write does not bring them. Check that the policy is active \
-                                    with its current settings, and that its selectors cover this Gateway."
-                .into(),
+            NotConvergedReason::NudgeTimedOut => {
+                "a write timed out, as each does while the policy server lacks its RBAC. Each such \
+                 write costs that server a thread, so the pauses between them keep doubling. \
+                 Fix the cause, and restart the companion to try again at once."
+                    .into()
+            }
+            NotConvergedReason::NudgeIgnored => {
+                "a write does not bring them. Check that the policy is active with its current \
+                 settings, and that its selectors cover this Gateway. If so, the policy server's cache \
+                 is stale, as it can be after an outage of the API server: restart the policy server."
+                    .into()
+            }
         }
     }
 }

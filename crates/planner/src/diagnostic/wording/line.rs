@@ -19,6 +19,11 @@ impl fmt::Display for Finding {
 impl std::error::Error for Finding {}
 
 impl Finding {
+    /// Without its reason, to end a longer sentence.
+    pub(crate) fn sentence(&self) -> String {
+        fit(MAX_NOTE, |words| words.finding(self))
+    }
+
     /// The note of an Event. That has its reason apart, and no write to say which Gateway is meant.
     pub(crate) fn note(&self, gateway: &ObjectName) -> String {
         fit(MAX_NOTE, |words| words.on(gateway, self))

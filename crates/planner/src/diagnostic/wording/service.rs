@@ -42,6 +42,10 @@ impl Wording {
                 let hostname = self.text(hostname.as_str());
                 format!("{}: Service {id} gets no route for {hostname}: {cause}", reason.as_str())
             }
+            ServiceEvent::AwaitsRestore(seconds) => format!(
+                "Service {id} gets its route once the Gateway is {seconds} s old, since a restore \
+                 may still bring the route of an earlier holder."
+            ),
             ServiceEvent::Adopted => format!(
                 "Service {id} has its route only because that was there first. \
                  List {namespace} and every other tenant in {PREFIX}{ALLOWED_NAMESPACES}."

@@ -28,6 +28,10 @@ impl Path<'_> {
         let certificate = self.context.find(&self.claim?.certificate)?;
         Some(if certificate.issued {
             Step::Issuance.ok("It is Ready.")
+        } else if let Some(link) =
+            self.context.unreachable_challenge(self.preview, &certificate.id, self.hostname)
+        {
+            link
         } else if *self.context.admission == Admission::Ahead {
             Step::Issuance.unknown("It is not Ready for this spec yet.")
         } else {

@@ -49,7 +49,7 @@ impl<'a> Explainer<'a> {
             explanations.extend(catching.map(|trace| trace.follow(None)));
         }
         if explanations.is_empty() {
-            explanations.push(alone(self.0.unclaimed(hostname, None)));
+            explanations.push(alone(self.0.unclaimed(hostname, None, None)));
         }
         explanations
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::k8s::{ObjectName, PREFIX};
+use crate::k8s::{ObjectName, PREFIX, Route};
 
 /// In full, since Istio has Gateways too, and Knative has Certificates.
 pub(super) const GATEWAY: &str = "gateway.gateway.networking.k8s.io";
@@ -24,6 +24,10 @@ impl Kubectl {
     pub(super) fn on(verb: &str, resource: &str, id: &ObjectName) -> Self {
         let command = Self::cluster_wide(verb, resource, id.name());
         command.with(["-n", id.namespace()])
+    }
+
+    pub(super) fn on_route(verb: &str, route: &Route) -> Self {
+        Self::on(verb, &route.kind.name.to_lowercase(), &route.id())
     }
 
     pub(super) fn cluster_wide(verb: &str, resource: &str, name: &str) -> Self {

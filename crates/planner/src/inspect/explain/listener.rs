@@ -158,7 +158,7 @@ impl Path<'_> {
     }
 
     fn requested_secret(&self) -> Option<&ObjectName> {
-        Some(&self.context.find(&self.claim?.certificate)?.request.as_ref().ok()?.secret)
+        self.context.find(&self.claim?.certificate)?.secret()
     }
 
     fn is_stored(self) -> bool {

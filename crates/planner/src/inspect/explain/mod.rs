@@ -4,6 +4,7 @@ mod certificate;
 mod context;
 mod explainer;
 mod explanation;
+mod http;
 mod kubectl;
 mod link;
 mod listener;

@@ -25,8 +25,12 @@ impl Path<'_> {
             Ok(routes) => routes,
             Err(error) => return Some(Step::Routes.unlisted("Routes", error)),
         };
-        let links: Vec<_> = routes.iter().filter_map(|route| self.route(route)).collect();
-        let best = links.into_iter().min_by_key(|link| link.state);
+        let is_dead_end =
+            |it: &Route| it.loops_on(self.section) && it.spec.backends().next().is_none();
+        let serving = routes.iter().filter(|it| !it.is_acme_challenge() && !is_dead_end(it));
+        let best = self.redirect_loop(routes).or_else(|| {
+            serving.filter_map(|route| self.route(route)).min_by_key(|link| link.state)
+        });
         Some(best.unwrap_or_else(|| self.no_route()))
     }
 
@@ -93,9 +97,8 @@ impl Path<'_> {
                     .unknown(format!("{name} attaches if its namespace has the labels for it.")),
             ),
             Err(NotAttached::LabelsUnknown) | Ok(()) => Some(match first_fault(&conditions) {
-                Some(fault) => {
-                    Step::Routes.broken(format!("{name} is {fault}."), on("describe", route))
-                }
+                Some(fault) => Step::Routes
+                    .broken(format!("{name} is {fault}."), Kubectl::on_route("describe", route)),
                 None => Step::Routes.ok(format!("{name} attaches to it.")),
             }),
         }
@@ -114,13 +117,13 @@ impl Path<'_> {
             (true, None)
                 if route.selects(parent, self.section) != Err(NotAttached::OtherParent) =>
             {
-                return on("edit", route);
+                return Kubectl::on_route("edit", route);
             }
             (true, _) => ("add", "-".into()),
         };
         let pointer = format!("/spec/parentRefs/{place}");
         let patch = json!([{ "op": op, "path": pointer, "value": self.section.id().parent_ref() }]);
-        on("patch", route).patch("json", &patch)
+        Kubectl::on_route("patch", route).patch("json", &patch)
     }
 
     fn allow(self, route: &Route) -> Option<Kubectl> {
@@ -166,8 +169,4 @@ impl Path<'_> {
         let sentence = format!("No route takes {hostname} on this listener.");
         Step::Routes.broken(sentence, Kubectl::create(route))
     }
-}
-
-fn on(verb: &str, route: &Route) -> Kubectl {
-    Kubectl::on(verb, &route.kind.name.to_lowercase(), &route.id())
 }

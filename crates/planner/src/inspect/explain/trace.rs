@@ -11,7 +11,7 @@ use crate::{
     diagnostic::{CertificateError, Finding},
     inspect::preview::{Preview, Verdict},
     k8s::{Certificate, Hostname, ObjectName, Section},
-    plan::{Accepted, Ownership},
+    plan::{Accepted, Ownership, Retained},
 };
 
 pub(super) struct Trace<'a> {
@@ -87,7 +87,8 @@ impl<'a> Trace<'a> {
     /// Follows the claim of `certificate`, or else whichever gets the hostname.
     pub fn follow(&self, certificate: Option<&ObjectName>) -> Explanation {
         let mut rivals = self.losses.clone();
-        let is_taken = self.planned.is_some_and(|it| self.is_by_name(it) && self.is_backed(it));
+        let is_kept = |section| self.is_backed(section) || self.retained(section).is_some();
+        let is_taken = self.planned.is_some_and(|it| self.is_by_name(it) && is_kept(it));
         let lost = rivals.iter().position(|loss| match certificate {
             Some(_) => loss.certificate() == certificate,
             None => !is_taken,
@@ -130,6 +131,13 @@ impl<'a> Trace<'a> {
         !section.listener.is_managed() || self.claim(section).is_some()
     }
 
+    /// What `section` keeps for a grace period, and may serve the hostname with.
+    fn retained(&self, section: Section) -> Option<&'a Retained> {
+        self.preview.retained.iter().find(|it| {
+            it.is_in_grace && it.place.section(&self.preview.id, &it.listener).id() == section.id()
+        })
+    }
+
     fn links(&self) -> Vec<Link> {
         let Self { context, preview, hostname, .. } = *self;
         if let Some(link) = obstacle(preview) {
@@ -139,10 +147,13 @@ impl<'a> Trace<'a> {
         let is_going = self.stored.is_some_and(|stored| stored.listener.hostname().is_some());
         let section = self.planned.filter(|&planned| self.is_by_name(planned) || !is_going);
         let Some(section) = section.filter(|&section| self.is_backed(section)) else {
-            return vec![match self.silent {
+            let retained = section.and_then(|it| self.retained(it));
+            let secret = retained.map(|it| &it.secret);
+            let link = match self.silent {
                 Some(certificate) => context.unannotated(certificate, Some(&preview.id)),
-                None => context.unclaimed(hostname, Some(&preview.id)),
-            }];
+                None => context.unclaimed(hostname, Some(&preview.id), secret),
+            };
+            return vec![context.with_grace(link, retained)];
         };
 
         let path = Path { context, preview, hostname, section, claim: self.claim(section) };

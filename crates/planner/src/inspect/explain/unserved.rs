@@ -15,17 +15,25 @@ use crate::{
         ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, MAX_LISTENERS_PER_NAMESPACE,
         ObjectName, PREFIX, RouteId,
     },
+    plan::Retained,
 };
 
 impl Context<'_> {
-    /// `gateway` has a listener for the hostname that is about to go.
-    pub(super) fn unclaimed(&self, hostname: &Hostname, gateway: Option<&ObjectName>) -> Link {
+    /// `gateway` has a listener for the hostname that is about to go. While `secret` serves it for
+    /// a grace period, only a Certificate of that namespace can keep it.
+    pub(super) fn unclaimed(
+        &self,
+        hostname: &Hostname,
+        gateway: Option<&ObjectName>,
+        secret: Option<&ObjectName>,
+    ) -> Link {
         let name = hostname.object_name();
+        let namespace = secret.map_or("NAMESPACE", ObjectName::namespace);
         let annotations = json!({ format!("{PREFIX}{GATEWAY_NAME}"): self.suggest(gateway) });
         let certificate = json!({
             "apiVersion": Kind::CERTIFICATE.api_version(),
             "kind": Kind::CERTIFICATE.name,
-            "metadata": { "name": name, "namespace": "NAMESPACE", "annotations": annotations },
+            "metadata": { "name": name, "namespace": namespace, "annotations": annotations },
             "spec": {
                 "secretName": name,
                 "dnsNames": [hostname.as_str()],
@@ -47,7 +55,29 @@ impl Context<'_> {
         )
     }
 
+    /// Adds to `link` that the hostname is still served, if it is `retained`.
+    pub(super) fn with_grace(&self, link: Link, retained: Option<&Retained>) -> Link {
+        let (Some(Retained { secret, hostname, .. }), Some(period)) =
+            (retained, self.settings.grace_period)
+        else {
+            return link;
+        };
+        let sentence = format!(
+            "{} Secret {} {} it only until its grace period of {} s is over.",
+            link.sentence,
+            secret.as_str(),
+            if hostname.is_some() { "serves" } else { "may serve" },
+            period.as_secs()
+        );
+        Link { sentence, ..link }
+    }
+
     pub(super) fn refused(&self, preview: &Preview, finding: &Finding) -> Link {
+        if let Finding::Refused { certificate, hostname, refusal: Refusal::NotIssued } = finding
+            && let Some(link) = self.unreachable_challenge(preview, certificate, hostname)
+        {
+            return link;
+        }
         let fix = match finding {
             Finding::Refused { certificate, hostname, refusal } => {
                 self.for_refusal(preview, certificate, hostname, refusal)
@@ -90,6 +120,8 @@ impl Context<'_> {
             }
             Refusal::RouteWouldDetach(_)
             | Refusal::RoutesUnknown
+            | Refusal::InGracePeriod(_)
+            | Refusal::Reserved(_)
             | Refusal::AwaitsGrant(_)
             | Refusal::RouteNotCovered { .. }
             | Refusal::AwaitsServiceRoute(_)

@@ -12,7 +12,7 @@ pub(crate) struct RouteOwner<'a> {
 
 impl<'a> RouteOwner<'a> {
     /// `None` for a redirect, which has no backend, and for a challenge of cert-manager's.
-    pub(super) fn of(route: &'a Route, gateway: &ObjectName) -> Option<Self> {
+    pub fn of(route: &'a Route, gateway: &ObjectName) -> Option<Self> {
         let metadata = &route.metadata;
         let backend = route.spec.backends().next().filter(|_| !route.is_acme_challenge())?;
         // Only the Gateway's namespace may speak for another, by its backend or by our label.

@@ -122,6 +122,11 @@ impl<'a> Ownership<'a> {
         self.rows.get(pattern).map_or(&[], |row| &row.listeners)
     }
 
+    /// Every listener, in order of hostname and then of precedence.
+    pub fn all_listeners(&self) -> impl Iterator<Item = &Owner> {
+        self.rows.values().flat_map(|row| &row.listeners)
+    }
+
     /// Those who serve exactly this hostname or wildcard from the shared listener or a manual one.
     pub fn secrets(&self, pattern: &str) -> &[Owner] {
         self.rows.get(pattern).map_or(&[], |row| &row.secrets)
@@ -148,6 +153,34 @@ impl<'a> Ownership<'a> {
             .patterns()
             .chain([ANY_HOSTNAME.into()])
             .flat_map(|pattern| self.listeners(&pattern))
+    }
+
+    /// On each port, the listener that gets the requests for `hostname`. With none, for a name that
+    /// no listener has.
+    pub fn receivers(&self, hostname: Option<&Hostname>) -> Vec<&Owner> {
+        let mut all: Vec<_> = match hostname {
+            Some(hostname) => self.matching(hostname).collect(),
+            None => self.listeners(ANY_HOSTNAME).iter().collect(),
+        };
+        let mut ports = BTreeSet::new();
+        all.retain(|owner| {
+            let binding = owner.listener.binding();
+            (binding.speaks_tls() || binding.protocol == "HTTP")
+                && ports.insert((binding.port, binding.speaks_tls()))
+        });
+        all
+    }
+
+    /// Whether a Secret of the shared listener has exactly this hostname or wildcard.
+    pub fn is_in_shared_secret(&self, pattern: &str) -> bool {
+        self.secrets(pattern).iter().any(|it| it.place == Place::Shared)
+    }
+
+    /// Whether `listener` has a certificate for `hostname`, as far as is known. The shared listener
+    /// serves only the hostnames that one of its Secrets covers.
+    pub fn can_serve(&self, listener: &Owner, hostname: &Hostname) -> bool {
+        listener.place != Place::Shared
+            || hostname.patterns().any(|it| self.is_in_shared_secret(&it))
     }
 
     /// The one that Gateway API gives `hostname` to, among the candidates. Of two with the same

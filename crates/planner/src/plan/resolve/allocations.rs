@@ -23,28 +23,26 @@ pub(super) struct Allocations<'a> {
     pub staying: usize,
     /// For each namespace, its listeners anywhere and its Secrets in the shared one.
     by_namespace: BTreeMap<String, usize>,
-    /// On the Gateway, or in the ListenerSets of one Certificate. No name is used again in the
-    /// write that frees it, since a route may still refer to it.
-    names: BTreeSet<(Option<ObjectName>, String)>,
-    /// Each Certificate's ListenerSets, with how many listeners they have had or gained.
-    sets: BTreeMap<ObjectName, Vec<(ObjectName, usize)>>,
-    new_sets: BTreeSet<ObjectName>,
+    /// The names of the Gateway's listeners. No name is used again in the write that frees it,
+    /// since a route may still refer to it.
+    names: BTreeSet<String>,
+    /// The same for each of our ListenerSets, stored or new.
+    names_in_set: BTreeMap<ObjectName, BTreeSet<String>>,
+    /// Each Certificate's ListenerSets.
+    sets: BTreeMap<ObjectName, Vec<ObjectName>>,
 }
 
 impl<'a> Allocations<'a> {
     pub fn new(inputs: &'a PlanInputs<'a>) -> Self {
-        let (mut names, mut sets) = (BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
+        let (shared, by_namespace, names, names_in_set, sets) = Default::default();
+        let mut allocations =
+            Self { inputs, single: 0, shared, staying: 0, by_namespace, names, names_in_set, sets };
         for set in &inputs.sets.attached {
             let Some(certificate) = &set.certificate else { continue };
-            names.extend(
-                set.listeners.iter().map(|it| (Some(certificate.clone()), it.name().into())),
-            );
-            sets.entry(certificate.clone())
-                .or_default()
-                .push((set.id.clone(), set.listeners.len()));
+            let names = set.listeners.iter().map(|it| it.name().to_owned());
+            allocations.names_in(&set.id, certificate).extend(names);
         }
-        let (shared, by_namespace, new_sets) = Default::default();
-        Self { inputs, single: 0, shared, staying: 0, by_namespace, names, sets, new_sets }
+        allocations
     }
 
     /// How many more listeners the Gateway can take.
@@ -93,22 +91,28 @@ impl<'a> Allocations<'a> {
 
     /// The first of a Certificate's ListenerSets that has room, or else a new one.
     pub fn set_with_room(&self, certificate: &ObjectName) -> ObjectName {
-        let own = self.sets.get(certificate).map_or(&[][..], Vec::as_slice);
-        if let Some((id, _)) = own.iter().find(|(_, used)| *used < MAX_LISTENERS) {
+        let own = || self.sets_of(certificate);
+        if let Some((id, _)) = own().find(|(_, names)| names.len() < MAX_LISTENERS) {
             return id.clone();
         }
         let id = |name: &str| ObjectName::new(certificate.namespace(), name);
         let is_taken = |name: &str| {
-            self.inputs.sets.names.contains(&id(name)) || self.new_sets.contains(&id(name))
+            self.inputs.sets.names.contains(&id(name)) || self.names_in_set.contains_key(&id(name))
         };
-        id(&naming::set_name(certificate, &self.inputs.gateway.id, own.len() + 1, is_taken))
+        id(&naming::set_name(certificate, &self.inputs.gateway.id, own().count() + 1, is_taken))
     }
 
     /// A hostname that moves to a ListenerSet keeps its listener's name, if that is free there.
     pub fn free_name(&self, claim: &Claim, place: &Place) -> String {
-        let scope = place.set().map(|_| claim.certificate());
-        let is_taken = |name: &str| self.names.contains(&(scope.cloned(), name.to_owned()));
-        let stored = claim.on_gateway.filter(|it| it.place == Place::Listener && scope.is_some());
+        let is_in_set = place.set().is_some();
+        let is_taken = |name: &str| {
+            if is_in_set {
+                self.sets_of(claim.certificate()).any(|(_, names)| names.contains(name))
+            } else {
+                self.names.contains(name)
+            }
+        };
+        let stored = claim.on_gateway.filter(|it| it.place == Place::Listener && is_in_set);
         let max_length = self.inputs.options.max_name_length;
         stored.map(|it| it.listener.name()).filter(|name| !is_taken(name)).map_or_else(
             || naming::listener_name(claim.certificate(), claim.hostname, max_length, is_taken),
@@ -116,22 +120,28 @@ impl<'a> Allocations<'a> {
         )
     }
 
+    fn sets_of(
+        &self,
+        certificate: &ObjectName,
+    ) -> impl Iterator<Item = (&ObjectName, &BTreeSet<String>)> {
+        let own = self.sets.get(certificate).into_iter().flatten();
+        own.filter_map(|id| self.names_in_set.get_key_value(id))
+    }
+
+    /// A ListenerSet that is new becomes that of `certificate`.
+    fn names_in(&mut self, set: &ObjectName, certificate: &ObjectName) -> &mut BTreeSet<String> {
+        self.names_in_set.entry(set.clone()).or_insert_with(|| {
+            self.sets.entry(certificate.clone()).or_default().push(set.clone());
+            BTreeSet::new()
+        })
+    }
+
     fn reserve(&mut self, Owner { place, listener, certificate, .. }: &Owner) {
-        let name = listener.name().to_owned();
-        match (place, certificate) {
-            (Place::Listener, _) => drop(self.names.insert((None, name))),
-            (Place::Set(id), Some(certificate))
-                if self.names.insert((Some(certificate.clone()), name.clone())) =>
-            {
-                let own = self.sets.entry(certificate.clone()).or_default();
-                if let Some((_, used)) = own.iter_mut().find(|(own, _)| own == id) {
-                    *used += 1;
-                } else {
-                    own.push((id.clone(), 1));
-                    self.new_sets.insert(id.clone());
-                }
-            }
-            _ => {}
-        }
+        let names = match (place, certificate) {
+            (Place::Listener, _) => &mut self.names,
+            (Place::Set(id), Some(certificate)) => self.names_in(id, certificate),
+            _ => return,
+        };
+        names.insert(listener.name().to_owned());
     }
 }

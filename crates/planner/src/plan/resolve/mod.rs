@@ -9,6 +9,7 @@
 //! | `resolver` | That order of work. |
 //! | `state` | The table so far, and each claim's `placement`. |
 //! | `new_claims`, `moves`, `routes`, `service_routes` | The tests. |
+//! | `succession` | When one Secret may replace another, and what stays until then. |
 //! | `secrets` | When the hostnames of one Secret stand or fall together. |
 //! | `allocations`, `listeners` | Room, names, and the listener that a claim would get. |
 
@@ -22,6 +23,7 @@ mod routes;
 mod secrets;
 mod service_routes;
 mod state;
+mod succession;
 
 pub(crate) use listeners::ListenerBuilder;
 pub(crate) use placement::{NextParents, Placement};

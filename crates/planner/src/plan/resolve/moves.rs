@@ -1,4 +1,4 @@
-//! The tests that a served hostname must pass to move to its Certificate's layout.
+//! The tests that a served hostname must pass to get its Certificate's Secret and layout.
 
 use super::{placement::Placement, state::State};
 use crate::{
@@ -19,7 +19,7 @@ pub(super) struct Stay {
     pub next: Option<Owner>,
 }
 
-/// One served claim whose layout is not the one that it is served in.
+/// One served claim that lacks its Certificate's Secret, its layout, or both.
 pub(super) struct Move<'a> {
     pub state: &'a State<'a>,
     pub claim: &'a Claim<'a>,
@@ -31,7 +31,24 @@ pub(super) struct Move<'a> {
 }
 
 impl Move<'_> {
-    pub fn check(&self) -> Result<Placement, Box<Stay>> {
+    /// The Secret changes first, and the layout in a later step.
+    pub fn next(&self) -> Result<Placement, Box<Stay>> {
+        let Self { state, claim, from, .. } = self;
+        if from.secret == *claim.by.secret || claim.by.awaits_issuance {
+            return self.to_layout();
+        }
+        let Err(refusal) = state.check_replaces(claim, &from.secret, &from.owner.place) else {
+            return Ok(state.staying_at(claim, &from.owner, claim.by.secret.clone()));
+        };
+        // Its ListenerSet needs no grant, and stays for the routes that name it.
+        match from.is_misplaced(claim).then(|| self.to_layout()) {
+            Some(Ok(to)) => Ok(to),
+            Some(Err(stay)) => Err(Box::new(Stay { warning: Some(refusal.into()), ..*stay })),
+            None => Err(refusal.into()),
+        }
+    }
+
+    fn to_layout(&self) -> Result<Placement, Box<Stay>> {
         let Self { state, claim, from, .. } = self;
         let layout = claim.by.layout;
         // Among the Secrets of the shared listener, nothing records who had a hostname first.
@@ -94,7 +111,7 @@ impl Move<'_> {
     fn to_set(&self) -> Result<Placement, Box<Stay>> {
         let Self { state, claim, from, .. } = self;
         let to = if let Some(stored) = claim.in_own_set {
-            let secret = state.stored.secret(stored).filter(|_| claim.by.waiting);
+            let secret = state.stored.secret(stored).filter(|_| claim.by.awaits_issuance);
             let to =
                 state.staying_at(claim, stored, secret.unwrap_or_else(|| claim.by.secret.clone()));
             let follow = state.check_routes_follow(claim, &to.owner);
@@ -141,9 +158,9 @@ impl Move<'_> {
         Ok(to)
     }
 
-    /// A new place gets only the Certificate's own Secret, which must exist by then.
+    /// A new place gets only the Certificate's own Secret, which must serve by then.
     fn check_issued(&self) -> Result<(), Box<Stay>> {
-        if self.claim.by.waiting {
+        if self.claim.by.waiting || self.from.secret != *self.claim.by.secret {
             Err(Box::new(Stay { warning: None, next: None }))
         } else {
             Ok(())

@@ -7,7 +7,6 @@ use crate::{
     k8s::{Binding, Conflict, Listener, MAX_SECRETS, ObjectName},
     plan::{
         claims::Claim,
-        inputs::{Needs, PlanInputs},
         ownership::{Owner, Place},
     },
 };
@@ -22,7 +21,9 @@ impl State<'_> {
         self.check_consent(claim)?;
         self.check_manual_listeners(claim, layout)?;
         self.check_unclaimed(claim)?;
-        self.check_wildcards(claim, |_| true)?;
+        // A Secret that replaces another in the shared listener was served beside those wildcards.
+        let is_replacement = claim.may_succeed_shared && layout == Layout::Shared;
+        self.check_wildcards(claim, |it| !(is_replacement && it.place == Place::Shared))?;
         if layout == Layout::ListenerSet && !self.inputs.sets.admit(claim.by.namespace()) {
             return Err(Refusal::SetsNotAllowed);
         }
@@ -35,6 +36,7 @@ impl State<'_> {
         let placement = self.proposal(claim);
         self.check_takes_nothing(claim, &placement.owner)?;
         self.check_works_at_once(claim, &placement.owner)?;
+        self.check_succeeds(claim, &placement.owner)?;
         Ok(placement)
     }
 
@@ -49,17 +51,6 @@ impl State<'_> {
         }
         self.check_service_routes_name(claim, to)?;
         if to.place.set().is_none() { self.check_granted(claim) } else { Ok(()) }
-    }
-
-    /// Whether the Gateway may read the claim's Secret.
-    pub(super) fn check_granted(&self, claim: &Claim) -> Result<(), Refusal> {
-        if !claim.by.foreign {
-            return Ok(());
-        }
-        self.needs.update(|needs| Needs { grants: true, ..needs });
-        let PlanInputs { gateway, grants, .. } = self.inputs;
-        let is_granted = grants.iter().flatten().any(|it| it.covers(&gateway.id, claim.by.secret));
-        is_granted.then_some(()).ok_or_else(|| Refusal::AwaitsGrant(claim.by.secret.clone()))
     }
 
     /// Only those tests of [`Self::admit`] which say that the hostname is not its namespace's to have.
@@ -137,6 +128,9 @@ impl State<'_> {
         let Some((winner, owner)) = self.table.claimant(claim.hostname.as_str()) else {
             return Ok(());
         };
+        if let Some(&secret) = self.stand_ins.get(&(claim.hostname, winner)) {
+            return Err(Refusal::InGracePeriod(secret.clone()));
+        }
         let is_tenants = owner.namespace != self.inputs.gateway.namespace();
         Err(match owner.place.set() {
             Some(set) if is_tenants && (!claim.by.foreign || claim.on_gateway.is_some()) => {
@@ -194,6 +188,7 @@ impl State<'_> {
 
     /// Serving the claim at `to` must cost no other Certificate a hostname, and no route its traffic.
     pub(super) fn check_takes_nothing(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+        self.check_not_retained(claim)?;
         if to.place != Place::Shared {
             if let Some(holder) = self.on_manual_listener(claim) {
                 return Err(Refusal::TakenByCertificate(holder.clone()));

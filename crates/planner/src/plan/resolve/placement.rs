@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     k8s::{ListenerId, ObjectName},
-    plan::ownership::Owner,
+    plan::{claims::Claim, ownership::Owner},
 };
 
 pub(crate) struct Placement {
@@ -19,6 +19,12 @@ impl Placement {
     /// Its listener, and the one in a ListenerSet that is on the way.
     pub fn owners(&self) -> impl Iterator<Item = &Owner> {
         [&self.owner].into_iter().chain(&self.next)
+    }
+
+    /// Whether it is not in the claim's layout, and no ListenerSet that is being written changes that.
+    pub fn is_misplaced(&self, claim: &Claim) -> bool {
+        let awaits_its_set = self.next.is_some() && claim.in_own_set.is_none();
+        self.owner.place.layout().is_some_and(|it| it != claim.by.layout) && !awaits_its_set
     }
 }
 

@@ -12,9 +12,10 @@ use super::{
 use crate::{
     config::{Layout, TlsHandling},
     diagnostic::{ClaimWarning, Finding, Refusal},
-    k8s::MAX_LISTENERS,
+    k8s::{MAX_LISTENERS, ObjectName},
     plan::{
         claims::Claim,
+        grace::Retained,
         inputs::{Needs, PlanInputs},
         ownership::{Owner, Place},
         stored::StoredState,
@@ -25,6 +26,7 @@ use crate::{
 pub(crate) struct Resolution<'a> {
     /// The strongest first.
     pub placed: Vec<Placed<'a>>,
+    pub retained_secrets: Vec<Retained>,
     pub findings: Vec<Finding>,
     pub needs: Needs,
     pub next_parents: NextParents,
@@ -53,18 +55,22 @@ pub(crate) fn resolve<'a>(
     inputs: &'a PlanInputs<'a>,
     stored: &'a StoredState<'a>,
     claims: &'a [Claim<'a>],
+    unclaimed_secrets: &[&ObjectName],
 ) -> Resolution<'a> {
     let state = State::new(inputs, stored, claims);
     let (secrets, (refusals, warnings, pending)) = (SecretGroups::new(&state), Default::default());
     let mut resolver = Resolver { state, secrets, refusals, warnings, pending };
     resolver.keep_served();
     resolver.match_manual_listeners();
+    for secret in unclaimed_secrets {
+        resolver.state.retain_secret(secret);
+    }
     while resolver.move_served() || resolver.admit_pending() {}
     resolver.finish()
 }
 
 impl<'a> Resolver<'a> {
-    fn claims(&self) -> impl Iterator<Item = (usize, &'a Claim<'a>)> + use<'a> {
+    fn claims(&self) -> impl Iterator<Item = (usize, &'a Claim<'a>)> + Clone + use<'a> {
         self.state.claims.iter().enumerate()
     }
 
@@ -83,10 +89,7 @@ impl<'a> Resolver<'a> {
             };
             match kept {
                 Ok(()) => {
-                    let keeps_secret =
-                        is_frozen || claim.by.waiting || self.secrets.is_unserved(claim);
-                    let secret =
-                        self.state.stored.secret(stored).filter(|_| keeps_secret && !is_shared);
+                    let secret = self.state.stored.secret(stored).filter(|_| !is_shared);
                     let placement = self.state.staying_at(
                         claim,
                         stored,
@@ -130,6 +133,7 @@ impl<'a> Resolver<'a> {
     fn match_manual_listeners(&mut self) {
         for (index, claim) in self.claims() {
             if !self.state.placements.contains_key(&index)
+                && !claim.by.is_stand_in
                 && let Some(manual) = self.state.satisfied_by(claim)
             {
                 let placement = self.state.staying_at(claim, manual, claim.by.secret.clone());
@@ -163,14 +167,10 @@ impl<'a> Resolver<'a> {
 
     /// Whether a served claim has yet to get its Certificate's Secret or layout.
     fn is_due(&self, index: usize, claim: &Claim) -> bool {
-        let Some(Placement { owner, secret, next }) = self.state.placements.get(&index) else {
-            return false;
-        };
-        let awaits_its_set = next.is_some() && claim.in_own_set.is_none();
-        let is_misplaced =
-            owner.place.layout().is_some_and(|it| it != claim.by.layout) && !awaits_its_set;
-        !self.state.is_frozen(claim)
-            && (is_misplaced || (secret != claim.by.secret && !claim.by.waiting))
+        self.state.placements.get(&index).is_some_and(|from| {
+            let has_new_secret = from.secret != *claim.by.secret && !claim.by.awaits_issuance;
+            !self.state.is_frozen(claim) && (has_new_secret || from.is_misplaced(claim))
+        })
     }
 
     /// The claims of a Secret that is checked whole go together, at the turn of the first.
@@ -224,12 +224,9 @@ impl<'a> Resolver<'a> {
                 }
             },
             Some(_) if !self.is_due(index, claim) => return false,
-            Some(from) if from.secret != *claim.by.secret && !claim.by.waiting => {
-                state.staying_at(claim, &from.owner, claim.by.secret.clone())
-            }
             Some(from) => {
                 let rival_in_shared = self.secrets.rival_in_shared(claim, state);
-                match (Move { state, claim, from, rival_in_shared, shared_fits_singly }).check() {
+                match (Move { state, claim, from, rival_in_shared, shared_fits_singly }).next() {
                     Ok(placement) => placement,
                     Err(stay) => return self.stay(index, claim, *stay),
                 }
@@ -275,7 +272,7 @@ impl<'a> Resolver<'a> {
         let is_shared = |index| {
             self.state.placements.get(&index).is_some_and(|it| it.owner.place == Place::Shared)
         };
-        let (mut leaving, mut is_emptied) = (0, true);
+        let (mut leaving, mut is_emptied) = (0, self.state.retained_secrets.is_empty());
         for (_, claim) in self.claims().filter(|&(index, _)| is_shared(index)) {
             let leaves = claim.by.layout == Layout::PerHostname && !self.state.is_frozen(claim);
             leaving += usize::from(leaves);
@@ -288,13 +285,14 @@ impl<'a> Resolver<'a> {
 
     fn finish(mut self) -> Resolution<'a> {
         let mut findings = Vec::new();
-        for (index, claim) in self.claims() {
+        let reported = self.claims().filter(|(_, claim)| !claim.by.is_stand_in);
+        for (index, claim) in reported.clone() {
             if let Some(refusal) = self.refusals.remove(&index) {
                 let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
                 findings.push(Finding::Refused { certificate, hostname, refusal });
             }
         }
-        for (index, claim) in self.claims() {
+        for (index, claim) in reported {
             if let Some(caveat) = self.warning(index, claim) {
                 let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
                 findings.push(Finding::Served { certificate, hostname, caveat });
@@ -305,8 +303,9 @@ impl<'a> Resolver<'a> {
             Some(Placed { claim, placement: self.state.placements.remove(&index)?, adopted })
         });
         let placed = placed.collect();
-        let State { needs, next_parents, .. } = self.state;
-        Resolution { placed, findings, needs: needs.get(), next_parents: next_parents.take() }
+        let State { needs, next_parents, retained_secrets, .. } = self.state;
+        let (needs, next_parents) = (needs.get(), next_parents.take());
+        Resolution { placed, retained_secrets, findings, needs, next_parents }
     }
 
     /// The first thing that there is to know about a served claim.
@@ -336,7 +335,8 @@ impl<'a> Resolver<'a> {
             .filter(|_| owner.place.set().is_some())
             .cloned()
             .map(ClaimWarning::Outranked);
-        let waiting = (claim.by.waiting && !claim.by.frozen)
+        let is_on_old_secret = claim.by.awaits_issuance && secret != claim.by.secret;
+        let waiting = ((claim.by.waiting || is_on_old_secret) && !claim.by.frozen)
             .then(|| ClaimWarning::NotIssued { secret: secret.clone() });
         contested.or_else(|| self.warnings.get(&index).cloned()).or(outranked).or(waiting)
     }

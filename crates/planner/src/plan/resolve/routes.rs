@@ -139,16 +139,10 @@ impl State<'_> {
             .ok_or(Refusal::RoutesUnknown)
     }
 
-    /// The shared listener serves only the hostnames that one of its Secrets covers.
     fn https_listener(&self, hostname: &Hostname, without: Option<&Claim>) -> Option<&Owner> {
-        let is_covered = || hostname.patterns().any(|it| self.is_in_shared_secret(&it));
         self.serving(hostname, without).filter(|it| {
-            it.listener.binding().protocol == "HTTPS" && (it.place != Place::Shared || is_covered())
+            it.listener.binding().protocol == "HTTPS" && self.table.can_serve(it, hostname)
         })
-    }
-
-    fn is_in_shared_secret(&self, pattern: &str) -> bool {
-        self.table.secrets(pattern).iter().any(|it| it.place == Place::Shared)
     }
 
     /// The routed hostnames that the claim covers and nothing more specific serves, each with its listener.
@@ -163,7 +157,7 @@ impl State<'_> {
             let listener = self.https_listener(&hostname, without)?;
             let has_own_place = hostname.patterns().take_while(|it| it != own).any(|closer| {
                 listener.listener.hostname() == Some(&closer)
-                    || (listener.place == Place::Shared && self.is_in_shared_secret(&closer))
+                    || (listener.place == Place::Shared && self.table.is_in_shared_secret(&closer))
             });
             (!has_own_place).then_some((hostname, listener))
         })

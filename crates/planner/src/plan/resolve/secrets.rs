@@ -27,7 +27,8 @@ impl<'a> SecretGroups<'a> {
     pub fn new(State { inputs, stored, claims, .. }: &State<'a>) -> Self {
         let (mut by_secret, mut in_shared) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for (index, claim) in claims.iter().enumerate() {
+        let claims = claims.iter().enumerate().filter(|(_, claim)| !claim.by.is_stand_in);
+        for (index, claim) in claims.clone() {
             by_secret.entry(claim.by.secret).or_default().push((index, claim));
             if stored.shared_secrets.contains(claim.by.secret) {
                 in_shared.entry(claim.hostname).or_default().push(claim);
@@ -38,7 +39,7 @@ impl<'a> SecretGroups<'a> {
             let on_gateway = listeners.flat_map(|it| it.secrets(inputs.gateway.namespace()));
             on_gateway.chain(inputs.sets.sections().filter_map(Section::secret)).collect()
         });
-        let of_certificate = claims.iter().map(|it| (it.certificate(), it.by.secret)).collect();
+        let of_certificate = claims.map(|(_, it)| (it.certificate(), it.by.secret)).collect();
         Self { by_secret, of_certificate, in_shared, served }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap, HashSet},
 };
 
 use super::{
@@ -15,6 +15,7 @@ use crate::{
     k8s::{Hostname, Listener, ObjectName},
     plan::{
         claims::Claim,
+        grace::Retained,
         inputs::{Needs, PlanInputs, Routes},
         ownership::{Owner, Ownership, Place},
         stored::StoredState,
@@ -35,7 +36,13 @@ pub(super) struct State<'a> {
     pub needs: Cell<Needs>,
     pub next_parents: RefCell<NextParents>,
     /// The shared listener, as the data plane sees it while any claim is there.
-    shared: Owner,
+    pub shared: Owner,
+    /// The Secrets that stay in it with no claim.
+    pub retained_secrets: Vec<Retained>,
+    /// The hostnames, each with its namespace, that the successors of those Secrets wait for.
+    pub reserved: HashSet<(&'a str, &'a Hostname)>,
+    /// The Secret of each stand-in, by its hostname and its Certificate.
+    pub stand_ins: HashMap<(&'a Hostname, &'a ObjectName), &'a ObjectName>,
 }
 
 impl<'a> State<'a> {
@@ -60,6 +67,11 @@ impl<'a> State<'a> {
             needs: Cell::default(),
             next_parents: RefCell::default(),
             shared: Owner::on_gateway(&gateway.id, &shared),
+            retained_secrets: Vec::new(),
+            reserved: HashSet::new(),
+            stand_ins: (claims.iter().filter(|it| it.by.is_stand_in))
+                .map(|it| ((it.hostname, it.certificate()), it.by.secret))
+                .collect(),
         }
     }
 

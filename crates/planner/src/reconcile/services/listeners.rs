@@ -39,6 +39,13 @@ pub(super) struct Attachment {
 }
 
 impl Attachment {
+    /// Whether the listener is that namespace's own for exactly `hostname`.
+    pub fn is_listener_of(&self, namespace: &str, hostname: &Hostname) -> bool {
+        self.listener.as_ref().is_some_and(|it| {
+            it.namespace == namespace && it.listener.hostname() == Some(hostname.as_str())
+        })
+    }
+
     /// All that the route must name, the newest first, as far as a route has room.
     pub fn parent_refs(&self) -> Vec<ListenerId> {
         let next = self.next_parents.iter().filter(|it| !self.parents.contains(it));

@@ -7,11 +7,13 @@
 //! | `hostnames` | May it have that hostname? |
 //! | `owned` | What do its route and grant look like, and which stored ones are its own? |
 //! | `state` | What is written or deleted for it? |
+//! | `orphans` | When do the route and the grant of a Service that has gone follow it? |
 //! | `status` | Which Events does it get? |
 //! | `routing` | Runs those for all Services of one Gateway. |
 
 mod hostnames;
 mod listeners;
+mod orphans;
 mod owned;
 mod request;
 mod routing;

@@ -7,15 +7,13 @@ use serde_json::{Value, json};
 use super::request::{RouteRequest, has_finalizer};
 use crate::{
     k8s::{
-        Cluster, Kind, ListenerId, LookupError, Metadata, NAME, OWNER_LABEL, ObjectName,
-        ReferenceGrant, RouteSpec, SECTION_ANNOTATION, SERVICE_ANNOTATION, Stored, VIA_ANNOTATION,
+        ADOPTED_ANNOTATION, Cluster, Kind, ListenerId, LookupError, Metadata, NAME, OWNER_LABEL,
+        ObjectName, ReferenceGrant, RouteSpec, SECTION_ANNOTATION, SERVICE_ANNOTATION, Stored,
+        VIA_ANNOTATION,
     },
     plan::naming,
-    reconcile::edit::Edit,
+    reconcile::{edit::Edit, grace::GracePeriods},
 };
-
-/// On a route that was there before any consent, and may stay while `allowedNamespaces` is not set.
-const ADOPTED_ANNOTATION: &str = "gateway-cert-operator.io/kept-as-found";
 
 /// The stored objects of one kind, around one Gateway.
 pub(super) struct OwnedObjects<'a> {
@@ -97,12 +95,23 @@ impl<'a> OwnedObjects<'a> {
         found
     }
 
-    /// Deletes those that were written through this Gateway for a Service that is none of ours now.
-    pub fn orphans(&self, is_known: impl Fn(&ObjectName) -> bool) -> impl Iterator<Item = Edit> {
+    /// Undoes a `take` for the objects that have our label, and gives the others.
+    pub fn put_back(&mut self, service: &ObjectName, mut taken: Vec<Stored>) -> Vec<Stored> {
+        let is_ours = |it: &mut Stored| it.metadata.written_for(SERVICE_ANNOTATION).is_some();
+        self.ours.entry(service.clone()).or_default().extend(taken.extract_if(.., is_ours));
+        taken
+    }
+
+    /// Those that were written through this Gateway for a Service that is none of ours now.
+    pub fn orphans(
+        &self,
+        is_known: impl Fn(&ObjectName) -> bool,
+    ) -> impl Iterator<Item = (&ObjectName, &Stored)> {
         let all = self.ours.iter().filter(move |(service, _)| !is_known(service));
-        all.flat_map(|(_, objects)| objects)
-            .filter(|it| it.metadata.written_for(VIA_ANNOTATION).as_ref() == Some(self.gateway))
-            .map(|orphan| Edit::deletion(self.kind, &orphan.metadata))
+        all.flat_map(|(service, objects)| objects.iter().map(move |object| (service, object)))
+            .filter(|(_, it)| {
+                it.metadata.written_for(VIA_ANNOTATION).as_ref() == Some(self.gateway)
+            })
     }
 
     pub fn route(
@@ -125,15 +134,20 @@ impl<'a> OwnedObjects<'a> {
         Edit::new(self.kind, id, found.map(|it| &it.metadata), json).on_behalf_of(service)
     }
 
-    pub fn grant(&mut self, service: &Metadata, found: Option<&Stored>) -> Edit {
+    pub fn grant(
+        &mut self,
+        service: &Metadata,
+        found: Option<&Stored>,
+        grace: &GracePeriods,
+    ) -> Edit {
         let owner = service.id();
         let id =
             self.place(found, owner.namespace(), |taken| naming::backend_grant_name(&owner, taken));
         let json = json!({ "metadata": self.marks(&owner, false, None), "spec": grant_spec(&owner, self.gateway) });
         Edit::new(self.kind, id, found.map(|it| &it.metadata), json).owned_by(
             Kind::SERVICE,
-            &owner,
-            service.uid.as_deref(),
+            &[(&owner, service.uid.as_deref())],
+            grace,
         )
     }
 

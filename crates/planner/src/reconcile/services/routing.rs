@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     listeners::ListenerView,
+    orphans,
     owned::OwnedObjects,
     request::Defaults,
     state::{PendingEdits, ServiceState},
@@ -15,6 +16,7 @@ use crate::{
     reconcile::{
         edit::Edit,
         event::Event,
+        grace::GracePeriods,
         history::{EventHistory, TopicState},
         plan::ReconcilePlan,
         policy::Policy,
@@ -25,6 +27,8 @@ use crate::{
 pub struct Routing {
     /// In order, and before any nudge, so that a route has a new listener from its first moment.
     pub edits: Vec<Edit>,
+    /// Those of the [`ReconcilePlan`], and those of the Services' objects.
+    pub grace: GracePeriods,
     gateway: ObjectName,
     statuses: BTreeMap<ObjectName, ServiceStatus>,
 }
@@ -46,6 +50,7 @@ impl Routing {
         let mut pending = PendingEdits {
             routes: OwnedObjects::list(Kind::HTTP_ROUTE, id, cluster)?,
             grants: OwnedObjects::list(Kind::GRANT, id, cluster)?,
+            grace: reconcile.grace.clone(),
             edits: Vec::new(),
         };
         let own = services.values().filter(|service| gateway_of(service).as_ref() == Some(id));
@@ -54,10 +59,11 @@ impl Routing {
             .partition(ServiceState::is_exposed);
 
         // These need no options, and a Service that is being deleted must not wait for any.
-        let is_known = |service: &ObjectName| services.get(service).and_then(gateway_of).is_some();
-        pending
-            .edits
-            .extend(pending.routes.orphans(is_known).chain(pending.grants.orphans(is_known)));
+        let is_gone = |it: &Service| it.metadata.is_terminating() && reconcile.grace.is_set();
+        let is_known = |service: &ObjectName| {
+            services.get(service).filter(|it| !is_gone(it)).and_then(gateway_of).is_some()
+        };
+        orphans::remove(is_known, &exposed, stored.zip(reconcile.options.as_ref()), &mut pending);
         let mut statuses: Vec<_> =
             leaving.iter().map(|it| (it, it.remove(None, &mut pending))).collect();
 
@@ -65,11 +71,9 @@ impl Routing {
         match (stored, &reconcile.plan, &policy.settings) {
             (_, None, _) | (.., Err(_)) => {}
             _ if policy.monitors || exposed.is_empty() => {}
-            (None, ..) => statuses.extend(
-                exposed
-                    .iter()
-                    .map(|it| (it, it.remove(Some(ServiceEvent::GatewayNotFound), &mut pending))),
-            ),
+            (None, ..) => {
+                statuses.extend(exposed.iter().map(|it| (it, it.without_gateway(&mut pending))));
+            }
             (Some(gateway), Some(plan), Ok(settings)) => {
                 let own: BTreeSet<_> =
                     exposed.iter().chain(&leaving).flat_map(ServiceState::route_ids).collect();
@@ -87,7 +91,7 @@ impl Routing {
         }
         let statuses =
             statuses.into_iter().map(|(state, it)| (state.service.metadata.id(), it)).collect();
-        Ok(Self { edits: pending.edits, gateway: id.clone(), statuses })
+        Ok(Self { edits: pending.edits, grace: pending.grace, gateway: id.clone(), statuses })
     }
 
     /// How many Services are `Reconciled`, `Pending` or `Failed`.

@@ -13,7 +13,7 @@ use crate::{
     config::Consent,
     diagnostic::ServiceEvent,
     k8s::{Hostname, Kind, ObjectName, RouteSpec, Service, Stored, VIA_ANNOTATION},
-    reconcile::edit::Edit,
+    reconcile::{edit::Edit, grace::GracePeriods},
 };
 
 pub(super) struct ServiceState<'a> {
@@ -34,6 +34,7 @@ pub(super) struct ServiceState<'a> {
 pub(super) struct PendingEdits<'a> {
     pub routes: OwnedObjects<'a>,
     pub grants: OwnedObjects<'a>,
+    pub grace: GracePeriods,
     pub edits: Vec<Edit>,
 }
 
@@ -45,6 +46,12 @@ impl<'a> ServiceState<'a> {
         let wants_grant = is_exposed && !skips && metadata.namespace != gateway.namespace();
 
         let mut spare_routes = pending.routes.take_routes(metadata, is_exposed);
+        let mut grants = pending.grants.take_grants(metadata, wants_grant, skips);
+        // It may be about to be recreated, so it goes at once and leaves those behind.
+        if metadata.is_terminating() && pending.grace.is_set() {
+            spare_routes = pending.routes.put_back(&metadata.id(), spare_routes);
+            grants = pending.grants.put_back(&metadata.id(), grants);
+        }
         let is_here = |route: &mut Stored| route.metadata.namespace == gateway.namespace();
         let route = spare_routes.extract_if(.., is_here).next();
         Self {
@@ -55,12 +62,17 @@ impl<'a> ServiceState<'a> {
             routed: route.as_ref().and_then(|route| hostname_on(route, gateway)),
             route,
             spare_routes,
-            grants: pending.grants.take_grants(metadata, wants_grant, skips),
+            grants,
         }
     }
 
     pub fn is_exposed(&self) -> bool {
         self.request.is_some()
+    }
+
+    /// Its namespace, and the hostname that its stored route has on this Gateway.
+    pub fn routed(&self) -> Option<(&str, &Hostname)> {
+        Some((self.id.namespace(), self.routed.as_ref()?))
     }
 
     pub fn route_ids(&self) -> impl Iterator<Item = ObjectName> {
@@ -114,6 +126,14 @@ impl<'a> ServiceState<'a> {
             }
         }
         view.planned.add_service(hostname, namespace);
+        // A restore may still bring the route of an earlier holder, and the older of two would win.
+        let may_be_anothers = !is_routed
+            && !attachment.is_listener_of(namespace, hostname)
+            && view.options.is_open_to_tenants(hostname);
+        if may_be_anothers && pending.grace.awaits_restore(view.gateway) {
+            status.events.push(ServiceEvent::AwaitsRestore(pending.grace.seconds()));
+            return status;
+        }
 
         self.set_finalizer(true, pending);
         let Some(request) = request else {
@@ -124,7 +144,7 @@ impl<'a> ServiceState<'a> {
         let mut grants = self.grants.iter();
         if self.wants_grant {
             let stored = grants.next();
-            let grant = pending.grants.grant(&self.service.metadata, stored);
+            let grant = pending.grants.grant(&self.service.metadata, stored, &pending.grace);
             pending.ensure(grant, stored);
         }
         let route =
@@ -139,6 +159,16 @@ impl<'a> ServiceState<'a> {
         }
         pending.edits.extend(grants.map(|spare| pending.grants.discard(&self.id, spare)));
         status
+    }
+
+    /// Evaluates it on a Gateway that does not exist, and may be about to be recreated.
+    pub fn without_gateway(&self, pending: &mut PendingEdits) -> ServiceStatus {
+        let cause = Some(ServiceEvent::GatewayNotFound);
+        let route = self.route_with_hostname().map(|route| route.metadata.id());
+        if route.is_some_and(|id| pending.grace.keeps_object(Kind::HTTP_ROUTE, id)) {
+            return ServiceStatus::refused(self.service, cause);
+        }
+        self.remove(cause, pending)
     }
 
     /// Takes away what it has, and then its finalizer.

@@ -1,0 +1,105 @@
+//! Looks again before each deletion. A pass with thousands takes many seconds, in which the Gateway,
+//! a Certificate or a Service may be back.
+
+use std::{collections::BTreeSet, time::SystemTime};
+
+use gateway_cert_planner::{
+    ObjectName,
+    reconcile::{Edit, GracePeriods, Link},
+};
+
+use super::{
+    cache::{Cache, Snapshot},
+    pass::Pass,
+};
+
+pub struct Deletions<'a> {
+    gateway: &'a ObjectName,
+    cache: &'a Cache,
+    grace: (&'a GracePeriods, SystemTime),
+    /// What the latest plan was made from.
+    snapshot: Snapshot,
+    /// What that plan deletes. `None` while it is the pass's own.
+    due: Option<BTreeSet<Link>>,
+}
+
+impl<'a> Deletions<'a> {
+    pub fn new(
+        gateway: &'a ObjectName,
+        cache: &'a Cache,
+        grace: (&'a GracePeriods, SystemTime),
+        snapshot: Snapshot,
+    ) -> Self {
+        Self { gateway, cache, grace, snapshot, due: None }
+    }
+
+    /// It plans again where it could just give up, or a tenant could keep an object by changing its
+    /// Certificate all the time.
+    pub fn is_still_due(&mut self, deletion: &Edit) -> bool {
+        let namespace = deletion.written_for_namespace();
+        if let Some(fresh) = self.cache.snapshot_if_changed(self.gateway, &self.snapshot, namespace)
+        {
+            let pass = Pass::plan(self.gateway, &fresh, self.cache.defaults(), self.grace);
+            let edits = pass.iter().flat_map(|it| it.route_edits().iter().chain(&it.plan.delete));
+            let due = edits.filter(|it| it.is_deletion()).map(|it| (it.kind, it.id.clone()));
+            (self.due, self.snapshot) = (Some(due.collect()), fresh);
+        }
+        self.cache.unsynced().is_empty()
+            && self.due.as_ref().is_none_or(|it| it.contains(&(deletion.kind, deletion.id.clone())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use gateway_cert_planner::{GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL};
+    use gateway_cert_support::{
+        manifests::{annotation, edge, web},
+        objects::{gateway, grant, id, patched, text},
+    };
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::api::POLICIES;
+
+    fn put(cache: &Cache, kind: Kind, object: Value) {
+        let [namespace, name] = ["namespace", "name"].map(|it| text(&object["metadata"][it]));
+        let id = ObjectName::new(namespace, name);
+        cache.put(kind, &id, Some(serde_json::from_value(object).unwrap()));
+    }
+
+    /// Whether the grant of `shop/web`, whose Gateway is gone, is still deleted after `change`.
+    fn is_deleted_after(change: impl FnOnce(&Cache)) -> bool {
+        let (cache, edge) = (Cache::new("policy", &[], None), id("infra/edge"));
+        let ours = json!({
+            "metadata": { "labels": { OWNER_LABEL: NAME }, "annotations": { GATEWAY_ANNOTATION: "infra/edge" } },
+            "spec": { "to": [{ "group": "", "kind": "Secret", "name": "web-tls" }] },
+        });
+        put(&cache, POLICIES, json!({ "metadata": { "name": "policy" } }));
+        put(&cache, Kind::CERTIFICATE, web());
+        put(&cache, Kind::GRANT, grant("shop/ours", &ours));
+        let snapshot = cache.snapshot(&edge).now_or_never().unwrap();
+        let grace = (&GracePeriods::default(), SystemTime::UNIX_EPOCH);
+        let pass = Pass::plan(&edge, &snapshot, None, grace).unwrap();
+        change(&cache);
+        Deletions::new(&edge, &cache, grace, snapshot).is_still_due(&pass.plan.delete[0])
+    }
+
+    #[test]
+    fn a_gateway_that_is_back_keeps_what_it_needs_and_no_more() {
+        assert!(is_deleted_after(|_| ()));
+        assert!(!is_deleted_after(|cache| put(cache, Kind::GATEWAY, edge())));
+        assert!(is_deleted_after(|cache| put(cache, Kind::GATEWAY, gateway(&json!({})))));
+    }
+
+    #[test]
+    fn a_tenant_keeps_nothing_by_changing_its_certificate() {
+        let changed = patched(web(), &annotation("allowed-routes", "All"));
+        assert!(is_deleted_after(|cache| put(cache, Kind::CERTIFICATE, changed)));
+    }
+
+    #[test]
+    fn nothing_is_deleted_once_a_watch_has_failed() {
+        assert!(!is_deleted_after(|cache| cache.set_synced(Kind::GATEWAY, false)));
+    }
+}

@@ -1,0 +1,39 @@
+//! Whole clusters, in `test_data/cli/continuity`, that look healthy and drop traffic.
+
+use crate::run_on;
+
+/// Checks the exit status, and that one line has all of `words`.
+#[track_caller]
+fn assert_says(arguments: &str, file: &str, status: i32, words: &[&str]) {
+    let (code, stdout) = run_on(arguments, &format!("continuity/{file}"));
+    assert_eq!(code, status, "{stdout}");
+    assert!(stdout.lines().any(|line| words.iter().all(|it| line.contains(it))), "{stdout}");
+}
+
+#[test]
+fn a_redirect_with_no_section_name_is_a_loop() {
+    let words = ["broken routes", "redirect loop", "sectionName: http."];
+    assert_says("explain shop.example.com", "redirect-loop.yaml", 1, &words);
+}
+
+#[test]
+fn a_tenants_challenge_is_admitted_by_no_http_listener() {
+    let words = ["broken issuance", "no HTTP listener", "challenge from shop"];
+    assert_says("explain shop.example.com", "http01.yaml", 1, &words);
+}
+
+#[test]
+fn a_new_listener_takes_traffic_from_a_passthrough_listener() {
+    assert_says(
+        "plan",
+        "passthrough-fallback.yaml",
+        1,
+        &["Warning: ShadowsListener", "old-ingress"],
+    );
+}
+
+#[test]
+fn a_listener_set_has_the_port_for_tcp() {
+    let words = ["Warning: PortConflict", "ListenerSet infra/old-ingress"];
+    assert_says("plan", "tcp-listenerset.yaml", 1, &words);
+}

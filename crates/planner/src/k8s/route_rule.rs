@@ -1,0 +1,50 @@
+//! One entry of a route's `spec.rules`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{hostname::Hostname, reference::Reference};
+
+const HTTPS_PORT: u16 = 443;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Rule {
+    pub backend_refs: Option<Vec<Reference>>,
+    filters: Option<Vec<Filter>>,
+    matches: Option<Vec<BTreeMap<String, IgnoredAny>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Filter {
+    request_redirect: Option<Redirect>,
+}
+
+#[derive(Deserialize)]
+struct Redirect {
+    scheme: Option<String>,
+    hostname: Option<String>,
+    port: Option<u16>,
+    path: Option<IgnoredAny>,
+}
+
+impl Rule {
+    /// Whether it redirects a request that came over HTTPS, to `port`, to a URL that it matches again.
+    pub fn redirects_to_itself(&self, port: u16, is_listed: impl Fn(&Hostname) -> bool) -> bool {
+        // Behind a proxy that ends TLS, a header such as X-Forwarded-Proto tells the two apart.
+        let matches = self.matches.as_deref().unwrap_or_default();
+        if !matches.is_empty() && matches.iter().all(|it| it.contains_key("headers")) {
+            return false;
+        }
+        let mut redirects = self.filters.iter().flatten().flat_map(|it| &it.request_redirect);
+        redirects.any(|it| {
+            it.scheme.as_deref() == Some("https")
+                && it.hostname.as_deref().is_none_or(|to| to.parse().is_ok_and(|to| is_listed(&to)))
+                // A Service may forward 443 to the listener's port.
+                && it.port.is_none_or(|to| to == port || to == HTTPS_PORT)
+                && it.path.is_none()
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The plan for a Gateway once the grace periods that are over have ended.
+
+use std::collections::BTreeSet;
+
+use super::{dry_run, grace::GracePeriods};
+use crate::{
+    config::Settings,
+    diagnostic::{Finding, Refusal},
+    k8s::{Certificate, Cluster, Gateway, LookupError},
+    plan::{MAX_KEYS, Plan, Release, Retained},
+};
+
+/// What one pass is to bring about.
+#[derive(Default)]
+pub(super) struct Goal {
+    pub plan: Plan,
+    /// What `plan` no longer retains, those on the Gateway first.
+    pub released: Vec<Retained>,
+    /// The plan after all grace periods, if a claim waits for one. Its grants are written now, so
+    /// that a hostname changes hands in one write.
+    pub later: Option<Plan>,
+}
+
+impl Goal {
+    /// Gives the rejection if a nudge would meet one.
+    pub fn of(
+        gateway: &Gateway,
+        certificates: &[Certificate],
+        settings: &Settings,
+        grace: &mut GracePeriods,
+        cluster: &impl Cluster,
+    ) -> Result<Result<Self, Finding>, LookupError> {
+        let plan_with = |release: &Release| {
+            dry_run::write(gateway, Some(gateway), release, certificates, settings, cluster)
+        };
+        let mut planned = plan_with(&Release::default())?;
+        let retained = planned.iter().flat_map(|plan| &plan.retained);
+        let over = retained.filter(|it| it.is_in_grace && !grace.keeps_retained(it)).cloned();
+        let (mut released, in_sets): (Vec<_>, Vec<_>) = over.partition(Retained::is_on_gateway);
+        // One nudge releases only so many. A Secret that awaits a successor stays all the same, and
+        // must not take the turn of one that would go.
+        released.sort_by_key(|it| it.successor.is_some());
+        released.truncate(MAX_KEYS);
+        released.extend(in_sets);
+        if !released.is_empty() {
+            planned = plan_with(&Release::of(released.iter().map(Retained::key)))?;
+        }
+
+        let waits = |finding: &Finding| {
+            matches!(finding, Finding::Refused { refusal: Refusal::InGracePeriod(_), .. })
+        };
+        let is_awaited = planned.iter().flat_map(|plan| &plan.findings).any(waits);
+        let later = if is_awaited { plan_with(Release::EVERYTHING)?.ok() } else { None };
+        Ok(planned.map(|plan| Self { plan, released, later }))
+    }
+
+    /// That of a nudge which releases something. The policy needs to hear of a ListenerSet's
+    /// hostname only if that is to go to a listener of the Gateway.
+    pub fn field_manager(&self) -> Option<String> {
+        let arriving = self.plan.accepted.iter().filter(|claim| claim.is_on_managed_listener());
+        let arriving: BTreeSet<_> = arriving.map(|claim| Some(&claim.hostname)).collect();
+        let concerns_policy =
+            |it: &&Retained| it.is_on_gateway() || arriving.contains(&it.hostname.as_ref());
+        Release::field_manager(self.released.iter().filter(concerns_policy).map(Retained::key))
+    }
+}
