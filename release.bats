@@ -125,7 +125,7 @@ chart() {
 @test "they have the same objects for Services too" {
   needs helm kubectl jq
   cp -R deploy "$TMP/routing"
-  echo "components: [services]" >>"$TMP/routing/kustomization.yaml"
+  sed -i 's/^  - with-companion$/&\n  - services/' "$TMP/routing/kustomization.yaml"
   ours='map(select(.kind | test("Role|Deployment")))'
   chart --set controller.defaultGateway=edge,controller.defaultGatewayNamespace=infra | objects |
     same "$ours" "$(kubectl kustomize "$TMP/routing" | objects | jq "$ours")"
@@ -137,7 +137,7 @@ chart() {
   sed -i 's/settings: {}/settings: {classes: {eg: {port: 1}}}/; s/registry.example.com/mine.test/' "$TMP/edited/policy.yaml"
   kubectl kustomize "$TMP/edited" | objects |
     same '.[1] | [.metadata.name, .spec.module, .spec.settings]' \
-      "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"classes\": {\"eg\": {\"port\": 1}}}]"
+      "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"classes\": {\"eg\": {\"port\": 1}}, \"gracePeriodSeconds\": 60}]"
 }
 
 @test "the values of a release that knew no checks give the same objects" {
@@ -151,12 +151,24 @@ chart() {
     same 'map(.kind)' '["ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
 }
 
+@test "the grace period comes with the companion, and a setting of your own wins" {
+  needs helm kubectl jq
+  grace='map(select(.kind == "ClusterAdmissionPolicy").spec.settings.gracePeriodSeconds)'
+  chart --set settings=null | objects | same "$grace" '[60, 60]'
+  chart --set settings.gracePeriodSeconds=0 | objects | same "$grace" '[0, 0]'
+  chart --set controller.enabled=false | objects | same "$grace" '[null, null]'
+  cp -R deploy "$TMP/alone"
+  sed -i '/with-companion/d' "$TMP/alone/kustomization.yaml"
+  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null], 4]'
+}
+
 @test "values reach their objects, as text" {
   needs helm kubectl jq
   chart -f test_data/chart/values.yaml | objects >"$TMP/all"
   same '.[0].spec | [.module, .mode, .failurePolicy, .policyServer, .settings, .objectSelector]' '[
     "registry://other.test/module@sha256:0", "monitor", "Ignore", "123",
-    {"allowedNamespaces": ["*=*"], "classes": {"on": {"port": 8443}}}, {"matchLabels": {"managed": "true"}}
+    {"allowedNamespaces": ["*=*"], "classes": {"on": {"port": 8443}}, "gracePeriodSeconds": 60},
+    {"matchLabels": {"managed": "true"}}
   ]' <"$TMP/all"
   same '[.[0,1].spec | [.module, .mode, .policyServer, .settings]] | .[0] == .[1]' true <"$TMP/all"
   same '.[] | select(.kind == "ClusterRoleBinding") | .subjects[0] | select(.name == "no").namespace' '"007"' <"$TMP/all"

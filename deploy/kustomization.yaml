@@ -6,9 +6,10 @@ labels:
 resources:
   - rbac.yaml
   - policy.yaml
-  # Optional: the policy is complete without these two.
+  # Optional, as are the components: the policy is complete without them.
   - checks.yaml
-  - companion
+components:
+  - with-companion
 # The checks get the policy's module and settings. An empty map cannot be copied, so the patch adds a key that says nothing.
 patches:
   - patch: |

@@ -7,6 +7,7 @@ registry: ""
 mode: protect
 
 # The policy's options, such as allowedNamespaces. See docs/reference/options.md.
+# With the companion, gracePeriodSeconds is 60 unless it is set here.
 settings: {}
 
 policy:

@@ -20,3 +20,12 @@ app.kubernetes.io/component: companion
 {{- define "gateway-cert.image" -}}
 {{ or .Values.controller.image (printf "%s/gateway-cert:v%s" (include "gateway-cert.registry" .) .Chart.AppVersion) }}
 {{- end }}
+
+{{- /* Only the companion ends a grace period, so there is none without it unless the settings ask for one. */}}
+{{- define "gateway-cert.settings" -}}
+{{- $settings := .Values.settings | default dict | deepCopy }}
+{{- if and .Values.controller.enabled (kindIs "invalid" $settings.gracePeriodSeconds) }}
+{{- $_ := set $settings "gracePeriodSeconds" 60 }}
+{{- end }}
+{{- toYaml $settings }}
+{{- end }}

@@ -10,7 +10,7 @@ spec:
   module: {{ include "gateway-cert.module" . | quote }}
   mode: {{ .Values.mode | quote }}
   policyServer: {{ .Values.policy.server | quote }}
-  settings: {{- .Values.settings | default dict | toYaml | nindent 4 }}
+  settings: {{- include "gateway-cert.settings" . | nindent 4 }}
   rules:
     - apiGroups: [cert-manager.io]
       apiVersions: [v1]

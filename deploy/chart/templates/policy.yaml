@@ -10,7 +10,7 @@ spec:
   module: {{ include "gateway-cert.module" . | quote }}
   mode: {{ .Values.mode | quote }}
   policyServer: {{ .Values.policy.server | quote }}
-  settings: {{- .Values.settings | default dict | toYaml | nindent 4 }}
+  settings: {{- include "gateway-cert.settings" . | nindent 4 }}
   rules:
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]

@@ -174,7 +174,7 @@ fn the_form_and_the_charts_schema_have_each_setting_with_the_modules_bounds() {
             POLICY.fault_in_settings(json!({ key: n }).to_string().as_bytes()).unwrap().is_none()
         };
         assert_eq!([min - 1, min, max, max + 1].map(takes), [false, true, true, false], "{key}");
-        let in_schema = &options["properties"][key];
+        let in_schema = options["properties"].get(key).unwrap_or(&settings["properties"][key]);
         assert_eq!([&in_schema["minimum"], &in_schema["maximum"]], [min, max], "{key}");
     }
 }
