@@ -15,9 +15,9 @@ pub enum CheckFailure {
     /// No listener of a parent takes the route.
     NoMatchingListener(Box<ParentMismatch>),
     /// The route redirects to HTTPS on this HTTPS listener. `http` names the listener for that.
-    RedirectLoop { listener: ListenerId, http: Option<String> },
+    RedirectLoop { listener: Box<ListenerId>, http: Option<String> },
     /// A more specific listener gets one of the route's hostnames, and does not take the route.
-    RouteShadowed { hostname: Hostname, listener: ListenerId },
+    RouteShadowed { hostname: Hostname, listener: Box<ListenerId> },
     /// An ACME challenge in `namespace` attaches to no HTTP listener of the Gateway. `http` names
     /// one that would admit it.
     ChallengeUnreachable { gateway: ObjectName, namespace: String, http: Option<String> },

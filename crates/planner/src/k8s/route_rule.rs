@@ -1,7 +1,5 @@
 //! One entry of a route's `spec.rules`.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::{hostname::Hostname, reference::Reference};
@@ -13,7 +11,12 @@ const HTTPS_PORT: u16 = 443;
 pub(super) struct Rule {
     pub backend_refs: Option<Vec<Reference>>,
     filters: Option<Vec<Filter>>,
-    matches: Option<Vec<BTreeMap<String, IgnoredAny>>>,
+    matches: Option<Vec<Match>>,
+}
+
+#[derive(Deserialize)]
+struct Match {
+    headers: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -35,7 +38,7 @@ impl Rule {
     pub fn redirects_to_itself(&self, port: u16, is_listed: impl Fn(&Hostname) -> bool) -> bool {
         // Behind a proxy that ends TLS, a header such as X-Forwarded-Proto tells the two apart.
         let matches = self.matches.as_deref().unwrap_or_default();
-        if !matches.is_empty() && matches.iter().all(|it| it.contains_key("headers")) {
+        if !matches.is_empty() && matches.iter().all(|it| it.headers.is_some()) {
             return false;
         }
         let mut redirects = self.filters.iter().flatten().flat_map(|it| &it.request_redirect);

@@ -31,8 +31,8 @@ fn each_hostname_gets_its_whole_period_and_no_more_however_often_others_go() {
             world.play_all(&[delete(Kind::CERTIFICATE, &name(gone).0), Edit::Wait(GRACE * 2 / 5)]);
             let served = (0..8).filter(|&n| !shown(&world.cluster, &name(n).2).is_empty());
             assert_eq!(
-                Vec::from_iter(served),
-                Vec::from_iter(gone.saturating_sub(1)..8),
+                served.collect::<Vec<_>>(),
+                (gone.saturating_sub(1)..8).collect::<Vec<_>>(),
                 "{layout}"
             );
         }

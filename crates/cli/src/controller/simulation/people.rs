@@ -59,8 +59,7 @@ pub const EDITS: [Step; 21] = [
 
 impl Simulation {
     pub(super) fn install(&mut self) {
-        let settings =
-            json!({ "gracePeriodSeconds": (self.seed % 3 > 0).then_some(GRACE.as_secs()) });
+        let settings = json!({ "gracePeriodSeconds": (!self.seed.is_multiple_of(3)).then_some(GRACE.as_secs()) });
         self.server.patch(POLICIES, &id("/policy"), &json!({ "spec": { "settings": settings } }));
         for namespace in NAMESPACES {
             self.server.patch(Kind::NAMESPACE, &ObjectName::new("", namespace), &json!({}));

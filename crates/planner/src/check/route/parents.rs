@@ -110,8 +110,8 @@ impl Parent<'_> {
             let is_below = |own| it.specificity(&own).is_some_and(|it| it < usize::MAX);
             it.listener.binding().speaks_tls() && route.spec.hostnames().any(is_below)
         };
-        let attaches = |it: &Section| route.attaches_through(self.reference, *it, labels).is_ok();
-        let mut attached = gateway.sections().filter(attaches).peekable();
+        let takes_it = |it: &Section| route.attaches_through(self.reference, *it, labels).is_ok();
+        let mut attached = gateway.sections().filter(takes_it).peekable();
         attached.peek().is_some() && !attached.any(is_wider)
     }
 

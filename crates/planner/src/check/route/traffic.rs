@@ -26,7 +26,7 @@ impl<'a> Listeners<'a> {
 
     pub fn redirect_loop(&self) -> Option<CheckFailure> {
         let listener = self.attached().find(|&it| self.route.loops_on(it))?.id();
-        Some(CheckFailure::RedirectLoop { listener, http: self.http_listener() })
+        Some(CheckFailure::RedirectLoop { listener: listener.into(), http: self.http_listener() })
     }
 
     /// One for each of its hostnames that goes to a more specific listener, which does not take it.
@@ -47,7 +47,7 @@ impl<'a> Listeners<'a> {
             };
             let receivers = table.receivers(Some(&hostname));
             let listener = receivers.iter().map(|it| it.section(id)).find(takes_from_route)?.id();
-            Some(CheckFailure::RouteShadowed { hostname, listener })
+            Some(CheckFailure::RouteShadowed { hostname, listener: listener.into() })
         };
         self.route.spec.hostnames().filter_map(shadowed).collect()
     }

@@ -63,6 +63,9 @@ impl Wording {
 
     pub(super) fn refusal(self, refusal: &Refusal, certificate: &ObjectName) -> String {
         let namespace = self.text(certificate.namespace());
+        let taken_by = |kind: &str, holder: &ObjectName| {
+            format!("{kind} {} has it. Remove the name from one of the two.", self.name(holder))
+        };
         match refusal {
             Refusal::NamespaceNotAllowed => format!(
                 "its namespace is not allowed. Add {namespace} to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
@@ -78,12 +81,7 @@ impl Wording {
                 "manual listener {} has it. Remove this name from dnsNames, or that listener once no route names it.",
                 self.text(listener)
             ),
-            Refusal::TakenByCertificate(winner) => {
-                format!(
-                    "Certificate {} has it. Remove the name from one of the two.",
-                    self.name(winner)
-                )
-            }
+            Refusal::TakenByCertificate(winner) => taken_by("Certificate", winner),
             Refusal::PortConflict { listener, port } => format!(
                 "manual listener {} takes port {port} without TLS. Move it, or set {PREFIX}port.",
                 self.text(listener)
@@ -100,12 +98,7 @@ impl Wording {
             Refusal::NamespaceFull { limit } => format!(
                 "its namespace may have {limit}. Use a wildcard, or raise {PREFIX}max-listeners-per-namespace."
             ),
-            Refusal::TakenBySet(set) | Refusal::ServedInSet(set) => {
-                format!(
-                    "ListenerSet {} has it. Remove the name from one of the two.",
-                    self.name(set)
-                )
-            }
+            Refusal::TakenBySet(set) | Refusal::ServedInSet(set) => taken_by("ListenerSet", set),
             Refusal::SetsNotAllowed => format!(
                 "the Gateway takes no ListenerSet from its namespace. Admit {namespace} in its spec.allowedListeners."
             ),

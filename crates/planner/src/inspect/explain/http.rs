@@ -80,7 +80,7 @@ impl Path<'_> {
             }
             _ => on_route("edit"),
         };
-        let failure = CheckFailure::RedirectLoop { listener: self.section.id(), http };
+        let failure = CheckFailure::RedirectLoop { listener: self.section.id().into(), http };
         let sentence = format!(
             "HTTPRoute {} is a redirect loop: {}",
             route.id().as_str(),
