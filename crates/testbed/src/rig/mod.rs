@@ -15,6 +15,7 @@ mod host;
 mod kubectl;
 mod observe;
 mod pki;
+mod probe;
 pub mod process;
 mod reader;
 mod traefik;
@@ -34,9 +35,10 @@ pub use companion::Companion;
 pub use control_plane::{ControlPlane, TOOLS};
 pub use kubectl::{Ran, list};
 pub use observe::hostnames;
+pub use probe::{Handshake, Probe};
 pub use process::{eventually, is_on_path, until};
 pub use reader::{Reader, sections};
-pub use traefik::{Handshake, Traefik};
+pub use traefik::Traefik;
 pub use webhook::Engine;
 use webhook::Webhook;
 
@@ -145,6 +147,14 @@ impl Rig {
         self.webhook.roll_out(&self.plane);
     }
 
+    /// Merges `settings` into those of both policies, and rolls them out.
+    pub fn configure(&mut self, settings: &serde_json::Value) {
+        for policy in [POLICY.to_owned(), format!("{POLICY}-checks")] {
+            self.patch(&policy, &json!({ "spec": { "settings": settings } }));
+        }
+        self.roll_out();
+    }
+
     pub fn stop_webhook(&mut self) {
         self.webhook.stop();
     }
@@ -198,22 +208,30 @@ impl ControlPlane {
         Ran::of(self.command("kubectl apply -k").arg(repository("deploy")))
     }
 
-    /// The same, with the component for Services.
+    /// The same with no grace period, so that a case need not wait for what it deletes.
+    pub fn deploy(&self) {
+        self.deploy_with(&[]);
+    }
+
+    /// As [`Self::deploy`], with the component for Services.
     pub fn deploy_services(&self) {
-        let overlay = json!({ "resources": ["deploy"], "components": ["deploy/services"] });
-        let deploy =
-            self.write("overlay/kustomization.yaml", overlay.to_string()).with_file_name("deploy");
-        if !deploy.exists() {
-            symlink(repository("deploy"), deploy).unwrap();
-        }
-        self.kubectl("apply -k overlay");
+        self.deploy_with(&["deploy/services"]);
         let companion = companion::ACCOUNT.replace('/', ":");
         let can = format!("auth can-i create httproutes -A --as=system:serviceaccount:{companion}");
         until(|| self.try_kubectl(&can, "").ok);
     }
 
-    pub fn deploy(&self) {
-        assert_eq!(self.try_deploy().succeeded().stderr, "");
+    fn deploy_with(&self, components: &[&str]) {
+        let no_grace = json!([{ "op": "remove", "path": "/spec/settings/gracePeriodSeconds" }]);
+        let patch = json!({ "target": { "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
+        let overlay =
+            json!({ "resources": ["deploy"], "components": components, "patches": [patch] });
+        let deploy =
+            self.write("overlay/kustomization.yaml", overlay.to_string()).with_file_name("deploy");
+        if !deploy.exists() {
+            symlink(repository("deploy"), deploy).unwrap();
+        }
+        assert_eq!(self.try_kubectl("apply -k overlay", "").succeeded().stderr, "");
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, io::BufReader, process::Stdio, thread::sleep, t
 
 use serde_json::Value;
 
-use super::{Rig, audit::Write};
+use super::{Rig, audit::Write, until};
 use crate::manifest::{self, text};
 
 /// Many times the companion's debounce and its first pauses between attempts.
@@ -76,6 +76,15 @@ impl Rig {
         sleep(QUIET);
         let writes = self.writes().split_off(before);
         assert!(writes.is_empty(), "{writes:#?}");
+    }
+
+    /// Waits until the companion has written nothing for a while.
+    pub fn await_quiet(&self) {
+        until(|| {
+            let before = self.writes().len();
+            sleep(QUIET);
+            self.writes().len() == before
+        });
     }
 
     /// Each version of `infra/edge` that a watch has shown in this case.

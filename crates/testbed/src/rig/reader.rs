@@ -10,6 +10,7 @@ use super::{
     process::{Process, free_port},
     repository,
 };
+use crate::manifest::text;
 
 /// A page, and one of its headings.
 pub type Section<'a> = (&'a str, &'a str);
@@ -19,6 +20,8 @@ pub struct Reader {
     pub registry: String,
     registry_server: Option<Process>,
     companion: Option<Companion>,
+    /// Whether each Certificate is marked Ready, as cert-manager would.
+    pub has_issuer: bool,
 }
 
 /// A script, and what it prints if the page says so.
@@ -54,7 +57,7 @@ impl Reader {
             symlink(repository(linked), folder.join(linked)).unwrap();
         }
         let registry = format!("127.0.0.1:{port}/platform");
-        Self { folder, registry, registry_server: None, companion: None }
+        Self { folder, registry, registry_server: None, companion: None, has_issuer: false }
     }
 
     /// Starts an empty registry with TLS at `$REGISTRY`.
@@ -124,6 +127,20 @@ impl Reader {
             self.companion = None;
         } else if self.companion.is_none() && rig.webhook.is_running() {
             self.companion = Some(Companion::start(rig, ""));
+        }
+        if self.has_issuer {
+            mark_ready(rig);
+        }
+    }
+}
+
+fn mark_ready(rig: &Rig) {
+    for certificate in rig.all("certificates") {
+        let observed = &certificate["status"]["conditions"][0]["observedGeneration"];
+        if *observed != certificate["metadata"]["generation"] {
+            let [name, namespace] =
+                ["/metadata/name", "/metadata/namespace"].map(|it| text(&certificate, it));
+            rig.set_ready(&format!("certificate {name} -n {namespace}"), "True");
         }
     }
 }

@@ -1,33 +1,24 @@
 //! A real data plane, for the GatewayClass `main`.
 
-use std::{fs, net::TcpStream, sync::Arc, time::Duration};
+use std::fs;
 
 use gateway_cert_support::{
     manifests::{annotation, edge},
     objects::patched,
 };
-use rustls::{ClientConfig, ClientConnection, RootCertStore, pki_types::CertificateDer};
 use serde_json::{Value, json};
 
 use super::{
     Rig,
     pki::base64,
+    probe::{Client, Handshake, Probe},
     process::{Process, free_port},
 };
 
 pub struct Traefik {
     process: Process,
-    http: u16,
+    pub http: u16,
     pub https: u16,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Handshake {
-    /// The server proved that it has the key of this certificate.
-    Done(CertificateDer<'static>),
-    /// It showed a certificate of its own making.
-    Untrusted,
-    Broken(String),
 }
 
 impl Traefik {
@@ -48,10 +39,11 @@ impl Traefik {
     }
 
     fn on(rig: &Rig, http: u16, https: u16) -> Self {
+        // By default it takes up a change every two seconds at most, which would hide a short gap.
         let process = rig.spawn(&format!(
             "traefik --providers.kubernetesgateway --global.checknewversion=false --log.level=INFO \
              --global.sendanonymoususage=false --entrypoints.web.address=127.0.0.1:{http} \
-             --entrypoints.websecure.address=127.0.0.1:{https}"
+             --entrypoints.websecure.address=127.0.0.1:{https} --providers.providersthrottleduration=10ms"
         ));
         Self { process, http, https }
     }
@@ -68,21 +60,19 @@ impl Traefik {
     }
 
     pub fn handshake(&self, rig: &Rig, hostname: &'static str) -> Handshake {
-        let mut roots = RootCertStore::empty();
-        roots.add(rig.authority.0.der().clone()).unwrap();
-        #[expect(deprecated, reason = "the provider that kube-rs brings will do")]
-        let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
-        let mut client =
-            ClientConnection::new(Arc::new(config), hostname.try_into().unwrap()).unwrap();
-        let result = TcpStream::connect(("127.0.0.1", self.https)).and_then(|mut socket| {
-            socket.set_read_timeout(Some(Duration::from_secs(10)))?;
-            client.complete_io(&mut socket)
-        });
-        match result.map_err(|error| error.to_string()) {
-            Ok(_) => Handshake::Done(client.peer_certificates().unwrap()[0].clone().into_owned()),
-            Err(error) if error.starts_with("invalid peer certificate") => Handshake::Untrusted,
-            Err(error) => Handshake::Broken(error),
-        }
+        Client::new(&rig.authority, self.https, hostname).handshake()
+    }
+
+    /// Makes handshakes for `hostname` from now on.
+    pub fn probe(&self, rig: &Rig, hostname: &'static str) -> Probe {
+        Probe::start(Client::new(&rig.authority, self.https, hostname))
+    }
+
+    /// The status of a GET over plain HTTP.
+    pub fn status(&self, hostname: &str, path: &str) -> Option<u16> {
+        let request = ureq::get(format!("http://127.0.0.1:{}{path}", self.http));
+        let config = request.header("host", hostname).config().proxy(None).max_redirects(0);
+        Some(config.http_status_as_error(false).build().call().ok()?.status().as_u16())
     }
 }
 
@@ -95,18 +85,27 @@ impl Rig {
 
     /// The same, for any `hostnames`.
     pub fn issue_for(&self, namespace: &str, hostnames: &[&str]) -> Handshake {
-        let (certificate, key) = self.authority.issue(hostnames);
+        self.issue_named(&format!("certificate web -n {namespace}"), hostnames)
+    }
+
+    /// The same, for any Certificate as kubectl takes it.
+    pub fn issue_named(&self, name: &str, hostnames: &[&str]) -> Handshake {
+        let (stored, (certificate, key)) = (self.get(name), self.authority.issue(hostnames));
         self.apply(&[json!({
             "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
-            "metadata": { "name": "web-tls", "namespace": namespace },
+            "metadata": { "name": stored["spec"]["secretName"], "namespace": stored["metadata"]["namespace"] },
             "data": { "tls.crt": base64(certificate.pem()), "tls.key": base64(key.serialize_pem()) },
         })]);
-        let ready = json!({ "type": "Ready", "status": "True", "observedGeneration": 1 });
-        self.patch(
-            &format!("certificate web -n {namespace} --subresource=status"),
-            &json!({ "status": { "conditions": [ready] } }),
-        );
+        self.set_ready(name, "True");
         Handshake::Done(certificate.der().clone())
+    }
+
+    /// Gives a Certificate the condition `Ready`, at its current generation.
+    pub fn set_ready(&self, name: &str, status: &str) {
+        let generation = self.get(name)["metadata"]["generation"].take();
+        let ready = json!({ "type": "Ready", "status": status, "observedGeneration": generation });
+        let patch = json!({ "status": { "conditions": [ready] } });
+        self.patch(&format!("{name} --subresource=status"), &patch);
     }
 }
 

@@ -39,10 +39,7 @@ pub fn authors_are_warned_at_their_own_write(rig: &mut Rig) {
 }
 
 pub fn deny_guards_a_class_and_an_outage_blocks_none_of_these_writes(rig: &mut Rig) {
-    for policy in [POLICY.to_owned(), format!("{POLICY}-checks")] {
-        rig.patch(&policy, &json!({ "spec": { "settings": { "checks": "deny" } } }));
-    }
-    rig.roll_out();
+    rig.configure(&json!({ "checks": "deny" }));
     let class = class("example.com/controller");
     rig.apply(&[class.clone(), gateway(&json!({}))]);
     eventually(|| reported(rig, "delete", &class), ["denied GatewaysExist"]);

@@ -8,7 +8,7 @@ use gateway_cert_support::{
 };
 use gateway_cert_testbed::{
     manifest::text,
-    rig::{Companion, Ran, Rig, eventually, list, repository, until},
+    rig::{Companion, POLICY, Ran, Rig, eventually, list, repository, until},
 };
 use serde_json::{Value, json};
 
@@ -225,4 +225,25 @@ pub fn the_guard_against_deep_nesting_refuses_that_object_alone(rig: &mut Rig) {
     eventually(|| (rig.served("edge").len(), rig.granted().len()), (1, 1));
     rig.send("replace", &rig.get(EDGE));
     Ran::of(rig.command("kubectl delete -f").arg(&guard)).succeeded();
+}
+
+pub fn nudges_that_time_out_are_few_however_much_changes(rig: &mut Rig) {
+    let mut role = rig.get("clusterrole gateway-cert-policy");
+    for rule in role["rules"].as_array_mut().unwrap() {
+        rule["resources"].as_array_mut().unwrap().retain(|it| it != "referencegrants");
+    }
+    rig.send("replace", &role);
+    rig.patch(POLICY, &json!({ "spec": { "timeoutEvalSeconds": 3, "timeoutSeconds": 3 } }));
+    rig.roll_out();
+    let companion = Companion::start(rig, "--patience=1");
+    rig.apply(&[edge(), web()]);
+    until(|| rig.events(EDGE).iter().any(|event| event.contains("lacks its RBAC")));
+    for number in 0..10 {
+        rig.apply(&burst(number..number + 1));
+        eventually(|| rig.granted().len(), number + 2);
+    }
+    assert!(companion.count(r#"nudges_total{outcome="Failed"}"#) <= 3);
+
+    Ran::of(rig.command("kubectl apply -f").arg(repository("deploy/rbac.yaml"))).succeeded();
+    eventually(|| rig.served("edge").len(), 11);
 }

@@ -101,13 +101,17 @@ pub fn a_grant_of_the_same_name_that_is_not_ours_is_left_alone(rig: &mut Rig) {
     assert_eq!(rig.get(&named(&ours)), theirs);
 }
 
-pub fn a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody(rig: &mut Rig) {
+/// Gives `shop` the quota `none`, which refuses each new grant.
+pub fn refuse_grants(rig: &Rig) {
     let none = json!({ "count/referencegrants.gateway.networking.k8s.io": "0" });
     let metadata = json!({ "name": "none", "namespace": "shop" });
     rig.apply(&[json!({ "apiVersion": "v1", "kind": "ResourceQuota", "metadata": metadata })]);
     let status = json!({ "status": { "hard": none, "used": none } });
     rig.patch("resourcequota none -n shop --subresource=status", &status);
+}
 
+pub fn a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody(rig: &mut Rig) {
+    refuse_grants(rig);
     let companion = Companion::start(rig, "");
     rig.apply(&[edge(), web(), claim("blog/site", &["blog.test"])]);
     eventually(|| rig.served("edge"), ["blog.test", "shop.test"]);

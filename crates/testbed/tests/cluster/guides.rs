@@ -4,11 +4,11 @@ use std::{collections::BTreeSet, fs};
 
 use gateway_cert_support::{
     manifests::{EDGE, NONE, annotation, claim, left},
-    objects::{gateway, grant, patched, plain},
+    objects::{gateway, grant, ours, patched, plain},
 };
 use gateway_cert_testbed::{
     manifest::{listeners, text},
-    rig::{POLICY, Reader, Rig, eventually, hostnames, repository, sections},
+    rig::{POLICY, Reader, Rig, Traefik, eventually, hostnames, repository, sections},
 };
 use serde_json::{Value, json};
 
@@ -57,6 +57,19 @@ const TRIAL: Journey = &[
     ("docs/guides/migration.md", "Try it"),
 ];
 const TAKEOVER: Journey = &[("docs/guides/migration.md", "Take over")];
+const ACME: Journey = &[
+    ("docs/guides/sharing.md", "The owner gives each team its names"),
+    ("docs/guides/acme.md", "Admit the challenges"),
+    ("docs/guides/acme.md", "Redirect to HTTPS"),
+];
+const RENAME: Journey = &[
+    ("docs/guides/rename.md", "Change the Secret"),
+    ("docs/guides/rename.md", "Rename a Certificate"),
+    ("docs/guides/rename.md", "Hand a hostname to another namespace"),
+];
+const TAKE_DOWN: Journey = &[("docs/guides/rename.md", "Take a hostname down now")];
+const BACK_UP: Journey = &[("docs/guides/restore.md", "Back up")];
+const RESTORE: Journey = &[("docs/guides/restore.md", "Restore")];
 
 pub const SETS: Journey = &[("docs/reference/layouts.md", "listener-set")];
 pub const EXPOSE: Journey = &[("docs/guides/services.md", "Expose a Service")];
@@ -80,6 +93,11 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         TEAMS,
         TRIAL,
         TAKEOVER,
+        ACME,
+        RENAME,
+        TAKE_DOWN,
+        BACK_UP,
+        RESTORE,
         SETS,
         EXPOSE,
         TURN_OFF,
@@ -131,6 +149,11 @@ pub fn a_hand_written_listener_and_its_routes_go_on_serving(rig: &mut Rig) {
 
     travel(&mut reader, rig, rest);
     assert_eq!(rig.served("edge"), ["*.example.com", "shop.example.com"]);
+
+    // The route names port 443 by now.
+    let slip = format!("annotate {EDGE} {}=8443", ours("port"));
+    let refusal = rig.try_kubectl(&slip, "").stderr;
+    assert!(refusal.contains("denied the request: RoutesWouldDetach"), "{refusal}");
 }
 
 /// Installs into a bare cluster, serves a hostname, and uninstalls.
@@ -201,4 +224,66 @@ pub fn the_operator_is_replaced_with_no_listener_dropped(rig: &mut Rig) {
     assert_eq!(text(&listeners(&after)[2], "/allowedRoutes/namespaces/from"), "Selector");
     assert_eq!(rig.granted(), ["shop/", "shop/web-tls"]);
     rig.assert_nothing_was_dropped();
+}
+
+pub fn a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
+    const HOSTNAME: &str = "www.shop.example.com";
+    const PATH: &str = "/.well-known/acme-challenge/token";
+    let challenge = json!({
+        "metadata": { "labels": { "acme.cert-manager.io/http01-solver": "true" } },
+        "spec": {
+            "hostnames": [HOSTNAME],
+            "parentRefs": [{ "kind": "Gateway", "namespace": "infra", "name": "edge", "port": 80 }],
+            "rules": [{
+                "matches": [{ "path": { "type": "Exact", "value": PATH } }],
+                "backendRefs": [{ "name": "solver", "port": 8089 }],
+            }],
+        },
+    });
+    let traefik = Traefik::start(rig);
+    travel(&mut Reader::new(rig), rig, ACME);
+    rig.apply(&[patched(plain("HTTPRoute", "shop/solver"), &challenge)]);
+
+    // Traefik's entry point is not on port 80.
+    let set_port = |object: &str, list: &str, index: usize| {
+        let path = format!("/spec/{list}/{index}/port");
+        let patch = json!([{ "op": "replace", "path": path, "value": traefik.http }]);
+        rig.kubectl(&format!("patch {object} --type json -p {patch}"));
+    };
+    set_port(EDGE, "listeners", 0);
+    set_port(EDGE, "listeners", 1);
+    set_port("httproute redirect -n infra", "parentRefs", 0);
+    set_port("httproute solver -n shop", "parentRefs", 0);
+    // 500 is the answer of the challenge's route, whose solver does not run.
+    eventually(|| ["/", PATH].map(|it| traefik.status(HOSTNAME, it)), [Some(301), Some(500)]);
+}
+
+pub fn a_hostname_is_renamed_handed_over_restored_and_taken_down(rig: &mut Rig) {
+    let route = json!({ "spec": {
+        "hostnames": ["shop.example.com"],
+        "parentRefs": [{ "namespace": "infra", "name": "edge", "port": 443 }],
+        "rules": [{ "backendRefs": [{ "name": "web", "port": 80 }] }],
+    } });
+    rig.configure(&json!({ "gracePeriodSeconds": 2 }));
+    rig.apply(&[claim("shop/web", &["shop.example.com"])]);
+    rig.await_policy_cache();
+    rig.apply(&[
+        gateway(&annotation("allowed-namespaces", "shop=shop.example.com")),
+        patched(plain("HTTPRoute", "shop/web"), &route),
+    ]);
+    let mut reader = Reader::new(rig);
+    reader.has_issuer = true;
+    travel(&mut reader, rig, RENAME);
+    eventually(|| rig.granted(), ["blog/store-tls"]);
+
+    rig.configure(&json!({ "gracePeriodSeconds": 600 }));
+    let before = rig.get(EDGE)["spec"].take();
+    travel(&mut reader, rig, BACK_UP);
+    reader.has_issuer = false;
+    reader.run(rig, "kubectl delete -f gateways.yaml -f tenants.yaml");
+    travel(&mut reader, rig, RESTORE);
+    assert_eq!(rig.get(EDGE)["spec"], before);
+
+    travel(&mut reader, rig, TAKE_DOWN);
+    assert_eq!(rig.served("edge"), NONE);
 }

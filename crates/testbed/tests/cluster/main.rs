@@ -4,6 +4,7 @@
 
 mod checks;
 mod commands;
+mod continuity;
 mod faults;
 mod gitops;
 mod grants;
@@ -13,6 +14,7 @@ mod layouts;
 mod lifecycle;
 mod ownership;
 mod reports;
+mod restore;
 mod services;
 mod traffic;
 
@@ -62,6 +64,10 @@ const CASES: &[Case] = cases![
     traffic::traefik_picks_each_tenants_key_pair_from_the_shared_listener needs "traefik",
     traffic::traefik_is_given_no_secret_that_has_a_neighbours_hostname needs "traefik",
     traffic::traefik_serves_on_after_the_chart_is_uninstalled needs "traefik" "helm",
+    continuity::no_handshake_fails_through_changes_recreations_a_rename_and_a_handover needs "traefik",
+    continuity::nor_does_any_on_the_shared_listener needs "traefik",
+    continuity::what_the_first_release_stored_is_taken_over_in_place needs "traefik" "ListenerSet",
+    restore::the_holders_are_the_same_whichever_namespace_is_restored_first needs "ListenerSet",
     commands::plan_foretells_what_the_api_server_stores,
     commands::plan_looks_where_it_is_told_and_says_what_it_may_not_read,
     commands::the_commands_of_explain_lead_to_a_served_hostname needs "traefik",
@@ -70,6 +76,8 @@ const CASES: &[Case] = cases![
     guides::the_readme_pushes_pulls_and_deploys_the_module needs "docker-registry" "oras" "helm",
     guides::kustomize_installs_and_removes_it,
     guides::a_hand_written_listener_and_its_routes_go_on_serving,
+    guides::a_tenants_challenge_goes_before_the_redirect needs "traefik",
+    guides::a_hostname_is_renamed_handed_over_restored_and_taken_down,
     guides::teams_share_a_gateway_that_is_kept_in_git needs "helm",
     guides::the_operator_is_replaced_with_no_listener_dropped needs "docker-registry" "oras" "helm",
     grants::an_accepted_foreign_claim_gets_a_grant_before_its_listener,
@@ -105,6 +113,7 @@ const CASES: &[Case] = cases![
     install::without_the_crds_it_says_what_to_install,
     faults::a_companion_killed_in_a_burst_is_made_good_by_the_next,
     faults::a_stopped_webhook_blocks_writes_and_loses_nothing,
+    faults::nudges_that_time_out_are_few_however_much_changes needs "policy-server",
     faults::a_restart_of_the_api_server_is_sat_out,
     faults::one_of_two_replicas_works_and_the_other_takes_over,
     faults::a_plan_that_takes_long_does_not_cost_the_lease,
