@@ -20,3 +20,6 @@
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: "blog=*"}}}
 # And it would move the route to this listener.
 - gateway: {spec: {listeners: [{name: renamed, hostname: "*.example.com", port: 443, protocol: HTTPS}]}}
+# Only the stored Gateway needs this list, and its failure is still reported.
+- failing: {ListenerSet: down}
+  gateway: {spec: {allowedListeners: null}}

@@ -10,3 +10,6 @@
 - write: 4
   listeners:
     - renamed
+- write: 5
+  warnings:
+    - 'LookupFailed: ListenerSets could not be listed, so a check was skipped. Fix the cause: down'

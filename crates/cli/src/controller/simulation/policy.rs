@@ -1,6 +1,8 @@
 //! Replicas of the policy server, each with a cache and with settings of its own age.
 
-use gateway_cert_planner::{Gateway, Kind, ObjectName, Plan, Release, Settings, plan_with_release};
+use gateway_cert_planner::{
+    Finding, Gateway, Kind, ObjectName, Plan, Release, Settings, plan_with_release,
+};
 use gateway_cert_support::objects::listeners;
 use serde_json::{Value, json};
 
@@ -41,6 +43,12 @@ impl Simulation {
         self.trace.push(format!("  replica {replica} says {said:?}"));
         let Ok(plan) = answer else { return false };
 
+        // Without grants, only a change of Secret waits. A list that only the stored Gateway needs
+        // skips a check, and nothing else.
+        let is_skipped = plan.findings.iter().any(|it| matches!(it, Finding::Unchecked { .. }));
+        let is_edit = old.is_some_and(|old| *old != written);
+        let outage = host.has_failed() && failing != Some(Kind::GRANT) && !(is_edit && is_skipped);
+
         let mut stored = written.clone();
         if let Some(listeners) = plan.listeners {
             stored["spec"]["listeners"] = json!(listeners);
@@ -49,8 +57,6 @@ impl Simulation {
         if listeners(&stored).is_empty() && old.is_none_or(|old| rules::holdings(old).is_empty()) {
             return false;
         }
-        // Without grants, only a change of Secret waits.
-        let outage = host.has_failed() && failing != Some(Kind::GRANT);
         Admitted { id, old, written: &written, stored: &stored, seen, outage, unreleased }
             .check(&mut self.met);
         self.server.store(Kind::GATEWAY, id, stored);

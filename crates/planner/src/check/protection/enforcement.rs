@@ -56,9 +56,15 @@ fn detached(
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
 ) -> Vec<DetachedRoute> {
-    let is_blind = |it: Planned| it.plan.findings.iter().any(|it| it.outage().is_some());
-    if is_blind(before) != is_blind(after) || !may_detach(before, after) {
-        return Vec::new();
+    match [before, after].map(|it| it.plan.findings.iter().find(|it| it.outage().is_some())) {
+        [Some(outage), None] => {
+            findings.push(outage.clone().for_check());
+            return Vec::new();
+        }
+        // The plans differ by what could not be listed, and the write's own says so.
+        [None, Some(_)] => return Vec::new(),
+        _ if !may_detach(before, after) => return Vec::new(),
+        _ => {}
     }
     let listeners = before.listeners().chain(after.listeners());
     let Ok((mut routes, labels)) = list_routes(listeners, cluster, findings)
