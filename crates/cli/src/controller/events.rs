@@ -40,7 +40,7 @@ const BACKLOG: usize = 4096;
 pub struct Outbox(mpsc::Sender<QueuedEvent>);
 
 /// An Event with its address.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct QueuedEvent {
     gateway: ObjectName,
     content: reconcile::Event<Link>,

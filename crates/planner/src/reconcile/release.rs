@@ -51,6 +51,9 @@ impl Goal {
         };
         let is_awaited = planned.iter().flat_map(|plan| &plan.findings).any(waits);
         let later = if is_awaited { plan_with(Release::EVERYTHING)?.ok() } else { None };
+        if let (Ok(plan), Some(later)) = (&mut planned, &later) {
+            prefer_lasting_refusals(plan, later);
+        }
         Ok(planned.map(|plan| Self { plan, released, later }))
     }
 
@@ -62,5 +65,18 @@ impl Goal {
         let concerns_policy =
             |it: &&Retained| it.is_on_gateway() || arriving.contains(&it.hostname.as_ref());
         Release::field_manager(self.released.iter().filter(concerns_policy).map(Retained::key))
+    }
+}
+
+/// If no claim gains by waiting, each is told what will refuse it `later`. Otherwise every new
+/// leader would report another grace period for a Secret that has outlasted its first.
+fn prefer_lasting_refusals(plan: &mut Plan, later: &Plan) {
+    let [now, then] = [&*plan, later].map(|plan| {
+        plan.accepted.iter().map(|it| (&it.certificate, &it.hostname)).collect::<BTreeSet<_>>()
+    });
+    if then == now {
+        let is_refusal = |finding: &Finding| matches!(finding, Finding::Refused { .. });
+        plan.findings.retain(|it| !is_refusal(it));
+        plan.findings.extend(later.findings.iter().filter(|it| is_refusal(it)).cloned());
     }
 }

@@ -123,13 +123,13 @@ impl Simulation {
         self.run_until_idle();
         rules::at_rest(&self.server.objects, &mut self.met);
 
-        let before =
-            (self.server.objects.revision, self.companion.requests, self.companion.events.len());
+        let writes = |it: &Self| (it.server.objects.revision, it.companion.requests);
+        let (before, told) = (writes(self), self.companion.events.len());
         self.restart_companion();
         self.run_until_idle();
-        let after =
-            (self.server.objects.revision, self.companion.requests, self.companion.events.len());
-        assert_eq!(before, after, "a new companion found something to write");
+        assert_eq!(before, writes(self), "a new companion found something to write");
+        let repeated = &self.companion.events[told..];
+        assert!(repeated.is_empty(), "a new companion found something to report: {repeated:#?}");
     }
 
     /// The caches still lag, but only for a while, and each grace period ends.
