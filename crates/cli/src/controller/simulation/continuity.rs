@@ -4,11 +4,10 @@ use std::{collections::BTreeMap, time::SystemTime};
 
 use gateway_cert_planner::{Kind, ObjectName};
 use gateway_cert_support::{FakeCluster, objects::text};
-use serde_json::Value;
 
 use super::{
     people::GRACE,
-    rules::{Admitted, claims, holdings},
+    rules::{Admitted, claims, holdings, is_ready},
     server::policy,
 };
 
@@ -62,15 +61,9 @@ impl Admitted<'_> {
     }
 
     fn may_be_issued(&self, secret: &ObjectName) -> bool {
-        let is_ready = |certificate: &Value| {
-            let condition = &certificate["status"]["conditions"][0];
-            condition.is_null()
-                || (condition["status"] == "True"
-                    && condition["observedGeneration"] == certificate["metadata"]["generation"])
-        };
         self.seen.all(Kind::CERTIFICATE).any(|(id, it)| {
             ObjectName::new(id.namespace(), text(&it["spec"]["secretName"])) == *secret
-                && is_ready(it)
+                && (it["status"].is_null() || is_ready(it))
         })
     }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gateway_cert_planner::{
-    GATEWAY_ANNOTATION, Gateway, Kind, NAME, OWNER_LABEL, ObjectName, Settings, named_gateways,
-    plan,
+    ClaimWarning, Finding, GATEWAY_ANNOTATION, Gateway, Kind, NAME, OWNER_LABEL, ObjectName,
+    Settings, named_gateways, plan,
     reconcile::{Edit, Policy, ReconcilePlan, Routing},
 };
 use gateway_cert_support::{
@@ -210,9 +210,7 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
         assert_eq!(plan.listeners, None, "{id:?}");
         // An adopted listener keeps the grant that it has, and is given none.
         if Consent::of(&id, json, cluster).entries.is_some() {
-            let is_told = |reason| plan.findings.iter().any(|it| it.reason() == reason);
-            let may_be_old = is_told("NotIssued") || is_told("InvalidAnnotation");
-            assert!(may_be_old || !is_told("MissingReferenceGrant"), "{:?}", plan.findings);
+            only_old_secrets_lack_grants(&plan.findings, cluster);
             let is_for_it = |(_, grant): &(_, &Value)| written_for(grant) == Some(id.as_str());
             for (grant, spec) in cluster.all(Kind::GRANT).filter(is_for_it) {
                 let secret =
@@ -225,6 +223,19 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
     }
     if cluster.all(Kind::HTTP_ROUTE).next().is_some() {
         *met.entry("a route at rest").or_default() += 1;
+    }
+}
+
+/// Only a Certificate's own Secret gets a grant. A listener has another while the Certificate is not
+/// issued, or has a typo.
+fn only_old_secrets_lack_grants(findings: &[Finding], cluster: &FakeCluster) {
+    for finding in findings {
+        let Finding::Served { certificate, caveat, .. } = finding else { continue };
+        let ClaimWarning::MissingGrant { secret, .. } = caveat else { continue };
+        let json = cluster.get(Kind::CERTIFICATE, certificate).unwrap();
+        let is_old = json["spec"]["secretName"] != secret.name();
+        let has_typo = annotation(json, "allowed-routes") == Some("a typo");
+        assert!(is_old && (has_typo || !is_ready(json)), "{findings:?} for {json}");
     }
 }
 
@@ -280,6 +291,12 @@ fn served<'a>(home: &ObjectName, listeners: impl Iterator<Item = &'a Value>) -> 
 /// The Gateway that the companion wrote it for.
 pub fn written_for(object: &Value) -> Option<&str> {
     object["metadata"]["annotations"][GATEWAY_ANNOTATION].as_str()
+}
+
+pub fn is_ready(certificate: &Value) -> bool {
+    let condition = &certificate["status"]["conditions"][0];
+    condition["status"] == "True"
+        && condition["observedGeneration"] == certificate["metadata"]["generation"]
 }
 
 fn manual(gateway: &Value) -> impl Iterator<Item = &Value> {
