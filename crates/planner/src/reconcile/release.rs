@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{dry_run, grace::GracePeriods};
 use crate::{
     config::Settings,
-    diagnostic::{Finding, Refusal},
+    diagnostic::Finding,
     k8s::{Certificate, Cluster, Gateway, LookupError},
     plan::{MAX_KEYS, Plan, Release, Retained},
 };
@@ -16,7 +16,7 @@ pub(super) struct Goal {
     pub plan: Plan,
     /// What `plan` no longer retains, those on the Gateway first.
     pub released: Vec<Retained>,
-    /// The plan after all grace periods, if a claim waits for one. Its grants are written now, so
+    /// The plan after all grace periods, if a claim may wait for one. Its grants are written now, so
     /// that a hostname changes hands in one write.
     pub later: Option<Plan>,
 }
@@ -46,13 +46,13 @@ impl Goal {
             planned = plan_with(&Release::of(released.iter().map(Retained::key)))?;
         }
 
-        let waits = |finding: &Finding| {
-            matches!(finding, Finding::Refused { refusal: Refusal::InGracePeriod(_), .. })
-        };
-        let is_awaited = planned.iter().flat_map(|plan| &plan.findings).any(waits);
+        let is_awaited = planned.as_ref().is_ok_and(|plan| {
+            plan.retained.iter().any(|it| it.is_in_grace)
+                && plan.findings.iter().any(is_about_a_claim)
+        });
         let later = if is_awaited { plan_with(Release::EVERYTHING)?.ok() } else { None };
         if let (Ok(plan), Some(later)) = (&mut planned, &later) {
-            prefer_lasting_refusals(plan, later);
+            prefer_lasting_findings(plan, later);
         }
         Ok(planned.map(|plan| Self { plan, released, later }))
     }
@@ -68,15 +68,26 @@ impl Goal {
     }
 }
 
-/// If no claim gains by waiting, each is told what will refuse it `later`. Otherwise every new
-/// leader would report another grace period for a Secret that has outlasted its first.
-fn prefer_lasting_refusals(plan: &mut Plan, later: &Plan) {
+/// Whether `finding` may tell of a claim that waits for a grace period.
+fn is_about_a_claim(finding: &Finding) -> bool {
+    matches!(finding, Finding::Refused { .. } | Finding::Served { .. })
+}
+
+/// If no claim gains by waiting, each is told what holds for it `later`. Otherwise every new leader
+/// would report another grace period for a Secret that has outlasted its first.
+fn prefer_lasting_findings(plan: &mut Plan, later: &Plan) {
     let [now, then] = [&*plan, later].map(|plan| {
-        plan.accepted.iter().map(|it| (&it.certificate, &it.hostname)).collect::<BTreeSet<_>>()
+        (plan.accepted.iter())
+            .map(|it| (&it.certificate, &it.hostname, it.listener.name(), &it.secret))
+            .collect::<BTreeSet<_>>()
     });
-    if then == now {
-        let is_refusal = |finding: &Finding| matches!(finding, Finding::Refused { .. });
-        plan.findings.retain(|it| !is_refusal(it));
-        plan.findings.extend(later.findings.iter().filter(|it| is_refusal(it)).cloned());
+    let [in_sets_now, in_sets_then] = [&*plan, later].map(|plan| {
+        (plan.sets.iter())
+            .flat_map(|set| set.listeners.iter().map(|it| (&set.id, it.hostname())))
+            .collect::<BTreeSet<_>>()
+    });
+    if then == now && in_sets_then.is_subset(&in_sets_now) {
+        plan.findings.retain(|it| !is_about_a_claim(it));
+        plan.findings.extend(later.findings.iter().filter(|it| is_about_a_claim(it)).cloned());
     }
 }

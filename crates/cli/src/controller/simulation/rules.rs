@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gateway_cert_planner::{
     ClaimWarning, Finding, GATEWAY_ANNOTATION, Gateway, Kind, NAME, OWNER_LABEL, ObjectName,
-    Settings, named_gateways, plan,
+    Refusal, Settings, named_gateways, plan,
     reconcile::{Edit, Policy, ReconcilePlan, Routing},
 };
 use gateway_cert_support::{
@@ -227,7 +227,7 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
 }
 
 /// Only a Certificate's own Secret gets a grant. A listener has another while the Certificate is not
-/// issued, or has a typo.
+/// issued or has a typo, or while its own Secret is refused.
 fn only_old_secrets_lack_grants(findings: &[Finding], cluster: &FakeCluster) {
     for finding in findings {
         let Finding::Served { certificate, caveat, .. } = finding else { continue };
@@ -235,7 +235,14 @@ fn only_old_secrets_lack_grants(findings: &[Finding], cluster: &FakeCluster) {
         let json = cluster.get(Kind::CERTIFICATE, certificate).unwrap();
         let is_old = json["spec"]["secretName"] != secret.name();
         let has_typo = annotation(json, "allowed-routes") == Some("a typo");
-        assert!(is_old && (has_typo || !is_ready(json)), "{findings:?} for {json}");
+        let is_refused = findings.iter().any(|other| {
+            matches!(other, Finding::Served {
+                certificate: own,
+                caveat: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. }),
+                ..
+            } if own == certificate)
+        });
+        assert!(is_old && (has_typo || is_refused || !is_ready(json)), "{findings:?} for {json}");
     }
 }
 
