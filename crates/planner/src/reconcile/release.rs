@@ -46,15 +46,9 @@ impl Goal {
             planned = plan_with(&Release::of(released.iter().map(Retained::key)))?;
         }
 
-        let is_awaited = planned.as_ref().is_ok_and(|plan| {
-            plan.retained.iter().any(|it| it.is_in_grace)
-                && plan.findings.iter().any(is_about_a_claim)
-        });
+        let is_awaited = planned.as_ref().is_ok_and(is_awaited);
         let later = if is_awaited { plan_with(Release::EVERYTHING)?.ok() } else { None };
-        if let (Ok(plan), Some(later)) = (&mut planned, &later) {
-            prefer_lasting_findings(plan, later);
-        }
-        Ok(planned.map(|plan| Self { plan, released, later }))
+        Ok(planned.map(|plan| Self { plan: as_reported(plan, later.as_ref()), released, later }))
     }
 
     /// That of a nudge which releases something. The policy needs to hear of a ListenerSet's
@@ -68,26 +62,19 @@ impl Goal {
     }
 }
 
-/// Whether `finding` may tell of a claim that waits for a grace period.
-fn is_about_a_claim(finding: &Finding) -> bool {
-    matches!(finding, Finding::Refused { .. } | Finding::Served { .. })
+/// Whether a claim may be waiting for a grace period.
+fn is_awaited(plan: &Plan) -> bool {
+    let is_about_a_claim =
+        |finding: &Finding| matches!(finding, Finding::Refused { .. } | Finding::Served { .. });
+    plan.retained.iter().any(|it| it.is_in_grace) && plan.findings.iter().any(is_about_a_claim)
 }
 
-/// If no claim gains by waiting, each is told what holds for it `later`. Otherwise every new leader
-/// would report another grace period for a Secret that has outlasted its first.
-fn prefer_lasting_findings(plan: &mut Plan, later: &Plan) {
-    let [now, then] = [&*plan, later].map(|plan| {
-        (plan.accepted.iter())
-            .map(|it| (&it.certificate, &it.hostname, it.listener.name(), &it.secret))
-            .collect::<BTreeSet<_>>()
-    });
-    let [in_sets_now, in_sets_then] = [&*plan, later].map(|plan| {
-        (plan.sets.iter())
-            .flat_map(|set| set.listeners.iter().map(|it| (&set.id, it.hostname())))
-            .collect::<BTreeSet<_>>()
-    });
-    if then == now && in_sets_then.is_subset(&in_sets_now) {
-        plan.findings.retain(|it| !is_about_a_claim(it));
-        plan.findings.extend(later.findings.iter().filter(|it| is_about_a_claim(it)).cloned());
+/// If the end of the grace periods would change no listener, the claims are reported as they stand
+/// `later`. A Gateway's only listener and a Secret that awaits a successor outlast their periods,
+/// and each new leader would otherwise tell the other claims to wait again.
+fn as_reported(plan: Plan, later: Option<&Plan>) -> Plan {
+    match later.filter(|later| later.listeners == plan.listeners && later.sets == plan.sets) {
+        Some(later) => Plan { retained: plan.retained, ..later.clone() },
+        None => plan,
     }
 }
