@@ -246,8 +246,8 @@ pub fn a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
 
     // Traefik's entry point is not on port 80.
     let set_port = |object: &str, list: &str, index: usize| {
-        let path = format!("/spec/{list}/{index}/port");
-        let patch = json!([{ "op": "replace", "path": path, "value": traefik.http }]);
+        let pointer = format!("/spec/{list}/{index}/port");
+        let patch = json!([{ "op": "replace", "path": pointer, "value": traefik.http }]);
         rig.kubectl(&format!("patch {object} --type json -p {patch}"));
     };
     set_port(EDGE, "listeners", 0);
