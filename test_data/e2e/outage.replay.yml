@@ -5,6 +5,7 @@
     kind: Certificate
     field_masks:
       - spec.dnsNames
+      - spec.ipAddresses
       - spec.secretName
       - status.conditions.observedGeneration
       - status.conditions.status

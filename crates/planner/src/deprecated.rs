@@ -7,6 +7,9 @@ use crate::{
     reconcile::{Edit, Event, EventHistory, Recipient, Report, Routing},
 };
 
+/// A type alias would not let its variants be imported.
+pub use crate::diagnostic::HostnameRefusal as ServiceRefusal;
+
 #[deprecated = "use `CertificateError`"]
 pub type Flaw = CertificateError;
 #[deprecated = "use `ClaimWarning`"]

@@ -10,7 +10,7 @@
 //! | `diagnostic` | Each [`Finding`], with its reason, [`Severity`] and sentence. |
 //! | `plan` | From Certificates to listeners, by way of the table of who owns each hostname. |
 //! | `check` | Admission: [`plan`] for a Gateway, a [`Check`] for other kinds, and each vendor's rules. |
-//! | [`reconcile`] | What the companion writes: grants, ListenerSets, routes and Events. |
+//! | [`reconcile`] | What the companion writes: grants, ListenerSets, routes, Certificates, conditions and Events. |
 //! | `inspect` | What the command line shows: a [`Preview`], and [`explain`]. |
 
 mod check;
@@ -27,7 +27,8 @@ pub use config::Settings;
 pub use deprecated::*;
 pub use diagnostic::{
     CertificateError, CheckFailure, ClaimWarning, DetachedRoute, Detachment, Finding,
-    NotConvergedReason, ParentMismatch, Refusal, ServiceEvent, ServiceRefusal, Severity,
+    HostnameRefusal, NotConvergedReason, ParentMismatch, Refusal, RefusedHostname, RequestEvent,
+    ServiceEvent, Severity,
 };
 pub use inspect::{Change, Preview, SetPreview, Verdict, Write};
 pub use k8s::{

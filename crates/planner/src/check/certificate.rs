@@ -28,8 +28,7 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
         )];
     }
     // Waiting for issuance is no fault, and would hide the refusals that come after it.
-    let certificate = Certificate { issued: true, has_status: false, ..certificate };
-    ask_gateways(&certificate, &named, settings, cluster)
+    ask_gateways(&certificate.once_issued(), &named, settings, cluster)
         .unwrap_or_else(|unchecked| vec![unchecked])
 }
 
@@ -67,7 +66,7 @@ fn ask_gateways(
         let mut inputs = PlanInputs::load(
             (gateway, gateway),
             (&layers, grace),
-            claimants.collect(),
+            (claimants.collect(), &[]),
             cluster,
             &mut findings,
         )

@@ -5,31 +5,40 @@ use serde_json::Value;
 use super::{
     certificate, class,
     enforcement::enforce,
+    listener_set,
     route::failures,
     shoot::{self, SHOOT},
 };
 use crate::{
-    config::Settings,
+    config::{CheckMode, Settings},
     diagnostic::Finding,
-    k8s::{Cluster, Kind, Metadata},
+    k8s::{Cluster, Kind, Metadata, ROUTE_KINDS},
     plan::Plan,
 };
 
 /// The check for one operation on a kind other than Gateway.
 #[derive(Clone, Copy, Debug)]
-pub struct Check(fn(&Value, &Settings, &dyn Cluster) -> Vec<Finding>);
+pub struct Check {
+    faults: fn(&Value, &Settings, &dyn Cluster) -> Vec<Finding>,
+    /// `enforceHostnames` applies to the kind, and holds under `checks: off` too.
+    has_hostnames: bool,
+}
 
 impl Check {
     /// `None` if there is no rule for it.
     pub fn of(group: &str, kind: &str, operation: &str) -> Option<Self> {
         let is = |other: Kind| (group, kind) == (other.group, other.name);
-        match operation {
-            "CREATE" | "UPDATE" if is(Kind::CERTIFICATE) => Some(Self(certificate::check)),
-            "CREATE" | "UPDATE" if is(Kind::HTTP_ROUTE) => Some(Self(failures::check)),
-            "CREATE" | "UPDATE" if is(SHOOT) => Some(Self(shoot::check)),
-            "DELETE" if is(Kind::CLASS) => Some(Self(class::check)),
-            _ => None,
-        }
+        let faults = match operation {
+            "CREATE" | "UPDATE" if is(Kind::CERTIFICATE) => certificate::check,
+            "CREATE" | "UPDATE" if is(Kind::HTTP_ROUTE) => failures::check_http,
+            "CREATE" | "UPDATE" if is(Kind::GRPC_ROUTE) => failures::check_grpc,
+            "CREATE" | "UPDATE" if is(Kind::LISTENER_SET) => listener_set::check,
+            "CREATE" | "UPDATE" if is(SHOOT) => shoot::check,
+            "DELETE" if is(Kind::CLASS) => class::check,
+            _ => return None,
+        };
+        let has_hostnames = ROUTE_KINDS.into_iter().chain([Kind::LISTENER_SET]).any(is);
+        Some(Self { faults, has_hostnames })
     }
 
     /// Judges `object`, which is being written over `old`, or deleted. It must have its namespace.
@@ -44,12 +53,17 @@ impl Check {
         settings: &Settings,
         cluster: &impl Cluster,
     ) -> Result<Plan, Finding> {
-        // Removing a finalizer is a write, and must always go through.
-        if old.into_iter().chain([object]).any(|it| Metadata::of(it).is_terminating()) {
+        let is_terminating =
+            old.into_iter().chain([object]).any(|it| Metadata::of(it).is_terminating());
+        let mode = if is_terminating { CheckMode::Off } else { settings.checks };
+        // Removing a finalizer is a write, and must always go through. But a data plane serves a route
+        // for as long as a finalizer holds it, so a change to its `spec` is still looked at.
+        let keeps_spec = old.is_none_or(|old| old.get("spec") == object.get("spec"));
+        if (is_terminating && keeps_spec) || (mode == CheckMode::Off && !self.has_hostnames) {
             return Ok(Plan::default());
         }
-        let faults = |object| self.0(object, settings, cluster);
-        let findings = enforce(settings.checks, || faults(object), || old.map(faults))?;
+        let faults = |object| (self.faults)(object, settings, cluster);
+        let findings = enforce(mode, faults(object), || old.map(faults))?;
         Ok(Plan { findings, ..Plan::default() })
     }
 }

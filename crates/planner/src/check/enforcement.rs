@@ -8,15 +8,18 @@ use crate::{
 };
 
 /// Gives the warnings among `failures`, or the first that rejects. A failure that the stored object
-/// `had` too rejects nothing, or turning on `deny` would lock people out of their objects.
+/// `had` too rejects nothing, or turning on `deny` or `enforceHostnames` would lock people out of
+/// their objects.
 pub(super) fn enforce(
     mode: CheckMode,
-    failures: impl FnOnce() -> Vec<Finding>,
+    mut failures: Vec<Finding>,
     had: impl FnOnce() -> Option<Vec<Finding>>,
 ) -> Result<Vec<Finding>, Finding> {
-    let is_error = |failure: &Finding| failure.severity() == Severity::Error;
-    let failures = if mode == CheckMode::Off { Vec::new() } else { failures() };
-    if mode != CheckMode::Deny || !failures.iter().any(is_error) {
+    let is_error = |failure: &Finding| {
+        failure.is_enforced() || (mode == CheckMode::Deny && failure.severity() == Severity::Error)
+    };
+    failures.retain(|failure| mode != CheckMode::Off || failure.is_enforced());
+    if !failures.iter().any(is_error) {
         return Ok(failures);
     }
     let had: HashSet<_> = had().into_iter().flatten().collect();

@@ -6,7 +6,7 @@ use super::{
     vendor::{cfgate, f5},
 };
 use crate::{
-    config::{AllowedRoutes, Options, Settings, Vendor},
+    config::{AllowedRoutes, CheckMode, Options, Settings, Vendor},
     diagnostic::{CheckFailure, Finding, Reason},
     k8s::{Cluster, Gateway},
     plan::{Plan, Release, plan_listeners},
@@ -50,8 +50,14 @@ pub fn plan_with_release(
         finding.reason_code() != Reason::LookupFailed || !plan.findings.contains(finding)
     });
     plan.findings.extend(detached);
-    let had = || old.map(|old| check(old, None, &options, cluster));
-    plan.findings.extend(enforce(settings.checks, || check(gateway, old, &options, cluster), had)?);
+    if settings.checks != CheckMode::Off {
+        let had = || old.map(|old| check(old, None, &options, cluster));
+        plan.findings.extend(enforce(
+            settings.checks,
+            check(gateway, old, &options, cluster),
+            had,
+        )?);
+    }
 
     let is_stranger = |namespace: &str| options.is_stranger(gateway, namespace);
     plan.findings.sort_by_cached_key(|finding| finding.urgency(is_stranger));

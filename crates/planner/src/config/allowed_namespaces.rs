@@ -5,6 +5,9 @@ use serde_json::Value;
 use super::value;
 use crate::k8s::{BadValue, Hostname, is_label};
 
+/// In the hostname of an entry, it stands for the namespace that asks.
+const PLACEHOLDER: &str = "{namespace}";
+
 #[derive(Clone, Debug)]
 pub(crate) struct AllowedNamespaces(Vec<NamespaceRule>);
 
@@ -13,6 +16,8 @@ pub(crate) struct AllowedNamespaces(Vec<NamespaceRule>);
 pub(crate) enum Consent {
     /// No entry names the namespace.
     Withheld,
+    /// An entry names the namespace, and `allowedNamespaceSelector` does not match its labels.
+    NotSelected,
     /// The namespace has entries, and none covers the hostname.
     OtherHostnames,
     /// A bare `NAMESPACE` entry: any hostname that is not under someone else's wildcard.
@@ -43,12 +48,14 @@ enum Namespaces {
 enum Hostnames {
     Unstated,
     Any,
-    AtOrBelow(Hostname),
+    /// A hostname in lower case, which may have [`PLACEHOLDER`] in it.
+    AtOrBelow(String),
 }
 
 impl AllowedNamespaces {
     pub fn parse(value: &Value) -> Result<Self, BadValue> {
-        let expected = "NAMESPACE or NAMESPACE=HOSTNAME, such as shop or team-*=*.example.com";
+        let expected =
+            "NAMESPACE or NAMESPACE=HOSTNAME, such as shop or *=*.{namespace}.example.com";
         let rule =
             |entry| NamespaceRule::parse(entry).ok_or_else(|| BadValue::new(entry, expected));
         value::list(value)?.into_iter().map(rule).collect::<Result<_, _>>().map(Self)
@@ -59,13 +66,18 @@ impl AllowedNamespaces {
     }
 
     pub fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
-        let consents = self.rules_for(namespace).map(|rule| rule.consent(hostname));
+        let consents = self.rules_for(namespace).map(|rule| rule.consent(namespace, hostname));
         consents.max().unwrap_or(Consent::Withheld)
     }
 
-    /// Whether any namespace has consent for `hostname`.
+    /// Whether some namespace may have consent for `hostname`.
     pub fn covers(&self, hostname: &Hostname) -> bool {
-        self.0.iter().any(|rule| rule.consent(hostname).is_given())
+        self.0.iter().any(|rule| match &rule.hostnames {
+            Hostnames::AtOrBelow(top) if let Some((_, end)) = top.rsplit_once(PLACEHOLDER) => {
+                hostname.as_str().ends_with(end)
+            }
+            _ => rule.consent("", hostname).is_given(),
+        })
     }
 
     /// Each entry, as an annotation would spell it.
@@ -78,7 +90,7 @@ impl AllowedNamespaces {
             match hostnames {
                 Hostnames::Unstated => namespace,
                 Hostnames::Any => format!("{namespace}=*"),
-                Hostnames::AtOrBelow(top) => format!("{namespace}={}", top.as_str()),
+                Hostnames::AtOrBelow(top) => format!("{namespace}={top}"),
             }
         })
     }
@@ -92,12 +104,11 @@ impl AllowedNamespaces {
 }
 
 impl NamespaceRule {
-    fn consent(&self, hostname: &Hostname) -> Consent {
+    fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
+        let matches = |top: &str| hostname.specificity_of(&top.replace(PLACEHOLDER, namespace));
         match &self.hostnames {
             Hostnames::Unstated => Consent::FirstCome,
-            Hostnames::AtOrBelow(top) if hostname != top && !hostname.falls_under(top.as_str()) => {
-                Consent::OtherHostnames
-            }
+            Hostnames::AtOrBelow(top) if matches(top).is_none() => Consent::OtherHostnames,
             Hostnames::Any | Hostnames::AtOrBelow(_) => Consent::Granted,
         }
     }
@@ -107,7 +118,9 @@ impl NamespaceRule {
             None => (entry, Hostnames::Unstated),
             Some((namespace, hostname)) if hostname.trim() == "*" => (namespace, Hostnames::Any),
             Some((namespace, hostname)) => {
-                (namespace, Hostnames::AtOrBelow(hostname.parse().ok()?))
+                let top = hostname.trim().to_ascii_lowercase();
+                top.replace(PLACEHOLDER, "x").parse::<Hostname>().ok()?;
+                (namespace, Hostnames::AtOrBelow(top.trim_end_matches('.').into()))
             }
         };
         let namespace = namespace.trim().to_ascii_lowercase();
@@ -138,6 +151,9 @@ mod tests {
             ("shop, shop = *.Example.com.", Granted),
             ("shop=shop.example.com", Granted),
             ("*=*", Granted),
+            ("*={namespace}.example.com", Granted),
+            ("s*= {Namespace}.Example.com.", Granted),
+            ("*=*.{namespace}.example.com, *=my{namespace}.example.com", OtherHostnames),
         ] {
             let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
             assert_eq!(allowed.consent("shop", &hostname), consent, "{entries}");
@@ -145,8 +161,17 @@ mod tests {
     }
 
     #[test]
+    fn a_placeholder_may_open_any_name_that_ends_as_its_entry_does() {
+        let allowed = AllowedNamespaces::parse(&"*=*.{namespace}.apps.test".into()).unwrap();
+        let covers = |hostname: &str| allowed.covers(&hostname.parse().unwrap());
+        assert!(covers("www.shop.apps.test") && !covers("www.shop.example.com"));
+    }
+
+    #[test]
     fn a_bad_entry_is_named() {
-        for bad in ["a*b", "**", "-*", "shop=", "=a.org", "a=b=c", "shop=bad_host", "a b", "a;b"] {
+        let typos = ["a*b", "**", "-*", "shop=", "=a.org", "a=b=c", "shop=bad_host", "a b", "a;b"];
+        let placeholders = ["*={team}.a.org", "*={{namespace}}.a.org", "{namespace}=a.org"];
+        for bad in typos.into_iter().chain(placeholders) {
             let error = AllowedNamespaces::parse(&format!("good, {bad}").into()).unwrap_err();
             assert_eq!(error.found, bad);
         }

@@ -1,12 +1,14 @@
 //! Each option: its name as a setting and as an annotation, and how its value is read.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{
-    allowed_namespaces::AllowedNamespaces, allowed_routes::AllowedRoutes, layout::Layout,
-    profile::Profile, value,
+    allowed_issuers::AllowedIssuers, allowed_namespaces::AllowedNamespaces,
+    allowed_routes::AllowedRoutes, layout::Layout, profile::Profile, tls_options, value,
 };
-use crate::k8s::{BadValue, MANAGED_PREFIX, MAX_SUBDOMAIN, annotation};
+use crate::k8s::{BadValue, LabelSelector, MANAGED_PREFIX, MAX_SUBDOMAIN, annotation};
 
 /// Room for the prefix, one character of the Certificate's name, a dash and a hash of eight digits.
 const MIN_NAME_LENGTH: usize = MANAGED_PREFIX.len() + 10;
@@ -16,7 +18,11 @@ const MIN_NAME_LENGTH: usize = MANAGED_PREFIX.len() + 10;
 pub(crate) enum Choice {
     Port(u16),
     AllowedNamespaces(AllowedNamespaces),
+    AllowedNamespaceSelector(Option<LabelSelector>),
+    AllowedIssuers(AllowedIssuers),
+    EnforceHostnames(bool),
     AllowedRoutes(AllowedRoutes),
+    TlsOptions(Option<Arc<Value>>),
     WaitForIssuance(bool),
     MaxListenersPerNamespace(u16),
     MaxNameLength(usize),
@@ -44,9 +50,29 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         parse: |v| AllowedNamespaces::parse(v).map(Choice::AllowedNamespaces),
     },
     Definition {
+        setting: "allowedNamespaceSelector",
+        annotation: "allowed-namespace-selector",
+        parse: |v| value::selector(v).map(Choice::AllowedNamespaceSelector),
+    },
+    Definition {
+        setting: "allowedIssuers",
+        annotation: annotation::ALLOWED_ISSUERS,
+        parse: |v| AllowedIssuers::parse(v).map(Choice::AllowedIssuers),
+    },
+    Definition {
+        setting: "enforceHostnames",
+        annotation: "enforce-hostnames",
+        parse: |v| value::boolean(v).map(Choice::EnforceHostnames),
+    },
+    Definition {
         setting: "allowedRoutes",
         annotation: annotation::ALLOWED_ROUTES,
         parse: |v| AllowedRoutes::parse(v).map(Choice::AllowedRoutes),
+    },
+    Definition {
+        setting: "tlsOptions",
+        annotation: "tls-options",
+        parse: |v| tls_options::parse(v).map(Choice::TlsOptions),
     },
     Definition {
         setting: "waitForIssuance",

@@ -49,7 +49,7 @@ impl Layers {
         })
     }
 
-    /// The options as far as they are known without the class.
+    /// The options as far as they are known without the class and the Namespaces.
     pub fn stated(&self) -> Options {
         self.over(&STANDARD)
     }

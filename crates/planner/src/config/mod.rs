@@ -1,7 +1,10 @@
-//! What the policy's settings, a Gateway's annotations and its implementation's profile ask for.
+//! What the policy's settings, a Gateway's annotations and its implementation's profile ask for, and
+//! what a route's annotations do.
 
+mod allowed_issuers;
 mod allowed_namespaces;
 mod allowed_routes;
+mod certificate_template;
 mod check_mode;
 mod choice;
 mod layers;
@@ -9,10 +12,12 @@ mod layout;
 mod options;
 mod profile;
 mod settings;
+mod tls_options;
 pub(crate) mod value;
 
 pub(crate) use allowed_namespaces::{AllowedNamespaces, Consent};
 pub(crate) use allowed_routes::AllowedRoutes;
+pub(crate) use certificate_template::{CertificateTemplate, TemplateError};
 pub(crate) use check_mode::CheckMode;
 pub(crate) use layers::{BadAnnotation, Layers};
 pub(crate) use layout::Layout;

@@ -1,20 +1,32 @@
 //! The options for one Gateway, once all layers are applied.
 
+use std::sync::Arc;
+
+use serde_json::Value;
+
 use super::{
+    allowed_issuers::AllowedIssuers,
     allowed_namespaces::{AllowedNamespaces, Consent},
     allowed_routes::AllowedRoutes,
     choice::Choice,
     layout::Layout,
     profile::Profile,
 };
-use crate::k8s::{Gateway, Hostname, annotation};
+use crate::k8s::{Cluster, Gateway, Hostname, LabelSelector, LookupError, Namespaces, annotation};
 
 #[derive(Clone, Debug)]
+#[expect(clippy::struct_field_names, reason = "each is named after its setting")]
 pub(crate) struct Options {
     pub port: u16,
     /// `None` if no layer sets it, which is not the same as an empty list: see [`Self::adopts`].
     pub allowed_namespaces: Option<AllowedNamespaces>,
+    pub namespace_selector: Option<LabelSelector>,
+    /// Listed by [`Self::with_namespaces`]. Until then the selector leaves nobody out.
+    namespaces: Option<Arc<Namespaces>>,
+    pub allowed_issuers: AllowedIssuers,
+    pub enforce_hostnames: bool,
     pub allowed_routes: Option<AllowedRoutes>,
+    pub tls_options: Option<Arc<Value>>,
     pub wait_for_issuance: bool,
     pub max_listeners_per_namespace: usize,
     pub max_name_length: usize,
@@ -30,7 +42,12 @@ impl Options {
         Self {
             port: 443,
             allowed_namespaces: None,
+            namespace_selector: None,
+            namespaces: None,
+            allowed_issuers: AllowedIssuers::default(),
+            enforce_hostnames: false,
             allowed_routes: None,
+            tls_options: None,
             wait_for_issuance: profile.wait_for_issuance,
             max_listeners_per_namespace: usize::MAX,
             max_name_length: profile.max_name_length,
@@ -40,13 +57,53 @@ impl Options {
         }
     }
 
+    /// Lists the Namespaces, if consent depends on their labels.
+    pub fn with_namespaces(mut self, cluster: &dyn Cluster) -> Result<Self, LookupError> {
+        if self.namespace_selector.is_some() && self.allowed_namespaces.is_some() {
+            self.namespaces = Some(Namespaces::list(cluster)?.into());
+        }
+        Ok(self)
+    }
+
     /// What `gateway` says to a namespace that asks for a hostname.
     pub fn consent(&self, gateway: &Gateway, namespace: &str, hostname: &Hostname) -> Consent {
+        let is_unknown = namespace != gateway.namespace()
+            && self.namespaces.as_ref().is_some_and(|all| !all.contains(namespace));
+        match self.consent_to_keep(gateway, namespace, hostname) {
+            consent if is_unknown => consent.min(Consent::NotSelected),
+            consent => consent,
+        }
+    }
+
+    /// The same for a hostname that it has already. A Namespace that is missing has not lost its
+    /// labels: a restore or a sync from Git may be about to bring it back.
+    pub fn consent_to_keep(
+        &self,
+        gateway: &Gateway,
+        namespace: &str,
+        hostname: &Hostname,
+    ) -> Consent {
         match &self.allowed_namespaces {
             _ if namespace == gateway.namespace() => Consent::Granted,
+            Some(allowed) if self.is_left_out(namespace) => {
+                allowed.consent(namespace, hostname).min(Consent::NotSelected)
+            }
             Some(allowed) => allowed.consent(namespace, hostname),
             None => Consent::Withheld,
         }
+    }
+
+    /// Whether the Namespace exists, and the selector does not match it.
+    fn is_left_out(&self, namespace: &str) -> bool {
+        let both = self.namespace_selector.as_ref().zip(self.namespaces.as_ref());
+        both.is_some_and(|(selector, all)| {
+            all.contains(namespace) && !all.matches(selector, namespace)
+        })
+    }
+
+    /// `allowedNamespaceSelector` as it was written, for a message.
+    pub fn selector_text(&self) -> String {
+        self.namespace_selector.as_ref().map(LabelSelector::as_str).unwrap_or_default().into()
     }
 
     /// Nobody has said who may add hostnames, so a foreign listener is taken for one that
@@ -63,8 +120,8 @@ impl Options {
 
     /// Whether `gateway` allows `namespace` no hostname at all.
     pub fn is_stranger(&self, gateway: &Gateway, namespace: &str) -> bool {
-        let allowed = self.allowed_namespaces.as_ref();
-        namespace != gateway.namespace() && !allowed.is_some_and(|allowed| allowed.names(namespace))
+        let is_named = self.allowed_namespaces.as_ref().is_some_and(|it| it.names(namespace));
+        namespace != gateway.namespace() && (!is_named || self.is_left_out(namespace))
     }
 
     /// Whether a tenant may have `hostname`, besides the Gateway's namespace.
@@ -76,6 +133,10 @@ impl Options {
         match choice {
             Choice::Port(port) => self.port = port,
             Choice::AllowedNamespaces(allowed) => self.allowed_namespaces = Some(allowed),
+            Choice::AllowedNamespaceSelector(selector) => self.namespace_selector = selector,
+            Choice::AllowedIssuers(allowed) => self.allowed_issuers = allowed,
+            Choice::EnforceHostnames(enforce) => self.enforce_hostnames = enforce,
+            Choice::TlsOptions(options) => self.tls_options = options,
             Choice::AllowedRoutes(routes) => self.allowed_routes = Some(routes),
             Choice::WaitForIssuance(wait) => self.wait_for_issuance = wait,
             Choice::MaxListenersPerNamespace(max) => self.max_listeners_per_namespace = max.into(),

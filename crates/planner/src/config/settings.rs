@@ -40,7 +40,9 @@ impl Settings {
         let mut settings = Self::default();
         for (key, value) in fields("settings", json)? {
             match key {
-                SELECTOR => settings.certificate_selector = selector(value).map_err(at(key))?,
+                SELECTOR => {
+                    settings.certificate_selector = value::selector(value).map_err(at(key))?
+                }
                 CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
                 GRACE_PERIOD => settings.grace_period = grace_period(value).map_err(at(key))?,
                 CLASSES => settings.classes = classes(value)?,
@@ -57,18 +59,15 @@ impl Settings {
         Self { checks: CheckMode::Off, ..self }
     }
 
+    /// Whether they turn on `enforceHostnames` for the Gateways of any class.
+    pub(crate) fn may_enforce_hostnames(&self) -> bool {
+        let mut all = self.choices.iter().chain(self.classes.values().flatten());
+        all.any(|choice| matches!(choice, Choice::EnforceHostnames(true)))
+    }
+
     /// What the settings choose for a Gateway of `class`. Later choices win.
     pub(super) fn choices_for(&self, class: &str) -> impl Iterator<Item = &Choice> {
         self.choices.iter().chain(self.classes.get(class).into_iter().flatten())
-    }
-}
-
-fn selector(value: &Value) -> Result<Option<LabelSelector>, BadValue> {
-    match value {
-        Value::Null => Ok(None),
-        Value::String(text) if text.trim().is_empty() => Ok(None),
-        Value::String(text) => text.trim().parse().map(Some),
-        _ => Err(BadValue::json(value, "a string such as expose=true")),
     }
 }
 

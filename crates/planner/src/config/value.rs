@@ -5,7 +5,7 @@ use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use serde_json::Value;
 
-use crate::k8s::{BadValue, annotation};
+use crate::k8s::{BadValue, LabelSelector, annotation};
 
 pub(super) fn number<N>(value: &Value, range: RangeInclusive<N>) -> Result<N, BadValue>
 where
@@ -30,6 +30,16 @@ pub(super) fn word<T: Copy>(value: &Value, words: &[(&str, T)]) -> Result<T, Bad
         let words: Vec<_> = words.iter().map(|&(word, _)| word).collect();
         BadValue::json(value, format!("one of {}", words.join(", ")))
     })
+}
+
+/// `None` selects everything.
+pub(super) fn selector(value: &Value) -> Result<Option<LabelSelector>, BadValue> {
+    match value {
+        Value::Null => Ok(None),
+        Value::String(text) if text.trim().is_empty() => Ok(None),
+        Value::String(text) => text.trim().parse().map(Some),
+        _ => Err(BadValue::json(value, "a string such as expose=true")),
+    }
 }
 
 /// The entries of an array of strings or of a comma-separated string.

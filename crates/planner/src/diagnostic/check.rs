@@ -1,7 +1,9 @@
 //! What the checks find.
 
-use super::reason::Reason;
-use crate::k8s::{BadValue, Hostname, Kind, ListenerId, NotAttached, ObjectName, RouteId};
+use super::{hostname::HostnameRefusal, reason::Reason};
+use crate::k8s::{
+    BadValue, Hostname, Kind, ListenerId, LookupError, NotAttached, ObjectName, RouteId,
+};
 
 /// A fault in the object that is being written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +57,28 @@ pub enum CheckFailure {
     AccessPolicyNotFound(ObjectName),
     /// cfgate: this annotation of the route has a bad value.
     InvalidRouteAnnotation { name: &'static str, bad: BadValue },
+
+    /// A tenant's route or ListenerSet has a hostname that is not for its namespace to use.
+    HostnameRefused(Box<RefusedHostname>),
+    /// Under `enforceHostnames` on this Gateway, it has no hostname or one that is no DNS name.
+    NoHostname(ObjectName),
+    /// Under `enforceHostnames`, a list failed that decides on this hostname.
+    HostnameUnchecked { hostname: String, kind: Kind, error: LookupError },
+    /// This Gateway's `allowedListeners` does not admit the `namespace` of a ListenerSet.
+    SetNotAllowed { gateway: ObjectName, namespace: String },
+    /// A GRPCRoute has no ReferenceGrant that opens this Service to `namespace`.
+    GrpcBackendNotGranted { service: ObjectName, namespace: String },
+}
+
+/// A hostname that a route or a ListenerSet may not use on one Gateway.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RefusedHostname {
+    pub(crate) object: ObjectName,
+    pub(crate) gateway: ObjectName,
+    pub(crate) hostname: Hostname,
+    pub(crate) refusal: HostnameRefusal,
+    /// The Gateway has `enforceHostnames`.
+    pub(crate) is_enforced: bool,
 }
 
 /// A `parentRef` through which a route attaches to no listener.
@@ -90,7 +114,13 @@ impl CheckFailure {
             Self::RedirectLoop { .. } => Reason::RedirectLoop,
             Self::RouteShadowed { .. } => Reason::RouteShadowed,
             Self::ChallengeUnreachable { .. } => Reason::ChallengeUnreachable,
-            Self::BackendNotGranted { .. } => Reason::MissingReferenceGrant,
+            Self::BackendNotGranted { .. } | Self::GrpcBackendNotGranted { .. } => {
+                Reason::MissingReferenceGrant
+            }
+            Self::HostnameRefused(refused) => refused.refusal.reason(),
+            Self::NoHostname(_) => Reason::HostnameNotAllowed,
+            Self::HostnameUnchecked { .. } => Reason::LookupFailed,
+            Self::SetNotAllowed { .. } => Reason::ListenerSetsNotAllowed,
             Self::BackendNotFound(_) | Self::BackendPortNotFound { .. } => Reason::BackendNotFound,
             Self::GatewaysExist { .. } => Reason::GatewaysExist,
             Self::PurposeNotAllowed => Reason::PurposeNotAllowed,

@@ -31,6 +31,8 @@ pub enum CertificateError {
     GatewayNotFound,
     /// This `certificateSelector` leaves it out.
     NotSelected(String),
+    /// It has `ipAddresses`, and no listener without a hostname serves its Secret.
+    IpAddressesIgnored,
 }
 
 /// Why a claim gets no listener.
@@ -90,6 +92,8 @@ pub enum Refusal {
     InGracePeriod(ObjectName),
     /// This Secret of the shared listener may serve the hostname, and its successor claims that.
     Reserved(ObjectName),
+    /// Its Namespace does not match this `allowedNamespaceSelector`.
+    NamespaceNotSelected(String),
 }
 
 /// A route that does not attach to the listener which would get its hostname.
@@ -157,7 +161,16 @@ impl CertificateError {
             | Self::UnknownAnnotation(_) => Reason::InvalidAnnotation,
             Self::GatewayNotFound => Reason::GatewayNotFound,
             Self::NotSelected(_) => Reason::NotSelected,
+            Self::IpAddressesIgnored => Reason::IPAddressesIgnored,
         }
+    }
+
+    /// Whether its hostnames are served all the same.
+    pub(super) fn only_warns(&self) -> bool {
+        matches!(
+            self,
+            Self::UnknownAnnotation(_) | Self::BadDetachRoutes(_) | Self::IpAddressesIgnored
+        )
     }
 }
 
@@ -183,7 +196,9 @@ impl Refusal {
 
     pub(crate) fn reason(&self) -> Reason {
         match self {
-            Self::NamespaceNotAllowed => Reason::NamespaceNotAllowed,
+            Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {
+                Reason::NamespaceNotAllowed
+            }
             Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
             Self::TakenByListener(_)
             | Self::TakenByCertificate(_)

@@ -4,9 +4,10 @@ use super::{
     check::{CheckFailure, DetachedRoute},
     claim::{CertificateError, ClaimWarning, Refusal},
     reason::{Reason, Severity},
+    request::RequestEvent,
     service::ServiceEvent,
 };
-use crate::k8s::{BadValue, Hostname, Kind, Listener, LookupError, ObjectName};
+use crate::k8s::{BadValue, Hostname, Kind, Listener, ListenerId, LookupError, ObjectName};
 
 /// A warning, the cause of a rejection, or what the companion has to report.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +59,8 @@ pub enum Finding {
     Remark(CheckFailure),
     /// What the companion reports to an exposed Service.
     Service { service: ObjectName, event: Box<ServiceEvent> },
+    /// What a route or a Service that asks for Certificates is told.
+    Request { kind: Kind, id: ObjectName, event: Box<RequestEvent> },
     /// What a Gateway says, for the writer of another object.
     On { gateway: ObjectName, finding: Box<Finding> },
     /// How many findings of each reason did not fit in the answer.
@@ -97,6 +100,12 @@ pub enum Finding {
     NotConverged(NotConvergedReason),
     /// It no longer does.
     Converged,
+    /// A claim is accepted, and its listener is not stored yet.
+    NotStored { certificate: ObjectName, hostname: Hostname },
+    /// The claim has its listener, and the Certificate is not `Ready` for its `spec`.
+    NotReady { certificate: ObjectName },
+    /// The data plane reports this fault for the claim's listener or, with `None`, nothing yet.
+    DataPlane { hostname: Hostname, listener: Box<ListenerId>, fault: Option<String> },
 }
 
 /// Why a stored Gateway does not come to match its plan.
@@ -146,14 +155,16 @@ impl Finding {
             Self::On { finding, .. } => return finding.severity(),
             Self::Served { caveat: ClaimWarning::AlsoClaimedBy(_), .. } => Severity::Error,
             Self::Refused { refusal, .. } if refusal.only_warns() => Severity::Warning,
+            Self::Remark(CheckFailure::HostnameRefused(it)) if !it.is_enforced => Severity::Warning,
+            Self::Flawed { flaw, .. } if flaw.only_warns() => Severity::Warning,
             Self::Served { .. }
             | Self::Service { .. }
+            | Self::Request { .. }
             | Self::UnknownAnnotation { .. }
             | Self::BadConfirmation(_)
             | Self::SetPortConflict { .. }
-            | Self::Flawed { flaw: CertificateError::UnknownAnnotation(_) | CertificateError::BadDetachRoutes(_), .. }
             // The settings may be the cause, and then the writer is not at fault.
-            | Self::Remark(CheckFailure::SelectorsUnsupported) => Severity::Warning,
+            | Self::Remark(CheckFailure::SelectorsUnsupported | CheckFailure::SetNotAllowed { .. }) => Severity::Warning,
             _ => Severity::Error,
         };
         self.reason_code().severity().min(most)
@@ -184,6 +195,7 @@ impl Finding {
             Self::Served { caveat, .. } => caveat.reason(),
             Self::Remark(failure) => failure.reason(),
             Self::Service { event, .. } => event.reason(),
+            Self::Request { event, .. } => event.reason(),
             Self::On { finding, .. } => finding.reason_code(),
             Self::More { .. } => Reason::More,
             Self::NoRoom { .. } => Reason::ListenerLimit,
@@ -195,6 +207,9 @@ impl Finding {
             Self::GrantFailed { .. } => Reason::ReferenceGrantFailed,
             Self::NotConverged(_) => Reason::NotConverged,
             Self::Converged => Reason::Converged,
+            Self::NotStored { .. } | Self::DataPlane { fault: None, .. } => Reason::Pending,
+            Self::NotReady { .. } => Reason::NotIssued,
+            Self::DataPlane { .. } => Reason::ListenerFault,
         }
     }
 
@@ -240,11 +255,32 @@ impl Finding {
     /// Whether a Certificate is denied some or all of what it asks for.
     pub fn is_refusal(&self) -> bool {
         match self {
-            Self::Flawed { flaw, .. } => !matches!(
-                flaw,
-                CertificateError::UnknownAnnotation(_) | CertificateError::BadDetachRoutes(_)
-            ),
+            Self::Flawed { flaw, .. } => !flaw.only_warns(),
             other => matches!(other, Self::Refused { .. }),
+        }
+    }
+
+    /// Whether `enforceHostnames` rejects a write for it, whatever `checks` is.
+    pub(crate) fn is_enforced(&self) -> bool {
+        match self {
+            Self::Remark(CheckFailure::HostnameRefused(refused)) => refused.is_enforced,
+            Self::Remark(CheckFailure::NoHostname(_) | CheckFailure::HostnameUnchecked { .. }) => {
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// The list that failed, if that is what it says.
+    pub(crate) fn failed_lookup(&self) -> Option<(Kind, &LookupError)> {
+        match self {
+            Self::CertificatesUnlisted(error) => Some((Kind::CERTIFICATE, error)),
+            Self::GrantsUnlisted(error) => Some((Kind::GRANT, error)),
+            Self::Unlisted { kind, error }
+            | Self::RoutesUnlisted { kind, error }
+            | Self::Forbidden { kind, error }
+            | Self::Unchecked { kind, error } => Some((*kind, error)),
+            _ => None,
         }
     }
 

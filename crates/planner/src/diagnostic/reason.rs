@@ -40,6 +40,8 @@ macro_rules! reasons {
 }
 
 reasons! {
+    CertificateNotNeeded: Normal,
+    CertificateWritten: Normal,
     Converged: Normal,
     HTTPRouteDeleted: Normal,
     HTTPRouteReconciled: Normal,
@@ -48,13 +50,17 @@ reasons! {
 
     AccessPolicyNotFound: Warning,
     BackendNotFound: Warning,
+    CertificateFailed: Warning,
     ChallengeUnreachable: Warning,
     DuplicateCertificate: Warning,
     EditUndone: Warning,
     GatewayNotFound: Warning,
     HTTPRouteFailed: Warning,
+    IPAddressesIgnored: Warning,
     InGracePeriod: Warning,
+    IssuerNotAllowed: Warning,
     LastListener: Warning,
+    ListenerFault: Warning,
     ListenerRemoved: Warning,
     ListenerSetFailed: Warning,
     LookupFailed: Warning,
@@ -63,6 +69,7 @@ reasons! {
     NoMatchingListener: Warning,
     NotConverged: Warning,
     ParametersNotFound: Warning,
+    Pending: Warning,
     RedirectLoop: Warning,
     ReferenceGrantFailed: Warning,
     RouteShadowed: Warning,

@@ -1,6 +1,6 @@
 //! What the companion reports to an exposed Service.
 
-use super::reason::Reason;
+use super::{hostname::HostnameRefusal, reason::Reason};
 use crate::k8s::{BadValue, Hostname, Kind, ListenerId, ObjectName};
 
 /// The content of one Event on a Service.
@@ -19,7 +19,7 @@ pub enum ServiceEvent {
     /// The Gateway that it names does not exist.
     GatewayNotFound,
     /// It gets no route for the hostname.
-    Refused { hostname: Hostname, refusal: ServiceRefusal },
+    Refused { hostname: Hostname, refusal: HostnameRefusal },
     /// Its route has no consent, and stays because it was there first.
     Adopted,
     /// Its route stays, though this namespace has a listener or a Secret for the hostname.
@@ -28,20 +28,8 @@ pub enum ServiceEvent {
     NotAttached(String),
     /// The Gateway is new, so its route waits for this many seconds.
     AwaitsRestore(u64),
-}
-
-/// Why a Service gets no route for its hostname.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ServiceRefusal {
-    /// `allowedNamespaces` has no entry for its namespace.
-    NamespaceNotAllowed,
-    /// No entry for its namespace covers the hostname.
-    HostnameNotAllowed,
-    /// The hostname falls under this wildcard, which is someone else's.
-    UnderWildcard(String),
-    /// This namespace serves or routes the hostname.
-    Taken(String),
+    /// The annotation with this name behind `httproute.controller/` means nothing.
+    UnknownAnnotation(String),
 }
 
 impl ServiceEvent {
@@ -59,6 +47,7 @@ impl ServiceEvent {
             Self::Shadowed(_) => Reason::HostnameTaken,
             Self::NotAttached(_) => Reason::NoMatchingListener,
             Self::AwaitsRestore(_) => Reason::InGracePeriod,
+            Self::UnknownAnnotation(_) => Reason::InvalidAnnotation,
         }
     }
 }

@@ -9,12 +9,17 @@ pub(crate) const PREFIX: &str = "gateway-cert-operator.io/";
 
 pub(crate) const GATEWAY_NAME: &str = "gateway-name";
 pub(crate) const GATEWAY_NAMESPACE: &str = "gateway-namespace";
+pub(crate) const ALLOWED_ISSUERS: &str = "allowed-issuers";
 pub(crate) const ALLOWED_NAMESPACES: &str = "allowed-namespaces";
 pub(crate) const ALLOWED_ROUTES: &str = "allowed-routes";
 pub(crate) const DETACH_ROUTES: &str = "detach-routes";
 pub(crate) const LAYOUT: &str = "layout";
 pub(crate) const MAX_LISTENERS_PER_NAMESPACE: &str = "max-listeners-per-namespace";
 pub(crate) const PORT: &str = "port";
+/// On the companion's Certificates: the hostname that routes or Services asked for.
+pub(crate) const FOR_HOSTNAME: &str = "for-hostname";
+/// On those too: a hash of what they asked for, since a webhook may respell a `spec` or add to it.
+pub(crate) const TEMPLATE_HASH: &str = "template-hash";
 
 /// An object's `metadata.annotations`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -33,8 +38,13 @@ impl Annotations {
 
     /// The name and value of each annotation behind our prefix, in order of name.
     pub fn all_ours(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.behind(PREFIX)
+    }
+
+    /// The same, for another `prefix`.
+    pub fn behind(&self, prefix: &str) -> impl Iterator<Item = (&str, &str)> {
         let all = self.0.iter().flatten();
-        all.filter_map(|(key, value)| Some((key.strip_prefix(PREFIX)?, value.as_str())))
+        all.filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?, value.as_str())))
     }
 }
 

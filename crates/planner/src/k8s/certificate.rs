@@ -6,12 +6,13 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
 use super::{
-    annotation::Annotations,
+    annotation::{Annotations, FOR_HOSTNAME},
     cluster::{Cluster, LookupError},
     condition::Condition,
     gateway_ref,
     hostname::Hostname,
     kind::Kind,
+    labels::NAME,
     name::ObjectName,
     selector::LabelSelector,
 };
@@ -19,6 +20,9 @@ use super::{
 /// With more `dnsNames` a Certificate gains nothing. Ordinary names would take it past the 100 KiB
 /// that OpenSSL accepts of a peer, and each costs every write of its Gateway.
 pub(crate) const MAX_DNS_NAMES: usize = 5000;
+
+/// The one condition that the companion keeps on a Certificate.
+pub(crate) const SERVED: &str = "Served";
 
 /// A Certificate that is not being deleted.
 #[derive(Clone)]
@@ -30,8 +34,11 @@ pub(crate) struct Certificate {
     pub created: Option<String>,
     /// `Ready=True` at the current generation.
     pub issued: bool,
+    /// The hostname that the companion wrote it for, if it is the companion's.
+    pub written_for: Option<Hostname>,
     /// Whether cert-manager has reported on it at all.
     pub has_status: bool,
+    pub has_ip_addresses: bool,
     pub request: Result<Request, SpecError>,
 }
 
@@ -69,9 +76,16 @@ struct Metadata {
     uid: Option<String>,
     #[serde(default)]
     annotations: Annotations,
+    labels: Option<Labels>,
     generation: Option<i64>,
     creation_timestamp: Option<String>,
     deletion_timestamp: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Labels {
+    #[serde(rename = "app.kubernetes.io/managed-by")]
+    owner: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -79,6 +93,7 @@ struct Metadata {
 struct Spec {
     secret_name: String,
     dns_names: Option<Vec<String>>,
+    ip_addresses: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -129,9 +144,16 @@ impl Certificate {
             annotations: Annotations::default(),
             created: None,
             issued: true,
+            written_for: None,
             has_status: true,
+            has_ip_addresses: false,
             request: Ok(Request { secret, dns_names: vec![hostname.as_str().into()] }),
         }
+    }
+
+    /// As it will be once it is issued. With no status it waits for no grant either.
+    pub fn once_issued(self) -> Self {
+        Self { issued: true, has_status: false, ..self }
     }
 
     pub fn gateways(&self) -> Vec<ObjectName> {
@@ -159,6 +181,7 @@ impl Certificate {
     ) -> Result<Vec<Self>, LookupError> {
         let fields = &[
             "spec.dnsNames",
+            "spec.ipAddresses",
             "spec.secretName",
             "status.conditions.observedGeneration",
             "status.conditions.status",
@@ -176,9 +199,15 @@ impl Certificate {
             return None;
         }
         let id = ObjectName::new(&metadata.namespace, &metadata.name);
-        let status = decode::<Status>(status).filter(|status| !status.conditions.is_empty());
+        let status = decode::<Status>(status)
+            .filter(|status| status.conditions.iter().any(|it| it.r#type != SERVED));
+        let is_ours = metadata.labels.is_some_and(|it| it.owner.as_deref() == Some(NAME));
+        let hostname = metadata.annotations.ours(FOR_HOSTNAME).filter(|_| is_ours);
+        let spec = decode::<Spec>(spec);
         Some(Self {
-            request: request(&id, decode(spec)),
+            has_ip_addresses: spec.iter().flat_map(|it| &it.ip_addresses).any(|it| !it.is_empty()),
+            request: request(&id, spec),
+            written_for: hostname.and_then(|it| it.parse().ok()),
             has_status: status.is_some(),
             issued: status.is_some_and(|s| s.is_ready_at(metadata.generation)),
             id,

@@ -110,6 +110,10 @@ impl Gateway {
         &self.listeners
     }
 
+    pub(crate) fn with_listeners(&self, listeners: Vec<Listener>) -> Self {
+        Self { listeners, ..self.clone() }
+    }
+
     pub(crate) fn namespace(&self) -> &str {
         self.id.namespace()
     }

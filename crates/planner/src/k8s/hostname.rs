@@ -35,6 +35,10 @@ impl Hostname {
         self.0.replace('*', "wildcard")
     }
 
+    pub(crate) fn is_wildcard(&self) -> bool {
+        self.0.starts_with('*')
+    }
+
     /// Whether `wildcard` is a `*.suffix` that matches this name and is not this name. In Gateway
     /// API, unlike in a certificate, `*` stands for any number of labels.
     pub(crate) fn falls_under(&self, wildcard: &str) -> bool {

@@ -37,6 +37,8 @@ struct Fields {
     certificate_refs: Vec<Reference>,
     route_namespaces: NamespaceScope,
     route_kinds: Vec<RouteKind>,
+    /// Those of a planned listener. Nothing reads those of any other.
+    tls_options: Option<Arc<Value>>,
     /// As it was written. For a planned listener it is built on demand, which a check never makes.
     json: OnceLock<Value>,
 }
@@ -77,7 +79,7 @@ impl Listener {
         name: &str,
         hostname: Option<&Hostname>,
         port: u16,
-        secrets: &[&ObjectName],
+        (secrets, tls_options): (&[&ObjectName], Option<Arc<Value>>),
         home: &str,
         route_namespaces: NamespaceScope,
     ) -> Self {
@@ -89,6 +91,7 @@ impl Listener {
             certificate_refs: secrets.iter().map(|it| Reference::to_secret(it, home)).collect(),
             route_namespaces,
             route_kinds: Vec::new(),
+            tls_options,
             json: OnceLock::new(),
         }))
     }
@@ -119,11 +122,12 @@ impl Listener {
         let Fields { name, port, protocol, certificate_refs, route_namespaces, json, .. } =
             &*self.0;
         json.get_or_init(|| {
+            let tls = json!({ "mode": "Terminate", "certificateRefs": certificate_refs });
             let json = json!({
                 "name": name,
                 "port": port,
                 "protocol": protocol,
-                "tls": { "mode": "Terminate", "certificateRefs": certificate_refs },
+                "tls": with(tls, "options", self.0.tls_options.as_deref().cloned()),
                 "allowedRoutes": { "namespaces": route_namespaces.to_json() },
             });
             with(json, "hostname", self.hostname())
@@ -173,9 +177,9 @@ impl Listener {
     }
 }
 
-fn with(mut object: Value, key: &str, text: Option<&str>) -> Value {
-    if let (Some(fields), Some(text)) = (object.as_object_mut(), text) {
-        fields.insert(key.into(), text.into());
+fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
+    if let (Some(fields), Some(value)) = (object.as_object_mut(), value) {
+        fields.insert(key.into(), value.into());
     }
     object
 }
@@ -209,6 +213,7 @@ impl From<Value> for Listener {
             certificate_refs: tls.certificate_refs,
             route_namespaces: routes.namespaces.unwrap_or(NamespaceScope::Same),
             route_kinds: routes.kinds.unwrap_or_default(),
+            tls_options: None,
             json: json.into(),
         }))
     }

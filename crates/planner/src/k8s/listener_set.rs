@@ -43,6 +43,10 @@ impl StoredSet {
         Kind::LISTENER_SET.list(cluster, &["spec.listeners", "spec.parentRef"])
     }
 
+    pub fn from_json(json: &Value) -> Option<Self> {
+        serde_json::from_str(&json.to_string()).ok()
+    }
+
     /// Those that the companion wrote for `gateway`, in order of name, admitted or not.
     pub fn ours(gateway: &ObjectName, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         let mut ours = Self::list(cluster)?;

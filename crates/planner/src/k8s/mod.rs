@@ -8,10 +8,12 @@ mod certificate;
 mod class;
 mod cluster;
 mod condition;
+pub(crate) mod duration;
 mod gateway;
 mod gateway_ref;
 mod grant;
 mod hostname;
+mod issuer;
 pub(crate) mod json_peek;
 mod kind;
 mod kubewarden;
@@ -31,19 +33,20 @@ mod selector;
 mod service;
 
 pub(crate) use annotation::{
-    ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, LAYOUT,
-    MAX_LISTENERS_PER_NAMESPACE, PORT, PREFIX,
+    ALLOWED_ISSUERS, ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME,
+    GATEWAY_NAMESPACE, LAYOUT, MAX_LISTENERS_PER_NAMESPACE, PORT, PREFIX,
 };
 pub use bad_value::BadValue;
 pub(crate) use binding::{Binding, Conflict};
 pub use certificate::named_gateways;
-pub(crate) use certificate::{Certificate, MAX_DNS_NAMES, SpecError};
+pub(crate) use certificate::{Certificate, MAX_DNS_NAMES, SERVED, SpecError};
 pub(crate) use class::GatewayClass;
 pub use cluster::{Cluster, LookupError, Query};
 pub(crate) use condition::{Condition, first_fault};
 pub use gateway::Gateway;
 pub(crate) use grant::{GrantSpec, ReferenceGrant};
 pub use hostname::{Hostname, HostnameFault};
+pub(crate) use issuer::{CLUSTER_ISSUER, ISSUER, IssuerRef};
 pub use kind::Kind;
 pub(crate) use labels::{
     ADOPTED_ANNOTATION, IGNORE_LISTENERS, RELEASE_MANAGER, SECTION_ANNOTATION, SERVICE_ANNOTATION,

@@ -28,7 +28,7 @@ pub(crate) enum NamespaceScope {
 }
 
 /// The labels of the Namespaces. Empty where no Selector needs them.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Namespaces(BTreeMap<String, Metadata>);
 
 impl NamespaceScope {
@@ -77,10 +77,7 @@ impl NamespaceScope {
             Self::Same => namespace == home,
             Self::All => true,
             Self::Named(names) => names.contains(namespace),
-            Self::Selector(Some(selector)) => selector.matches(|key| match key {
-                NAME_LABEL => Some(namespace),
-                _ => namespaces.0.get(namespace)?.label(key),
-            }),
+            Self::Selector(Some(selector)) => namespaces.matches(selector, namespace),
         }
     }
 
@@ -107,6 +104,13 @@ impl Namespaces {
     pub fn list(cluster: &dyn Cluster) -> Result<Self, LookupError> {
         let all = Kind::NAMESPACE.list::<Named>(cluster, &["metadata"])?.into_iter();
         Ok(Self(all.map(|Named { metadata }| (metadata.name.clone(), metadata)).collect()))
+    }
+
+    pub fn matches(&self, selector: &LabelSelector, namespace: &str) -> bool {
+        selector.matches(|key| match key {
+            NAME_LABEL => Some(namespace),
+            _ => self.0.get(namespace)?.label(key),
+        })
     }
 
     pub fn contains(&self, namespace: &str) -> bool {

@@ -65,9 +65,8 @@ fn http() -> Kind {
 }
 
 impl Route {
-    /// Reads an HTTPRoute.
-    pub fn from_json(json: &Value) -> Option<Self> {
-        Self::deserialize(json).ok()
+    pub fn from_json(kind: Kind, json: &Value) -> Option<Self> {
+        Some(Self { kind, ..serde_json::from_str(&json.to_string()).ok()? })
     }
 
     /// Those of each kind that is installed, with their status, in order of name.
@@ -130,7 +129,7 @@ impl Route {
 
     /// Whether it takes hostnames that it does not spell out.
     pub fn has_wildcard(&self) -> bool {
-        self.takes_any() || self.spec.hostnames().any(|it| it.as_str().starts_with('*'))
+        self.takes_any() || self.spec.hostnames().any(|it| it.is_wildcard())
     }
 
     /// Whether a listener's `hostname`, or its lack of one, is among those.
@@ -211,6 +210,11 @@ impl RouteSpec {
 
     pub fn hostnames(&self) -> impl Iterator<Item = Hostname> {
         self.hostnames.iter().flatten().filter_map(|text| text.parse().ok())
+    }
+
+    /// As they are written, whether or not they are DNS names.
+    pub fn written_hostnames(&self) -> &[String] {
+        self.hostnames.as_deref().unwrap_or_default()
     }
 
     /// A route that only redirects has none.

@@ -7,8 +7,9 @@ use crate::{
     config::{AllowedRoutes, Layout, value},
     diagnostic::{CertificateError, Finding},
     k8s::{
-        ALLOWED_ROUTES, Certificate, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, Hostname,
-        LAYOUT, ObjectName,
+        ALLOWED_ROUTES, Certificate, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, Gateway,
+        Hostname, LAYOUT, ObjectName,
+        annotation::{FOR_HOSTNAME, TEMPLATE_HASH},
     },
 };
 
@@ -41,6 +42,9 @@ impl<'a> Claimant<'a> {
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
         let mut report = |error| findings.push(Finding::of_certificate(&certificate.id, error));
+        if certificate.has_ip_addresses && !serves_addresses(certificate, gateway, options.layout) {
+            report(CertificateError::IpAddressesIgnored);
+        }
         let request =
             certificate.request.as_ref().map_err(|error| report(error.clone().into())).ok()?;
         // A Certificate that was just recreated has no status either. Without a grace period it
@@ -107,7 +111,7 @@ impl<'a> Claimant<'a> {
     /// Reads one of its annotations.
     fn set(&mut self, name: &str, text: &str) -> Result<(), CertificateError> {
         match name {
-            GATEWAY_NAME | GATEWAY_NAMESPACE => {}
+            GATEWAY_NAME | GATEWAY_NAMESPACE | FOR_HOSTNAME | TEMPLATE_HASH => {}
             ALLOWED_ROUTES => {
                 self.routes =
                     Some(AllowedRoutes::parse(&text.into()).map_err(CertificateError::BadRoutes)?);
@@ -123,6 +127,13 @@ impl<'a> Claimant<'a> {
         }
         Ok(())
     }
+}
+
+/// A client sends no hostname to an IP address, so only a listener with none gets its connection.
+fn serves_addresses(certificate: &Certificate, gateway: &Gateway, layout: Layout) -> bool {
+    let catch_all = gateway.manual().filter(|listener| listener.hostname().is_none());
+    let mut secrets = catch_all.flat_map(|listener| listener.secrets(gateway.namespace()));
+    layout == Layout::Shared || secrets.any(|secret| certificate.secret() == Some(&secret))
 }
 
 /// The usable `dnsNames`, in their order, each once.

@@ -43,18 +43,25 @@ pub(crate) struct Needs {
 }
 
 impl<'a> PlanInputs<'a> {
+    /// `tenants` are namespaces that may claim, besides those of the `certificates`.
+    ///
     /// # Errors
     /// The finding for a list that failed.
     pub fn load(
         (gateway, before): (&'a Gateway, &'a Gateway),
         (layers, grace): (&Layers, Grace<'a>),
-        certificates: Vec<Certificate>,
+        (certificates, tenants): (Vec<Certificate>, &[&str]),
         cluster: &dyn Cluster,
         findings: &mut Vec<Finding>,
     ) -> Result<Self, Finding> {
         let options = load_options(layers, gateway, cluster, findings)?;
         let namespaces = certificates.iter().map(|certificate| certificate.id.namespace());
-        let sets = ListenerSets::load(gateway, namespaces, cluster, findings)?;
+        let sets = ListenerSets::load(
+            gateway,
+            namespaces.chain(tenants.iter().copied()),
+            cluster,
+            findings,
+        )?;
         Ok(Self {
             gateway,
             before,
@@ -135,7 +142,8 @@ pub(crate) fn list_routes<'a>(
     Ok((routes, labels))
 }
 
-/// Asks `cluster` for the Gateway's class, unless a layer names the profile.
+/// Asks `cluster` for the Gateway's class, unless a layer names the profile, and for the Namespaces
+/// if a selector needs them.
 ///
 /// # Errors
 /// The finding for a list that failed.
@@ -145,10 +153,13 @@ pub(crate) fn load_options(
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
 ) -> Result<Options, Finding> {
-    if let Some(profile) = layers.profile() {
-        return Ok(layers.over(profile));
-    }
-    let controller = GatewayClass::controller(&gateway.class, cluster);
-    let controller = unless_forbidden(Kind::CLASS, controller, findings)?;
-    Ok(layers.over(Profile::for_controller(controller.as_deref())))
+    let profile = if let Some(profile) = layers.profile() {
+        profile
+    } else {
+        let controller = GatewayClass::controller(&gateway.class, cluster);
+        Profile::for_controller(unless_forbidden(Kind::CLASS, controller, findings)?.as_deref())
+    };
+    // To go on without the labels, even if they are only forbidden, would drop tenants or let some in.
+    let options = layers.over(profile).with_namespaces(cluster);
+    options.map_err(|error| Finding::Unlisted { kind: Kind::NAMESPACE, error })
 }

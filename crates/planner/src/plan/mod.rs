@@ -9,11 +9,15 @@
 //! | `resolve` | Which claims are served, and where? |
 //! | `render` | Which listeners and ListenerSets does that make? |
 //! | `warnings` | Which of those may not work as meant? |
+//!
+//! `forecast` runs them as if every Certificate were issued, and `requests` decides from that which
+//! Certificates routes and Services get.
 
 mod accepted;
 mod attached_sets;
 mod claimant;
 mod claims;
+mod forecast;
 mod grace;
 mod inputs;
 mod managed;
@@ -22,18 +26,21 @@ mod outcome;
 mod ownership;
 mod pipeline;
 mod render;
+mod requests;
 mod resolve;
 mod stored;
 mod warnings;
 
 pub(crate) use accepted::Accepted;
 pub(crate) use attached_sets::ListenerSets;
+pub(crate) use forecast::Forecast;
 pub use grace::Release;
 pub(crate) use grace::{Grace, GraceKey, MAX_KEYS, Retained};
 pub(crate) use inputs::{PlanInputs, list_routes, load_options};
 pub use outcome::Plan;
 pub(crate) use outcome::ownership_of;
-pub(crate) use ownership::{Owner, Ownership, Place, RouteOwner};
+pub(crate) use ownership::{HostnameUse, Owner, Ownership, Place, RouteOwner};
 pub(crate) use pipeline::{evaluate, plan_listeners};
+pub(crate) use requests::{Decisions, Need, Requester};
 pub(crate) use resolve::NextParents;
 pub(crate) use stored::StoredState;

@@ -57,6 +57,22 @@ pub(crate) fn backend_grant_name(service: &ObjectName, is_taken: impl Fn(&str) -
     free(format!("{}-backend", service.name()), &[service.as_str()], MAX_SUBDOMAIN, is_taken)
 }
 
+/// The hostname itself, so that its author can tell what to wait for.
+pub(crate) fn certificate_name(hostname: &Hostname, is_taken: impl Fn(&str) -> bool) -> String {
+    let plain = hostname.object_name();
+    if plain.len() <= MAX_SUBDOMAIN && !is_taken(&plain) {
+        return plain;
+    }
+    hashed(&plain.replace('.', "-"), &[hostname.as_str()], MAX_SUBDOMAIN, is_taken)
+}
+
+/// `auto-<hostname>-<hash>`. The companion cannot see Secrets, so this must be a name that nobody
+/// has given to another. A Certificate that is written again finds its Secret, and is not reissued.
+pub(crate) fn secret_name(hostname: &Hostname, is_taken: impl Fn(&str) -> bool) -> String {
+    let plain = format!("{MANAGED_PREFIX}{}", hostname.object_name()).replace('.', "-");
+    hashed(&plain, &[hostname.as_str()], MAX_SUBDOMAIN, is_taken)
+}
+
 /// `plain` or, if that is too long or taken, its start and a hash of `identity`.
 fn free(
     plain: String,
@@ -92,7 +108,7 @@ fn hashed(
 }
 
 /// 64-bit FNV-1a, folded to 32 bits.
-fn hash(text: &str) -> u64 {
+pub(crate) fn hash(text: &str) -> u64 {
     let mut hasher = FnvHasher::default();
     hasher.write(text.as_bytes());
     let hash = hasher.finish();

@@ -38,7 +38,13 @@ pub(crate) fn plan_listeners(
         Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
             .map_err(Finding::CertificatesUnlisted)
             .and_then(|named| {
-                PlanInputs::load((gateway, before), (&layers, grace), named, cluster, &mut findings)
+                PlanInputs::load(
+                    (gateway, before),
+                    (&layers, grace),
+                    (named, &[]),
+                    cluster,
+                    &mut findings,
+                )
             });
     let stated = layers.stated();
     let (port, sets) =

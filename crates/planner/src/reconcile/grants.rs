@@ -114,7 +114,10 @@ fn is_withdrawn(secret: &ObjectName, Target { stored, certificates, .. }: Target
     let Some((gateway, options)) = stored else { return false };
     let namespace = secret.namespace();
     let has_consent = |certificate: &Certificate| {
-        certificate.hostnames().iter().any(|it| options.consent(gateway, namespace, it).is_given())
+        certificate
+            .hostnames()
+            .iter()
+            .any(|it| options.consent_to_keep(gateway, namespace, it).is_given())
     };
     options.is_stranger(gateway, namespace)
         || certificates.iter().any(|it| it.secret() == Some(secret) && !has_consent(it))

@@ -88,7 +88,7 @@ impl ReconcilePlan {
             plan: None,
             claimants: certificates.iter().map(|certificate| certificate.id.clone()).collect(),
             sets: sets.iter().map(|set| set.read(id)).collect(),
-            options: layers.map(|it| it.stated()),
+            options: layers.map(|it| it.stated().with_namespaces(cluster)).transpose()?,
             postponed: BTreeSet::new(),
         };
         let goal = match (stored, &policy.settings) {

@@ -11,7 +11,7 @@ const QUERY: &str = r#"{
     "api_version": "cert-manager.io/v1", "kind": "Certificate",
     "label_selector": null, "field_selector": null,
     "field_masks": [
-        "spec.dnsNames", "spec.secretName",
+        "spec.dnsNames", "spec.ipAddresses", "spec.secretName",
         "status.conditions.observedGeneration", "status.conditions.status", "status.conditions.type"
     ]
 }"#;

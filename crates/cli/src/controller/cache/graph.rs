@@ -106,7 +106,7 @@ impl Graph {
         snapshot
     }
 
-    /// The Gateway, and its Certificates and Services in `namespace`.
+    /// The Gateway, its Certificates and Services in `namespace`, and that Namespace.
     pub fn sources<'a>(
         &'a self,
         gateway: &'a ObjectName,
@@ -118,11 +118,11 @@ impl Graph {
             });
             own.map(move |entry| (kind, entry))
         });
-        self.store(Kind::GATEWAY)
-            .get(gateway)
-            .map(|it| (Kind::GATEWAY, it))
-            .into_iter()
-            .chain(beside)
+        let named =
+            [(Kind::GATEWAY, gateway.clone()), (Kind::NAMESPACE, ObjectName::new("", namespace))];
+        let named =
+            named.into_iter().filter_map(|(kind, id)| Some((kind, self.store(kind).get(&id)?)));
+        named.chain(beside)
     }
 
     /// The Gateway's Services, and the routes and grants that are theirs or may be in their way.

@@ -94,5 +94,8 @@ fn may_detach(before: Planned, after: Planned) -> bool {
         (Some(old), Some(new)) => old.is_subset(&new),
         (old, new) => old == new,
     };
+    let keeps_consent = keeps_consent
+        && (after.options.namespace_selector.is_none()
+            || after.options.selector_text() == before.options.selector_text());
     !had.is_subset(&has) || has.difference(&had).any(|it| may_shadow(it)) || !keeps_consent
 }

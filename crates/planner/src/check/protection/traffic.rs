@@ -76,7 +76,7 @@ impl<'a> Traffic<'a> {
     /// The companion deletes the route of a Service that has lost its consent.
     fn has_consent(&self, RouteOwner { route, namespace, .. }: &RouteOwner) -> bool {
         let Planned { gateway, options, .. } = self.planned;
-        let is_given = |hostname| options.consent(gateway, namespace, &hostname).is_given();
+        let is_given = |hostname| options.consent_to_keep(gateway, namespace, &hostname).is_given();
         route.spec.hostnames().all(is_given)
             || (options.allowed_namespaces.is_none() && route.is_adopted())
     }

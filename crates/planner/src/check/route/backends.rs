@@ -19,12 +19,15 @@ pub(super) fn check(
             .map_err(|error| Finding::Unchecked { kind: Kind::GRANT, error })?;
         // Without a grant, the author may not even learn whether the Service exists.
         let closed = backends.extract_if(.., |(id, _)| {
-            let opens =
-                |it: &ReferenceGrant| it.opens(Kind::SERVICE.name, id, Kind::HTTP_ROUTE, home);
+            let opens = |it: &ReferenceGrant| it.opens(Kind::SERVICE.name, id, route.kind, home);
             id.namespace() != home && !grants.iter().any(opens)
         });
-        let failure =
-            |(service, _)| CheckFailure::BackendNotGranted { service, namespace: home.clone() };
+        let failure = |(service, _)| match (route.kind, home.clone()) {
+            (Kind::GRPC_ROUTE, namespace) => {
+                CheckFailure::GrpcBackendNotGranted { service, namespace }
+            }
+            (_, namespace) => CheckFailure::BackendNotGranted { service, namespace },
+        };
         findings.extend(closed.map(failure).map(Finding::from));
     }
     if backends.is_empty() {

@@ -7,19 +7,38 @@ use serde_json::Value;
 use super::{backends, parents};
 use crate::{
     check::vendor::cfgate,
-    config::{Layers, Settings, Vendor},
+    config::{CheckMode, Layers, Settings, Vendor},
     diagnostic::Finding,
-    k8s::{Cluster, Gateway, Route},
+    k8s::{Cluster, Gateway, Kind, Route},
     plan::load_options,
 };
 
-pub(crate) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
+pub(crate) fn check_http(
+    object: &Value,
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    check(Route::from_json(Kind::HTTP_ROUTE, object), settings, cluster)
+}
+
+pub(crate) fn check_grpc(
+    object: &Value,
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    check(Route::from_json(Kind::GRPC_ROUTE, object), settings, cluster)
+}
+
+fn check(route: Option<Route>, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     // The API server describes a malformed route better than we could.
-    let Some(route) = Route::from_json(object) else { return Vec::new() };
+    let Some(route) = route else { return Vec::new() };
     let mut findings = Vec::new();
-    match parents::check(&route, cluster, &mut findings) {
-        Ok(gateways) => check_profiles(&route, &gateways, settings, cluster, &mut findings),
-        Err(unchecked) => findings.push(unchecked),
+    let gateways = parents::check(&route, settings, cluster, &mut findings);
+    if settings.checks == CheckMode::Off {
+        return findings;
+    }
+    if route.kind == Kind::HTTP_ROUTE {
+        check_profiles(&route, &gateways, settings, cluster, &mut findings);
     }
     if let Err(unchecked) = backends::check(&route, cluster, &mut findings) {
         findings.push(unchecked);

@@ -1,6 +1,7 @@
-//! Tells an HTTPRoute's author why it would get no traffic.
+//! Tells the author of an HTTPRoute or a GRPCRoute why it would get no traffic, or may not have it.
 
 mod backends;
 pub(crate) mod failures;
 mod parents;
+mod tenancy;
 pub(super) mod traffic;

@@ -1,11 +1,15 @@
 //! Whether each of a route's parents has a listener for it.
 
-use super::traffic::Listeners;
+use super::{
+    tenancy::{self, Tenancy},
+    traffic::Listeners,
+};
 use crate::{
+    config::{CheckMode, Settings},
     diagnostic::{CheckFailure, Finding, ParentMismatch},
     k8s::{
-        Cluster, Gateway, Kind, Namespaces, NotAttached, ObjectName, Reference, Route, Section,
-        StoredSet,
+        Cluster, Gateway, Kind, ListenerSet, Namespaces, NotAttached, ObjectName, Reference, Route,
+        Section, StoredSet,
     },
     plan::ListenerSets,
 };
@@ -13,32 +17,66 @@ use crate::{
 /// Gives the Gateways that the route names, itself or through a ListenerSet.
 pub(super) fn check(
     route: &Route,
+    settings: &Settings,
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
-) -> Result<Vec<Gateway>, Finding> {
-    let parents = resolve(route, cluster, findings)?;
-    if parents.is_empty() {
-        return Ok(Vec::new());
-    }
-    let gateways = Gateway::list(cluster, |id| parents.iter().any(|it| it.gateway == *id))
-        .map_err(|error| Finding::Unchecked { kind: Kind::GATEWAY, error })?;
-    let missing = parents.iter().filter(|it| gateways.iter().all(|found| found.id != it.gateway));
-    findings.extend(missing.map(|it| CheckFailure::GatewayNotFound(it.gateway.clone()).into()));
+) -> Vec<Gateway> {
+    let (parents, gateways) = find(route, cluster, findings).unwrap_or_else(|failed| {
+        // Without the Gateway, only the settings can say whether its hostnames are enforced.
+        let is_foreign = |it: &Reference| {
+            let home = &route.metadata.namespace;
+            it.parent(Kind::GATEWAY, home).is_some_and(|id| id.namespace() != home)
+                || it.parent(Kind::LISTENER_SET, home).is_some()
+        };
+        let is_enforced =
+            settings.may_enforce_hostnames() && route.spec.parent_refs().iter().any(is_foreign);
+        findings.extend(tenancy::hostnames(route).unchecked(&failed, is_enforced));
+        Default::default()
+    });
 
     let mut failures = Vec::new();
     for gateway in &gateways {
+        let Tenancy { findings: found, expected } =
+            tenancy::check(route, gateway, settings, cluster);
+        findings.extend(found);
+        if settings.checks == CheckMode::Off {
+            continue;
+        }
         let own: Vec<_> = parents.iter().filter(|it| it.gateway == gateway.id).collect();
-        failures.push(check_on(route, gateway, &own, cluster)?);
+        let failed = match expected {
+            Some((listeners, sets)) => {
+                let gateway = gateway.with_listeners(listeners);
+                check_expected(route, (&gateway, &sets), &own, cluster, findings)
+            }
+            None => check_stored(route, gateway, &own, cluster),
+        };
+        failures.push(failed.unwrap_or_else(|unchecked| vec![unchecked]));
     }
     // An issuer may name several Gateways, and one that reaches the challenge can be enough.
     if !(route.is_acme_challenge() && failures.iter().any(Vec::is_empty)) {
         findings.extend(failures.into_iter().flatten());
     }
-    Ok(gateways)
+    gateways
+}
+
+fn find<'a>(
+    route: &'a Route,
+    cluster: &dyn Cluster,
+    findings: &mut Vec<Finding>,
+) -> Result<(Vec<Parent<'a>>, Vec<Gateway>), Finding> {
+    let parents = resolve(route, cluster, findings)?;
+    if parents.is_empty() {
+        return Ok(Default::default());
+    }
+    let gateways = Gateway::list(cluster, |id| parents.iter().any(|it| it.gateway == *id))
+        .map_err(|error| Finding::Unchecked { kind: Kind::GATEWAY, error })?;
+    let missing = parents.iter().filter(|it| gateways.iter().all(|found| found.id != it.gateway));
+    findings.extend(missing.map(|it| CheckFailure::GatewayNotFound(it.gateway.clone()).into()));
+    Ok((parents, gateways))
 }
 
 /// `parents` are those that name `gateway` or one of its ListenerSets.
-fn check_on(
+fn check_stored(
     route: &Route,
     gateway: &Gateway,
     parents: &[&Parent],
@@ -54,14 +92,40 @@ fn check_on(
     if !forbidden.is_empty() {
         return Ok(forbidden);
     }
-    let listeners = Listeners { route, gateway, sets: &sets.attached, labels: &labels };
+    Ok(failures(&Listeners { route, gateway, sets: &sets.attached, labels: &labels }, parents))
+}
+
+/// The same on the listeners that the route's own Certificates will bring.
+fn check_expected(
+    route: &Route,
+    (gateway, sets): (&Gateway, &[ListenerSet]),
+    parents: &[&Parent],
+    cluster: &dyn Cluster,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Finding>, Finding> {
+    let is_coming = |id: &ObjectName| sets.iter().any(|set| set.id == *id);
+    findings.retain(
+        |it| !matches!(it, Finding::Remark(CheckFailure::SetNotFound(id)) if is_coming(id)),
+    );
+    let in_sets = sets.iter().flat_map(ListenerSet::sections);
+    let labels = labels_for(route, gateway.sections().chain(in_sets.clone()), cluster)?;
+    // Where its listener is in a ListenerSet, the parent that is the Gateway only says which one.
+    let has_set = in_sets.into_iter().any(|it| {
+        it.parent.namespace() == route.metadata.namespace
+            && route.specificity(it) == Some(usize::MAX)
+    });
+    let parents = if has_set { &[] } else { parents };
+    Ok(failures(&Listeners { route, gateway, sets, labels: &labels }, parents))
+}
+
+fn failures(listeners: &Listeners, parents: &[&Parent]) -> Vec<Finding> {
     // Any other check could send a challenge to an HTTPS listener.
-    if route.is_acme_challenge() {
-        return Ok(Vec::from_iter(listeners.unreachable_challenge().map(Finding::from)));
+    if listeners.route.is_acme_challenge() {
+        return Vec::from_iter(listeners.unreachable_challenge().map(Finding::from));
     }
-    let mismatches = parents.iter().filter_map(|it| it.mismatch(&listeners));
+    let mismatches = parents.iter().filter_map(|it| it.mismatch(listeners));
     let failures = mismatches.chain(listeners.redirect_loop()).chain(listeners.shadowed());
-    Ok(failures.map(Finding::from).collect())
+    failures.map(Finding::from).collect()
 }
 
 struct Parent<'a> {

@@ -1,6 +1,6 @@
 //! The sentence of each failed check.
 
-use super::text::Wording;
+use super::text::{Wording, plural};
 use crate::{
     diagnostic::check::{CheckFailure, DetachedRoute, ParentMismatch},
     k8s::{Hostname, Kind, NotAttached, ObjectName},
@@ -9,6 +9,7 @@ use crate::{
 const MAX_NAMED_GATEWAYS: usize = 5;
 
 impl Wording {
+    #[expect(clippy::too_many_lines, reason = "one arm for each failure")]
     pub(super) fn check_failure(self, failure: &CheckFailure) -> String {
         let missing = |kind: &str, name: &str, field: &str| {
             format!("there is no {kind} {}. Create it, or correct {field}.", self.text(name))
@@ -30,10 +31,32 @@ impl Wording {
             CheckFailure::ChallengeUnreachable { gateway, namespace, http } => {
                 self.challenge(gateway, namespace, http.as_deref())
             }
-            CheckFailure::BackendNotGranted { service, namespace } => format!(
-                "the route may not use Service {}. Create a ReferenceGrant in {} from HTTPRoutes in {}.",
-                self.name(service),
-                self.text(service.namespace()),
+            CheckFailure::BackendNotGranted { service, namespace } => self.not_granted(Kind::HTTP_ROUTE, service, namespace),
+            CheckFailure::GrpcBackendNotGranted { service, namespace } => {
+                self.not_granted(Kind::GRPC_ROUTE, service, namespace)
+            }
+            CheckFailure::HostnameRefused(refused) => format!(
+                "{} is not for namespace {} on Gateway {}: {}",
+                self.text(refused.hostname.as_str()),
+                self.text(refused.object.namespace()),
+                self.name(&refused.gateway),
+                self.hostname_refusal(&refused.refusal, &refused.object)
+            ),
+            CheckFailure::NoHostname(gateway) => format!(
+                "Gateway {} has enforceHostnames, so each route and listener of a tenant needs \
+                 hostnames that are DNS names. List those of your namespace.",
+                self.name(gateway)
+            ),
+            CheckFailure::HostnameUnchecked { hostname, kind, error } => format!(
+                "{} could not be listed, so enforceHostnames cannot allow {}. \
+                 Fix the cause and write again: {}",
+                plural(*kind),
+                self.text(hostname),
+                self.lookup(error)
+            ),
+            CheckFailure::SetNotAllowed { gateway, namespace } => format!(
+                "Gateway {} takes no ListenerSet from this namespace. Admit {} in its spec.allowedListeners.",
+                self.name(gateway),
                 self.text(namespace)
             ),
             CheckFailure::BackendNotFound(id) => missing("Service", id.as_str(), "the backendRef"),
@@ -109,6 +132,16 @@ impl Wording {
             self.route(route),
             if *was_https { "HTTPS " } else { "" },
             self.text(hostname.as_ref().map_or("any hostname", Hostname::as_str))
+        )
+    }
+
+    fn not_granted(self, route: Kind, service: &ObjectName, namespace: &str) -> String {
+        format!(
+            "the route may not use Service {}. Create a ReferenceGrant in {} from {} in {}.",
+            self.name(service),
+            self.text(service.namespace()),
+            plural(route),
+            self.text(namespace)
         )
     }
 

@@ -58,7 +58,19 @@ impl Wording {
                 "is left out by the policy's certificateSelector. Give it labels that match {}.",
                 self.quoted(selector)
             ),
+            CertificateError::IpAddressesIgnored => {
+                "has ipAddresses, which only a listener with no hostname can serve. \
+                 Give its Secret to a manual one, or use the layout shared."
+                    .into()
+            }
         }
+    }
+
+    pub(super) fn not_selected(self, selector: &str, namespace: &str) -> String {
+        format!(
+            "allowedNamespaceSelector is {}. Have Namespace {namespace} labelled to match.",
+            self.quoted(selector)
+        )
     }
 
     pub(super) fn refusal(self, refusal: &Refusal, certificate: &ObjectName) -> String {
@@ -68,8 +80,9 @@ impl Wording {
         };
         match refusal {
             Refusal::NamespaceNotAllowed => format!(
-                "its namespace is not allowed. Add {namespace} to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
+                "its namespace is not allowed. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
             ),
+            Refusal::NamespaceNotSelected(selector) => self.not_selected(selector, &namespace),
             Refusal::HostnameNotAllowed => format!(
                 "no entry covers it. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
             ),

@@ -157,6 +157,28 @@ impl Wording {
             }
             Finding::Remark(failure) => self.check_failure(failure),
             Finding::Service { service, event } => self.service_event(service, event),
+            Finding::Request { kind, id, event } => self.request_event(*kind, id, event),
+            Finding::NotStored { certificate, hostname } => format!(
+                "Certificate {} is about to get its listener for {}.",
+                self.name(certificate),
+                self.text(hostname.as_str())
+            ),
+            Finding::NotReady { certificate } => format!(
+                "Certificate {} is not Ready. That condition and its Events say why.",
+                self.name(certificate)
+            ),
+            Finding::DataPlane { hostname, listener, fault: None } => format!(
+                "the Gateway's controller has not reported on {}, which is for {}. \
+                 If that lasts, check that it runs and supports that kind.",
+                self.listener_id(listener),
+                self.text(hostname.as_str())
+            ),
+            Finding::DataPlane { hostname, listener, fault: Some(fault) } => format!(
+                "{} is on {}, for which the Gateway's controller reports {}",
+                self.text(hostname.as_str()),
+                self.listener_id(listener),
+                self.text(fault)
+            ),
             Finding::On { gateway, finding } => self.on(gateway, finding),
             Finding::Listening { certificate, hostname, listener, secret } => format!(
                 "Certificate {} has listener {} for {}, on Secret {}.",

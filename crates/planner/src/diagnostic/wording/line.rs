@@ -12,7 +12,10 @@ const MAX_NOTE: usize = 1024;
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&fit(MAX_LINE, |words| format!("{}: {}", self.reason(), words.finding(self))))
+        // This one is never a warning, and lists every setting.
+        let limit =
+            if matches!(self, Self::UnknownSetting { .. }) { MAX_NOTE / 2 } else { MAX_LINE };
+        f.write_str(&fit(limit, |words| format!("{}: {}", self.reason(), words.finding(self))))
     }
 }
 

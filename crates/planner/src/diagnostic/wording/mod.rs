@@ -3,7 +3,9 @@
 mod check;
 mod claim;
 mod finding;
+mod hostname;
 mod line;
+mod request;
 mod service;
 mod text;
 

@@ -2,10 +2,7 @@
 
 use super::text::Wording;
 use crate::{
-    diagnostic::{
-        reason::Reason,
-        service::{ServiceEvent, ServiceRefusal},
-    },
+    diagnostic::{hostname::HostnameRefusal, service::ServiceEvent},
     k8s::{ALLOWED_NAMESPACES, ObjectName, PREFIX},
 };
 
@@ -33,14 +30,21 @@ impl Wording {
                 "InvalidAnnotation: on Service {id}, httproute.controller/{name} {}",
                 self.bad_value(bad)
             ),
+            ServiceEvent::UnknownAnnotation(name) => format!(
+                "Service {id} has httproute.controller/{}, which is ignored. Correct or remove it; \
+                 for paths, headers or filters, write an HTTPRoute.",
+                self.text(name)
+            ),
             ServiceEvent::GatewayNotFound => format!(
                 "GatewayNotFound: Service {id} names a Gateway that does not exist. \
                  Create it, or correct httproute.controller/gateway and gateway-namespace."
             ),
             ServiceEvent::Refused { hostname, refusal } => {
-                let (reason, cause) = self.service_refusal(refusal, &namespace);
+                let (reason, cause) = (refusal.reason(), self.hostname_refusal(refusal, service));
                 let hostname = self.text(hostname.as_str());
-                format!("{}: Service {id} gets no route for {hostname}: {cause}", reason.as_str())
+                let is_second = matches!(refusal, HostnameRefusal::TakenByService(_));
+                let lacks = if is_second { "requests" } else { "route" };
+                format!("{}: Service {id} gets no {lacks} for {hostname}: {cause}", reason.as_str())
             }
             ServiceEvent::AwaitsRestore(seconds) => format!(
                 "Service {id} gets its route once the Gateway is {seconds} s old, since a restore \
@@ -59,30 +63,6 @@ impl Wording {
                 "the route of Service {id} names listener {}, which does not take it. It needs one \
                  for its hostname, such as a Certificate's, that allows the Gateway's namespace.",
                 self.text(listener)
-            ),
-        }
-    }
-
-    fn service_refusal(self, refusal: &ServiceRefusal, namespace: &str) -> (Reason, String) {
-        let add =
-            format!("Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}.");
-        match refusal {
-            ServiceRefusal::NamespaceNotAllowed => {
-                (Reason::NamespaceNotAllowed, format!("its namespace is not allowed. {add}"))
-            }
-            ServiceRefusal::HostnameNotAllowed => {
-                (Reason::HostnameNotAllowed, format!("no entry covers it. {add}"))
-            }
-            ServiceRefusal::UnderWildcard(wildcard) => (
-                Reason::HostnameNotAllowed,
-                format!("{} is someone else's. {add}", self.text(wildcard)),
-            ),
-            ServiceRefusal::Taken(owner) => (
-                Reason::HostnameTaken,
-                format!(
-                    "namespace {} serves or routes it. Use another hostname, or have it removed there.",
-                    self.text(owner)
-                ),
             ),
         }
     }

@@ -12,8 +12,8 @@ use crate::{
     diagnostic::{CertificateError, Finding, Refusal},
     inspect::preview::{Preview, Verdict},
     k8s::{
-        ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, MAX_LISTENERS_PER_NAMESPACE,
-        ObjectName, PREFIX, RouteId,
+        ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, LabelSelector,
+        MAX_LISTENERS_PER_NAMESPACE, ObjectName, PREFIX, RouteId,
     },
     plan::Retained,
 };
@@ -103,6 +103,11 @@ impl Context<'_> {
             Refusal::NamespaceNotAllowed
             | Refusal::HostnameNotAllowed
             | Refusal::UnderWildcard(_) => self.consent(preview, certificate, hostname),
+            Refusal::NamespaceNotSelected(selector) => {
+                let selector: LabelSelector = selector.parse().ok()?;
+                let label = Kubectl::cluster_wide("label", "namespace", certificate.namespace());
+                Some(label.with(["--overwrite"]).with(selector.labels_to_match()))
+            }
             Refusal::PortConflict { .. } | Refusal::CatchAll { .. } | Refusal::SetsNotAllowed => {
                 Some(Kubectl::on("edit", GATEWAY, &preview.id))
             }

@@ -212,6 +212,12 @@ impl<'a> Ownership<'a> {
         listener.section(self.gateway).admits(Kind::HTTP_ROUTE, namespace, self.labels).is_ok()
     }
 
+    /// The same, whichever kinds of route it takes.
+    pub fn admits_namespace(&self, listener: &Owner, namespace: &str) -> bool {
+        let home = listener.section(self.gateway).parent.namespace();
+        listener.listener.route_namespaces().admits(home, namespace, self.labels)
+    }
+
     /// Whether the Services of `namespace` may use a listener: their own, one of the Gateway's
     /// namespace, or a wildcard that admits them.
     pub fn is_open_to(&self, listener: &Owner, namespace: &str) -> bool {

@@ -24,13 +24,15 @@ impl ListenerBuilder<'_> {
         let home = place.set().unwrap_or(self.gateway).namespace();
         let stated = claim.by.routes.as_ref().or(self.options.allowed_routes.as_ref());
         let routes = self.routes(stated, claim.by.namespace(), home);
-        Listener::https(name, Some(claim.hostname), self.options.port, &[secret], home, routes)
+        let tls = (&[secret][..], self.options.tls_options.clone());
+        Listener::https(name, Some(claim.hostname), self.options.port, tls, home, routes)
     }
 
     pub fn shared(self, secrets: &[&ObjectName]) -> Listener {
         let home = self.gateway.namespace();
         let routes = self.routes(self.options.allowed_routes.as_ref(), home, home);
-        Listener::https(SHARED_NAME, None, self.options.port, secrets, home, routes)
+        let tls = (secrets, self.options.tls_options.clone());
+        Listener::https(SHARED_NAME, None, self.options.port, tls, home, routes)
     }
 
     /// `Same` always means the Gateway's namespace, so that a change of layout lets nobody else in.

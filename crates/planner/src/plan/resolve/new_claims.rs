@@ -91,6 +91,9 @@ impl State<'_> {
     pub(super) fn check_consent(&self, claim: &Claim) -> Result<(), Refusal> {
         match self.consent(claim) {
             Consent::Withheld if !self.is_adopted(claim) => Err(Refusal::NamespaceNotAllowed),
+            Consent::NotSelected => {
+                Err(Refusal::NamespaceNotSelected(self.inputs.options.selector_text()))
+            }
             Consent::OtherHostnames => Err(Refusal::HostnameNotAllowed),
             _ => Ok(()),
         }

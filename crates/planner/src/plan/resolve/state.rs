@@ -11,7 +11,7 @@ use super::{
     placement::{NextParents, Placement},
 };
 use crate::{
-    config::{Consent, Layout, TlsHandling},
+    config::{Consent, Layout, Options, TlsHandling},
     k8s::{Hostname, Listener, ObjectName},
     plan::{
         claims::Claim,
@@ -89,7 +89,8 @@ impl<'a> State<'a> {
     }
 
     pub fn consent(&self, claim: &Claim) -> Consent {
-        self.inputs.options.consent(self.inputs.gateway, claim.by.namespace(), claim.hostname)
+        let consent = if claim.is_new() { Options::consent } else { Options::consent_to_keep };
+        consent(&self.inputs.options, self.inputs.gateway, claim.by.namespace(), claim.hostname)
     }
 
     /// Whether it keeps its listener with no consent, only because that was there first.

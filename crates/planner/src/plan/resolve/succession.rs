@@ -109,7 +109,7 @@ impl State<'_> {
             if self.reserved.contains(&(namespace, claim.hostname)) {
                 return Err(Refusal::Reserved(secret.clone()));
             }
-            let consent = options.consent(gateway, namespace, claim.hostname);
+            let consent = options.consent_to_keep(gateway, namespace, claim.hostname);
             if *is_in_grace && (consent.is_given() || options.adopts(before)) {
                 return Err(Refusal::InGracePeriod(secret.clone()));
             }

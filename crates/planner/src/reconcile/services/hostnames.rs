@@ -3,7 +3,7 @@
 use super::listeners::{Attachment, ListenerView};
 use crate::{
     config::Consent,
-    diagnostic::{ServiceEvent, ServiceRefusal},
+    diagnostic::{HostnameRefusal, ServiceEvent},
     k8s::Hostname,
     plan::{Owner, Place, RouteOwner},
 };
@@ -21,15 +21,11 @@ pub(super) struct HostnameRequest<'a> {
 
 impl HostnameRequest<'_> {
     /// Gives a warning if the route stays though another namespace has a listener or Secret for it.
-    pub fn check(&self) -> Result<Option<ServiceEvent>, ServiceRefusal> {
+    pub fn check(&self) -> Result<Option<ServiceEvent>, HostnameRefusal> {
         self.check_named_listener()?;
-        match self.consent {
-            Consent::Withheld => return Err(ServiceRefusal::NamespaceNotAllowed),
-            Consent::OtherHostnames => return Err(ServiceRefusal::HostnameNotAllowed),
-            Consent::FirstCome | Consent::Granted => {}
-        }
+        HostnameRefusal::unless_given(self.consent, &self.view.options)?;
         let warning = match self.check_servers() {
-            Err(ServiceRefusal::Taken(owner)) if self.was_served() => {
+            Err(HostnameRefusal::Taken(owner)) if self.was_served() => {
                 Some(ServiceEvent::Shadowed(owner))
             }
             result => result.map(|()| None)?,
@@ -39,7 +35,7 @@ impl HostnameRequest<'_> {
 
     /// A route never names another tenant's listener. And a wildcard route on the listener for one
     /// of its names would get that name's traffic.
-    fn check_named_listener(&self) -> Result<(), ServiceRefusal> {
+    fn check_named_listener(&self) -> Result<(), HostnameRefusal> {
         let Some(owner) = &self.attachment.listener else { return Ok(()) };
         let own = owner.listener.hostname().and_then(|it| it.parse::<Hostname>().ok());
         let is_narrower = own.is_some_and(|own| own.falls_under(self.hostname.as_str()));
@@ -48,10 +44,10 @@ impl HostnameRequest<'_> {
         } else {
             self.view.planned.is_open_to(owner, self.namespace)
         };
-        if may_use { Ok(()) } else { Err(ServiceRefusal::Taken(owner.namespace.clone())) }
+        if may_use { Ok(()) } else { Err(HostnameRefusal::Taken(owner.namespace.clone())) }
     }
 
-    fn check_servers(&self) -> Result<(), ServiceRefusal> {
+    fn check_servers(&self) -> Result<(), HostnameRefusal> {
         let Some((pattern, servers)) = self.servers() else { return Ok(()) };
         let is_exact = pattern == self.hostname.as_str();
         for server in servers.into_iter().filter(|it| it.namespace != self.namespace) {
@@ -60,10 +56,10 @@ impl HostnameRequest<'_> {
                 continue;
             }
             if !is_local || (is_exact && !self.is_routed) {
-                return Err(ServiceRefusal::Taken(server.namespace.clone()));
+                return Err(HostnameRefusal::Taken(server.namespace.clone()));
             }
             if self.is_first_come() {
-                return Err(ServiceRefusal::UnderWildcard(pattern));
+                return Err(HostnameRefusal::UnderWildcard(pattern));
             }
         }
         Ok(())
@@ -71,7 +67,7 @@ impl HostnameRequest<'_> {
 
     /// A route that is there keeps its hostname against any route but the older one of a Service.
     /// And no route keeps a tenant from the hostname of its own listener.
-    fn check_routes(&self) -> Result<(), ServiceRefusal> {
+    fn check_routes(&self) -> Result<(), HostnameRefusal> {
         let (table, exact) = (&self.view.planned, self.hostname.as_str());
         let (pattern, servers) = self.servers().unwrap_or_default();
         let own = servers.into_iter().find(|it| it.namespace == self.namespace);
@@ -91,12 +87,12 @@ impl HostnameRequest<'_> {
             service.or_else(|| routes.clone().find(is_attached).map(|it| &*it.namespace))
         };
         if let Some(rival) = rival(self.hostname) {
-            return Err(ServiceRefusal::Taken(rival.into()));
+            return Err(HostnameRefusal::Taken(rival.into()));
         }
         let mut above =
             self.hostname.wildcards_above().filter(|_| self.is_first_come() && own.is_none());
         let routed = above.find(|it| it.parse().is_ok_and(|it| rival(&it).is_some()));
-        routed.map_or(Ok(()), |wildcard| Err(ServiceRefusal::UnderWildcard(wildcard)))
+        routed.map_or(Ok(()), |wildcard| Err(HostnameRefusal::UnderWildcard(wildcard)))
     }
 
     /// The closest hostname or wildcard that TLS is served for, and those who serve it.

@@ -1,12 +1,14 @@
 //! The listeners that a Service's route could attach to, and the one that it does.
 
+use std::collections::HashMap;
+
 use super::request::Defaults;
 use crate::{
     config::{Layers, Options, Settings},
     diagnostic::Finding,
     k8s::{
-        Cluster, Gateway, Hostname, Kind, Listener, ListenerId, LookupError, Namespaces, Route,
-        RouteSpec, Stored,
+        Cluster, Gateway, Hostname, Kind, Listener, ListenerId, LookupError, Namespaces,
+        ObjectName, Route, RouteSpec, Stored,
     },
     plan::{ListenerSets, NextParents, Owner, Ownership, Plan, load_options, ownership_of},
 };
@@ -24,6 +26,8 @@ pub(super) struct ListenerView<'a> {
     next_parents: &'a NextParents,
     stored: Ownership<'a>,
     default_section: &'a str,
+    /// The Service that gets the requests for each hostname on each listener.
+    receivers: HashMap<(Hostname, ListenerId), ObjectName>,
 }
 
 /// Where a route attaches.
@@ -79,6 +83,7 @@ impl<'a> ListenerView<'a> {
             next_parents: &plan.next_parents,
             stored: Ownership::new(&gateway.id, &gateway.listeners, &sets.attached),
             default_section: &defaults.section,
+            receivers: HashMap::new(),
         })
     }
 
@@ -89,6 +94,19 @@ impl<'a> ListenerView<'a> {
         let is_default =
             |it: &Listener| it.name() == self.default_section && it.binding().port == port;
         port == self.options.port || self.gateway.manual().any(is_default)
+    }
+
+    /// Gives `service` the hostname, and names any other that got it first on the same listener.
+    pub fn add_service(
+        &mut self,
+        service: &ObjectName,
+        hostname: &Hostname,
+        attachment: &Attachment,
+    ) -> Option<ObjectName> {
+        self.planned.add_service(hostname, service.namespace());
+        let key = (hostname.clone(), attachment.parents.first()?.clone());
+        let first = self.receivers.entry(key).or_insert_with(|| service.clone());
+        (first != service && first.namespace() == service.namespace()).then(|| first.clone())
     }
 
     /// For a Service in `namespace` that may name a `section`, and whose route is `found` so far.

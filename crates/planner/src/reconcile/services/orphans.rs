@@ -26,7 +26,7 @@ pub(super) fn remove(
             return false;
         };
         let has_consent = stored.is_none_or(|(gateway, options)| {
-            options.consent(gateway, service.namespace(), &hostname).is_given()
+            options.consent_to_keep(gateway, service.namespace(), &hostname).is_given()
                 || (options.allowed_namespaces.is_none() && predates_consent(route))
         });
         // The older of two routes gets the traffic, and this one has no backend.

@@ -7,6 +7,17 @@ use crate::{
 };
 
 const PREFIX: &str = "httproute.controller/";
+const ANNOTATIONS: [&str; 7] = [
+    "expose",
+    "gateway",
+    "gateway-namespace",
+    "hostname",
+    "port",
+    "section-name",
+    "skip-reference-grant",
+];
+/// Each is an Event, and a Service has room for thousands.
+const MAX_UNKNOWN: usize = 16;
 pub(super) const FINALIZER: &str = "httproute.controller/httproute-finalizer";
 
 /// What a Service gets where its annotations are silent.
@@ -33,7 +44,9 @@ impl Defaults {
             annotation(service, "gateway-namespace").unwrap_or(self.gateway.namespace());
         let (namespace, name) = name.split_once('/').unwrap_or((namespace, name));
         let [namespace, name] = [namespace, name].map(|it| cut(it.trim()).to_ascii_lowercase());
-        (annotation(service, "expose").is_some() || has_finalizer(service))
+        // An unknown annotation may be a mistyped `expose`.
+        let has_unknown = unknown_annotations(service).next().is_some();
+        (annotation(service, "expose").is_some() || has_finalizer(service) || has_unknown)
             .then(|| ObjectName::new(&namespace, &name))
     }
 }
@@ -74,6 +87,12 @@ pub(super) fn flag(service: &Metadata, name: &'static str) -> Result<bool, Servi
     annotation(service, name).map_or(Ok(false), |text| {
         value::boolean(&text.into()).map_err(|bad| ServiceEvent::InvalidAnnotation { name, bad })
     })
+}
+
+pub(super) fn unknown_annotations(service: &Metadata) -> impl Iterator<Item = ServiceEvent> {
+    let names = service.annotations.behind(PREFIX).map(|(name, _)| name);
+    let unknown = names.filter(|name| !ANNOTATIONS.contains(name)).take(MAX_UNKNOWN);
+    unknown.map(|name| ServiceEvent::UnknownAnnotation(name.into()))
 }
 
 pub(super) fn has_finalizer(service: &Metadata) -> bool {

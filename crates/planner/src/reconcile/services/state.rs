@@ -10,8 +10,8 @@ use super::{
     status::ServiceStatus,
 };
 use crate::{
-    config::Consent,
-    diagnostic::ServiceEvent,
+    config::{Consent, Options},
+    diagnostic::{HostnameRefusal, ServiceEvent},
     k8s::{Hostname, Kind, ObjectName, RouteSpec, Service, Stored, VIA_ANNOTATION},
     reconcile::{edit::Edit, grace::GracePeriods},
 };
@@ -94,7 +94,9 @@ impl<'a> ServiceState<'a> {
             return self.remove(invalid.cloned(), pending);
         };
         let namespace = self.id.namespace();
-        let mut consent = view.options.consent(view.gateway, namespace, hostname);
+        let is_routed = self.route_with_hostname().is_some();
+        let consent = if is_routed { Options::consent_to_keep } else { Options::consent };
+        let mut consent = consent(&view.options, view.gateway, namespace, hostname);
         let adopted = consent == Consent::Withheld
             && view.options.allowed_namespaces.is_none()
             && self.route_with_hostname().is_some_and(predates_consent);
@@ -106,7 +108,6 @@ impl<'a> ServiceState<'a> {
         let request = self.request.as_ref().and_then(|request| request.as_ref().ok());
         let section = request.and_then(|request| request.section.as_deref());
         let attachment = view.attach(namespace, hostname, section, found);
-        let is_routed = self.route_with_hostname().is_some();
         match (HostnameRequest {
             view,
             namespace,
@@ -125,7 +126,15 @@ impl<'a> ServiceState<'a> {
                 );
             }
         }
-        view.planned.add_service(hostname, namespace);
+        let outranked = view.add_service(&self.id, hostname, &attachment).map(|first| {
+            let refusal = HostnameRefusal::TakenByService(first);
+            ServiceEvent::Refused { hostname: hostname.clone(), refusal }
+        });
+        // A route that is stored stays, and takes over at once when the first one goes.
+        if outranked.is_some() && !is_routed {
+            return self.remove(outranked, pending);
+        }
+        status.events.extend(outranked.clone());
         // A restore may still bring the route of an earlier holder, and the older of two would win.
         let may_be_anothers = !is_routed
             && !attachment.is_listener_of(namespace, hostname)
@@ -151,7 +160,9 @@ impl<'a> ServiceState<'a> {
             pending.routes.route(&self.id, found, request, &attachment.parent_refs(), adopted);
         let id = route.id.clone();
         if pending.ensure(route, found) {
-            status.set_stored(id, hostname, &attachment);
+            if outranked.is_none() {
+                status.set_stored(id, hostname, &attachment);
+            }
             // Only now, so that a Service which changes its Gateway is never without a route.
             pending
                 .edits

@@ -1,6 +1,6 @@
 //! The outcome of one pass for one Service.
 
-use super::listeners::Attachment;
+use super::{listeners::Attachment, request::unknown_annotations};
 use crate::{
     diagnostic::{Reason, ServiceEvent},
     k8s::{Hostname, ObjectName, Service},
@@ -16,11 +16,13 @@ pub(super) struct ServiceStatus {
 impl ServiceStatus {
     pub fn accepted(service: &Service) -> Self {
         let uid = service.metadata.uid.clone().unwrap_or_default();
-        Self { uid, is_accepted: true, events: Vec::new() }
+        Self { uid, is_accepted: true, events: unknown_annotations(&service.metadata).collect() }
     }
 
     pub fn refused(service: &Service, cause: Option<ServiceEvent>) -> Self {
-        Self { is_accepted: false, events: Vec::from_iter(cause), ..Self::accepted(service) }
+        let mut status = Self { is_accepted: false, ..Self::accepted(service) };
+        status.events.extend(cause);
+        status
     }
 
     /// Notes that the stored `route` has `attachment`. With two parents, it is still moving.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// `None` if Go would refuse it, or if it is negative.
-pub(super) fn parse(text: &str) -> Option<Duration> {
+pub(crate) fn parse(text: &str) -> Option<Duration> {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let mut rest = text.strip_prefix('+').unwrap_or(text);
     if rest == "0" {

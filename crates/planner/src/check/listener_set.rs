@@ -1,0 +1,66 @@
+//! Tells a ListenerSet's author whether it joins its Gateway, and may have its hostnames there.
+
+use serde_json::Value;
+
+use super::hostnames::Hostnames;
+use crate::{
+    config::{CheckMode, Layers, Settings},
+    diagnostic::{CheckFailure, Finding},
+    k8s::{Cluster, Gateway, Kind, Listener, Namespaces, ObjectName, StoredSet},
+    plan::{Forecast, Release},
+};
+
+pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
+    // The API server describes a malformed one better than we could.
+    let Some(stored) = StoredSet::from_json(object) else { return Vec::new() };
+    let Some(parent) = stored.gateway() else { return Vec::new() };
+    let set = stored.read(&parent);
+    let written = set.listeners.iter().map(Listener::hostname).collect();
+    let hostnames = Hostnames { kind: Kind::LISTENER_SET, object: set.id.clone(), written };
+
+    let gateway = match Gateway::list(cluster, |id| *id == parent).map(|mut found| found.pop()) {
+        Ok(Some(gateway)) => gateway,
+        Ok(None) => return vec![CheckFailure::GatewayNotFound(parent).into()],
+        Err(error) => {
+            let is_enforced =
+                settings.may_enforce_hostnames() && set.id.namespace() != parent.namespace();
+            return hostnames
+                .unchecked(&Finding::Unchecked { kind: Kind::GATEWAY, error }, is_enforced);
+        }
+    };
+    // A Gateway's own fault is not for this author to fix.
+    let Ok(layers) = Layers::read(settings, &gateway) else { return Vec::new() };
+    let options = layers.stated();
+    let is_enforced = options.enforce_hostnames && set.id.namespace() != gateway.namespace();
+    if settings.checks == CheckMode::Off && !is_enforced {
+        return Vec::new();
+    }
+    let check = || {
+        if let Some(failure) = not_admitted(&set.id, &gateway, cluster)? {
+            return Ok(vec![failure.into()]);
+        }
+        if !hostnames.matter(gateway.namespace(), &options) {
+            return Ok(Vec::new());
+        }
+        // The companion writes the next holder's ListenerSet before it deletes the last one's.
+        let forecast =
+            Forecast::load((&gateway, &layers), (settings, Release::EVERYTHING), &[], cluster)?;
+        hostnames.check(&forecast, &forecast.labels(cluster)?, cluster)
+    };
+    check().unwrap_or_else(|failed| hostnames.unchecked(&failed, is_enforced))
+}
+
+/// A Namespace that the host's cache does not have yet may well be admitted.
+fn not_admitted(
+    set: &ObjectName,
+    gateway: &Gateway,
+    cluster: &dyn Cluster,
+) -> Result<Option<CheckFailure>, Finding> {
+    let (allowed, namespace) = (&gateway.allowed_listeners, set.namespace());
+    let labels = Namespaces::list_for([allowed], cluster)
+        .map_err(|error| Finding::Unchecked { kind: Kind::NAMESPACE, error })?;
+    let may_join = allowed.admits(gateway.namespace(), namespace, &labels)
+        || (allowed.needs_labels() && !labels.contains(namespace));
+    let (gateway, namespace) = (gateway.id.clone(), namespace.into());
+    Ok((!may_join).then_some(CheckFailure::SetNotAllowed { gateway, namespace }))
+}

@@ -1,0 +1,46 @@
+//! Why a hostname is refused to anything but a Certificate.
+
+use super::reason::Reason;
+use crate::{
+    config::{Consent, Options},
+    k8s::ObjectName,
+};
+
+/// Why a Service, a route or a ListenerSet may not have a hostname.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HostnameRefusal {
+    /// `allowedNamespaces` has no entry for its namespace.
+    NamespaceNotAllowed,
+    /// No entry for its namespace covers the hostname.
+    HostnameNotAllowed,
+    /// The hostname falls under this wildcard, which is someone else's.
+    UnderWildcard(String),
+    /// This namespace serves or routes the hostname.
+    Taken(String),
+    /// Its Namespace does not match this `allowedNamespaceSelector`.
+    NamespaceNotSelected(String),
+    /// This Service of the same namespace gets the hostname's requests on that listener.
+    TakenByService(ObjectName),
+}
+
+impl HostnameRefusal {
+    pub(crate) fn unless_given(consent: Consent, options: &Options) -> Result<(), Self> {
+        match consent {
+            Consent::Withheld => Err(Self::NamespaceNotAllowed),
+            Consent::NotSelected => Err(Self::NamespaceNotSelected(options.selector_text())),
+            Consent::OtherHostnames => Err(Self::HostnameNotAllowed),
+            Consent::FirstCome | Consent::Granted => Ok(()),
+        }
+    }
+
+    pub(super) fn reason(&self) -> Reason {
+        match self {
+            Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {
+                Reason::NamespaceNotAllowed
+            }
+            Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
+            Self::Taken(_) | Self::TakenByService(_) => Reason::HostnameTaken,
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The words for a hostname that is refused to anything but a Certificate.
+
+use super::text::Wording;
+use crate::{
+    diagnostic::hostname::HostnameRefusal,
+    k8s::{ALLOWED_NAMESPACES, ObjectName, PREFIX},
+};
+
+impl Wording {
+    /// `asking` is the object that asks for the hostname.
+    pub(super) fn hostname_refusal(self, refusal: &HostnameRefusal, asking: &ObjectName) -> String {
+        let namespace = self.text(asking.namespace());
+        let add =
+            format!("Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}.");
+        match refusal {
+            HostnameRefusal::NamespaceNotAllowed => format!("its namespace is not allowed. {add}"),
+            HostnameRefusal::NamespaceNotSelected(selector) => {
+                self.not_selected(selector, &namespace)
+            }
+            HostnameRefusal::HostnameNotAllowed => format!("no entry covers it. {add}"),
+            HostnameRefusal::UnderWildcard(wildcard) => {
+                format!("{} is someone else's. {add}", self.text(wildcard))
+            }
+            HostnameRefusal::Taken(owner) => format!(
+                "namespace {} serves or routes it. Use another hostname, or have it removed there.",
+                self.text(owner)
+            ),
+            HostnameRefusal::TakenByService(first) => format!(
+                "Service {} has it. Use another hostname, or write one HTTPRoute for both.",
+                self.name(first)
+            ),
+        }
+    }
+}

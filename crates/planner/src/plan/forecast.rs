@@ -1,0 +1,92 @@
+//! How the claims on a stored Gateway will stand once every Certificate is issued.
+
+use super::{
+    accepted::Accepted,
+    grace::{Grace, Release},
+    inputs::PlanInputs,
+    outcome::ownership_of,
+    ownership::Ownership,
+    pipeline::evaluate,
+    stored::StoredState,
+};
+use crate::{
+    config::{Layers, Settings},
+    diagnostic::Finding,
+    k8s::{Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Section},
+};
+
+/// A Certificate that waits for its issuer counts here, or two would be issued for one listener.
+pub(crate) struct Forecast<'a> {
+    pub inputs: PlanInputs<'a>,
+    /// The Gateway's own.
+    pub listeners: Vec<Listener>,
+    pub sets: Vec<ListenerSet>,
+    pub accepted: Vec<Accepted>,
+    /// Those about Certificates.
+    pub findings: Vec<Finding>,
+    /// One for each list that failed, and that a plan goes on without.
+    pub lookups: Vec<Finding>,
+}
+
+impl<'a> Forecast<'a> {
+    /// # Errors
+    /// The finding for a list that failed.
+    pub fn load(
+        (gateway, layers): (&'a Gateway, &Layers),
+        (settings, release): (&Settings, &'a Release),
+        tenants: &[&str],
+        cluster: &dyn Cluster,
+    ) -> Result<Self, Finding> {
+        let named = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref());
+        let certificates = named.map_err(Finding::CertificatesUnlisted)?;
+        let (grace, mut lookups) = (Grace { period: settings.grace_period, release }, Vec::new());
+        let inputs = PlanInputs::load(
+            (gateway, gateway),
+            (layers, grace),
+            (certificates.into_iter().map(Certificate::once_issued).collect(), tenants),
+            cluster,
+            &mut lookups,
+        )?;
+        Ok(Self::of(inputs, lookups, cluster))
+    }
+
+    /// The same with more Certificates, in the namespaces that it has or was loaded for.
+    pub fn with(self, more: Vec<Certificate>, cluster: &dyn Cluster) -> Self {
+        if more.is_empty() {
+            return self;
+        }
+        let Self { mut inputs, lookups, .. } = self;
+        inputs.certificates.extend(more.into_iter().map(Certificate::once_issued));
+        inputs.certificates.sort_by_cached_key(|certificate| certificate.id.clone());
+        // They were listed only beside the other Certificates.
+        inputs.grants = None;
+        Self::of(inputs, lookups, cluster)
+    }
+
+    pub fn table(&self) -> Ownership<'_> {
+        ownership_of(&self.inputs.gateway.id, &self.listeners, &self.sets, &self.accepted)
+    }
+
+    pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+        let on_gateway = Section::all(Kind::GATEWAY, &self.inputs.gateway.id, &self.listeners);
+        on_gateway.chain(self.sets.iter().flat_map(ListenerSet::sections))
+    }
+
+    /// The labels that its listeners' `allowedRoutes` select by.
+    ///
+    /// # Errors
+    /// The finding for a list that failed.
+    pub fn labels(&self, cluster: &dyn Cluster) -> Result<Namespaces, Finding> {
+        Namespaces::list_for(self.sections().map(|it| it.listener.route_namespaces()), cluster)
+            .map_err(|error| Finding::Unlisted { kind: Kind::NAMESPACE, error })
+    }
+
+    fn of(mut inputs: PlanInputs<'a>, mut lookups: Vec<Finding>, cluster: &dyn Cluster) -> Self {
+        let PlanInputs { gateway, ref options, ref sets, .. } = inputs;
+        let stored = StoredState::new(&gateway.id, options.port, gateway.managed(), &sets.attached);
+        let (managed, findings) = evaluate(&mut inputs, &stored, cluster, &mut lookups);
+        let listeners = gateway.manual().chain(managed.sorted()).cloned().collect();
+        let sets = managed.sets.into_iter().chain(inputs.sets.by_hand().cloned()).collect();
+        Self { inputs, listeners, sets, accepted: managed.accepted, findings, lookups }
+    }
+}

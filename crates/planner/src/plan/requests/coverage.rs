@@ -1,0 +1,82 @@
+//! Whether a hostname has a certificate already, so that the companion need write none.
+//!
+//! The companion's own Certificates cover no other hostname, since each goes with its last route.
+
+use super::requester::Requester;
+use crate::{
+    diagnostic::RequestEvent,
+    k8s::{Certificate, Hostname, Namespaces, ObjectName},
+    plan::{
+        forecast::Forecast,
+        ownership::{Owner, Ownership},
+    },
+};
+
+pub(super) struct Coverage<'a> {
+    forecast: &'a Forecast<'a>,
+    table: Ownership<'a>,
+    labels: &'a Namespaces,
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(forecast: &'a Forecast<'a>, labels: &'a Namespaces) -> Self {
+        Self { forecast, table: forecast.table().with_routes([], labels), labels }
+    }
+
+    /// `beside` are the Certificates of the requester's namespace.
+    pub fn of(
+        &self,
+        requester: &Requester,
+        hostname: &Hostname,
+        beside: &[Certificate],
+    ) -> Option<RequestEvent> {
+        let gateway = &self.forecast.inputs.gateway.id;
+        let mut receivers = self.table.receivers(Some(hostname)).into_iter();
+        let covering = receivers.find(|it| self.takes(it, requester) && self.covers(it, hostname));
+        if let Some(owner) = covering {
+            let (hostname, listener) = (hostname.clone(), owner.section(gateway).id().into());
+            return Some(RequestEvent::CoveredByListener { hostname, listener });
+        }
+        let covers = |it: &&Certificate| {
+            it.written_for.is_none() && it.hostnames().iter().any(|own| hostname.is_covered_by(own))
+        };
+        let is_elsewhere = |it: &&Certificate| !it.gateways().contains(gateway);
+        let covering = beside.iter().filter(covers).min_by_key(is_elsewhere)?;
+        let (hostname, certificate) = (hostname.clone(), covering.id.clone());
+        Some(if is_elsewhere(&covering) {
+            RequestEvent::CoveredElsewhere { hostname, certificate }
+        } else {
+            RequestEvent::CoveredByCertificate { hostname, certificate }
+        })
+    }
+
+    fn takes(&self, listener: &Owner, requester: &Requester) -> bool {
+        let gateway = &self.forecast.inputs.gateway.id;
+        match requester.route {
+            Some(route) => route.attaches(listener.section(gateway), self.labels).is_ok(),
+            None => {
+                listener.listener.binding().port == self.forecast.inputs.options.port
+                    && self.table.is_open_to(listener, requester.namespace())
+                    && self.table.admits(listener, gateway.namespace())
+            }
+        }
+    }
+
+    /// A manual listener is taken to have a certificate for its own hostname. Nothing is known of
+    /// one with none, and a managed listener that no claim backs is about to go.
+    fn covers(&self, owner: &Owner, hostname: &Hostname) -> bool {
+        let own = owner.listener.hostname().and_then(|it| it.parse().ok());
+        let is_manual = owner.place.is_manual() && owner.listener.binding().protocol == "HTTPS";
+        (is_manual && own.is_some_and(|own| hostname.is_covered_by(&own)))
+            || self.forecast.accepted.iter().any(|claim| {
+                hostname.is_covered_by(&claim.hostname)
+                    && claim.owner().is_same_listener(owner)
+                    && !self.is_ours(&claim.certificate)
+            })
+    }
+
+    fn is_ours(&self, certificate: &ObjectName) -> bool {
+        let mut all = self.forecast.inputs.certificates.iter();
+        all.any(|it| it.id == *certificate && it.written_for.is_some())
+    }
+}

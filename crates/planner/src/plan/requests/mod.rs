@@ -1,0 +1,9 @@
+//! Decides which Certificates the routes and Services of one Gateway get. The companion writes
+//! those, and admission tells a route's author what will come of it.
+
+mod coverage;
+mod decision;
+mod requester;
+
+pub(crate) use decision::{Decisions, Need};
+pub(crate) use requester::Requester;
