@@ -7,6 +7,9 @@ use std::time::Duration;
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use gateway_cert_manifests::is_name;
 use gateway_cert_planner::{Kind, NAME, OWNER_LABEL};
+use k8s_openapi::api::authorization::v1::{
+    ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
+};
 use kube::{
     Api, Client, Config,
     api::{ApiResource, GroupVersionKind, ObjectMeta, PatchParams, PostParams},
@@ -76,6 +79,17 @@ pub async fn serves(client: &Client, kind: Kind) -> Result<bool, Failure> {
         Err(Failure { code: Some(404), .. }) => Ok(false),
         Err(failure) => Err(failure),
     }
+}
+
+/// Whether the API server lets this client do that.
+pub async fn allows(client: &Client, request: ResourceAttributes) -> Result<bool, Failure> {
+    let spec = SelfSubjectAccessReviewSpec {
+        resource_attributes: Some(request),
+        non_resource_attributes: None,
+    };
+    let review = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
+    let answer = send(Api::all(client.clone()).create(&post(), &review)).await?;
+    Ok(answer.status.is_some_and(|status| status.allowed))
 }
 
 fn resource(Kind { group, version, name, plural }: Kind) -> ApiResource {

@@ -1,5 +1,5 @@
 //! Looks again before each deletion. A pass with thousands takes many seconds, in which the Gateway,
-//! a Certificate or a Service may be back.
+//! a Certificate, a Service or a route may be back.
 
 use std::{collections::BTreeSet, time::SystemTime};
 
@@ -39,9 +39,8 @@ impl<'a> Deletions<'a> {
         let namespace = deletion.written_for_namespace();
         if let Some(fresh) = self.cache.snapshot_if_changed(self.gateway, &self.snapshot, namespace)
         {
-            let pass = Pass::plan(self.gateway, &fresh, self.cache.defaults(), self.grace);
-            let edits = pass.iter().flat_map(|it| it.route_edits().iter().chain(&it.plan.delete));
-            let due = edits.filter(|it| it.is_deletion()).map(|it| (it.kind, it.id.clone()));
+            let pass = Pass::plan(self.gateway, &fresh, &self.cache.features, self.grace);
+            let due = pass.iter().flat_map(Pass::deletions).map(|it| (it.kind, it.id.clone()));
             (self.due, self.snapshot) = (Some(due.collect()), fresh);
         }
         self.cache.unsynced().is_empty()
@@ -60,7 +59,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::api::POLICIES;
+    use crate::{api::POLICIES, controller::features::Features};
 
     fn put(cache: &Cache, kind: Kind, object: Value) {
         let [namespace, name] = ["namespace", "name"].map(|it| text(&object["metadata"][it]));
@@ -70,7 +69,7 @@ mod tests {
 
     /// Whether the grant of `shop/web`, whose Gateway is gone, is still deleted after `change`.
     fn is_deleted_after(change: impl FnOnce(&Cache)) -> bool {
-        let (cache, edge) = (Cache::new("policy", &[], None), id("infra/edge"));
+        let (cache, edge) = (Cache::new("policy", &[], Features::default()), id("infra/edge"));
         let ours = json!({
             "metadata": { "labels": { OWNER_LABEL: NAME }, "annotations": { GATEWAY_ANNOTATION: "infra/edge" } },
             "spec": { "to": [{ "group": "", "kind": "Secret", "name": "web-tls" }] },
@@ -80,7 +79,7 @@ mod tests {
         put(&cache, Kind::GRANT, grant("shop/ours", &ours));
         let snapshot = cache.snapshot(&edge).now_or_never().unwrap();
         let grace = (&GracePeriods::default(), SystemTime::UNIX_EPOCH);
-        let pass = Pass::plan(&edge, &snapshot, None, grace).unwrap();
+        let pass = Pass::plan(&edge, &snapshot, &cache.features, grace).unwrap();
         change(&cache);
         Deletions::new(&edge, &cache, grace, snapshot).is_still_due(&pass.plan.delete[0])
     }

@@ -8,7 +8,7 @@ use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
     GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName,
-    reconcile::{self, EventHistory, Link, Recipient, Report, Routing},
+    reconcile::{self, CertificatePlan, EventHistory, Link, Recipient, Report, Routing},
 };
 use k8s_openapi::{
     api::{core::v1::ObjectReference, events::v1::Event},
@@ -47,11 +47,13 @@ pub struct QueuedEvent {
     uid: String,
 }
 
-/// What one Gateway, its Certificates and its Services have been sent.
+/// What one Gateway, its Certificates, its Services and its routes have been sent.
 #[derive(Default)]
 pub struct Histories {
     pub claims: EventHistory,
     pub services: EventHistory<ObjectName>,
+    /// About the Certificates that routes and Services ask for.
+    pub requests: EventHistory<Link>,
 }
 
 pub fn outbox() -> (Outbox, mpsc::Receiver<QueuedEvent>) {
@@ -90,6 +92,18 @@ impl Outbox {
     ) -> bool {
         let events = routing.new_events(&done.made, &done.failed, history);
         self.queue(gateway, history, events, |service| (Kind::SERVICE, service.clone()))
+    }
+
+    /// The same, for what came of `certificates`.
+    pub fn report_requests(
+        &self,
+        gateway: &ObjectName,
+        history: &mut EventHistory<Link>,
+        certificates: &CertificatePlan,
+        done: &EditResults,
+    ) -> bool {
+        let events = certificates.new_events(&done.failed, history);
+        self.queue(gateway, history, events, Link::clone)
     }
 
     fn queue<To: Clone + Ord>(
@@ -146,9 +160,15 @@ pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Histories> {
 pub fn histories(sent: impl IntoIterator<Item = QueuedEvent>) -> BTreeMap<ObjectName, Histories> {
     let mut histories = BTreeMap::<_, Histories>::new();
     for QueuedEvent { gateway, content, uid } in sent {
-        let Histories { claims, services } = histories.entry(gateway.clone()).or_default();
+        let Histories { claims, services, requests } =
+            histories.entry(gateway.clone()).or_default();
         match content.to.clone() {
-            (Kind::SERVICE, id) => services.record(content.to(id), uid),
+            // Each history forgets the topics that are the other's.
+            (Kind::SERVICE, id) => {
+                requests.record(content.clone(), uid.clone());
+                services.record(content.to(id), uid);
+            }
+            (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE, _) => requests.record(content, uid),
             (Kind::CERTIFICATE, id) => claims.record(content.to(Recipient::Certificate(id)), uid),
             (_, id) if id == gateway => claims.record(content.to(Recipient::Gateway), uid),
             _ => {}
@@ -209,7 +229,9 @@ impl QueuedEvent {
         let gateway = ObjectName::parse(annotations.get(GATEWAY_ANNOTATION)?)?;
         let regarding = event.regarding?;
         let id = ObjectName::new(&namespace, &regarding.name?);
-        let mut kinds = [Kind::GATEWAY, Kind::CERTIFICATE, Kind::SERVICE].into_iter();
+        let mut kinds =
+            [Kind::GATEWAY, Kind::CERTIFICATE, Kind::SERVICE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]
+                .into_iter();
         let kind = kinds.find(|kind| regarding.kind.as_deref() == Some(kind.name))?;
         let content = reconcile::Event {
             to: (kind, id),

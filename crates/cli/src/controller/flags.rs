@@ -9,6 +9,7 @@ use clap::{
 };
 use gateway_cert_planner::{ObjectName, reconcile::Defaults};
 
+use super::features::Features;
 use crate::api::{DEFAULT_POLICY, name};
 
 #[derive(Args)]
@@ -44,11 +45,18 @@ pub struct Flags {
     /// The listener for a Service's hostname that no other serves
     #[arg(long, value_name = "NAME", default_value = "https", value_parser = name, requires = "default_gateway")]
     default_section_name: String,
+
+    /// Writes a Certificate for each hostname of a route or an exposed Service that names an issuer
+    #[arg(long)]
+    certificates_for_routes: bool,
 }
 
 impl Flags {
-    /// `None` if Services get no routes.
-    pub fn defaults(&self) -> Option<Defaults> {
+    pub fn features(&self) -> Features {
+        Features { services: self.defaults(), certificates: self.certificates_for_routes }
+    }
+
+    fn defaults(&self) -> Option<Defaults> {
         let namespace = self.default_gateway_namespace.as_ref()?;
         let gateway = ObjectName::new(namespace, self.default_gateway.as_ref()?);
         Some(Defaults { gateway, section: self.default_section_name.clone() })

@@ -11,7 +11,7 @@ use tokio::{
 };
 use tracing::{Instrument, info_span};
 
-use super::{Context, events, worker::Worker};
+use super::{Context, conditions, events, worker::Worker};
 
 /// How many Gateways are worked on at once. Each nudge has the policy read every Certificate.
 const CONCURRENCY: usize = 8;
@@ -55,5 +55,6 @@ pub async fn lead(context: &Arc<Context>) -> Result<Infallible> {
     select! {
         result = dispatch => result,
         never = events::deliver(context, queue) => Ok(never),
+        never = conditions::keep(context) => Ok(never),
     }
 }

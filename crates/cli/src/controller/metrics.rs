@@ -48,6 +48,8 @@ pub enum Operation {
     Grant,
     ListenerSet,
     Route,
+    Certificate,
+    Condition,
     Nudge,
     Event,
 }
@@ -150,13 +152,15 @@ impl Metrics {
 }
 
 impl Operation {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::Watch,
         Self::Lease,
         Self::Plan,
         Self::Grant,
         Self::ListenerSet,
         Self::Route,
+        Self::Certificate,
+        Self::Condition,
         Self::Nudge,
         Self::Event,
     ];
@@ -166,6 +170,7 @@ impl Operation {
         match kind {
             Kind::GRANT => Self::Grant,
             Kind::LISTENER_SET => Self::ListenerSet,
+            Kind::CERTIFICATE => Self::Certificate,
             _ => Self::Route,
         }
     }

@@ -2,15 +2,18 @@
 //!
 //! `watch` fills the `cache`, which names the Gateways that a change concerns. The replica that
 //! holds the `lease` runs a `worker` for each, which decides when to call its `reconciler`. That
-//! makes `edits`, a `nudge` and `events` as the planner tells it.
+//! makes `edits`, a `nudge` and `events` as the planner tells it, and leaves its verdicts for the
+//! task that writes the `conditions`.
 
 mod api_server;
 mod cache;
 mod clock;
+mod conditions;
 mod convergence;
 mod deletions;
 mod edits;
 mod events;
+mod features;
 mod flags;
 mod http;
 mod leader;
@@ -79,7 +82,7 @@ pub async fn run(flags: Flags) -> Result<()> {
     let context = Arc::new(Context {
         client,
         identity: format!("{}_{:08x}", hostname::get()?.to_string_lossy(), fastrand::u32(..)),
-        cache: Cache::new(&flags.policy, &watch::kinds(&flags), flags.defaults()),
+        cache: Cache::new(&flags.policy, &watch::kinds(&flags), flags.features()),
         metrics: Metrics::new(),
         throttle: Throttle::default(),
         clock: Clock::start(),

@@ -5,17 +5,20 @@ use std::time::SystemTime;
 use anyhow::Result;
 use gateway_cert_planner::{
     Gateway, ObjectName,
-    reconcile::{Defaults, Edit, GracePeriods, ReconcilePlan, Routing},
+    reconcile::{CertificatePlan, Edit, GracePeriods, Observed, ReconcilePlan, Routing},
 };
 use tokio::task::block_in_place;
 
-use super::cache::Snapshot;
+use super::{cache::Snapshot, features::Features};
 
 pub struct Pass {
     pub stored: Option<Gateway>,
     pub plan: ReconcilePlan,
     /// `None` if Services get no routes.
     pub routing: Option<Routing>,
+    /// `None` if routes and Services get no Certificates.
+    pub certificates: Option<CertificatePlan>,
+    pub observed: Observed,
 }
 
 impl Pass {
@@ -23,24 +26,39 @@ impl Pass {
     pub fn plan(
         id: &ObjectName,
         snapshot: &Snapshot,
-        defaults: Option<&Defaults>,
+        features: &Features,
         (earlier, now): (&GracePeriods, SystemTime),
     ) -> Result<Self> {
         let (stored, policy) = (snapshot.gateway()?, &snapshot.policy);
         block_in_place(|| {
-            let grace = earlier.continued_at(now);
-            let plan = ReconcilePlan::with_grace(id, stored.as_ref(), policy, grace, snapshot)?;
-            let route = |defaults| Routing::of(&plan, stored.as_ref(), policy, defaults, snapshot);
-            let routing = defaults.map(route).transpose()?;
-            Ok(Self { stored, plan, routing })
+            let (gateway, grace) = (stored.as_ref(), earlier.continued_at(now));
+            let plan = ReconcilePlan::with_grace(id, gateway, policy, grace, snapshot)?;
+            let route = |defaults| Routing::of(&plan, gateway, policy, defaults, snapshot);
+            let routing = features.services.as_ref().map(route).transpose()?;
+            let request =
+                || CertificatePlan::of((&plan, routing.as_ref()), gateway, policy, snapshot);
+            let certificates = features.certificates.then(request).transpose()?;
+            let observed = Observed::list(&plan, snapshot)?;
+            Ok(Self { stored, plan, routing, certificates, observed })
         })
     }
 
+    /// Each step adds to those of the one before.
     pub fn grace(&self) -> &GracePeriods {
-        self.routing.as_ref().map_or(&self.plan.grace, |routing| &routing.grace)
+        let before = self.routing.as_ref().map_or(&self.plan.grace, |routing| &routing.grace);
+        self.certificates.as_ref().map_or(before, |certificates| &certificates.grace)
     }
 
     pub fn route_edits(&self) -> &[Edit] {
         self.routing.as_ref().map_or(&[], |routing| &routing.edits)
+    }
+
+    pub fn certificate_edits(&self) -> &[Edit] {
+        self.certificates.as_ref().map_or(&[], |certificates| &certificates.edits)
+    }
+
+    pub fn deletions(&self) -> impl Iterator<Item = &Edit> {
+        let edits = [self.route_edits(), &self.plan.delete, self.certificate_edits()];
+        edits.into_iter().flatten().filter(|edit| edit.is_deletion())
     }
 }

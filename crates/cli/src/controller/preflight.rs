@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use gateway_cert_planner::{Kind, NAME};
-use k8s_openapi::api::authorization::v1::{
-    ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
-};
-use kube::{Api, Client};
+use k8s_openapi::api::authorization::v1::ResourceAttributes;
+use kube::Client;
 
 use super::{
     Context,
@@ -44,7 +42,11 @@ pub async fn check(context: &Context) -> Result<()> {
             ..all(LEASES, "get create update")
         },
     ];
-    if context.flags.defaults().is_some() {
+    let features = &context.cache.features;
+    if features.certificates {
+        needs.push(Need { role: "certificates", ..all(Kind::CERTIFICATE, "create patch delete") });
+    }
+    if features.services.is_some() {
         needs.extend([
             Need { role: "services", ..all(Kind::SERVICE, "list watch patch") },
             Need { role: "services", ..all(Kind::HTTP_ROUTE, "create patch delete") },
@@ -103,12 +105,6 @@ impl Need<'_> {
             name: self.name.filter(|_| verb != "create").map(String::from),
             ..ResourceAttributes::default()
         };
-        let spec = SelfSubjectAccessReviewSpec {
-            resource_attributes: Some(attributes),
-            non_resource_attributes: None,
-        };
-        let review = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
-        let answer = api::send(Api::all(client.clone()).create(&api::post(), &review)).await?;
-        Ok(answer.status.is_some_and(|status| status.allowed))
+        api::allows(client, attributes).await
     }
 }

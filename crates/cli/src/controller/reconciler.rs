@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use gateway_cert_planner::{
     Gateway, NotConvergedReason, ObjectName,
-    reconcile::{GracePeriods, Outcome, ReconcilePlan, Report},
+    reconcile::{GracePeriods, Outcome, ReconcilePlan, Report, Verdict},
 };
 use tokio::{task::block_in_place, time::Instant};
 use tracing::error;
@@ -93,10 +93,10 @@ impl Reconciler {
     ) -> Result<bool> {
         let &Handles { api, cache, metrics, outbox, now, .. } = handles;
         let (id, now) = (self.id.clone(), now());
-        let pass = Pass::plan(&id, &snapshot, cache.defaults(), (&self.grace, now))?;
+        let pass = Pass::plan(&id, &snapshot, &cache.features, (&self.grace, now))?;
         self.grace = pass.grace().clone();
         let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
-        let Pass { stored, plan, routing } = &pass;
+        let Pass { stored, plan, routing, certificates, observed } = &pass;
 
         let mut results = EditResults::default();
         // Routes go first, since a new ListenerSet takes its hostnames' traffic at once.
@@ -104,6 +104,8 @@ impl Reconciler {
         results.make((api, metrics), &plan.write, &mut deletions).await;
         let (stored, unmet) = self.converge(handles, plan, stored.clone(), noticed).await;
         results.make((api, metrics), &plan.delete, &mut deletions).await;
+        // Each passes cert-manager's webhook, for which no listener of this pass should wait.
+        results.make((api, metrics), pass.certificate_edits(), &mut deletions).await;
 
         let converged = unmet.is_none();
         if let Some(cause) = unmet {
@@ -112,13 +114,16 @@ impl Reconciler {
         let overdue = self.convergence.overdue(Instant::now());
         let outcome = Outcome { stored: stored.as_ref(), failed: &results.failed, stall: overdue };
         let report = block_in_place(|| Report::of(plan, outcome));
+        cache.publish(&id, block_in_place(|| Verdict::all(plan, outcome, observed)));
         let services = routing.as_ref().map(|routing| routing.counts(&results.failed));
         metrics.report(&self.id, &report, services.unwrap_or_default(), &self.grace, overdue);
-        let Histories { claims, services } = &mut self.histories;
+        let Histories { claims, services, requests } = &mut self.histories;
         let is_reported = outbox.report_claims(cache, &self.id, claims, &report)
             && routing
                 .as_ref()
-                .is_none_or(|it| outbox.report_services(&self.id, services, it, &results));
+                .is_none_or(|it| outbox.report_services(&self.id, services, it, &results))
+            && (certificates.as_ref())
+                .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results));
         Ok(!results.is_partial && converged && is_reported)
     }
 

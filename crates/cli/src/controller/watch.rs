@@ -45,7 +45,7 @@ pub const KINDS: [Kind; 9] = [
 pub const OPTIONAL: [Kind; 2] = [Kind::LISTENER_SET, Kind::GRPC_ROUTE];
 
 pub fn kinds(flags: &Flags) -> Vec<Kind> {
-    KINDS.into_iter().chain(flags.defaults().map(|_| Kind::SERVICE)).collect()
+    KINDS.into_iter().chain(flags.features().services.map(|_| Kind::SERVICE)).collect()
 }
 
 pub async fn all(context: &Context) -> Infallible {

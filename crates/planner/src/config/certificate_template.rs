@@ -110,8 +110,9 @@ impl<'a> Reader<'a> {
         let name = "renew-before-percentage";
         let percentage = self.number(name, 1..=99)?;
         self.require(name, before.and(percentage).is_none(), "it or renew-before, not both")?;
-        let is_valid = percentage.is_none_or(|it| fits(lifetime * it.into() / 100));
-        self.require(name, is_valid, "a share of the duration that is 5m or more")?;
+        // cert-manager's webhook holds the rest of the duration to that minimum, not the share.
+        let is_valid = percentage.is_none_or(|it| fits(lifetime * (100 - u32::from(it)) / 100));
+        self.require(name, is_valid, "a share that leaves 5m or more of the duration")?;
         Ok((before, percentage))
     }
 
@@ -225,7 +226,7 @@ mod tests {
             "issuer=a,renew-before=2160h",
             "issuer=a,renew-before=4m",
             "issuer=a,renew-before=1h,renew-before-percentage=30",
-            "issuer=a,duration=1h,renew-before-percentage=8",
+            "issuer=a,duration=1h,renew-before-percentage=92",
             "issuer=a,revision-history-limit=0",
             "issuer=a,private-key-algorithm=DSA",
             "issuer=a,private-key-size=256",

@@ -100,6 +100,8 @@ pub enum Finding {
     NotConverged(NotConvergedReason),
     /// It no longer does.
     Converged,
+    /// The Certificate is issued, and each of its claims is served.
+    AllServed { certificate: ObjectName },
     /// A claim is accepted, and its listener is not stored yet.
     NotStored { certificate: ObjectName, hostname: Hostname },
     /// The claim has its listener, and the Certificate is not `Ready` for its `spec`.
@@ -201,7 +203,9 @@ impl Finding {
             Self::NoRoom { .. } => Reason::ListenerLimit,
             Self::InvalidRequest { .. } => Reason::InvalidRequest,
             Self::UnknownSetting { .. } | Self::BadSetting { .. } => Reason::InvalidSettings,
-            Self::Listening { .. } | Self::ListeningInSet { .. } => Reason::Served,
+            Self::Listening { .. } | Self::ListeningInSet { .. } | Self::AllServed { .. } => {
+                Reason::Served
+            }
             Self::SetFailed { .. } => Reason::ListenerSetFailed,
             Self::Released { .. } => Reason::Released,
             Self::GrantFailed { .. } => Reason::ReferenceGrantFailed,

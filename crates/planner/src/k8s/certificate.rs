@@ -25,10 +25,11 @@ pub(crate) const MAX_DNS_NAMES: usize = 5000;
 pub(crate) const SERVED: &str = "Served";
 
 /// A Certificate that is not being deleted.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Certificate {
     pub id: ObjectName,
     pub uid: Option<String>,
+    pub generation: Option<i64>,
     pub annotations: Annotations,
     /// The API server writes these in UTC and to the second, so they sort as text.
     pub created: Option<String>,
@@ -43,14 +44,14 @@ pub(crate) struct Certificate {
 }
 
 /// What a Certificate asks for.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub secret: ObjectName,
     pub dns_names: Vec<String>,
 }
 
 /// Why a Certificate asks for nothing.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) enum SpecError {
     Unreadable,
     BadName,
@@ -141,6 +142,7 @@ impl Certificate {
         Self {
             id,
             uid: None,
+            generation: None,
             annotations: Annotations::default(),
             created: None,
             issued: true,
@@ -212,6 +214,7 @@ impl Certificate {
             issued: status.is_some_and(|s| s.is_ready_at(metadata.generation)),
             id,
             uid: metadata.uid,
+            generation: metadata.generation,
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
         })

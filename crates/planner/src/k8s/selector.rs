@@ -101,19 +101,29 @@ impl LabelSelector {
         })
     }
 
-    /// What to give `kubectl label` so that an object is selected: `key=value`, or `key-` to remove.
-    pub(crate) fn labels_to_match(&self) -> impl Iterator<Item = String> {
+    /// The labels to set so that an object is selected. One with no value is to be removed.
+    pub(crate) fn labels_to_match(&self) -> impl Iterator<Item = (&str, Option<String>)> {
         let is_needed = |key: &String| {
             let needs = |test: &Test| !matches!(test, Test::Absent | Test::NotIn(_));
             self.requirements.iter().any(|(other, test)| other == key && needs(test))
         };
-        self.requirements.iter().filter_map(move |(key, test)| match test {
-            Test::Present => Some(format!("{key}=true")),
-            Test::In(values) => Some(format!("{key}={}", values.first()?)),
-            Test::Compares(side, bound) => {
-                Some(format!("{key}={}", bound.checked_add(*side as i64)?))
-            }
-            Test::Absent | Test::NotIn(_) => (!is_needed(key)).then(|| format!("{key}-")),
+        self.requirements.iter().filter_map(move |(key, test)| {
+            let value = match test {
+                Test::Present => Some("true".into()),
+                Test::In(values) => Some(values.first()?.clone()),
+                Test::Compares(side, bound) => Some(bound.checked_add(*side as i64)?.to_string()),
+                Test::Absent | Test::NotIn(_) if is_needed(key) => return None,
+                Test::Absent | Test::NotIn(_) => None,
+            };
+            Some((key.as_str(), value))
+        })
+    }
+
+    /// The same, as `kubectl label` takes them.
+    pub(crate) fn label_arguments(&self) -> impl Iterator<Item = String> {
+        self.labels_to_match().map(|(key, value)| match value {
+            Some(value) => format!("{key}={value}"),
+            None => format!("{key}-"),
         })
     }
 }

@@ -124,11 +124,15 @@ impl Edit {
 
     /// Whether merging it into the object with these would change nothing.
     pub(super) fn is_done_in(&self, metadata: &Metadata, spec: &Value) -> bool {
-        let patch: MetadataPatch = lenient::field(&self.json, "metadata");
         let mut fields =
             self.json.get("spec").and_then(Value::as_object).into_iter().flat_map(Map::iter);
         fields.all(|(key, value)| spec.get(key) == Some(value))
-            && patch.labels.iter().all(|(key, value)| metadata.label(key) == value.as_deref())
+            && self.is_done_in_metadata(metadata)
+    }
+
+    pub(super) fn is_done_in_metadata(&self, metadata: &Metadata) -> bool {
+        let patch: MetadataPatch = lenient::field(&self.json, "metadata");
+        patch.labels.iter().all(|(key, value)| metadata.label(key) == value.as_deref())
             && (patch.annotations.iter())
                 .all(|(key, value)| metadata.annotations.get(key) == value.as_deref())
             && (patch.owner_references)

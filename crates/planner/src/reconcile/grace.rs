@@ -13,6 +13,10 @@ use crate::{
     plan::{GraceKey, Retained},
 };
 
+/// That of a generated Certificate where the settings have none. One that is deleted before it is
+/// issued takes its order with it, and a route that is being recreated would place another.
+const CERTIFICATE_FALLBACK: Duration = Duration::from_mins(5);
+
 /// The grace periods of one Gateway, as one pass finds them. The default has no clock, and ends none.
 #[derive(Clone, Debug, Default)]
 pub struct GracePeriods {
@@ -93,15 +97,22 @@ impl GracePeriods {
 
     /// A `known` start counts unless it is in the future, as another machine's clock may have it.
     fn keeps(&mut self, subject: Subject, known: Option<SystemTime>) -> bool {
-        let (Some(length), Some(now)) = (self.length, self.now) else { return self.is_set() };
+        let length = self.length_of(&subject);
+        let (Some(length), Some(now)) = (length, self.now) else { return length.is_some() };
         let noticed = self.earlier.get(&subject).copied().unwrap_or(now);
         let start = known.map_or(noticed, |known| known.min(noticed));
         self.current.insert(subject, start);
         now < start + length
     }
 
+    fn length_of(&self, subject: &Subject) -> Option<Duration> {
+        let is_certificate = matches!(subject, Subject::Object(Kind::CERTIFICATE, _));
+        self.length.or(is_certificate.then_some(CERTIFICATE_FALLBACK))
+    }
+
     fn running(&self) -> impl Iterator<Item = (&Subject, SystemTime)> {
-        let ends = self.current.iter().filter_map(|(it, &start)| Some((it, start + self.length?)));
+        let ends =
+            self.current.iter().filter_map(|(it, &start)| Some((it, start + self.length_of(it)?)));
         ends.filter(|&(_, end)| Some(end) > self.now)
     }
 }

@@ -6,10 +6,13 @@
 //! | 1 | [`Policy`] | Which settings would admission use? |
 //! | 2 | [`ReconcilePlan`] | Which grants and ListenerSets are written or deleted, and is the Gateway nudged? |
 //! | 3 | [`Routing`] | Which routes do its Services get? |
-//! | 4 | [`GracePeriods`] | What of that stays for now, and until when? |
-//! | 5 | [`Report`] | What is the state of each claim after those writes? |
-//! | 6 | [`EventHistory`] | Which of that has not been sent as an Event yet? |
+//! | 4 | [`CertificatePlan`] | Which Certificates do its routes and Services get? |
+//! | 5 | [`GracePeriods`] | What of that stays for now, and until when? |
+//! | 6 | [`Report`] | What is the state of each claim after those writes? |
+//! | 7 | [`EventHistory`] | Which of that has not been sent as an Event yet? |
+//! | 8 | [`Verdict`], [`CertificateStatus`] | Which condition `Served` does each Certificate get? |
 
+mod certificates;
 pub(crate) mod dry_run;
 mod edit;
 mod event;
@@ -22,9 +25,11 @@ mod plan;
 mod policy;
 mod release;
 mod report;
+mod served;
 mod services;
 mod target;
 
+pub use certificates::{CertificatePlan, names_issuer};
 pub use edit::Edit;
 pub use event::{Event, Recipient};
 pub use grace::GracePeriods;
@@ -34,4 +39,5 @@ pub use links::{Link, links};
 pub use plan::ReconcilePlan;
 pub use policy::Policy;
 pub use report::{Outcome, Report};
+pub use served::{CertificateStatus, Observed, Verdict, Verdicts, trim_status};
 pub use services::{Defaults, Routing};

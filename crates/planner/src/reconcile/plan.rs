@@ -10,7 +10,7 @@ use crate::{
     config::{Layers, Options},
     diagnostic::NotConvergedReason,
     k8s::{
-        Certificate, Cluster, Gateway, Hostname, Listener, ListenerSet, LookupError, NAME,
+        Certificate, Cluster, Gateway, Hostname, Kind, Listener, ListenerSet, LookupError, NAME,
         ObjectName, StoredSet,
     },
     plan::{Accepted, Plan},
@@ -35,10 +35,12 @@ pub struct ReconcilePlan {
     pub grace: GracePeriods,
 
     pub(super) id: ObjectName,
+    /// The policy is in monitor mode, and a trial changes no object.
+    pub(super) is_trial: bool,
     /// `None` if nothing is known of the claims.
     pub(super) plan: Option<Plan>,
     /// The Certificates that name the Gateway.
-    pub(super) claimants: Vec<ObjectName>,
+    pub(super) claimants: Vec<Certificate>,
     /// Ours, as they were before the writes.
     pub(super) sets: Vec<ListenerSet>,
     /// The Gateway's, as far as they are known without its class.
@@ -85,8 +87,9 @@ impl ReconcilePlan {
             obstacle: None,
             grace: grace.lasting(settings.and_then(|it| it.grace_period)),
             id: id.clone(),
+            is_trial: policy.monitors,
             plan: None,
-            claimants: certificates.iter().map(|certificate| certificate.id.clone()).collect(),
+            claimants: certificates.clone(),
             sets: sets.iter().map(|set| set.read(id)).collect(),
             options: layers.map(|it| it.stated().with_namespaces(cluster)).transpose()?,
             postponed: BTreeSet::new(),
@@ -145,6 +148,12 @@ impl ReconcilePlan {
     /// written counts from the pass that its watch brings about.
     pub(super) fn is_stored(&self, claim: &Accepted, listeners: &[Listener]) -> bool {
         claim.is_among(listeners, &self.sets, &self.id)
+    }
+
+    /// The Certificates whose grants are among the writes.
+    pub(super) fn grantees(&self) -> BTreeSet<&ObjectName> {
+        let grants = self.write.iter().filter(|it| it.kind == Kind::GRANT);
+        grants.filter_map(Edit::certificate).collect()
     }
 
     /// Why the Gateway does not match its plan, now that it is `stored`.

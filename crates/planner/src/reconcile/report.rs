@@ -16,7 +16,7 @@ use crate::{
 /// One object can have a fault for each of its names or annotations, and each would be an Event.
 const MAX_FAULTS: usize = 16;
 /// In [`Report::claims`]: accepted, and its listener is not stored yet.
-const PENDING: &str = "Pending";
+const PENDING: &str = Reason::Pending.as_str();
 
 /// What came of the [`ReconcilePlan`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,7 +62,7 @@ impl Report {
         }
         let waiting = match &reconcile.plan {
             Some(plan) => report.add_claims(reconcile, plan, stored, outcome.failed),
-            None => BTreeSet::from_iter(&reconcile.claimants),
+            None => reconcile.claimants.iter().map(|it| &it.id).collect(),
         };
         if let Some(reason) = outcome.stall {
             let finding = Finding::NotConverged(reason.clone());
@@ -113,7 +113,8 @@ impl Report {
             // Apart from the topic of the hostname, whose latest state may be `Served`.
             self.push_event(Recipient::of(finding), None, finding);
         }
-        let has_happened = |finding: &&Finding| has_happened(finding, reconcile, &served, stored);
+        let (grantees, stored) = (reconcile.grantees(), (&reconcile.id, stored));
+        let has_happened = |finding: &&Finding| has_happened(finding, &grantees, &served, stored);
         self.add_findings(plan.findings.iter().filter(has_happened));
         let on_gateway = pending.into_iter().filter(|claim| claim.place.set().is_none());
         on_gateway.map(|claim| &claim.certificate).collect()
@@ -190,24 +191,18 @@ impl Report {
 /// A plan speaks as if it were stored already, and of grants as they were before the writes.
 fn has_happened(
     finding: &Finding,
-    reconcile: &ReconcilePlan,
+    grantees: &BTreeSet<&ObjectName>,
     served: &BTreeSet<&Hostname>,
-    stored: &[Listener],
+    (gateway, stored): (&ObjectName, &[Listener]),
 ) -> bool {
-    let gets_grant = |certificate| {
-        reconcile
-            .write
-            .iter()
-            .any(|it| it.kind == Kind::GRANT && it.certificate() == Some(certificate))
-    };
+    let gets_grant = |certificate| grantees.contains(certificate);
     match finding {
         Finding::ListenerRemoved { listener, .. } | Finding::ListenerMoved { listener, .. } => {
             !stored.contains(listener)
         }
         Finding::SecretRemoved { secret } => {
             let mut shared = stored.iter().filter(|listener| listener.is_shared());
-            !shared
-                .any(|listener| listener.secrets(reconcile.id.namespace()).any(|it| it == *secret))
+            !shared.any(|listener| listener.secrets(gateway.namespace()).any(|it| it == *secret))
         }
         Finding::Served { certificate, hostname, caveat } => {
             let lacks_grant = caveat.reason() == Reason::MissingReferenceGrant;

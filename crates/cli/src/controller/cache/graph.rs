@@ -20,6 +20,9 @@ pub const MAX_AWAITED: usize = 8;
 /// What is written for a Service.
 const SERVED_BY: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRANT];
 
+/// What may ask for Certificates.
+const REQUESTERS: [Kind; 3] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::SERVICE];
+
 #[derive(Default)]
 pub struct Graph(BTreeMap<Kind, Store>);
 
@@ -54,6 +57,7 @@ impl Graph {
                     versions.iter().any(|grant| matters(grant, is_named))
                 })
                 .collect(),
+            Kind::CERTIFICATE => self.requesters(id.namespace()).map(|(_, entry)| entry).collect(),
             Kind::SERVICE => {
                 SERVED_BY.iter().flat_map(|&it| self.store(it).linked_to(kind, id)).collect()
             }
@@ -97,6 +101,15 @@ impl Graph {
         snapshot.add(Kind::LISTENER_SET, beside(Kind::LISTENER_SET));
         self.add_services(gateway, &mut snapshot);
 
+        // Beside a requester is what may cover its hostnames, or have a name that we would give.
+        let requesters = REQUESTERS.into_iter().flat_map(|kind| snapshot.of_kind(kind));
+        let tenants: BTreeSet<_> = (requesters.filter(|(_, object)| object.is_requester))
+            .map(|(id, _)| id.namespace().to_owned())
+            .collect();
+        let certificates = self.store(Kind::CERTIFICATE);
+        snapshot
+            .add(Kind::CERTIFICATE, tenants.iter().flat_map(|it| certificates.in_namespace(it)));
+
         let namespaces: BTreeSet<_> =
             snapshot.ids().map(|id| ObjectName::new("", id.namespace())).collect();
         snapshot.add(
@@ -106,7 +119,7 @@ impl Graph {
         snapshot
     }
 
-    /// The Gateway, its Certificates and Services in `namespace`, and that Namespace.
+    /// The Gateway, its Certificates, Services and requesters in `namespace`, and that Namespace.
     pub fn sources<'a>(
         &'a self,
         gateway: &'a ObjectName,
@@ -122,7 +135,25 @@ impl Graph {
             [(Kind::GATEWAY, gateway.clone()), (Kind::NAMESPACE, ObjectName::new("", namespace))];
         let named =
             named.into_iter().filter_map(|(kind, id)| Some((kind, self.store(kind).get(&id)?)));
-        named.chain(beside)
+        let is_own = move |object: &Object| {
+            let sets = object.linked(Kind::LISTENER_SET);
+            let sets = sets.filter_map(|id| self.store(Kind::LISTENER_SET).get(id));
+            object.gateways().chain(sets.flat_map(|(_, it)| it.gateways())).any(|it| it == gateway)
+        };
+        let requesters = self.requesters(namespace).filter(move |(_, (_, object))| is_own(object));
+        named.chain(beside).chain(requesters)
+    }
+
+    /// Whether `gateway` gets no pass for the Certificate `id`, which names it.
+    pub fn ignores(&self, id: &ObjectName, gateway: &ObjectName) -> bool {
+        self.store(Kind::CERTIFICATE).get(id).is_some_and(|(_, it)| !self.counts(it, gateway))
+    }
+
+    fn requesters<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = (Kind, Entry<'a>)> {
+        REQUESTERS.into_iter().flat_map(move |kind| {
+            let all = self.store(kind).in_namespace(namespace);
+            all.filter(|(_, object)| object.is_requester).map(move |entry| (kind, entry))
+        })
     }
 
     /// The Gateway's Services, and the routes and grants that are theirs or may be in their way.

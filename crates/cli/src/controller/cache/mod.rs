@@ -1,57 +1,62 @@
 //! The cluster as the watches show it, and which Gateways each change concerns.
 
+mod conditions;
 mod graph;
 mod snapshot;
 mod store;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc, time::SystemTime};
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    reconcile::{Defaults, Policy},
+    reconcile::{Policy, Verdicts},
 };
 use parking_lot::Mutex;
+use serde_json::Value;
 use tokio::sync::{Notify, mpsc};
 
+use conditions::Conditions;
 use graph::Graph;
 pub use snapshot::Snapshot;
 use store::Object;
 
-use super::api::{POLICIES, Resource};
+use super::{
+    api::{POLICIES, Resource},
+    features::Features,
+};
 
 pub struct Cache {
     policy_name: String,
-    defaults: Option<Defaults>,
+    pub features: Features,
     state: Mutex<State>,
     has_synced: Notify,
+    has_due_condition: Notify,
 }
 
 struct State {
     policy: Arc<Policy>,
     graph: Graph,
+    conditions: Conditions,
     unsynced: BTreeSet<Kind>,
     subscriber: Option<mpsc::UnboundedSender<ObjectName>>,
 }
 
 impl Cache {
-    pub fn new(policy_name: &str, watched: &[Kind], defaults: Option<Defaults>) -> Self {
+    pub fn new(policy_name: &str, watched: &[Kind], features: Features) -> Self {
         let state = State {
             policy: Arc::new(Policy::not_found(policy_name)),
             graph: Graph::default(),
+            conditions: Conditions::default(),
             unsynced: watched.iter().copied().collect(),
             subscriber: None,
         };
         Self {
             policy_name: policy_name.into(),
-            defaults,
+            features,
             state: state.into(),
             has_synced: Notify::new(),
+            has_due_condition: Notify::new(),
         }
-    }
-
-    /// `None` if Services get no routes.
-    pub fn defaults(&self) -> Option<&Defaults> {
-        self.defaults.as_ref()
     }
 
     /// Stores or removes an object.
@@ -60,11 +65,15 @@ impl Cache {
             Some(object) => Policy::from_json(&object.data),
             None => Policy::not_found(&self.policy_name),
         });
-        let new = object.map(|object| Object::new(kind, id, object, self.defaults.as_ref()));
+        let (new, status) = object.map(|it| Object::new(kind, id, it, &self.features)).unzip();
         // Most Services are none of our business, and are never told anything.
         let new = new.filter(|new| kind != Kind::SERVICE || !new.links.is_empty()).map(Arc::new);
 
         let mut state = self.state.lock();
+        if kind == Kind::CERTIFICATE {
+            state.conditions.put(id, status.flatten());
+            self.has_due_condition.notify_one();
+        }
         let old = state.graph.store_mut(kind).replace(id, new.clone());
         if old == new {
             return;
@@ -112,8 +121,8 @@ impl Cache {
         self.when_synced(|state| state.graph.snapshot(gateway, state.policy.clone())).await
     }
 
-    /// A new snapshot, if the policy, the Gateway, or one of its Certificates or Services in
-    /// `namespace` is not as `earlier` has it.
+    /// A new snapshot, if the policy, the Gateway, or one of its Certificates, Services or routes
+    /// with an issuer in `namespace` is not as `earlier` has it.
     pub fn snapshot_if_changed(
         &self,
         gateway: &ObjectName,
@@ -142,11 +151,39 @@ impl Cache {
         self.state.lock().graph.store(kind).get(id)?.1.uid.clone()
     }
 
+    /// Replaces what `gateway` says of its Certificates.
+    pub fn publish(&self, gateway: &ObjectName, verdicts: Verdicts) {
+        self.state.lock().conditions.publish(gateway, verdicts);
+        self.has_due_condition.notify_one();
+    }
+
+    /// Has the condition of every Certificate compared again.
+    pub fn recheck_conditions(&self) {
+        self.state.lock().conditions.recheck();
+    }
+
+    /// Waits for a Certificate whose condition is to change, and gives it with the patch to apply.
+    pub async fn next_condition(&self, now: impl Fn() -> SystemTime) -> (ObjectName, Value) {
+        loop {
+            self.synced().await;
+            let due = self.state.lock().conditions.next_due();
+            let Some(id) = due else {
+                self.has_due_condition.notified().await;
+                continue;
+            };
+            let State { conditions, graph, .. } = &*self.state.lock();
+            if let Some(patch) = conditions.apply(&id, |it| graph.ignores(&id, it), now()) {
+                return (id, patch);
+            }
+        }
+    }
+
     /// Names every Gateway now, and each again when something that it depends on changes.
     pub fn subscribe(&self) -> mpsc::UnboundedReceiver<ObjectName> {
         let (subscriber, changes) = mpsc::unbounded_channel();
         let mut state = self.state.lock();
         state.subscriber = Some(subscriber);
+        state.conditions.forget_verdicts();
         state.wake(Graph::gateways);
         changes
     }

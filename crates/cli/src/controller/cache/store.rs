@@ -6,13 +6,16 @@ use std::{
 };
 
 use gateway_cert_planner::{
-    Kind, ObjectName,
-    reconcile::{Defaults, Link, links},
+    Kind, NAME, OWNER_LABEL, ObjectName,
+    reconcile::{CertificateStatus, Link, links, names_issuer, trim_status},
 };
 use kube::ResourceExt;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::api::{POLICIES, Resource};
+use crate::{
+    api::{POLICIES, Resource},
+    controller::features::Features,
+};
 
 /// A copy of the whole object, which `kubectl apply` keeps inside it.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -25,6 +28,8 @@ pub struct Object {
     labels: Box<[(String, String)]>,
     pub json: Box<str>,
     pub links: Box<[Link]>,
+    /// It is a route or a Service that asks for Certificates.
+    pub is_requester: bool,
 }
 
 pub type Entry<'a> = (&'a ObjectName, &'a Arc<Object>);
@@ -36,39 +41,47 @@ pub struct Store {
 }
 
 impl Object {
+    /// Also gives the part of a Certificate that is for its condition.
     pub fn new(
         kind: Kind,
         id: &ObjectName,
         mut object: Resource,
-        defaults: Option<&Defaults>,
-    ) -> Self {
+        features: &Features,
+    ) -> (Self, Option<CertificateStatus>) {
         let uid = object.uid().filter(|_| object.metadata.deletion_timestamp.is_none());
         object.types = None;
         object.annotations_mut().remove(LAST_APPLIED);
-        // Only an edit needs the version, which changes with each status.
-        let is_edited = matches!(kind, Kind::GRANT | Kind::LISTENER_SET | Kind::SERVICE)
-            || (kind == Kind::HTTP_ROUTE && defaults.is_some());
-        if !is_edited {
-            object.metadata.resource_version = None;
+        let mut json = json!(object);
+        let status = (kind == Kind::CERTIFICATE).then(|| CertificateStatus::take(&mut json));
+        if !is_edited(kind, &object, features) {
+            remove(&mut json, "/metadata", "resourceVersion");
         }
-        if let Some(data) = object.data.as_object_mut()
-            && !matches!(kind, POLICIES | Kind::CERTIFICATE)
-        {
-            data.remove("status");
+        match (kind, json.get_mut("status")) {
+            (POLICIES | Kind::CERTIFICATE, _) => {}
+            (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
+            _ => remove(&mut json, "", "status"),
         }
-        let json = json!(object).to_string();
+        let mut text = json.to_string();
         let links = if kind == Kind::GATEWAY {
             vec![(kind, id.clone())]
         } else {
-            links(kind, &json, defaults)
+            links(kind, &text, features.services.as_ref())
         };
         if kind == Kind::CERTIFICATE && links.is_empty() {
             // Most are none of our business. One that has just stopped being so is told that.
-            return Self { uid, ..Self::default() };
+            if !features.certificates {
+                return (Self { uid, ..Self::default() }, status.flatten());
+            }
+            // Its names must not be given to a generated one.
+            remove(&mut json, "", "status");
+            text = json.to_string();
         }
+        let may_ask = matches!(kind, Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::SERVICE);
+        let is_requester = features.certificates && may_ask && names_issuer(&text);
         // Copies with no spare capacity, since tens of thousands are kept.
         let labels = object.labels().clone().into_iter().collect();
-        Self { uid, labels, json: json.as_str().into(), links: links.as_slice().into() }
+        let (json, links) = (text.as_str().into(), links.as_slice().into());
+        (Self { uid, labels, json, links, is_requester }, status.flatten())
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {
@@ -81,6 +94,24 @@ impl Object {
 
     pub fn linked(&self, kind: Kind) -> impl Iterator<Item = &ObjectName> {
         self.links.iter().filter(move |(own, _)| *own == kind).map(|(_, id)| id)
+    }
+}
+
+/// Only an edit needs the `resourceVersion`, which changes with each status.
+fn is_edited(kind: Kind, object: &Resource, features: &Features) -> bool {
+    match kind {
+        Kind::GRANT | Kind::LISTENER_SET | Kind::SERVICE => true,
+        Kind::HTTP_ROUTE => features.services.is_some(),
+        Kind::CERTIFICATE => {
+            features.certificates && object.labels().get(OWNER_LABEL).is_some_and(|it| it == NAME)
+        }
+        _ => false,
+    }
+}
+
+fn remove(json: &mut Value, parent: &str, key: &str) {
+    if let Some(fields) = json.pointer_mut(parent).and_then(Value::as_object_mut) {
+        fields.remove(key);
     }
 }
 

@@ -1,5 +1,6 @@
 use futures::FutureExt;
-use serde_json::{Value, json};
+use gateway_cert_planner::reconcile::Defaults;
+use serde_json::json;
 
 use super::{graph::MAX_AWAITED, *};
 
@@ -27,7 +28,11 @@ fn ours_for(gateway: &str) -> Value {
 impl Watched {
     fn new() -> Self {
         let defaults = Defaults { gateway: id("infra/a"), section: "https".into() };
-        let cache = Cache::new("policy", &WATCHED, Some(defaults));
+        let cache = Cache::new(
+            "policy",
+            &WATCHED,
+            Features { services: Some(defaults), certificates: true },
+        );
         for kind in WATCHED {
             cache.set_synced(kind, true);
         }
@@ -104,11 +109,55 @@ fn a_grant_that_loses_our_label_concerns_its_whole_namespace() {
 }
 
 #[test]
-fn a_gateways_status_wakes_nobody_and_the_policys_wakes_all() {
+fn a_gateways_status_wakes_it_only_for_a_listener_that_is_new_or_changes_its_fault() {
     let mut cache = Watched::new();
-    let reported =
-        json!({ "metadata": { "resourceVersion": "2" }, "status": { "conditions": [] } });
-    assert_eq!(cache.put(Kind::GATEWAY, "infra/a", reported.clone()), NOBODY);
+    let mut report = |version: u32, status: &str| {
+        let condition =
+            json!({ "type": "Programmed", "status": status, "observedGeneration": version });
+        let listener =
+            json!({ "name": "https", "attachedRoutes": version, "conditions": [condition] });
+        let metadata = json!({ "resourceVersion": version.to_string() });
+        let reported = json!({ "metadata": metadata, "status": { "listeners": [listener] } });
+        cache.put(Kind::GATEWAY, "infra/a", reported).len()
+    };
+    assert_eq!(
+        [report(1, "True"), report(2, "True"), report(3, "False"), report(4, "False")],
+        [1, 0, 1, 0]
+    );
+}
+
+#[test]
+fn our_own_condition_wakes_nobody() {
+    let mut cache = Watched::new();
+    let mut certificate = naming("infra/a");
+    certificate["status"] = json!({ "conditions": [{ "type": "Ready", "status": "True" }] });
+    cache.put(Kind::CERTIFICATE, "shop/web", certificate.clone());
+    certificate["metadata"]["resourceVersion"] = "2".into();
+    let conditions = certificate["status"]["conditions"].as_array_mut().unwrap();
+    conditions.push(json!({ "type": "Served", "status": "True" }));
+    assert_eq!(cache.put(Kind::CERTIFICATE, "shop/web", certificate), NOBODY);
+}
+
+#[test]
+fn any_certificate_concerns_the_gateways_of_a_route_beside_it_that_names_an_issuer() {
+    let mut cache = Watched::new();
+    let mut route = json!({ "spec": { "parentRefs": [{ "namespace": "infra", "name": "b" }] } });
+    cache.put(Kind::GRPC_ROUTE, "shop/api", route.clone());
+    assert_eq!(cache.put(Kind::CERTIFICATE, "shop/one", json!({})), NOBODY);
+    assert_eq!(cache.reads("infra/b"), (0, 0));
+
+    route["metadata"] = json!({ "annotations": { "cert-manager.io/issuer": "ca" } });
+    cache.put(Kind::GRPC_ROUTE, "shop/api", route);
+    assert_eq!(cache.put(Kind::CERTIFICATE, "shop/two", json!({})), ["infra/b"]);
+    assert_eq!(cache.put(Kind::CERTIFICATE, "shop/two", json!({ "status": {} })), NOBODY);
+    assert_eq!(cache.put(Kind::CERTIFICATE, "blog/two", json!({})), NOBODY);
+    assert_eq!(cache.reads("infra/b"), (2, 0));
+}
+
+#[test]
+fn the_policys_status_wakes_all() {
+    let mut cache = Watched::new();
+    let reported = json!({ "status": { "conditions": [] } });
     cache.put(POLICIES, "/policy", json!({}));
     assert_eq!(cache.put(POLICIES, "/policy", reported), ["infra/a", "infra/b"]);
 }
@@ -196,7 +245,7 @@ fn a_gateway_that_exists_counts_however_late_it_is_named() {
 
 #[test]
 fn there_is_no_snapshot_until_every_watch_has_synced() {
-    let (cache, gateway) = (Cache::new("policy", &WATCHED, None), id("infra/a"));
+    let (cache, gateway) = (Cache::new("policy", &WATCHED, Features::default()), id("infra/a"));
     let mut snapshot = Box::pin(cache.snapshot(&gateway));
     for kind in WATCHED {
         assert!(snapshot.as_mut().now_or_never().is_none());

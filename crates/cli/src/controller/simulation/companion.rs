@@ -28,6 +28,7 @@ use crate::{
         api_server::ApiServer,
         cache::Cache,
         events::{self, Histories, Outbox, QueuedEvent},
+        features::Features,
         metrics::Metrics,
         reconciler::{Handles, Next, Reconciler},
         throttle::Throttle,
@@ -91,7 +92,11 @@ pub fn defaults() -> Defaults {
 
 impl Default for Companion {
     fn default() -> Self {
-        let cache = Cache::new("policy", &kinds().collect::<Vec<_>>(), Some(defaults()));
+        let cache = Cache::new(
+            "policy",
+            &kinds().collect::<Vec<_>>(),
+            Features { services: Some(defaults()), certificates: false },
+        );
         let (watch, silent, due, idle, passes, strays, recalled, events, requests) =
             Default::default();
         let (wakes, cache, outbox) = (cache.subscribe(), cache.into(), events::outbox());

@@ -158,6 +158,10 @@ impl Wording {
             Finding::Remark(failure) => self.check_failure(failure),
             Finding::Service { service, event } => self.service_event(service, event),
             Finding::Request { kind, id, event } => self.request_event(*kind, id, event),
+            Finding::AllServed { certificate } => format!(
+                "Certificate {} is issued, and has a listener for each of its hostnames.",
+                self.name(certificate)
+            ),
             Finding::NotStored { certificate, hostname } => format!(
                 "Certificate {} is about to get its listener for {}.",
                 self.name(certificate),

@@ -11,23 +11,10 @@ use super::{
 };
 use crate::{
     inspect::preview::Preview,
-    k8s::{Condition, Metadata, ObjectName, PORT, Section, first_fault},
+    k8s::{Condition, GatewayStatus, Metadata, ObjectName, PORT, Section, first_fault},
     plan::Place,
     reconcile::grant_manifest,
 };
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Status {
-    conditions: Vec<Condition>,
-    listeners: Vec<ListenerStatus>,
-}
-
-#[derive(Deserialize)]
-struct ListenerStatus {
-    name: String,
-    conditions: Vec<Condition>,
-}
 
 impl Path<'_> {
     pub fn grant(self) -> Option<Link> {
@@ -115,17 +102,18 @@ impl Path<'_> {
             (LISTENER_SET, self.context.sets.get(self.section.parent))
         };
         let stored = stored.filter(|_| self.is_stored());
-        let status = stored.and_then(|stored| Status::deserialize(stored.get("status")?).ok());
-        let Some(Status { conditions: of_whole, listeners }) = status else {
+        let status =
+            stored.and_then(|stored| GatewayStatus::deserialize(stored.get("status")?).ok());
+        let Some(status) = status else {
             return Some(Step::Status.unknown("There is none until a cluster has the listener."));
         };
         let generation = Metadata::of(stored?).generation;
         let is_current = |condition: &&Condition| {
             condition.observed_generation.is_none() || condition.observed_generation >= generation
         };
-        let ours = listeners.iter().filter(|status| status.name == self.section.listener.name());
-        let ours: Vec<_> = ours.flat_map(|status| &status.conditions).filter(is_current).collect();
-        let of_whole: Vec<_> = of_whole.iter().filter(is_current).collect();
+        let ours = status.of_listener(self.section.listener.name()).unwrap_or_default();
+        let ours: Vec<_> = ours.iter().filter(is_current).collect();
+        let of_whole: Vec<_> = status.conditions.iter().filter(is_current).collect();
 
         let id = &self.preview.id;
         let describe = Kubectl::on("describe", resource, self.section.parent);

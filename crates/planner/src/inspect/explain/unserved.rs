@@ -106,7 +106,7 @@ impl Context<'_> {
             Refusal::NamespaceNotSelected(selector) => {
                 let selector: LabelSelector = selector.parse().ok()?;
                 let label = Kubectl::cluster_wide("label", "namespace", certificate.namespace());
-                Some(label.with(["--overwrite"]).with(selector.labels_to_match()))
+                Some(label.with(["--overwrite"]).with(selector.label_arguments()))
             }
             Refusal::PortConflict { .. } | Refusal::CatchAll { .. } | Refusal::SetsNotAllowed => {
                 Some(Kubectl::on("edit", GATEWAY, &preview.id))
@@ -161,7 +161,7 @@ impl Context<'_> {
                 Some(Kubectl::annotate(CERTIFICATE, id, GATEWAY_NAME, &corrected.join(",")))
             }
             CertificateError::NotSelected(_) => {
-                let labels = self.settings.certificate_selector.as_ref()?.labels_to_match();
+                let labels = self.settings.certificate_selector.as_ref()?.label_arguments();
                 Some(Kubectl::on("label", CERTIFICATE, id).with(["--overwrite"]).with(labels))
             }
             _ => None,

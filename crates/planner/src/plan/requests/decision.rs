@@ -70,8 +70,10 @@ impl<'a> Decisions<'a> {
         self.needs.extend(refusal.is_none().then_some(need));
     }
 
+    /// The companion gives a Service's route its new listener once the Certificate exists.
     fn refusal(&self, need: &Need) -> Option<&Refusal> {
         self.forecast.findings.iter().find_map(|finding| match finding {
+            Finding::Refused { refusal: Refusal::AwaitsServiceRoute(_), .. } => None,
             Finding::Refused { certificate, hostname, refusal } => {
                 (*certificate == need.id && hostname == need.hostname).then_some(refusal)
             }

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     diagnostic::{Finding, Reason, ServiceEvent},
-    k8s::{Cluster, Gateway, Kind, LookupError, Namespaces, ObjectName, Route, Service},
+    k8s::{
+        Cluster, Gateway, Hostname, Kind, LookupError, Metadata, Namespaces, ObjectName, Route,
+        Service,
+    },
     reconcile::{
         edit::Edit,
         event::Event,
@@ -29,6 +32,8 @@ pub struct Routing {
     pub edits: Vec<Edit>,
     /// Those of the [`ReconcilePlan`], and those of the Services' objects.
     pub grace: GracePeriods,
+    /// The Services that have a route or are to get one, each with its hostname.
+    pub(in crate::reconcile) exposed: Vec<(Metadata, Hostname)>,
     gateway: ObjectName,
     statuses: BTreeMap<ObjectName, ServiceStatus>,
 }
@@ -89,9 +94,14 @@ impl Routing {
                 statuses.extend(exposed.iter().map(|it| (it, it.decide(&mut view, &mut pending))));
             }
         }
+        // While the Gateway is missing none is accepted, and none is refused for good either.
+        let exposed = (statuses.iter().filter(|(_, it)| it.is_accepted || stored.is_none()))
+            .filter_map(|(it, _)| Some((it.service.metadata.clone(), it.hostname()?.clone())))
+            .collect();
         let statuses =
             statuses.into_iter().map(|(state, it)| (state.service.metadata.id(), it)).collect();
-        Ok(Self { edits: pending.edits, grace: pending.grace, gateway: id.clone(), statuses })
+        let PendingEdits { edits, grace, .. } = pending;
+        Ok(Self { edits, grace, exposed, gateway: id.clone(), statuses })
     }
 
     /// How many Services are `Reconciled`, `Pending` or `Failed`.

@@ -198,7 +198,7 @@ impl<'a> ServiceState<'a> {
     }
 
     /// With a typo in its annotations, that of the route which it has.
-    fn hostname(&self) -> Option<&Hostname> {
+    pub fn hostname(&self) -> Option<&Hostname> {
         self.request
             .as_ref()?
             .as_ref()

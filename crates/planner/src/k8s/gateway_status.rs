@@ -1,0 +1,41 @@
+//! What a Gateway's controller reports on it, or on a ListenerSet.
+
+use serde::{Deserialize, Serialize};
+
+use super::condition::{Condition, first_fault};
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct GatewayStatus {
+    pub conditions: Vec<Condition>,
+    listeners: Vec<ListenerStatus>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct ListenerStatus {
+    name: String,
+    conditions: Vec<Condition>,
+}
+
+impl GatewayStatus {
+    /// Whether a controller has taken it. Until then it has only the CRD's own `Unknown` conditions.
+    pub fn has_listeners(&self) -> bool {
+        !self.listeners.is_empty()
+    }
+
+    /// The conditions of the listener `name`, if it is reported on.
+    pub fn of_listener(&self, name: &str) -> Option<&[Condition]> {
+        self.listeners.iter().find(|it| it.name == name).map(|it| it.conditions.as_slice())
+    }
+
+    /// The same with no more than the first fault of each, whichever generation that is for.
+    pub fn only_faults(mut self) -> Self {
+        let of_listeners = self.listeners.iter_mut().map(|it| &mut it.conditions);
+        for conditions in of_listeners.chain([&mut self.conditions]) {
+            let fault = first_fault(&Vec::from_iter(&*conditions)).cloned();
+            *conditions =
+                Vec::from_iter(fault.map(|it| Condition { observed_generation: None, ..it }));
+        }
+        self
+    }
+}

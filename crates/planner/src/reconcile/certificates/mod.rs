@@ -1,0 +1,12 @@
+//! Writes a Certificate for each hostname of the routes and Services that name an issuer.
+//! `plan::requests` decides which hostnames get one.
+//!
+//! | Module | Question |
+//! |---|---|
+//! | `generated` | What does such a Certificate look like, and how is a stored one changed? |
+//! | `plan` | Which are written or deleted for one Gateway, and who is told what? |
+
+mod generated;
+mod plan;
+
+pub use plan::{CertificatePlan, names_issuer};

@@ -1,0 +1,258 @@
+//! Tenants that write a route and nothing else, and wait for `Served`.
+
+mod certificates;
+mod histories;
+mod served;
+
+use std::{collections::BTreeMap, time::Duration};
+
+use gateway_cert_planner::{
+    Gateway, Kind, NotConvergedReason, ObjectName,
+    reconcile::{
+        CertificatePlan, CertificateStatus, Defaults, Edit, EventHistory, GracePeriods, Link,
+        Observed, Outcome, ReconcilePlan, Routing, Verdict, Verdicts,
+    },
+};
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{id, items, listeners, patched, plain, text},
+};
+use serde_json::{Value, json};
+
+use crate::world::policy;
+
+const EDGE: &str = "infra/edge";
+const WWW: &str = "www.shop.apps.test";
+/// The Certificate that shop gets for it.
+const GENERATED: &str = "shop/www.shop.apps.test";
+const NOTHING: [&str; 0] = [];
+
+/// A cluster, and a companion with a worker for each of two Gateways.
+struct Tenants {
+    cluster: FakeCluster,
+    /// The policy's.
+    spec: Value,
+    workers: BTreeMap<ObjectName, Worker>,
+    /// The API server refuses each edit of this kind.
+    refuses: Option<Kind>,
+    /// Whether a nudge has its effect. If not, that is overdue.
+    admits: bool,
+    /// The Events on routes and Services, as `namespace/name Reason`, each with its note.
+    events: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+struct Worker {
+    grace: GracePeriods,
+    history: EventHistory<Link>,
+    verdicts: Verdicts,
+}
+
+impl Tenants {
+    /// `infra/edge` exists, and `infra/inner` does not.
+    fn new() -> Self {
+        let settings = json!({
+            "allowedNamespaces": "*=*.{namespace}.apps.test, *=*.common.test",
+            "allowedIssuers": "ClusterIssuer/ca, Issuer/*",
+        });
+        let mut tenants = Self {
+            cluster: FakeCluster::default(),
+            spec: json!({ "settings": settings }),
+            workers: [EDGE, "infra/inner"].map(|it| (id(it), Worker::default())).into(),
+            refuses: None,
+            admits: true,
+            events: Vec::new(),
+        };
+        tenants.put(Kind::GATEWAY, EDGE, &json!({}));
+        tenants
+    }
+
+    /// The same, at rest, with the route `shop/web` for [`WWW`] and its Certificate issued.
+    fn serving() -> Self {
+        let mut tenants = Self::new();
+        tenants.route("shop/web", &[WWW]);
+        tenants.settle();
+        tenants.set_ready(GENERATED, "True");
+        tenants.settle();
+        tenants
+    }
+
+    /// Merges `patch` into the stored object, or else into the plainest one.
+    fn put(&mut self, kind: Kind, name: &str, patch: &Value) {
+        if self.cluster.get(kind, &id(name)).is_none() {
+            let new = json!({ "metadata": { "generation": null, "creationTimestamp": null } });
+            self.cluster.waited += Duration::from_secs(1);
+            let new = patched(patched(plain(kind.name, name), &new), patch);
+            self.cluster.patch(kind, &id(name), &new);
+        }
+        self.cluster.patch(kind, &id(name), patch);
+    }
+
+    fn delete(&mut self, kind: Kind, name: &str) {
+        assert!(self.cluster.delete(kind, &id(name)));
+    }
+
+    /// An HTTPRoute on `infra/edge` that names the ClusterIssuer `ca`.
+    fn route(&mut self, name: &str, hostnames: &[&str]) {
+        let route = json!({ "spec": { "hostnames": hostnames } });
+        self.put(Kind::HTTP_ROUTE, name, &patched(route, &asking("cluster-issuer", "ca")));
+    }
+
+    /// A Certificate that someone writes by hand, and that names `infra/edge`.
+    fn claim(&mut self, name: &str, hostnames: &[&str]) {
+        self.put(Kind::CERTIFICATE, name, &json!({ "spec": { "dnsNames": hostnames } }));
+    }
+
+    fn configure(&mut self, settings: &Value) {
+        json_patch::merge(&mut self.spec["settings"], settings);
+    }
+
+    fn certificate(&self, name: &str) -> &Value {
+        self.cluster.get(Kind::CERTIFICATE, &id(name)).unwrap()
+    }
+
+    fn certificates(&self) -> Vec<&str> {
+        let mut all: Vec<_> = self.cluster.all(Kind::CERTIFICATE).map(|it| it.0.as_str()).collect();
+        all.sort_unstable();
+        all
+    }
+
+    /// The hostnames of the listeners of `infra/edge`.
+    fn served(&self) -> Vec<&str> {
+        let gateway = self.cluster.get(Kind::GATEWAY, &id(EDGE)).unwrap();
+        listeners(gateway).iter().filter_map(|it| it["hostname"].as_str()).collect()
+    }
+
+    fn set_ready(&mut self, name: &str, status: &str) {
+        let generation = &self.certificate(name)["metadata"]["generation"];
+        let ready = json!({ "type": "Ready", "status": status, "observedGeneration": generation });
+        self.set_conditions(&id(name), "Ready", &[ready]);
+    }
+
+    /// As a server-side apply of the conditions of one `type` would.
+    fn set_conditions(&mut self, certificate: &ObjectName, r#type: &str, own: &[Value]) {
+        let stored = items(&self.certificate(certificate.as_str())["status"]["conditions"]);
+        let all: Vec<_> = stored.iter().filter(|it| it["type"] != r#type).chain(own).collect();
+        let status = json!({ "status": { "conditions": all } });
+        self.cluster.patch(Kind::CERTIFICATE, certificate, &status);
+    }
+
+    /// Reconciles until nothing is written, and gives the Events since the last time.
+    #[track_caller]
+    fn settle(&mut self) -> Vec<String> {
+        self.events.clear();
+        for _ in 0..12 {
+            let before = self.cluster.revision;
+            for gateway in [EDGE, "infra/inner"] {
+                self.pass(&id(gateway));
+            }
+            self.write_conditions();
+            if self.cluster.revision == before {
+                return self.events.iter().map(|(event, _)| event.clone()).collect();
+            }
+        }
+        panic!("it never comes to rest: {:#?}", self.cluster);
+    }
+
+    fn wait(&mut self, seconds: u64) {
+        self.settle();
+        self.cluster.waited += Duration::from_secs(seconds);
+        self.settle();
+    }
+
+    fn stored(&self, gateway: &ObjectName) -> Option<Gateway> {
+        Some(Gateway::from_json(self.cluster.get(Kind::GATEWAY, gateway)?, "").unwrap())
+    }
+
+    fn pass(&mut self, gateway: &ObjectName) {
+        let (policy, stored, cluster) = (policy(&self.spec), self.stored(gateway), &self.cluster);
+        let (mut worker, stored) = (self.workers.remove(gateway).unwrap(), stored.as_ref());
+        let grace = worker.grace.continued_at(cluster.now());
+        let plan = ReconcilePlan::with_grace(gateway, stored, &policy, grace, cluster).unwrap();
+        let defaults = Defaults { gateway: id(EDGE), section: "https".into() };
+        let routing = Routing::of(&plan, stored, &policy, &defaults, cluster).unwrap();
+        let certificates =
+            CertificatePlan::of((&plan, Some(&routing)), stored, &policy, cluster).unwrap();
+        let observed = Observed::list(&plan, cluster).unwrap();
+
+        let mut failed = Vec::<(Edit, String)>::new();
+        for edit in
+            [&routing.edits, &plan.write, &plan.delete, &certificates.edits].into_iter().flatten()
+        {
+            if self.refuses == Some(edit.kind) {
+                failed.push((edit.clone(), "exceeded quota".into()));
+            } else {
+                self.cluster.edit(edit).unwrap();
+            }
+        }
+        if let Some(listeners) = plan.nudge.as_ref().filter(|_| self.admits) {
+            self.cluster.patch(
+                Kind::GATEWAY,
+                gateway,
+                &json!({ "spec": { "listeners": listeners } }),
+            );
+        }
+        let stored = self.stored(gateway);
+        let stall: Option<NotConvergedReason> = plan.unmet(stored.as_ref());
+        let outcome = Outcome { stored: stored.as_ref(), failed: &failed, stall: stall.as_ref() };
+        worker.verdicts = Verdict::all(&plan, outcome, &observed);
+        for (event, uid) in certificates.new_events(&failed, &mut worker.history) {
+            self.events
+                .push((format!("{} {}", event.to.1.as_str(), event.reason), event.note.clone()));
+            worker.history.record(event, uid);
+        }
+        self.workers.insert(gateway.clone(), Worker { grace: certificates.grace, ..worker });
+    }
+
+    fn write_conditions(&mut self) {
+        for name in self.certificates().into_iter().map(id).collect::<Vec<_>>() {
+            let mut stored = self.certificate(name.as_str()).clone();
+            let verdict = |it: &ObjectName| self.workers[it].verdicts.get(&name).cloned();
+            let is_ignored = |it: &ObjectName| !self.workers.contains_key(it);
+            let status = CertificateStatus::take(&mut stored);
+            let now = self.cluster.now();
+            if let Some(patch) = status.and_then(|it| it.apply(&name, is_ignored, verdict, now)) {
+                assert_eq!(
+                    patch["metadata"]["resourceVersion"],
+                    stored["metadata"]["resourceVersion"]
+                );
+                self.set_conditions(&name, "Served", items(&patch["status"]["conditions"]));
+            }
+        }
+    }
+
+    /// The condition `Served` of a Certificate, or `null`.
+    fn condition(&self, name: &str) -> &Value {
+        let mut all = items(&self.certificate(name)["status"]["conditions"]).iter();
+        all.find(|it| it["type"] == "Served").unwrap_or(&Value::Null)
+    }
+
+    /// Comes to rest, and gives the status and the reason of that condition.
+    #[track_caller]
+    fn verdict(&mut self, name: &str) -> String {
+        self.settle();
+        let condition = self.condition(name);
+        format!("{} {}", text(&condition["status"]), text(&condition["reason"])).trim().into()
+    }
+}
+
+/// A merge patch for one of cert-manager's annotations.
+fn asking(name: &str, value: impl Into<Value>) -> Value {
+    json!({ "metadata": { "annotations": { format!("cert-manager.io/{name}"): value.into() } } })
+}
+
+/// A merge patch that has a route name these Gateways of `infra`.
+fn on(gateways: &[&str]) -> Value {
+    let parents = gateways.iter().map(|name| json!({ "namespace": "infra", "name": name }));
+    json!({ "spec": { "parentRefs": parents.collect::<Vec<_>>() } })
+}
+
+/// A merge patch that gives the Gateway the manual listener `https`, which admits all.
+fn with_https(hostname: Option<&str>) -> Value {
+    let https = json!({
+        "name": "https", "port": 443, "protocol": "HTTPS", "hostname": hostname,
+        "tls": { "certificateRefs": [{ "name": "default" }] },
+        "allowedRoutes": { "namespaces": { "from": "All" } },
+    });
+    json!({ "spec": { "listeners": [patched(json!({}), &https)] } })
+}
