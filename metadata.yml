@@ -25,7 +25,7 @@ hostCapabilities:
   - kubernetes/list_resources_all
 annotations:
   io.artifacthub.displayName: Gateway listeners from Certificates
-  io.artifacthub.resources: Gateway, Certificate, HTTPRoute, GatewayClass, Shoot
+  io.artifacthub.resources: Gateway, Certificate, HTTPRoute, GRPCRoute, ListenerSet, GatewayClass, Shoot
   io.artifacthub.keywords: gateway api, cert-manager, tls, listeners
   io.kubewarden.policy.title: gateway-cert-policy
   io.kubewarden.policy.version: 0.1.0

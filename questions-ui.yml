@@ -14,12 +14,32 @@ questions:
     tooltip: >-
       Who besides the Gateway's namespace may add hostnames, as NAMESPACE or NAMESPACE=HOSTNAME. Once this is set,
       even to an empty list, a tenant that it leaves out loses its listeners.
+  - variable: allowedNamespaceSelector
+    label: Namespace selector
+    type: string
+    group: Tenants
+    tooltip: A label selector, as kubectl -l takes it. A namespace needs to match it as well as an entry above.
+  - variable: allowedIssuers
+    label: Allowed issuers
+    type: array[
+    group: Tenants
+    tooltip: The issuers that a route or a Service may name, such as ClusterIssuer/letsencrypt or Issuer/*. Unset, none.
+  - variable: enforceHostnames
+    label: Enforce hostnames
+    type: boolean
+    group: Tenants
+    tooltip: Rejects a tenant's route or ListenerSet for a hostname that it may not have. It needs the policy for the checks.
   - variable: allowedRoutes
     label: Allowed routes
     type: string
     group: Tenants
     tooltip: >-
       All, Same, or namespaces with commas between them. Unset, the Certificate's namespace and the Gateway's.
+  - variable: tlsOptions
+    label: TLS options
+    type: map[
+    group: Listeners
+    tooltip: The tls.options of each managed listener. Their keys are those of your implementation.
   - variable: waitForIssuance
     label: Wait for issuance
     type: boolean

@@ -122,12 +122,13 @@ chart() {
     "$(chart --set-json 'settings.classes={}' | objects)" <<<"$kustomized"
 }
 
-@test "they have the same objects for Services too" {
+@test "they have the same objects for Services and for Certificates too" {
   needs helm kubectl jq
   cp -R deploy "$TMP/routing"
-  sed -i 's/^  - with-companion$/&\n  - services/' "$TMP/routing/kustomization.yaml"
+  sed -i 's/^  - with-companion$/&\n  - services\n  - certificates/' "$TMP/routing/kustomization.yaml"
   ours='map(select(.kind | test("Role|Deployment")))'
-  chart --set controller.defaultGateway=edge,controller.defaultGatewayNamespace=infra | objects |
+  chart --set controller.defaultGateway=edge,controller.defaultGatewayNamespace=infra \
+    --set controller.certificatesForRoutes=true | objects |
     same "$ours" "$(kubectl kustomize "$TMP/routing" | objects | jq "$ours")"
 }
 
@@ -138,6 +139,16 @@ chart() {
   kubectl kustomize "$TMP/edited" | objects |
     same '.[1] | [.metadata.name, .spec.module, .spec.settings]' \
       "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"classes\": {\"eg\": {\"port\": 1}}, \"gracePeriodSeconds\": 60}]"
+}
+
+@test "failing closed moves routes and ListenerSets to a policy of their own, and nothing else" {
+  needs helm kubectl jq
+  checks='map(select(.metadata.name | test("policy-(checks|routes)")) | .spec)'
+  closed=$(chart --set checks.failClosed=true | objects | jq "$checks")
+  same 'map([.failurePolicy, .rules[].resources[]])' \
+    '[["Ignore", "certificates", "gatewayclasses", "shoots"], ["Fail", "httproutes", "grpcroutes", "listenersets"]]' <<<"$closed"
+  same 'map(del(.failurePolicy, .rules)) | unique' \
+    "$(chart | objects | jq "$checks | map(del(.failurePolicy, .rules))")" <<<"$closed"
 }
 
 @test "the values of a release that knew no checks give the same objects" {
@@ -199,6 +210,8 @@ policy.timeoutSeconds=5 policy.timeoutEvalSeconds
 controller.defaultGateway=edge controller.defaultGatewayNamespace
 controller.defaultGateway=a/b defaultGateway
 controller.enabled=false,controller.defaultGateway=edge controller.enabled
+controller.enabled=false,controller.certificatesForRoutes=true controller.enabled
+checks.enabled=false,checks.failClosed=true checks.enabled
 controller.enabled=false,alerts.enabled=true controller.enabled
 EOF
 }

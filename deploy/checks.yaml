@@ -13,7 +13,7 @@ spec:
       operations: [CREATE, UPDATE]
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]
-      resources: [httproutes]
+      resources: [httproutes, grpcroutes, listenersets]
       operations: [CREATE, UPDATE]
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]

@@ -27,10 +27,12 @@ policy:
   # Kubewarden skips its own namespace unless this is true.
   allowInsideAdmissionControllerNamespace: false
 
-# A second policy, with the same module and settings, for Certificates, HTTPRoutes, GatewayClasses and Shoots.
-# It fails open. settings.checks says whether it warns or denies. See docs/reference/checks.md.
+# A second policy, with the same module and settings, for Certificates, routes, ListenerSets, GatewayClasses
+# and Shoots. It fails open. settings.checks says whether it warns or denies. See docs/reference/checks.md.
 checks:
   enabled: true
+  # Rejects writes of routes and ListenerSets while the policy server is down. Set it with enforceHostnames.
+  failClosed: false
   # The longest that a write waits for it.
   timeoutSeconds: 10
   namespaceSelector: {}
@@ -48,6 +50,8 @@ controller:
   defaultGatewayNamespace: ""
   # The listener for a Service's hostname that no other serves.
   defaultSectionName: https
+  # Gives routes and Services that name an issuer their Certificates. See docs/guides/self-service.md.
+  certificatesForRoutes: false
   # More flags, such as --patience=120. See docs/reference/operations.md.
   extraArgs: []
   resources:

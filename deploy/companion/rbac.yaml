@@ -34,6 +34,10 @@ rules:
   - apiGroups: [cert-manager.io]
     resources: [certificates]
     verbs: [list, watch]
+  # It applies the one condition Served.
+  - apiGroups: [cert-manager.io]
+    resources: [certificates/status]
+    verbs: [patch]
   - apiGroups: [policies.kubewarden.io]
     resources: [clusteradmissionpolicies]
     resourceNames: [gateway-cert-policy]

@@ -7,6 +7,9 @@
 {{- $args = append $args (print "--default-gateway-namespace=" (required $both .defaultGatewayNamespace)) }}
 {{- $args = append $args (print "--default-section-name=" (.defaultSectionName | default "https")) }}
 {{- end }}
+{{- if .certificatesForRoutes }}
+{{- $args = append $args "--certificates-for-routes" }}
+{{- end }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -52,6 +55,8 @@ spec:
           terminationMessagePolicy: FallbackToLogsOnError
 {{- else if .Values.controller.defaultGateway }}
 {{- fail "the routes come from the companion. Set controller.enabled, or remove controller.defaultGateway" }}
+{{- else if .Values.controller.certificatesForRoutes }}
+{{- fail "the Certificates come from the companion. Set controller.enabled, or remove controller.certificatesForRoutes" }}
 {{- else if or .Values.serviceMonitor.enabled .Values.alerts.enabled }}
 {{- fail "the metrics come from the companion. Set controller.enabled, or turn off serviceMonitor and alerts" }}
 {{- end }}
