@@ -10,8 +10,9 @@ PARTS ?= guest floods server companion
 .PHONY: bench demo test test-cluster test-cluster-oldest test-release e2e-tests fmt lint clean wasm-target
 
 # Cargo knows what is stale, so it is always asked; the copy changes only when the module does.
+# The planner is optimised for size here alone, which keeps the module under its limit.
 policy.wasm: wasm-target
-	cargo build --locked --release --target $(TARGET)
+	cargo build --locked --release --target $(TARGET) --config 'profile.release.package.gateway-cert-planner.opt-level="s"'
 	@built="$(CARGO_TARGET_DIR)/$(TARGET)/release/gateway_cert_policy.wasm"; \
 	cmp -s "$$built" $@ || cp "$$built" $@
 

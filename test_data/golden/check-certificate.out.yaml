@@ -21,7 +21,7 @@
     - 'HostnameNotAllowed: Gateway infra/edge: Certificate shop/web gets no listener for more.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 6
   rejected:
-    - 'NamespaceNotAllowed: Gateway infra/edge: Certificate blog/new gets no listener for blog.io: its namespace is not allowed. Add blog to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Gateway infra/edge: Certificate blog/new gets no listener for blog.io: its namespace is not allowed. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 7
   warnings:
     - 'LookupFailed: Certificates could not be listed, so a check was skipped. Fix the cause: down'

@@ -17,6 +17,8 @@
     - 'RedirectLoop: the route redirects to HTTPS, and attaches to HTTPS listener https of Gateway infra/edge. Give its parentRef sectionName: http.'
 - write: 6
   warnings:
+    - 'HostnameTaken: shop.example.com is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
+    - 'HostnameTaken: api.example.com is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
     - 'RouteShadowed: requests for shop.example.com go to listener auto-web-shop-example-com of Gateway infra/edge, which does not take the route. Attach it there too.'
     - 'RouteShadowed: requests for api.example.com go to listener api of ListenerSet shop/more, which does not take the route. Attach it there too.'
 - write: 7

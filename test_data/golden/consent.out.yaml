@@ -2,8 +2,8 @@
   listeners:
     - http
   warnings:
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for www.shop.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for *.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for www.shop.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for *.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 2
   listeners:
     - http
@@ -15,9 +15,9 @@
     - http
   warnings:
     - 'ListenerRemoved: listener auto-web-www-shop-io for www.shop.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for www.shop.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for *.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for www.shop.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for *.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 4
   warnings:
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for www.shop.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for *.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for www.shop.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for *.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'

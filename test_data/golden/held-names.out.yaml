@@ -15,4 +15,4 @@
     - http
   warnings:
     - 'ListenerRemoved: listener auto-any for any hostname was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for shop.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for shop.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'

@@ -22,11 +22,11 @@
     - auto-web-c-io
     - auto-web-x-blog-io
   warnings:
-    - 'NamespaceNotAllowed: Certificate evil/forged gets no listener for evil.io: its namespace is not allowed. Add evil to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate evil/forged gets no listener for evil.io: its namespace is not allowed. Add evil=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 5
   warnings:
     - 'HostnameNotAllowed: Certificate blog/forged has a listener for pay.bank.io, but it stays there, since *.bank.io is someone else''s. Add blog=<hostname> to the Gateway''s allowed-namespaces.'
-    - 'NamespaceNotAllowed: Certificate evil/forged gets no listener for evil.io: its namespace is not allowed. Add evil to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate evil/forged gets no listener for evil.io: its namespace is not allowed. Add evil=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 6
   listeners:
     - wild

@@ -36,4 +36,4 @@
     - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: elder-tls, namespace: blog}, {group: "", kind: Secret, name: wild-tls, namespace: blog}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: Secret shop/two was removed from listener auto-https: no accepted claim keeps it there. Restore its Certificate, if that was not meant.'
-    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for a.shop.io: its namespace is not allowed. Add shop to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'NamespaceNotAllowed: Certificate shop/web gets no listener for a.shop.io: its namespace is not allowed. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'

@@ -37,8 +37,9 @@ impl ControlPlane {
         let entries = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
         let write = |entry: Value| {
             let resource = text(&entry, "/objectRef/resource");
+            let part = entry["objectRef"]["subresource"].as_str().map(|it| format!("/{it}"));
             (!matches!(resource, "leases" | "selfsubjectaccessreviews")).then(|| Write {
-                action: format!("{} {resource}", text(&entry, "/verb")),
+                action: format!("{} {resource}{}", text(&entry, "/verb"), part.unwrap_or_default()),
                 uri: text(&entry, "/requestURI").to_owned(),
                 body: entry["requestObject"].clone(),
             })

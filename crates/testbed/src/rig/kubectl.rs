@@ -1,6 +1,6 @@
 //! The cluster as its users reach it.
 
-use std::{fmt::Display, fs::File, process::Command};
+use std::{fmt::Display, fs::File, path::Path, process::Command};
 
 use serde_json::{Value, json};
 
@@ -43,6 +43,11 @@ impl ControlPlane {
     pub fn try_kubectl(&self, arguments: &str, stdin: impl Display) -> Ran {
         let stdin = File::open(self.write("stdin", stdin.to_string())).unwrap();
         Ran::of(self.command(&format!("kubectl {arguments}")).stdin(stdin))
+    }
+
+    /// Applies a manifest with another `kubeconfig` than the admin's.
+    pub fn try_apply_as(&self, kubeconfig: &Path, manifest: &Value) -> Ran {
+        self.try_kubectl(&format!("apply -f - --kubeconfig={}", kubeconfig.display()), manifest)
     }
 
     #[track_caller]

@@ -9,11 +9,14 @@
 )]
 
 mod audit;
+mod cert_manager;
 mod companion;
 mod control_plane;
 mod host;
+mod issuing;
 mod kubectl;
 mod observe;
+mod pebble;
 mod pki;
 mod probe;
 pub mod process;
@@ -31,10 +34,12 @@ use std::{
 use gateway_cert_support::objects::{certificate, gateway};
 use serde_json::json;
 
+pub use cert_manager::CertManager;
 pub use companion::Companion;
 pub use control_plane::{ControlPlane, TOOLS};
 pub use kubectl::{Ran, list};
-pub use observe::hostnames;
+pub use observe::{condition, hostnames};
+pub use pebble::Pebble;
 pub use probe::{Handshake, Probe};
 pub use process::{eventually, is_on_path, until};
 pub use reader::{Reader, sections};
@@ -108,7 +113,7 @@ impl Rig {
         self.kubectl("delete lease -n gateway-cert-system --all");
         self.kubectl(
             "delete -A --all --wait=false \
-             gateways,httproutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
+             gateways,httproutes,grpcroutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
         );
         // A cluster may lack this kind.
         self.try_kubectl("delete listenersets -A --all --wait=false", "");
@@ -120,14 +125,16 @@ impl Rig {
             self.kubectl(&format!("delete {service} --ignore-not-found"));
         }
         self.kubectl(
-            "delete clusterrole,clusterrolebinding gateway-cert-services --ignore-not-found",
+            "delete clusterrole,clusterrolebinding gateway-cert-services gateway-cert-certificates \
+             --ignore-not-found",
         );
         // What a guide may have left. Helm gives the namespace that it creates this label.
         self.kubectl(
             "delete clusterroles,clusterrolebindings -l app.kubernetes.io/managed-by=Helm",
         );
         self.kubectl("delete namespace -l name=gateway-cert-system");
-        self.kubectl("delete namespace demo --ignore-not-found");
+        self.kubectl("delete namespace demo wiki --ignore-not-found");
+        self.kubectl("label namespace --all tenant-");
         self.deploy();
         self.roll_out();
         // Only now, since a case may have left a policy that guards them.
@@ -216,9 +223,45 @@ impl ControlPlane {
     /// As [`Self::deploy`], with the component for Services.
     pub fn deploy_services(&self) {
         self.deploy_with(&["deploy/services"]);
-        let companion = companion::ACCOUNT.replace('/', ":");
-        let can = format!("auth can-i create httproutes -A --as=system:serviceaccount:{companion}");
-        until(|| self.try_kubectl(&can, "").ok);
+        until(|| self.companion_may("create httproutes"));
+    }
+
+    /// The same, with that for Certificates too.
+    pub fn deploy_certificates(&self) {
+        self.deploy_with(&["deploy/services", "deploy/certificates"]);
+        until(|| {
+            self.companion_may("create httproutes") && self.companion_may("create certificates")
+        });
+    }
+
+    /// `request` is as `kubectl auth can-i` takes it.
+    pub fn companion_may(&self, request: &str) -> bool {
+        let account = companion::ACCOUNT.replace('/', ":");
+        self.try_kubectl(
+            &format!("auth can-i {request} -A --as=system:serviceaccount:{account}"),
+            "",
+        )
+        .ok
+    }
+
+    /// Gives the kubeconfig of an account that may write what a tenant does, in `namespace` alone.
+    pub fn tenant(&self, namespace: &str) -> PathBuf {
+        let metadata = json!({ "name": namespace, "namespace": namespace });
+        let rbac = "rbac.authorization.k8s.io/v1";
+        let rules = json!([
+            { "apiGroups": ["cert-manager.io", "gateway.networking.k8s.io"], "resources": ["*"], "verbs": ["*"] },
+            { "apiGroups": [""], "resources": ["services", "events"], "verbs": ["*"] },
+        ]);
+        self.apply(&[
+            json!({ "apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata }),
+            json!({ "apiVersion": rbac, "kind": "Role", "metadata": metadata, "rules": rules }),
+            json!({
+                "apiVersion": rbac, "kind": "RoleBinding", "metadata": metadata,
+                "roleRef": { "kind": "Role", "name": namespace },
+                "subjects": [{ "kind": "ServiceAccount", "name": namespace, "namespace": namespace }],
+            }),
+        ]);
+        self.kubeconfig_of(&format!("{namespace}/{namespace}"))
     }
 
     fn deploy_with(&self, components: &[&str]) {

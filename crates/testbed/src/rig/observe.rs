@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, io::BufReader, process::Stdio, thread::sleep, time::Duration};
 
+use gateway_cert_support::objects::items;
 use serde_json::Value;
 
 use super::{Rig, audit::Write, until};
@@ -20,7 +21,24 @@ pub fn hostnames(gateway: &Value) -> Vec<String> {
     hostnames
 }
 
+/// The condition of that `type` in the status of `object`, or `null`.
+pub fn condition<'a>(object: &'a Value, r#type: &str) -> &'a Value {
+    let mut all = items(&object["status"]["conditions"]).iter();
+    all.find(|it| it["type"] == r#type).unwrap_or(&Value::Null)
+}
+
 impl Rig {
+    /// The status and the reason of a Certificate's condition `Served`, if that is of its current spec.
+    pub fn verdict(&self, certificate: &str) -> String {
+        let json = self.kubectl(&format!("get {certificate} -o json --ignore-not-found"));
+        let stored: Value = serde_json::from_str(&json).unwrap_or_default();
+        let served = condition(&stored, "Served");
+        if served.is_null() || served["observedGeneration"] != stored["metadata"]["generation"] {
+            return String::new();
+        }
+        format!("{} {}", text(served, "/status"), text(served, "/reason"))
+    }
+
     /// The hostnames of the Gateway `infra/<name>`.
     pub fn served(&self, name: &str) -> Vec<String> {
         hostnames(&self.get(&format!("gateway {name} -n infra")))
@@ -60,10 +78,12 @@ impl Rig {
         self.audited().split_off(self.start.0)
     }
 
-    /// The same, as verb and resource, without Events, and with repeats in a row counted once.
+    /// The same, as verb and resource, without Events and conditions, and with repeats in a row counted once.
     pub fn actions(&self) -> Vec<String> {
         let mut actions: Vec<_> = self.writes().into_iter().map(|write| write.action).collect();
-        actions.retain(|action| action != "create events");
+        actions.retain(|action| {
+            !["create events", "patch certificates/status"].contains(&action.as_str())
+        });
         actions.dedup();
         actions
     }

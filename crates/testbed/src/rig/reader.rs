@@ -3,10 +3,11 @@
 
 use std::{env, fs, os::unix::fs::symlink, path::PathBuf};
 
+use gateway_cert_support::objects::items;
 use serde_json::{Value, json};
 
 use super::{
-    Companion, POLICY, Rig,
+    Companion, POLICY, Rig, condition,
     process::{Process, free_port},
     repository,
 };
@@ -20,8 +21,10 @@ pub struct Reader {
     pub registry: String,
     registry_server: Option<Process>,
     companion: Option<Companion>,
-    /// Whether each Certificate is marked Ready, as cert-manager would.
+    /// Whether each Certificate gets its Secret and is marked Ready, where no cert-manager runs.
     pub has_issuer: bool,
+    /// The kubeconfig of the commands, if not the admin's.
+    pub account: Option<PathBuf>,
 }
 
 /// A script, and what it prints if the page says so.
@@ -57,7 +60,14 @@ impl Reader {
             symlink(repository(linked), folder.join(linked)).unwrap();
         }
         let registry = format!("127.0.0.1:{port}/platform");
-        Self { folder, registry, registry_server: None, companion: None, has_issuer: false }
+        Self {
+            folder,
+            registry,
+            registry_server: None,
+            companion: None,
+            has_issuer: false,
+            account: None,
+        }
     }
 
     /// Starts an empty registry with TLS at `$REGISTRY`.
@@ -98,6 +108,7 @@ impl Reader {
                 ("GATEWAY_CLASS", "main"),
                 ("ISSUER", "ca"),
             ]);
+        bash.envs(self.account.as_ref().map(|kubeconfig| ("KUBECONFIG", kubeconfig)));
         for name in ["CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"] {
             bash.envs(env::var_os(name).map(|value| (name, value)));
         }
@@ -136,11 +147,16 @@ impl Reader {
 
 fn mark_ready(rig: &Rig) {
     for certificate in rig.all("certificates") {
-        let observed = &certificate["status"]["conditions"][0]["observedGeneration"];
+        let observed = &condition(&certificate, "Ready")["observedGeneration"];
         if *observed != certificate["metadata"]["generation"] {
             let [name, namespace] =
                 ["/metadata/name", "/metadata/namespace"].map(|it| text(&certificate, it));
-            rig.set_ready(&format!("certificate {name} -n {namespace}"), "True");
+            let hostnames =
+                items(&certificate["spec"]["dnsNames"]).iter().filter_map(Value::as_str);
+            rig.issue_named(
+                &format!("certificate {name} -n {namespace}"),
+                &hostnames.collect::<Vec<_>>(),
+            );
         }
     }
 }

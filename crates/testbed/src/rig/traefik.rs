@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 
 use super::{
     Rig,
-    pki::base64,
     probe::{Client, Handshake, Probe},
     process::{Process, free_port},
 };
@@ -73,39 +72,6 @@ impl Traefik {
         let request = ureq::get(format!("http://127.0.0.1:{}{path}", self.http));
         let config = request.header("host", hostname).config().proxy(None).max_redirects(0);
         Some(config.http_status_as_error(false).build().call().ok()?.status().as_u16())
-    }
-}
-
-impl Rig {
-    /// Does what cert-manager would for the Certificate `web` of `namespace`, which has the hostname
-    /// `<namespace>.test`. Gives the handshake that its Secret makes.
-    pub fn issue(&self, namespace: &str) -> Handshake {
-        self.issue_for(namespace, &[&format!("{namespace}.test")])
-    }
-
-    /// The same, for any `hostnames`.
-    pub fn issue_for(&self, namespace: &str, hostnames: &[&str]) -> Handshake {
-        self.issue_named(&format!("certificate web -n {namespace}"), hostnames)
-    }
-
-    /// The same, for any Certificate as kubectl takes it.
-    pub fn issue_named(&self, name: &str, hostnames: &[&str]) -> Handshake {
-        let (stored, (certificate, key)) = (self.get(name), self.authority.issue(hostnames));
-        self.apply(&[json!({
-            "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
-            "metadata": { "name": stored["spec"]["secretName"], "namespace": stored["metadata"]["namespace"] },
-            "data": { "tls.crt": base64(certificate.pem()), "tls.key": base64(key.serialize_pem()) },
-        })]);
-        self.set_ready(name, "True");
-        Handshake::Done(certificate.der().clone())
-    }
-
-    /// Gives a Certificate the condition `Ready`, at its current generation.
-    pub fn set_ready(&self, name: &str, status: &str) {
-        let generation = self.get(name)["metadata"]["generation"].take();
-        let ready = json!({ "type": "Ready", "status": status, "observedGeneration": generation });
-        let patch = json!({ "status": { "conditions": [ready] } });
-        self.patch(&format!("{name} --subresource=status"), &patch);
     }
 }
 

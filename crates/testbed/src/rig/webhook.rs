@@ -1,4 +1,4 @@
-//! Does for our two policies what Kubewarden's controller would, which needs Pods: starts
+//! Does for our policies what Kubewarden's controller would, which needs Pods: starts
 //! a server with their settings, and points a webhook for each at it.
 
 use std::{collections::BTreeMap, env, process::Command};
@@ -31,6 +31,8 @@ pub struct Webhook {
     engine: Engine,
     port: u16,
     running: Option<(Specs, Server)>,
+    /// The policies that had a webhook at the latest roll-out.
+    registered: Vec<String>,
 }
 
 #[expect(dead_code, reason = "each stops when it is dropped")]
@@ -52,7 +54,7 @@ impl Engine {
 
 impl Webhook {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, port: free_port(), running: None }
+        Self { engine, port: free_port(), running: None, registered: Vec::new() }
     }
 
     pub fn stop(&mut self) {
@@ -84,6 +86,13 @@ impl Webhook {
                 Server::PolicyServer(server)
             }
         };
+        let gone = self.registered.iter().filter(|name| !specs.contains_key(*name));
+        for name in gone {
+            plane.kubectl(&format!(
+                "delete validatingwebhookconfiguration {name} --ignore-not-found"
+            ));
+        }
+        self.registered = specs.keys().cloned().collect();
         let webhooks = specs.iter().map(|(name, spec)| self.configuration(plane, name, spec));
         plane.apply(&webhooks.collect::<Vec<_>>());
 

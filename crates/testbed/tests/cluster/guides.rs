@@ -39,11 +39,16 @@ const KUSTOMIZE: Journey = &[
     ("docs/guides/install.md", "Without the companion"),
 ];
 const KUSTOMIZE_REMOVAL: Journey = &[("docs/guides/uninstall.md", "Or remove `deploy/`")];
-const TEAMS: Journey = &[
+const OWNER: Journey = &[
     ("docs/reference/cli.md", "plan"),
     ("docs/guides/sharing.md", "The owner gives each team its names"),
+];
+const TEAM: Journey = &[
     ("docs/guides/sharing.md", "A team claims them"),
     ("docs/guides/sharing.md", "A claim is refused"),
+];
+const TEAMS: Journey = &[
+    ("docs/guides/sharing.md", "The owner makes an exception"),
     ("docs/guides/sharing.md", "The owner takes names back"),
     ("docs/guides/gitops.md", "Flux and kubectl"),
     ("docs/guides/gitops.md", "Helm"),
@@ -65,12 +70,19 @@ const ACME: Journey = &[
 const RENAME: Journey = &[
     ("docs/guides/rename.md", "Change the Secret"),
     ("docs/guides/rename.md", "Rename a Certificate"),
-    ("docs/guides/rename.md", "Hand a hostname to another namespace"),
 ];
+const HANDOVER: Journey = &[("docs/guides/rename.md", "Hand a hostname to another namespace")];
 const TAKE_DOWN: Journey = &[("docs/guides/rename.md", "Take a hostname down now")];
 const BACK_UP: Journey = &[("docs/guides/restore.md", "Back up")];
 const RESTORE: Journey = &[("docs/guides/restore.md", "Restore")];
 
+pub const SELF_SERVICE: Journey = &[
+    ("docs/guides/self-service.md", "Turn it on"),
+    ("docs/guides/self-service.md", "The owner opens the Gateway"),
+    ("docs/guides/self-service.md", "The owner adds a team"),
+];
+pub const ONE_ROUTE: Journey =
+    &[("docs/guides/self-service.md", "The team writes one route"), ("README.md", "Use")];
 pub const SETS: Journey = &[("docs/reference/layouts.md", "listener-set")];
 pub const EXPOSE: Journey = &[("docs/guides/services.md", "Expose a Service")];
 pub const TURN_OFF: Journey = &[("docs/guides/services.md", "Turn it off")];
@@ -79,6 +91,13 @@ pub fn travel(reader: &mut Reader, rig: &mut Rig, journey: Journey) {
     for &section in journey {
         reader.follow(rig, section);
     }
+}
+
+/// The same, with rights in `namespace` alone.
+pub fn travel_as(namespace: &str, reader: &mut Reader, rig: &mut Rig, journey: Journey) {
+    reader.account = Some(rig.tenant(namespace));
+    travel(reader, rig, journey);
+    reader.account = None;
 }
 
 pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
@@ -90,11 +109,16 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         CHART_REMOVAL,
         KUSTOMIZE,
         KUSTOMIZE_REMOVAL,
+        OWNER,
+        TEAM,
         TEAMS,
+        SELF_SERVICE,
+        ONE_ROUTE,
         TRIAL,
         TAKEOVER,
         ACME,
         RENAME,
+        HANDOVER,
         TAKE_DOWN,
         BACK_UP,
         RESTORE,
@@ -124,6 +148,7 @@ pub fn the_readme_pushes_pulls_and_deploys_the_module(rig: &mut Rig) {
     reader.run(rig, r#"cmp pulled/annotated-policy.wasm "$CHECKOUT/annotated-policy.wasm""#);
     assert_eq!(patched(rig.get(POLICY)["spec"].take(), &own), shipped);
 
+    rig.kubectl("label namespace shop tenant=true");
     rig.apply(&[claim("shop/web", &["www.shop.example.com"])]);
     rig.await_policy_cache();
     rig.apply(&[gateway(&json!({}))]);
@@ -147,6 +172,7 @@ pub fn a_hand_written_listener_and_its_routes_go_on_serving(rig: &mut Rig) {
     eventually(|| rig.reasons("certificate wild -n infra"), ["Served"]);
     assert_eq!(rig.get(EDGE)["metadata"]["generation"], 1);
 
+    reader.has_issuer = true;
     travel(&mut reader, rig, rest);
     assert_eq!(rig.served("edge"), ["*.example.com", "shop.example.com"]);
 
@@ -193,7 +219,11 @@ pub fn kustomize_installs_and_removes_it(rig: &mut Rig) {
 }
 
 pub fn teams_share_a_gateway_that_is_kept_in_git(rig: &mut Rig) {
-    travel(&mut Reader::new(rig), rig, TEAMS);
+    let mut reader = Reader::new(rig);
+    reader.has_issuer = true;
+    travel(&mut reader, rig, OWNER);
+    travel_as("shop", &mut reader, rig, TEAM);
+    travel(&mut reader, rig, TEAMS);
     assert_eq!(rig.served("edge"), ["www.shop.example.com"]);
     assert_eq!(listeners(&rig.get(EDGE))[1]["port"], 8443);
     rig.assert_nothing_was_dropped();
@@ -268,12 +298,13 @@ pub fn a_hostname_is_renamed_handed_over_restored_and_taken_down(rig: &mut Rig) 
     rig.apply(&[claim("shop/web", &["shop.example.com"])]);
     rig.await_policy_cache();
     rig.apply(&[
-        gateway(&annotation("allowed-namespaces", "shop=shop.example.com")),
+        gateway(&annotation("allowed-namespaces", "*={namespace}.example.com")),
         patched(plain("HTTPRoute", "shop/web"), &route),
     ]);
     let mut reader = Reader::new(rig);
     reader.has_issuer = true;
-    travel(&mut reader, rig, RENAME);
+    travel_as("shop", &mut reader, rig, RENAME);
+    travel(&mut reader, rig, HANDOVER);
     eventually(|| rig.granted(), ["blog/store-tls"]);
 
     rig.configure(&json!({ "gracePeriodSeconds": 600 }));

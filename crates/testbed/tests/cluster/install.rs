@@ -34,13 +34,16 @@ fn permissions(role: &Value) -> Vec<String> {
 }
 
 pub fn without_its_roles_it_asks_for_exactly_what_they_grant(rig: &mut Rig) {
-    rig.deploy_services();
+    rig.deploy_certificates();
     let roles = [
+        "clusterrole gateway-cert-certificates",
         "clusterrole gateway-cert-services",
         "clusterrole gateway-cert-companion",
         "role gateway-cert-companion -n gateway-cert-system",
     ];
     let mut granted: Vec<_> = roles.iter().flat_map(|role| permissions(&rig.get(role))).collect();
+    // It starts without this one.
+    granted.retain(|it| !it.contains("certificates/status"));
     for role in roles {
         rig.kubectl(&format!("delete {role}"));
     }

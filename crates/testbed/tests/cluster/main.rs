@@ -2,6 +2,7 @@
 //! each says that it was skipped.
 #![cfg(test)]
 
+mod cert_manager;
 mod checks;
 mod commands;
 mod continuity;
@@ -15,6 +16,7 @@ mod lifecycle;
 mod ownership;
 mod reports;
 mod restore;
+mod self_service;
 mod services;
 mod traffic;
 
@@ -27,7 +29,7 @@ use std::{
 
 use libtest_mimic::{Arguments, Completion, Trial};
 
-use gateway_cert_testbed::rig::{Crds, Engine, Rig, TOOLS, is_on_path};
+use gateway_cert_testbed::rig::{CertManager, Crds, Engine, Rig, TOOLS, is_on_path};
 
 struct Case {
     name: &'static str,
@@ -94,6 +96,15 @@ const CASES: &[Case] = cases![
     services::a_refusal_reaches_the_service_and_its_text_stays_text,
     services::it_is_used_and_turned_off_as_the_guide_says,
     services::a_route_follows_its_hostname_into_a_listener_set needs "ListenerSet",
+    self_service::one_route_brings_https_and_a_neighbour_gets_none_of_it needs "traefik" "helm" "ListenerSet",
+    self_service::a_recreated_route_and_a_restart_write_no_certificate,
+    self_service::the_checks_let_the_companions_own_objects_through needs "ListenerSet",
+    self_service::served_waits_for_its_permission_and_goes_with_the_annotation,
+    cert_manager::one_route_brings_a_handshake_on_what_it_issued needs "cert-manager-controller" "traefik" "helm" "ListenerSet",
+    cert_manager::served_lasts_through_a_renewal_and_a_change needs "cert-manager-controller" "traefik" "ListenerSet",
+    cert_manager::so_it_does_with_server_side_apply needs "cert-manager-controller" "traefik" "ListenerSet",
+    cert_manager::its_shims_issue_a_second_time_only_where_we_warn needs "cert-manager-controller" "ListenerSet",
+    cert_manager::an_http_01_challenge_passes_the_checks_and_the_redirect needs "cert-manager-controller" "pebble" "pebble-challtestsrv" "traefik" "ListenerSet",
     ownership::a_certificate_does_not_take_a_hostname_from_another_tenants_service,
     ownership::a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services,
     ownership::a_change_of_layout_waits_for_a_services_route,
@@ -144,6 +155,9 @@ fn main() -> ExitCode {
                 case.needs.iter().partition(|&&it| it == "ListenerSet");
             if let Some(tool) = TOOLS.iter().chain(&tools).find(|tool| !is_on_path(tool)) {
                 return Ok(Completion::ignored_with(format!("skipped: {tool} is not on PATH")));
+            }
+            if tools.contains(&CertManager::PROGRAM) && CertManager::crds().is_none() {
+                return Ok(Completion::ignored_with("skipped: CERT_MANAGER_CRDS is not set"));
             }
             if !sets.is_empty() && crds.listener_sets().is_none() {
                 return Ok(Completion::ignored_with(

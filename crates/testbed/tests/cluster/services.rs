@@ -10,7 +10,7 @@ use gateway_cert_testbed::{
 };
 use serde_json::{Value, json};
 
-use crate::guides::{EXPOSE, TURN_OFF, travel};
+use crate::guides::{EXPOSE, TURN_OFF, travel, travel_as};
 
 pub const SERVICE: &str = "service web -n shop";
 pub const ROUTE: &str = "httproute shop-web -n infra";
@@ -174,7 +174,7 @@ pub fn a_refusal_reaches_the_service_and_its_text_stays_text(rig: &mut Rig) {
 pub fn it_is_used_and_turned_off_as_the_guide_says(rig: &mut Rig) {
     rig.deploy_services();
     rig.apply(&[edge(), web(), plain("Service", "shop/web")]);
-    travel(&mut Reader::new(rig), rig, EXPOSE);
+    travel_as("shop", &mut Reader::new(rig), rig, EXPOSE);
     assert_eq!(rig.get(SERVICE)["metadata"]["finalizers"].as_array().unwrap().len(), 1);
 
     rig.deploy();

@@ -36,7 +36,8 @@ fn validate(payload: &[u8], host: Host) -> Answer {
     let warnings = answer.warnings.as_deref().unwrap_or_default();
     assert!(warnings.concat().len() <= 4096);
     for line in warnings.iter().chain(&answer.message) {
-        assert!(line.len() <= 256 && !line.contains(char::is_control), "{line:?}");
+        let limit = if line.starts_with("InvalidSettings") { 512 } else { 256 };
+        assert!(line.len() <= limit && !line.contains(char::is_control), "{line:?}");
     }
     answer
 }

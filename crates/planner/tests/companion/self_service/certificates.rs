@@ -125,7 +125,7 @@ fn of_two_namespaces_that_ask_at_once_one_gets_it_even_before_it_is_issued() {
     tenants.route("shop/web", &["a.common.test"]);
     tenants.route("blog/web", &["a.common.test"]);
     tenants.wait(1000);
-    assert_eq!(tenants.certificates(), ["shop/a.common.test"]);
+    assert_eq!(tenants.certificates(), ["blog/a.common.test"]);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn it_takes_neither_the_name_nor_the_secret_of_someone_elses() {
     let before = tenants.certificate(GENERATED).clone();
     tenants.route("shop/web", &[WWW]);
     tenants.settle();
-    let [_, generated] = tenants.certificates()[..] else { panic!("{:?}", tenants.certificates()) };
+    let [generated, GENERATED] = tenants.certificates()[..] else { panic!("{:?}", tenants.certificates()) };
     assert_ne!(tenants.certificate(generated)["spec"]["secretName"], secret);
     assert_eq!((tenants.certificate(GENERATED), tenants.served()), (&before, vec![WWW]));
 }

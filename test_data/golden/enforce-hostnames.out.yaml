@@ -1,0 +1,33 @@
+- write: 1
+  listeners:
+    - https
+    - auto-web-wildcard-shop-apps-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: "*.shop.apps.io", port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
+  warnings:
+    - 'ShadowsListener: Certificate shop/web has a listener for *.shop.apps.io, but it takes that traffic from manual listener https. Attach the hostname''s routes to the new one.'
+- write: 2
+  warnings:
+    - 'HostnameTaken: a.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
+    - 'RouteShadowed: requests for a.shop.apps.io go to listener auto-web-wildcard-shop-apps-io of Gateway infra/edge, which does not take the route. Attach it there too.'
+- write: 3
+  rejected:
+    - 'HostnameTaken: a.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
+- write: 4
+  rejected:
+    - 'HostnameNotAllowed: free.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+- write: 5
+  rejected:
+    - 'HostnameNotAllowed: Gateway infra/edge has enforceHostnames, so each route and listener of a tenant needs hostnames that are DNS names. List those of your namespace.'
+- write: 6
+  rejected:
+    - 'HostnameTaken: b.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
+- write: 7
+- write: 8
+- write: 9
+  warnings:
+    - 'HostnameNotAllowed: old.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+- write: 10
+  rejected:
+    - 'HostnameNotAllowed: new.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+- write: 11
+  rejected:
+    - 'LookupFailed: Certificates could not be listed, so enforceHostnames cannot allow b.blog.apps.io. Fix the cause and write again: connection reset'
