@@ -28,6 +28,11 @@
   objects: {HTTPRoute blog/old: {spec: {hostnames: [old.apps.io]}}}
 - admit: HTTPRoute blog/old
   objects: {HTTPRoute blog/old: {spec: {hostnames: [old.apps.io, new.apps.io]}}}
+# A stored listener holds its hostname while its Certificate is away, even against a namespace with consent.
+- settings: {allowedNamespaces: ["*=*.apps.io"]}
+  certificates: {shop/web: null}
+  admit: HTTPRoute blog/meanwhile
+  objects: {HTTPRoute blog/meanwhile: {spec: {hostnames: [c.shop.apps.io]}}}
 # A failed list lets no hostname in.
 - failing: {Certificate: connection reset}
   admit: HTTPRoute blog/later

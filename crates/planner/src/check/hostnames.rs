@@ -49,7 +49,7 @@ impl Hostnames<'_> {
         if let Some(failed) = lookups.into_iter().next() {
             return Err(failed);
         }
-        let table = forecast.table().with_routes(&routes, labels);
+        let table = forecast.table_with_stored().with_routes(&routes, labels);
         for hostname in others {
             if let Err(refusal) = self.check_one(&hostname, forecast, &table) {
                 let (object, gateway) = (self.object.clone(), gateway.clone());

@@ -67,6 +67,16 @@ impl<'a> Forecast<'a> {
         ownership_of(&self.inputs.gateway.id, &self.listeners, &self.sets, &self.accepted)
     }
 
+    /// The same, and after those the stored listeners that no claim backs. They serve until the
+    /// Gateway is written, and their Certificates may be back by then.
+    pub fn table_with_stored(&self) -> Ownership<'_> {
+        let PlanInputs { gateway, sets, .. } = &self.inputs;
+        let leaving = gateway.managed().filter(|it| !self.listeners.contains(it));
+        let listeners: Vec<_> = self.listeners.iter().chain(leaving).cloned().collect();
+        let written = sets.attached.iter().filter(|set| set.certificate.is_some());
+        ownership_of(&gateway.id, &listeners, self.sets.iter().chain(written), &self.accepted)
+    }
+
     pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
         let on_gateway = Section::all(Kind::GATEWAY, &self.inputs.gateway.id, &self.listeners);
         on_gateway.chain(self.sets.iter().flat_map(ListenerSet::sections))

@@ -257,7 +257,7 @@ impl ControlPlane {
             json!({ "apiVersion": rbac, "kind": "Role", "metadata": metadata, "rules": rules }),
             json!({
                 "apiVersion": rbac, "kind": "RoleBinding", "metadata": metadata,
-                "roleRef": { "kind": "Role", "name": namespace },
+                "roleRef": { "apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": namespace },
                 "subjects": [{ "kind": "ServiceAccount", "name": namespace, "namespace": namespace }],
             }),
         ]);

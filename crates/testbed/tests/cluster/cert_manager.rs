@@ -49,14 +49,15 @@ fn issue_renew_and_change(rig: &mut Rig, gates: &str) {
 
     // As `cmctl renew` does.
     let issuing = json!({ "type": "Issuing", "status": "True", "reason": "ManuallyTriggered" });
-    let patch = json!([{ "op": "add", "path": "/status/conditions/-", "value": issuing }]);
+    let trigger = json!({
+        "apiVersion": "cert-manager.io/v1", "kind": "Certificate",
+        "metadata": { "name": "shop.test", "namespace": "shop" }, "status": { "conditions": [issuing] },
+    });
     let mut second = None;
     rig.await_quiet();
     rig.assert_no_write(|| {
-        let as_its_own = "--field-manager=cert-manager-certificates-trigger";
-        rig.kubectl(&format!(
-            "patch {GENERATED} --subresource=status --type=json {as_its_own} -p {patch}"
-        ));
+        let apply = "apply --server-side --subresource=status --force-conflicts";
+        rig.send(&format!("{apply} --field-manager=cert-manager-certificates-trigger"), &trigger);
         second = Some(serves(2));
     });
 
@@ -107,7 +108,11 @@ pub fn its_shims_issue_a_second_time_only_where_we_warn(rig: &mut Rig) {
     until(|| rig.reasons("certificate app -n infra").contains(&"DuplicateCertificate".into()));
 
     rig.kubectl(&format!("annotate {EDGE} cert-manager.io/ignore-tls-listeners=auto-app-app-test"));
-    eventually(certificates, ["blog/own", "blog/web", "infra/app", "shop/shop.test"]);
+    // cert-manager leaves the one that it has made.
+    rig.await_quiet();
+    rig.kubectl("delete certificate app-tls -n infra");
+    rig.await_quiet();
+    assert_eq!(certificates(), ["blog/own", "blog/web", "infra/app", "shop/shop.test"]);
 }
 
 pub fn an_http_01_challenge_passes_the_checks_and_the_redirect(rig: &mut Rig) {

@@ -75,7 +75,7 @@ fn would_attach(route: &Route, forecast: &Forecast, labels: &Namespaces) -> bool
     let attaches =
         |it| matches!(route.attaches(it, labels), Ok(()) | Err(NotAttached::LabelsUnknown));
     (is_admitted_later && route.parents_of(Kind::GATEWAY).any(|(_, id)| id == *gateway))
-        || forecast.sections().any(attaches)
+        || forecast.sections().chain(forecast.inputs.gateway.sections()).any(attaches)
 }
 
 /// Whether it is about the stored version of `route`, which this write may be correcting.

@@ -183,7 +183,9 @@ fn it_takes_neither_the_name_nor_the_secret_of_someone_elses() {
     let before = tenants.certificate(GENERATED).clone();
     tenants.route("shop/web", &[WWW]);
     tenants.settle();
-    let [generated, GENERATED] = tenants.certificates()[..] else { panic!("{:?}", tenants.certificates()) };
+    let [generated, GENERATED] = tenants.certificates()[..] else {
+        panic!("{:?}", tenants.certificates())
+    };
     assert_ne!(tenants.certificate(generated)["spec"]["secretName"], secret);
     assert_eq!((tenants.certificate(GENERATED), tenants.served()), (&before, vec![WWW]));
 }
