@@ -30,4 +30,7 @@
     - 'HostnameNotAllowed: new.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 11
   rejected:
+    - 'HostnameTaken: c.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
+- write: 12
+  rejected:
     - 'LookupFailed: Certificates could not be listed, so enforceHostnames cannot allow b.blog.apps.io. Fix the cause and write again: connection reset'

@@ -68,11 +68,11 @@ impl Hostnames<'_> {
         if !is_enforced {
             return vec![Finding::Unchecked { kind, error: error.clone() }];
         }
-        let failure = |text: &Option<&str>| {
+        let failure = |text: Option<&str>| {
             let hostname = text.unwrap_or("any hostname").into();
             CheckFailure::HostnameUnchecked { hostname, kind, error: error.clone() }.into()
         };
-        self.written.iter().map(failure).collect()
+        self.written.iter().copied().map(failure).collect()
     }
 
     /// Whether there is anything to check on a Gateway in the namespace `home`.

@@ -41,7 +41,7 @@ impl Settings {
         for (key, value) in fields("settings", json)? {
             match key {
                 SELECTOR => {
-                    settings.certificate_selector = value::selector(value).map_err(at(key))?
+                    settings.certificate_selector = value::selector(value).map_err(at(key))?;
                 }
                 CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
                 GRACE_PERIOD => settings.grace_period = grace_period(value).map_err(at(key))?,

@@ -104,7 +104,7 @@ pub fn a_recreated_route_and_a_restart_write_no_certificate(rig: &mut Rig) {
     companion.terminate();
     let mut successor = None;
     rig.assert_no_write(|| {
-        until(|| successor.get_or_insert_with(|| Companion::start(rig, "")).leads())
+        until(|| successor.get_or_insert_with(|| Companion::start(rig, "")).leads());
     });
     assert_eq!(rig.get(GENERATED), before);
 

@@ -87,8 +87,11 @@ impl Objects {
             let class = ObjectName::new("", text(&object.json, "/spec/gatewayClassName"));
             manifests.get(Kind::CLASS.name, &class).is_some()
         });
+        // Its labels may give or take consent.
+        let namespaces = manifests.all().filter(|(kind, ..)| *kind == Kind::NAMESPACE.name);
         named
             .chain(routes)
+            .chain(namespaces.flat_map(|(_, id, _)| self.gateways(Some(id.name()))))
             .chain(of_class.map(|(_, id, _)| id.clone()))
             .chain(manifests.gateways(None))
             .collect()
