@@ -9,8 +9,16 @@
 # Without the option, a neighbour's hostname only warns.
 - admit: HTTPRoute blog/old
   objects: {HTTPRoute blog/old: {spec: {hostnames: [a.shop.apps.io, old.apps.io]}}}
+# The companion's label spares a ListenerSet the warning, and lifts no enforcement.
+- admit: ListenerSet blog/labelled
+  objects:
+    ListenerSet blog/labelled: &labelled
+      metadata: {labels: {app.kubernetes.io/managed-by: gateway-cert}, annotations: {gateway-cert-operator.io/for-gateway: infra/edge}}
+      spec: {listeners: [{name: a, hostname: d.shop.apps.io, port: 443, protocol: HTTPS}]}
 - settings: {enforceHostnames: true, checks: "off"}
-  admit: HTTPRoute blog/taken
+  admit: ListenerSet blog/copy
+  objects: {ListenerSet blog/labelled: null, ListenerSet blog/copy: *labelled}
+- admit: HTTPRoute blog/taken
   objects: {HTTPRoute blog/taken: {spec: {hostnames: [a.shop.apps.io]}}}
 - admit: GRPCRoute blog/foreign
   objects: {GRPCRoute blog/foreign: {spec: {hostnames: [free.apps.io]}}}

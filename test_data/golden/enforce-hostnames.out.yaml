@@ -9,28 +9,32 @@
     - 'HostnameTaken: a.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
     - 'RouteShadowed: requests for a.shop.apps.io go to listener auto-web-wildcard-shop-apps-io of Gateway infra/edge, which does not take the route. Attach it there too.'
 - write: 3
-  rejected:
-    - 'HostnameTaken: a.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
 - write: 4
   rejected:
-    - 'HostnameNotAllowed: free.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
+    - 'HostnameTaken: d.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
 - write: 5
   rejected:
-    - 'HostnameNotAllowed: Gateway infra/edge has enforceHostnames, so each route and listener of a tenant needs hostnames that are DNS names. List those of your namespace.'
+    - 'HostnameTaken: a.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
 - write: 6
   rejected:
-    - 'HostnameTaken: b.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
+    - 'HostnameNotAllowed: free.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 7
+  rejected:
+    - 'HostnameNotAllowed: Gateway infra/edge has enforceHostnames, so each route and listener of a tenant needs hostnames that are DNS names. List those of your namespace.'
 - write: 8
+  rejected:
+    - 'HostnameTaken: b.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
 - write: 9
+- write: 10
+- write: 11
   warnings:
     - 'HostnameNotAllowed: old.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-- write: 10
+- write: 12
   rejected:
     - 'HostnameNotAllowed: new.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-- write: 11
+- write: 13
   rejected:
     - 'HostnameTaken: c.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
-- write: 12
+- write: 14
   rejected:
     - 'LookupFailed: Certificates could not be listed, so enforceHostnames cannot allow b.blog.apps.io. Fix the cause and write again: connection reset'

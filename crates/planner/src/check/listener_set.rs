@@ -32,7 +32,9 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
     let Ok(layers) = Layers::read(settings, &gateway) else { return Vec::new() };
     let options = layers.stated();
     let is_enforced = options.enforce_hostnames && set.id.namespace() != gateway.namespace();
-    if settings.checks == CheckMode::Off && !is_enforced {
+    // Nobody reads the companion's warnings, and a plan for each of its writes would slow a bulk load.
+    let may_warn = settings.checks != CheckMode::Off && !stored.is_written_for(&parent);
+    if !may_warn && !is_enforced {
         return Vec::new();
     }
     let check = || {

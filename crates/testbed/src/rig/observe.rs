@@ -10,6 +10,7 @@ use crate::manifest::{self, text};
 
 /// Many times the companion's debounce and its first pauses between attempts.
 const QUIET: Duration = Duration::from_secs(3);
+const CONDITION: &str = "patch certificates/status";
 
 /// The hostnames of a Gateway's managed listeners, sorted.
 pub fn hostnames(gateway: &Value) -> Vec<String> {
@@ -81,28 +82,34 @@ impl Rig {
     /// The same, as verb and resource, without Events and conditions, and with repeats in a row counted once.
     pub fn actions(&self) -> Vec<String> {
         let mut actions: Vec<_> = self.writes().into_iter().map(|write| write.action).collect();
-        actions.retain(|action| {
-            !["create events", "patch certificates/status"].contains(&action.as_str())
-        });
+        actions.retain(|action| !["create events", CONDITION].contains(&action.as_str()));
         actions.dedup();
         actions
     }
 
-    /// Checks that the companion writes nothing during `stir`, nor for a while after.
+    /// Checks that the companion writes nothing during `stir`, nor for a while after. Before that it
+    /// may finish the conditions, which follow what a case has waited for.
     #[track_caller]
     pub fn assert_no_write(&self, stir: impl FnOnce()) {
         let before = self.writes().len();
+        self.await_pause(QUIET / 3);
+        let settled = self.writes().len();
         stir();
         sleep(QUIET);
-        let writes = self.writes().split_off(before);
+        let mut writes = self.writes().split_off(before);
+        writes.extract_if(..settled - before, |it| it.action == CONDITION).for_each(drop);
         assert!(writes.is_empty(), "{writes:#?}");
     }
 
     /// Waits until the companion has written nothing for a while.
     pub fn await_quiet(&self) {
+        self.await_pause(QUIET);
+    }
+
+    fn await_pause(&self, length: Duration) {
         until(|| {
             let before = self.writes().len();
-            sleep(QUIET);
+            sleep(length);
             self.writes().len() == before
         });
     }
