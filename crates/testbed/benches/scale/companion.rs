@@ -48,11 +48,17 @@ pub fn run() {
     }
     let converged = start.elapsed();
     await_quiet(&rig);
+    let reported = start.elapsed();
+    let conditions = rig.audited().iter().filter(|it| it.action.ends_with("/status")).count();
 
     heading(&["Measure", "Result"]);
     row(&[
         "From nothing to every listener and grant".into(),
         format!("{:.0} s", converged.as_secs_f64()),
+    ]);
+    row(&[
+        "To every Event and condition".into(),
+        format!("{:.0} s, with {conditions} writes of a condition", reported.as_secs_f64()),
     ]);
     let versions = api.watch();
     one_by_one(&rig, &api, &versions);
@@ -160,7 +166,8 @@ fn nudges(rig: &Rig, start: usize) -> Vec<String> {
 
 fn await_quiet(rig: &Rig) {
     let written = || {
-        std::fs::read_to_string(rig.folder.join("audit.log")).unwrap().matches("/events").count()
+        let log = std::fs::read_to_string(rig.folder.join("audit.log")).unwrap();
+        log.matches("/events").count() + log.matches("/status").count()
     };
     let mut before = 0;
     while std::mem::replace(&mut before, written()) != before {
