@@ -113,10 +113,12 @@ impl Rig {
         self.kubectl("delete lease -n gateway-cert-system --all");
         self.kubectl(
             "delete -A --all --wait=false \
-             gateways,httproutes,grpcroutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
+             gateways,httproutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
         );
-        // A cluster may lack this kind.
-        self.try_kubectl("delete listenersets -A --all --wait=false", "");
+        // A cluster may lack these kinds.
+        for kind in ["grpcroutes", "listenersets"] {
+            self.try_kubectl(&format!("delete {kind} -A --all --wait=false"), "");
+        }
         for service in self.all("services --field-selector=metadata.namespace!=default") {
             let (namespace, name) =
                 (text(&service, "/metadata/namespace"), text(&service, "/metadata/name"));
