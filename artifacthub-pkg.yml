@@ -112,7 +112,7 @@ annotations:
       - variable: profile
         label: Profile
         type: enum
-        options: [standard, istio, traefik, gke, f5, cfgate]
+        options: [standard, istio, traefik, gke, f5, cfgate, envoy-gateway, nginx, cilium, contour, kong, aws]
         group: Classes
         tooltip: The defaults and checks of one implementation. Unset, it follows the controllerName of each Gateway's class.
       - variable: protectRoutes

@@ -12,7 +12,9 @@ use super::{
     layout::Layout,
     profile::Profile,
 };
-use crate::k8s::{Cluster, Gateway, Hostname, LabelSelector, LookupError, Namespaces, annotation};
+use crate::k8s::{
+    Cluster, Gateway, GatewayClass, Hostname, LabelSelector, LookupError, Namespaces, annotation,
+};
 
 #[derive(Clone, Debug)]
 #[expect(clippy::struct_field_names, reason = "each is named after its setting")]
@@ -32,6 +34,8 @@ pub(crate) struct Options {
     pub max_name_length: usize,
     pub layout: Layout,
     pub profile: &'static Profile,
+    /// Whether the data plane serves ListenerSets.
+    pub has_listener_sets: bool,
     /// `None` if no layer sets it.
     pub protect_routes: Option<bool>,
 }
@@ -53,8 +57,15 @@ impl Options {
             max_name_length: profile.max_name_length,
             layout: profile.layout,
             profile,
+            has_listener_sets: profile.has_listener_sets,
             protect_routes: None,
         }
+    }
+
+    /// What a class says of itself goes before the profile, which may be older than the data plane.
+    pub fn with_features_of(self, class: Option<&GatewayClass>) -> Self {
+        let stated = class.and_then(GatewayClass::supports_listener_sets);
+        Self { has_listener_sets: stated.unwrap_or(self.has_listener_sets), ..self }
     }
 
     /// Lists the Namespaces, if consent depends on their labels.

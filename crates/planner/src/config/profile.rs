@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::{layout::Layout, value};
-use crate::k8s::{BadValue, MAX_LABEL, MAX_SUBDOMAIN};
+use crate::k8s::{BadValue, MAX_LABEL, MAX_SECRETS, MAX_SUBDOMAIN};
 
 #[derive(Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(crate) struct Profile {
     name: &'static str,
     /// The `controllerName` of its GatewayClasses. One that ends in a slash is a prefix.
@@ -15,6 +16,12 @@ pub(crate) struct Profile {
     pub wait_for_issuance: bool,
     pub max_name_length: usize,
     pub tls: TlsHandling,
+    /// The most Secrets that it serves from one listener.
+    pub max_secrets: usize,
+    /// Whether an HTTPS and a TLS listener on one port both work if their hostnames overlap.
+    pub allows_tls_overlap: bool,
+    /// Goes for a class that does not list its `supportedFeatures`.
+    pub has_listener_sets: bool,
     /// Without this, `allowedRoutes` is `Same` where it would be a Selector.
     pub has_selectors: bool,
     pub vendor: Option<Vendor>,
@@ -25,10 +32,14 @@ pub(crate) struct Profile {
 pub(crate) enum TlsHandling {
     /// From the Secrets of the listener that matches the hostname.
     ByListener,
+    /// The same, but a Secret that repeats a name of an earlier one in its listener is left out whole.
+    ByListenerWithoutRepeats,
     /// From all Secrets of the Gateway, by the names inside them.
     ByContents,
     /// It serves none, since TLS ends before traffic reaches it.
     EndsAtEdge,
+    /// From AWS Certificate Manager, by the hostname. It reads no Secret.
+    FromAcm,
 }
 
 /// An implementation whose own rules are checked.
@@ -45,17 +56,22 @@ pub(super) const STANDARD: Profile = Profile {
     wait_for_issuance: false,
     max_name_length: MAX_SUBDOMAIN,
     tls: TlsHandling::ByListener,
+    max_secrets: MAX_SECRETS,
+    allows_tls_overlap: true,
+    has_listener_sets: true,
     has_selectors: true,
     vendor: None,
 };
 
-const ALL: [&Profile; 6] = [
+const ALL: [&Profile; 12] = [
     &STANDARD,
     &Profile {
         name: "istio",
         controller: "istio.io/gateway-controller",
         // A listener's name becomes that of a Service's port.
         max_name_length: MAX_LABEL,
+        // A third makes the listener invalid.
+        max_secrets: 2,
         ..STANDARD
     },
     // The port is left to the user, since it is that of whichever entry point they gave Traefik.
@@ -90,6 +106,45 @@ const ALL: [&Profile; 6] = [
         vendor: Some(Vendor::Cfgate),
         ..STANDARD
     },
+    &Profile {
+        name: "envoy-gateway",
+        controller: "gateway.envoyproxy.io/gatewayclass-controller",
+        tls: TlsHandling::ByListenerWithoutRepeats,
+        ..STANDARD
+    },
+    &Profile {
+        name: "nginx",
+        controller: "gateway.nginx.org/nginx-gateway-controller",
+        // It takes more, but chooses among them by the type of their keys, and not by name.
+        max_secrets: 1,
+        allows_tls_overlap: false,
+        ..STANDARD
+    },
+    &Profile {
+        name: "cilium",
+        controller: "io.cilium/gateway-controller",
+        // Each gets a filter chain with the same match, which Envoy refuses.
+        max_secrets: 1,
+        allows_tls_overlap: false,
+        ..STANDARD
+    },
+    &Profile {
+        name: "contour",
+        controller: "projectcontour.io/gateway-controller",
+        // A second makes the listener invalid.
+        max_secrets: 1,
+        has_listener_sets: false,
+        ..STANDARD
+    },
+    &Profile {
+        name: "kong",
+        controller: "konghq.com/kic-gateway-controller",
+        // With a second, it serves none of the listener's.
+        max_secrets: 1,
+        has_listener_sets: false,
+        ..STANDARD
+    },
+    &Profile { name: "aws", controller: "gateway.k8s.aws/", tls: TlsHandling::FromAcm, ..STANDARD },
 ];
 
 impl Profile {

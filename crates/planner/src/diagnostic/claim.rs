@@ -94,6 +94,10 @@ pub enum Refusal {
     Reserved(ObjectName),
     /// Its Namespace does not match this `allowedNamespaceSelector`.
     NamespaceNotSelected(String),
+    /// The data plane serves this many Secrets from one listener, and the shared one has them.
+    SecretLimit(usize),
+    /// The data plane would serve neither its listener nor this TLS listener, which that overlaps.
+    OverlapsTls(String),
 }
 
 /// A route that does not attach to the listener which would get its hostname.
@@ -144,6 +148,16 @@ pub enum ClaimWarning {
     MoreSpecificListener(String),
     /// It stays as it is, since the change that is due would be refused.
     Unchanged(Refusal),
+    /// The shared listener has more Secrets than this many, which is all that the data plane serves.
+    OverSecretLimit(usize),
+    /// Its listener overlaps this TLS listener, and the data plane may serve neither.
+    OverlapsTls(String),
+    /// It is in a ListenerSet, and the data plane serves none.
+    SetsUnsupported,
+    /// It stays on the Gateway, since the data plane serves no ListenerSets.
+    StaysWithoutSets,
+    /// The data plane takes its certificates from AWS Certificate Manager.
+    SecretIgnored,
 }
 
 impl CertificateError {
@@ -191,6 +205,8 @@ impl Refusal {
                 | Self::TakenByRoute { .. }
                 | Self::InGracePeriod(_)
                 | Self::Reserved(_)
+                | Self::SecretLimit(_)
+                | Self::OverlapsTls(_)
         )
     }
 
@@ -213,11 +229,14 @@ impl Refusal {
             | Self::AwaitsServiceRoute(_) => Reason::RoutesWouldDetach,
             Self::AwaitsGrant(_) => Reason::MissingReferenceGrant,
             Self::RoutesUnknown => Reason::LookupFailed,
-            Self::PortConflict { .. } | Self::CatchAll { .. } => Reason::PortConflict,
-            Self::NotIssued => Reason::NotIssued,
-            Self::GatewayFull | Self::NamespaceFull { .. } | Self::SecretsFull => {
-                Reason::ListenerLimit
+            Self::PortConflict { .. } | Self::CatchAll { .. } | Self::OverlapsTls(_) => {
+                Reason::PortConflict
             }
+            Self::NotIssued => Reason::NotIssued,
+            Self::GatewayFull
+            | Self::NamespaceFull { .. }
+            | Self::SecretsFull
+            | Self::SecretLimit(_) => Reason::ListenerLimit,
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
             Self::Whole { reason, .. } | Self::SecretHasRefusedName { reason, .. } => {
                 Reason::parse(reason).unwrap_or(Reason::HostnameTaken)
@@ -252,7 +271,11 @@ impl ClaimWarning {
             | Self::MoreSpecificListener(_) => Reason::HostnameTaken,
             Self::Unchanged(refusal) => refusal.reason(),
             Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
-            Self::NoRoom => Reason::ListenerLimit,
+            Self::NoRoom | Self::OverSecretLimit(_) => Reason::ListenerLimit,
+            Self::OverlapsTls(_) => Reason::PortConflict,
+            Self::SetsUnsupported | Self::StaysWithoutSets | Self::SecretIgnored => {
+                Reason::UnsupportedFeature
+            }
             Self::LastListener => Reason::LastListener,
             Self::TlsEndsAtEdge => Reason::TLSEndsAtEdge,
         }

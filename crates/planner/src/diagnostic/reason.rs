@@ -77,6 +77,7 @@ reasons! {
     SecretRetained: Warning,
     ShadowsListener: Warning,
     TunnelNotFound: Warning,
+    UnsupportedFeature: Warning,
 
     AddressNotUsable: Error,
     GatewaysExist: Error,

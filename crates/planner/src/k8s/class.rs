@@ -1,10 +1,12 @@
 //! What the planner reads of a GatewayClass.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     cluster::{Cluster, LookupError},
     kind::Kind,
+    lenient,
     metadata::Metadata,
 };
 
@@ -12,6 +14,8 @@ use super::{
 pub(crate) struct GatewayClass {
     metadata: Metadata,
     spec: Spec,
+    #[serde(default)]
+    status: Value,
 }
 
 #[derive(Deserialize)]
@@ -20,10 +24,25 @@ struct Spec {
     controller_name: String,
 }
 
+#[derive(Deserialize)]
+struct Feature {
+    name: String,
+}
+
 impl GatewayClass {
-    /// The `controllerName` of the class `name`, if there is such a class.
-    pub fn controller(name: &str, cluster: &dyn Cluster) -> Result<Option<String>, LookupError> {
-        let mut classes = Kind::CLASS.list::<Self>(cluster, &["spec.controllerName"])?.into_iter();
-        Ok(classes.find(|class| class.metadata.name == name).map(|it| it.spec.controller_name))
+    pub fn find(name: &str, cluster: &dyn Cluster) -> Result<Option<Self>, LookupError> {
+        let fields = ["spec.controllerName", "status.supportedFeatures"];
+        let all = Kind::CLASS.list::<Self>(cluster, &fields)?;
+        Ok(all.into_iter().find(|class| class.metadata.name == name))
+    }
+
+    pub fn controller(&self) -> &str {
+        &self.spec.controller_name
+    }
+
+    /// `None` if its controller lists no features.
+    pub fn supports_listener_sets(&self) -> Option<bool> {
+        let features: Vec<Feature> = lenient::field(&self.status, "supportedFeatures");
+        (!features.is_empty()).then(|| features.iter().any(|it| it.name == Kind::LISTENER_SET.name))
     }
 }

@@ -77,7 +77,15 @@ impl Hostname {
 
     /// Whether some name matches both.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self == other || self.falls_under(&other.0) || other.falls_under(&self.0)
+        self.intersects(&other.0)
+    }
+
+    /// The same, for the `hostname` of a listener, which may be any text.
+    pub(crate) fn intersects(&self, other: &str) -> bool {
+        let matches = |pattern: &str, name: &str| {
+            pattern.strip_prefix('*').is_some_and(|suffix| name.ends_with(suffix))
+        };
+        self.0 == other || matches(other, &self.0) || matches(&self.0, other)
     }
 }
 

@@ -153,13 +153,15 @@ pub(crate) fn load_options(
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
 ) -> Result<Options, Finding> {
-    let profile = if let Some(profile) = layers.profile() {
-        profile
+    let options = if let Some(profile) = layers.profile() {
+        layers.over(profile)
     } else {
-        let controller = GatewayClass::controller(&gateway.class, cluster);
-        Profile::for_controller(unless_forbidden(Kind::CLASS, controller, findings)?.as_deref())
+        let class = GatewayClass::find(&gateway.class, cluster);
+        let class = unless_forbidden(Kind::CLASS, class, findings)?;
+        let profile = Profile::for_controller(class.as_ref().map(GatewayClass::controller));
+        layers.over(profile).with_features_of(class.as_ref())
     };
     // To go on without the labels, even if they are only forbidden, would drop tenants or let some in.
-    let options = layers.over(profile).with_namespaces(cluster);
+    let options = options.with_namespaces(cluster);
     options.map_err(|error| Finding::Unlisted { kind: Kind::NAMESPACE, error })
 }

@@ -1,6 +1,6 @@
 //! Turns placements into the accepted claims and the ListenerSets of a plan.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     accepted::Accepted,
@@ -10,7 +10,10 @@ use super::{
     ownership::{Owner, Place},
     resolve::{ListenerBuilder, Placed, Placement},
 };
-use crate::k8s::{Listener, ListenerSet, ObjectName, SHARED_NAME};
+use crate::{
+    config::TlsHandling,
+    k8s::{Listener, ListenerSet, ObjectName, SHARED_NAME},
+};
 
 pub(crate) struct Rendered {
     pub accepted: Vec<Accepted>,
@@ -72,13 +75,34 @@ pub(super) fn render(
 }
 
 fn shared_listener(placed: &[Placed], retained: &[Retained], builder: ListenerBuilder) -> Listener {
-    let sharing =
-        placed.iter().map(|it| &it.placement).filter(|it| it.owner.place == Place::Shared);
+    let sharing = placed.iter().filter(|it| it.placement.owner.place == Place::Shared);
+    let retained = retained.iter().map(|it| &it.secret);
     let mut secrets: Vec<_> =
-        sharing.map(|it| &it.secret).chain(retained.iter().map(|it| &it.secret)).collect();
+        sharing.clone().map(|it| &it.placement.secret).chain(retained.clone()).collect();
     secrets.sort_by_key(|secret| (secret.namespace(), secret.name()));
     secrets.dedup();
+    // Of two Secrets with one name, the data plane then drops the later. That must be the weaker
+    // claim's, or one that may still hold such a name since it is not issued again yet, or a
+    // successor rather than a Secret that is retained for its other names.
+    if builder.options.profile.tls == TlsHandling::ByListenerWithoutRepeats {
+        let stale = sharing.clone().filter(|it| it.claim.by.awaits_issuance);
+        let stale: BTreeSet<_> = stale.map(|it| &it.placement.secret).collect();
+        let (outranked, retained) = (outranked(sharing), retained.collect::<BTreeSet<_>>());
+        secrets.sort_by_key(|it| {
+            (outranked.contains(it), stale.contains(it), it.namespace(), !retained.contains(it))
+        });
+    }
     builder.shared(&secrets)
+}
+
+/// The Secrets that list a hostname which a stronger claim has in another.
+fn outranked<'a>(placed: impl Iterator<Item = &'a Placed<'a>>) -> BTreeSet<&'a ObjectName> {
+    let mut strongest = BTreeMap::new();
+    let secrets = placed.map(|it| (it.claim.hostname, &it.placement.secret));
+    secrets
+        .filter(|&(hostname, secret)| *strongest.entry(hostname).or_insert(secret) != secret)
+        .map(|(_, secret)| secret)
+        .collect()
 }
 
 fn listener_sets(placed: &[Placed]) -> Vec<ListenerSet> {

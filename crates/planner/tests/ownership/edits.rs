@@ -187,6 +187,9 @@ fn options() -> impl Strategy<Value = Edit> {
     let sets = |from| json!({ "spec": { "allowedListeners": { "namespaces": { "from": from } } } });
     select(vec![
         annotate(&json!({ ours("profile"): "traefik" })),
+        annotate(&json!({ ours("profile"): "istio" })),
+        annotate(&json!({ ours("profile"): "contour" })),
+        annotate(&json!({ ours("profile"): "envoy-gateway" })),
         annotate(&json!({ ours("wait-for-issuance"): "true" })),
         annotate(&json!({ ours("max-listeners-per-namespace"): "1" })),
         Edit::Gateway(sets("Same")),

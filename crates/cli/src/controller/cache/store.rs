@@ -57,7 +57,7 @@ impl Object {
             remove(&mut json, "/metadata", "resourceVersion");
         }
         match (kind, json.get_mut("status")) {
-            (POLICIES | Kind::CERTIFICATE, _) => {}
+            (POLICIES | Kind::CERTIFICATE | Kind::CLASS, _) => {}
             (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
             _ => remove(&mut json, "", "status"),
         }

@@ -122,6 +122,10 @@ impl Wording {
             Refusal::SecretsFull => format!(
                 "{SHARED_NAME} has its {MAX_SECRETS} Secrets. Put more names in fewer Certificates, or use another Gateway."
             ),
+            Refusal::SecretLimit(limit) => {
+                format!("{SHARED_NAME} is full, since {}", secret_limit(*limit))
+            }
+            Refusal::OverlapsTls(listener) => format!("it would overlap {}", self.tls_overlap(listener)),
             Refusal::Whole { hostname, .. } => format!(
                 "{SHARED_NAME} takes a Secret whole or not at all, and {} is refused. Fix or remove that name.",
                 self.text(hostname.as_str())
@@ -169,6 +173,13 @@ impl Wording {
                 format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
             }
         }
+    }
+
+    fn tls_overlap(self, listener: &str) -> String {
+        format!(
+            "TLS listener {}, which this data plane does not allow. Move that one to another port, or set {PREFIX}port.",
+            self.text(listener)
+        )
     }
 
     fn detachment(
@@ -253,6 +264,19 @@ impl Wording {
             ClaimWarning::NoRoom => format!(
                 "that stays {SHARED_NAME}, whose hostnames would need over {MAX_LISTENERS} listeners. Use the layout shared or listener-set."
             ),
+            ClaimWarning::OverSecretLimit(limit) => {
+                format!("{SHARED_NAME} has too many Secrets: {}", secret_limit(*limit))
+            }
+            ClaimWarning::OverlapsTls(listener) => format!("it overlaps {}", self.tls_overlap(listener)),
+            ClaimWarning::SetsUnsupported => {
+                "that is in a ListenerSet, which the Gateway's class does not support. Use another layout.".into()
+            }
+            ClaimWarning::StaysWithoutSets => {
+                "it cannot move to a ListenerSet, which the Gateway's class does not support. Use another layout.".into()
+            }
+            ClaimWarning::SecretIgnored => {
+                "AWS ignores its Secret, and stops updating the Gateway if ACM has no certificate for a hostname. Put one there.".into()
+            }
             ClaimWarning::LastListener => {
                 "it cannot move to a ListenerSet, since a Gateway needs one listener. Add another."
                     .into()
@@ -264,6 +288,13 @@ impl Wording {
             }
         }
     }
+}
+
+fn secret_limit(limit: usize) -> String {
+    let secrets = if limit == 1 { "Secret" } else { "Secrets" };
+    format!(
+        "this data plane serves {limit} {secrets} from a listener. Use the layout per-hostname."
+    )
 }
 
 fn hostname_fault(fault: HostnameFault) -> &'static str {

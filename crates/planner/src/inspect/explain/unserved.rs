@@ -108,9 +108,10 @@ impl Context<'_> {
                 let label = Kubectl::cluster_wide("label", "namespace", certificate.namespace());
                 Some(label.with(["--overwrite"]).with(selector.label_arguments()))
             }
-            Refusal::PortConflict { .. } | Refusal::CatchAll { .. } | Refusal::SetsNotAllowed => {
-                Some(Kubectl::on("edit", GATEWAY, &preview.id))
-            }
+            Refusal::PortConflict { .. }
+            | Refusal::CatchAll { .. }
+            | Refusal::OverlapsTls(_)
+            | Refusal::SetsNotAllowed => Some(Kubectl::on("edit", GATEWAY, &preview.id)),
             Refusal::NotIssued => Some(Kubectl::on("describe", CERTIFICATE, certificate)),
             Refusal::NamespaceFull { limit } => {
                 let namespace = certificate.namespace();
@@ -139,6 +140,7 @@ impl Context<'_> {
             | Refusal::TakenBySet(_)
             | Refusal::GatewayFull
             | Refusal::SecretsFull
+            | Refusal::SecretLimit(_)
             | Refusal::Whole { .. }
             | Refusal::TlsEndsAtEdge => None,
         }

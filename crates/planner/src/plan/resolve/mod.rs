@@ -8,12 +8,13 @@
 //! |---|---|
 //! | `resolver` | That order of work. |
 //! | `state` | The table so far, and each claim's `placement`. |
-//! | `new_claims`, `moves`, `routes`, `service_routes` | The tests. |
+//! | `new_claims`, `moves`, `routes`, `service_routes`, `data_plane` | The tests. |
 //! | `succession` | When one Secret may replace another, and what stays until then. |
 //! | `secrets` | When the hostnames of one Secret stand or fall together. |
 //! | `allocations`, `listeners` | Room, names, and the listener that a claim would get. |
 
 mod allocations;
+mod data_plane;
 mod listeners;
 mod moves;
 mod new_claims;

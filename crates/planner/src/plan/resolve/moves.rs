@@ -60,6 +60,10 @@ impl Move<'_> {
         if layout == Layout::ListenerSet && !state.inputs.sets.admit(claim.by.namespace()) {
             return Err(ClaimWarning::SetsNotAllowed.into());
         }
+        if layout == Layout::ListenerSet && !state.inputs.options.has_listener_sets {
+            return Err(ClaimWarning::StaysWithoutSets.into());
+        }
+        state.check_tls_overlap(claim)?;
         // The Gateway's own listener goes before any ListenerSet, and no other place does.
         let has_first_place = layout == Layout::PerHostname && !claim.by.foreign;
         if let Some(set) = claim.rival_set().filter(|_| !has_first_place) {

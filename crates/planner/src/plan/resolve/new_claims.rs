@@ -4,7 +4,7 @@ use super::{placement::Placement, state::State};
 use crate::{
     config::{Consent, Layout, TlsHandling},
     diagnostic::Refusal,
-    k8s::{Binding, Conflict, Listener, MAX_SECRETS, ObjectName},
+    k8s::{Binding, Conflict, Listener, ObjectName},
     plan::{
         claims::Claim,
         ownership::{Owner, Place},
@@ -21,6 +21,7 @@ impl State<'_> {
         self.check_consent(claim)?;
         self.check_manual_listeners(claim, layout)?;
         self.check_unclaimed(claim)?;
+        self.check_tls_overlap(claim)?;
         // A Secret that replaces another in the shared listener was served beside those wildcards.
         let is_replacement = claim.may_succeed_shared && layout == Layout::Shared;
         self.check_wildcards(claim, |it| !(is_replacement && it.place == Place::Shared))?;
@@ -169,8 +170,10 @@ impl State<'_> {
         let shared = &self.allocations.shared;
         let needs_slot = match claim.by.layout {
             Layout::Shared if shared.contains_key(claim.by.secret) => false,
-            Layout::Shared if shared.len() >= MAX_SECRETS => return Err(Refusal::SecretsFull),
-            Layout::Shared => shared.is_empty(),
+            Layout::Shared => {
+                self.check_room_for_secret(claim)?;
+                shared.is_empty()
+            }
             Layout::PerHostname => true,
             Layout::ListenerSet => false,
         };

@@ -65,6 +65,7 @@ pub(crate) fn resolve<'a>(
     for secret in unclaimed_secrets {
         resolver.state.retain_secret(secret);
     }
+    resolver.admit_successors();
     while resolver.move_served() || resolver.admit_pending() {}
     resolver.finish()
 }
@@ -140,6 +141,16 @@ impl<'a> Resolver<'a> {
                 self.place(index, claim, placement);
             }
         }
+    }
+
+    /// These go before any move, which could take the room that their namespace's old Secret has left.
+    fn admit_successors(&mut self) {
+        let is_successor = |(index, claim): &(usize, &Claim)| {
+            claim.may_succeed_shared
+                && claim.by.layout == Layout::Shared
+                && self.pending.contains(index)
+        };
+        self.attempt_all(self.claims().filter(is_successor).collect());
     }
 
     /// Tells whether anything changed.
@@ -338,6 +349,7 @@ impl<'a> Resolver<'a> {
         let is_on_old_secret = claim.by.awaits_issuance && secret != claim.by.secret;
         let waiting = ((claim.by.waiting || is_on_old_secret) && !claim.by.frozen)
             .then(|| ClaimWarning::NotIssued { secret: secret.clone() });
-        contested.or_else(|| self.warnings.get(&index).cloned()).or(outranked).or(waiting)
+        (contested.or_else(|| self.warnings.get(&index).cloned()).or(outranked).or(waiting))
+            .or_else(|| state.data_plane_warning(claim, &owner.place))
     }
 }

@@ -149,7 +149,7 @@ impl Pass<'_> {
     }
 }
 
-/// Whether it says that a hostname has its listener, and clients get another certificate there.
+/// Whether it says that a hostname has its listener, and clients get another certificate or none.
 fn is_served_by_another(finding: &Finding, certificate: &Certificate, claims: &Claims) -> bool {
     let Finding::Served { hostname, caveat, .. } = finding else { return false };
     let is_on_old_secret =
@@ -158,6 +158,8 @@ fn is_served_by_another(finding: &Finding, certificate: &Certificate, claims: &C
         ClaimWarning::Outranked(_)
         | ClaimWarning::AlsoClaimedBy(_)
         | ClaimWarning::TlsEndsAtEdge
+        | ClaimWarning::OverSecretLimit(_)
+        | ClaimWarning::SetsUnsupported
         | ClaimWarning::NotIssued { .. } => true,
         ClaimWarning::Unchanged(_) | ClaimWarning::UnderWildcard(_) => {
             claims.accepted.iter().any(is_on_old_secret)
