@@ -56,7 +56,7 @@ e2e-tests: annotated-policy.wasm
 	bats e2e.bats
 
 test-release: policy.wasm
-	cargo build --locked --workspace --bin demo
+	cargo build --locked --workspace --bin demo --bin gateway-cert
 	bats release.bats
 
 fmt:

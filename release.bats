@@ -95,7 +95,7 @@ chart() {
   helm pull --plain-http "oci://$HOST/platform/charts/gateway-cert-policy" --destination "$TMP"
   helm template it "$TMP/gateway-cert-policy-$VERSION.tgz" | objects |
     same '[.[].spec | .module // .template.spec.containers[0].image // empty]' \
-      "[\"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
+      "[\"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
 }
 
 @test "nothing is pushed without a registry that could be one" {
@@ -116,10 +116,59 @@ chart() {
   needs helm kubectl jq
   helm lint --strict deploy/chart --set registry=registry.example.com
   kustomized=$(kubectl kustomize deploy | objects)
-  same length 11 <<<"$kustomized"
+  same length 12 <<<"$kustomized"
   # Helm makes the namespace itself, and the chart spells out two defaults of the policy's CRD.
-  same 'map(select(.kind != "Namespace")) | .[0,1].spec += {mode: "protect", policyServer: "default"}' \
-    "$(chart --set-json 'settings.classes={}' | objects)" <<<"$kustomized"
+  same 'map(select(.kind != "Namespace")) | .[0,1,2].spec += {mode: "protect", policyServer: "default"}' \
+    "$(chart --no-hooks --set-json 'settings.classes={}' | objects)" <<<"$kustomized"
+}
+
+@test "so have the chart and the overlay for a dedicated server" {
+  needs helm kubectl jq
+  kubectl kustomize overlays/dedicated | objects |
+    same 'map(select(.kind != "Namespace")) | .[0,1,2].spec.mode = "protect"' \
+      "$(chart --no-hooks --set policy.host=dedicated --set-json 'settings.classes={}' | objects)"
+}
+
+@test "and those for a standalone server, with nothing of Kubewarden's" {
+  needs helm kubectl jq
+  chart --set policy.host=standalone | objects >"$TMP/chart"
+  kubectl kustomize overlays/standalone | objects >"$TMP/overlay"
+  rest='map(select(.kind != "Namespace") | del(.data, .spec.template.metadata.annotations))'
+  same "$rest" "$(jq "$rest" "$TMP/chart")" <"$TMP/overlay"
+  run -1 grep policies.kubewarden.io "$TMP/chart"
+  for side in chart overlay; do
+    # shellcheck disable=SC2016 # These are jq's variables.
+    same '(.[] | select(.kind == "ConfigMap").data) as $files | .[] | select(.kind == "Deployment").spec.template.metadata.annotations // empty |
+      [.[]] == [$files[]]' true <"$TMP/$side"
+    # kubectl reads any YAML that is part of an object.
+    jq -r '.[] | select(.kind == "ConfigMap").data | "apiVersion: v1\nkind: Files\nmetadata: {name: it}\n" + join("\n")' "$TMP/$side" |
+      objects >"$TMP/$side.files"
+  done
+  same . "$(cat "$TMP/chart.files")" <"$TMP/overlay.files"
+}
+
+@test "a move keeps the objects of both hosts, and the companion follows the new one" {
+  needs helm kubectl jq
+  of_hosts='map(select(.metadata.name | test("^gateway-cert(-companion|-settings)?$") | not))'
+  for move in shared:dedicated dedicated:standalone standalone:shared; do
+    old=$(chart --set "policy.host=${move%:*}" | objects)
+    new=$(chart --set "policy.host=${move#*:}" | objects)
+    both=$(chart --set "policy.host=${move#*:},policy.previousHost=${move%:*}" | objects)
+    same "[($old | $of_hosts) + $new - .] | add" '[]' <<<"$both"
+  done
+}
+
+@test "the hook gets the settings, and refuses an entry that the schema lets through" {
+  needs helm kubectl jq
+  settings='.[] | select(.kind == "Job").spec.template.metadata.annotations["gateway-cert-operator.io/settings"]'
+  chart --set settings.allowedNamespaces=shop | objects | jq -r "$settings" | "$TARGET/debug/gateway-cert" check-settings -
+  chart --set 'settings.allowedNamespaces=shop=a_b' | objects | jq -r "$settings" >"$TMP/bad.json"
+  run -2 "$TARGET/debug/gateway-cert" check-settings "$TMP/bad.json"
+  [[ $output == *"InvalidSettings: allowedNamespaces"* ]]
+  for folder in deploy overlays/*; do
+    kubectl kustomize "$folder" | "$TARGET/debug/gateway-cert" check-settings -
+    run -2 "$TARGET/debug/gateway-cert" check-settings <(kubectl kustomize "$folder" | sed 's/gracePeriodSeconds: 60/gracePeriodSeconds: -1/')
+  done
 }
 
 @test "they have the same objects for Services and for Certificates too" {
@@ -151,26 +200,26 @@ chart() {
     "$(chart | objects | jq "$checks | map(del(.failurePolicy, .rules))")" <<<"$closed"
 }
 
-@test "the values of a release that knew no checks give the same objects" {
+@test "the values of a release that knew no checks and no hosts give the same objects" {
   needs helm kubectl jq
-  chart --set checks=null | objects | same . "$(chart | objects)"
+  chart --set checks=null,server=null,policy.host=null,policy.previousHost=null | objects | same . "$(chart | objects)"
 }
 
 @test "one value each leaves out the companion and the checks" {
   needs helm kubectl jq
   chart --set controller.enabled=false,checks.enabled=false | objects |
-    same 'map(.kind)' '["ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
+    same 'map(.kind)' '["ClusterAdmissionPolicy", "ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
 }
 
 @test "the grace period comes with the companion, and a setting of your own wins" {
   needs helm kubectl jq
-  grace='map(select(.kind == "ClusterAdmissionPolicy").spec.settings.gracePeriodSeconds)'
+  grace='map(select(.kind == "ClusterAdmissionPolicy").spec.settings // empty | .gracePeriodSeconds)'
   chart --set settings=null | objects | same "$grace" '[60, 60]'
   chart --set settings.gracePeriodSeconds=0 | objects | same "$grace" '[0, 0]'
   chart --set controller.enabled=false | objects | same "$grace" '[null, null]'
   cp -R deploy "$TMP/alone"
   sed -i '/with-companion/d' "$TMP/alone/kustomization.yaml"
-  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null], 4]'
+  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null], 5]'
 }
 
 @test "values reach their objects, as text" {
@@ -202,6 +251,9 @@ chart() {
 registry= make push-image push
 registry=https://registry.example.com registry
 mode=audit mode
+policy.host=own host
+policy.host=dedicated,server=null --reset-then-reuse-values
+server.replicas=0 replicas
 controler.enabled=false controler
 settings.alowedNamespaces=shop alowedNamespaces
 settings.classes.traefik.port=0 port

@@ -6,8 +6,9 @@ labels:
 resources:
   - rbac.yaml
   - policy.yaml
-  # Optional, as are the components: the policy is complete without them.
+  # Optional, as is the component: the policy is complete without them.
   - checks.yaml
+  - settings-check.yaml
 components:
   - with-companion
 # The checks get the policy's module and settings. An empty map cannot be copied, so the patch adds a key that says nothing.
@@ -19,6 +20,11 @@ patches:
       spec: {settings: {classes: {}}}
 replacements:
   - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.module}
-    targets: [{select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.module]}]
+    targets:
+      - {select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.module]}
+      - {select: {name: gateway-cert-policy-settings}, fieldPaths: [spec.module]}
+      - select: {name: gateway-cert-policy-settings}
+        fieldPaths: [spec.matchConditions.0.expression]
+        options: {delimiter: '"', index: 1}
   - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.settings}
     targets: [{select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.settings]}]

@@ -13,19 +13,51 @@ settings: {}
 policy:
   # The module's whole address, as for a digest. Default: registry://REGISTRY/gateway-cert-policy:vVERSION
   module: ""
-  # The PolicyServer that runs it, and that server's account, which is let list what the policy reads.
+  # What runs it. See docs/guides/hosting.md.
+  #   shared:     a PolicyServer that is there already.
+  #   dedicated:  a PolicyServer of its own. The best choice where Kubewarden is installed.
+  #   standalone: Kubewarden's policy-server alone, with no Kubewarden installed.
+  host: shared
+  # During a move, the host that goes on running until the new one is ready.
+  previousHost: ""
+  # The shared PolicyServer.
   server: default
+  # That server's account, which may then list what the policy reads. A dedicated server's is made in the same
+  # namespace. Default: as the cluster has them, or policy-server in kubewarden under `helm template`.
   serviceAccount:
-    name: policy-server
-    namespace: kubewarden
+    name: ""
+    namespace: ""
   # The first write after the policy server starts waits for its watches, and a time-out rejects it.
   timeoutEvalSeconds: 20
   timeoutSeconds: 25
   # Which Gateways it sees. Kubewarden drops matchLabels from the first, so use matchExpressions.
   namespaceSelector: {}
   objectSelector: {}
-  # Kubewarden skips its own namespace unless this is true.
+  # Kubewarden skips its own namespace unless this is true. A standalone server skips none.
   allowInsideAdmissionControllerNamespace: false
+
+# The dedicated or standalone policy server.
+server:
+  # For a dedicated server, use the version of your Kubewarden.
+  image: ghcr.io/kubewarden/adm-controller/policy-server:v1.36.0
+  # While none is ready, Gateways cannot be written.
+  replicas: 2
+  # Enough for 10,000 Certificates. See docs/reference/performance.md.
+  resources:
+    requests: {cpu: 50m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  # For pulling the module: a Secret of the type dockerconfigjson in the server's namespace, the registries
+  # that have no TLS, and for any other registry a list of PEM certificates to trust.
+  registrySecret: ""
+  insecureSources: []
+  sourceAuthorities: {}
+  # Default: the replicas prefer different nodes.
+  affinity: {}
+  tolerations: []
+  priorityClassName: ""
+  # These two are for a standalone server alone. On an IPv6 cluster, add --addr=[::].
+  imagePullSecrets: []
+  extraArgs: []
 
 # A second policy, with the same module and settings, for Certificates, routes, ListenerSets, GatewayClasses
 # and Shoots. It fails open. settings.checks says whether it warns or denies. See docs/reference/checks.md.

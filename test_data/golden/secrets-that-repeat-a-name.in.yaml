@@ -7,6 +7,6 @@
 - certificates: {blog/web: {spec: {dnsNames: [blog.io, shop.io]}}}
 # Its Secret holds the name until it is issued again.
 - certificates: {blog/web: {spec: {dnsNames: [blog.io]}, status: {conditions: [{type: Ready, status: "False"}]}}}
-- certificates: {blog/web: {status: &ready {conditions: [{type: Ready, status: "True"}]}}}
+- certificates: {blog/web: {status: &ready {conditions: [{type: Ready, status: "True", observedGeneration: 1}]}}}
 # The retained Secret goes before its successor, or pay.shop.io would get no grace period.
 - certificates: {shop/web: {spec: {secretName: new-tls, dnsNames: [shop.io]}, status: *ready}}

@@ -1,10 +1,12 @@
 //! The `gateway-cert` command.
 
 mod api;
+mod check_settings;
 mod controller;
 mod explain;
 mod input;
 mod plan;
+mod policy;
 mod terminal;
 
 use std::process::ExitCode;
@@ -25,9 +27,13 @@ enum Command {
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Flags),
 
+    /// Says whether the policy would start with these settings. It needs no cluster
+    #[command(after_help = check_settings::EXAMPLES)]
+    CheckSettings(check_settings::Flags),
+
     /// Keeps Gateways in step with their Certificates, until it is stopped
     ///
-    /// It finds the cluster as kubectl does, and reads its options from the ClusterAdmissionPolicy.
+    /// It finds the cluster as kubectl does, and reads its options from the policy's settings.
     /// The variable RUST_LOG sets how much it logs.
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     Controller(controller::Flags),
@@ -61,6 +67,7 @@ async fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Plan(flags) => plan::run(flags).await,
         Command::Explain(flags) => explain::run(flags).await,
+        Command::CheckSettings(flags) => check_settings::run(&flags),
         Command::Controller(flags) => Box::pin(controller::run(flags)).await.map(|()| Exit::Fine),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -48,8 +48,13 @@ impl File {
             "{name}: it is larger than {} MiB. Split it",
             MAX_BYTES >> 20
         );
+        Ok(Self::new(name, &bytes))
+    }
+
+    /// A file that is in memory, such as an entry of a ConfigMap.
+    pub fn new(name: String, bytes: &[u8]) -> Self {
         // Files that were joined with `cat` bring a byte-order mark each.
-        Ok(Self { name, text: encoding_rs::UTF_8.decode(&bytes).0.replace("\n\u{feff}", "\n") })
+        Self { name, text: encoding_rs::UTF_8.decode(bytes).0.replace("\n\u{feff}", "\n") }
     }
 
     /// Its documents, without the empty ones.

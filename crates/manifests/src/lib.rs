@@ -53,13 +53,25 @@ impl Reader<'_> {
     /// # Errors
     /// Names the file that cannot be read, or the line that an API server would not take.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Manifests> {
+        self.read_also(paths, &|_| false)
+    }
+
+    /// The same, and last the objects of other types for which `is_wanted` holds.
+    ///
+    /// # Errors
+    /// As for [`Self::read`].
+    pub fn read_also(
+        &self,
+        paths: &[PathBuf],
+        is_wanted: &dyn Fn(&Value) -> bool,
+    ) -> Result<Manifests> {
         let mut found = Manifests::default();
         let mut kept = BTreeMap::new();
         for path in paths {
             let is_folder = path != Path::new(STDIN) && path.is_dir();
             for path in if is_folder { files_in(path)? } else { vec![path.clone()] } {
                 let file = File::read(&path)?;
-                for (index, object) in self.objects(&file, is_folder, &mut found)? {
+                for (index, object) in self.objects(&file, is_folder, is_wanted, &mut found)? {
                     let key = (index, id(&object));
                     if kept.get(&key).is_some_and(|earlier| *earlier != object) {
                         let (kind, id) = (text(&object, "/kind"), &key.1);
@@ -77,6 +89,7 @@ impl Reader<'_> {
         &self,
         file: &File,
         in_folder: bool,
+        is_wanted: &dyn Fn(&Value) -> bool,
         found: &mut Manifests,
     ) -> Result<Vec<(usize, Value)>> {
         let mut objects = Vec::new();
@@ -89,7 +102,8 @@ impl Reader<'_> {
             for (at, mut object) in object::unlisted(document, String::new()) {
                 let located = |fault: Fault| file.error(number, &fault.below(&at));
                 let written_type = object::type_of(&object, number).map_err(located)?;
-                let Some(index) = self.type_index(&object).map_err(located)? else {
+                let index = self.type_index(&object).map_err(located)?;
+                let Some(index) = index.or(is_wanted(&object).then_some(self.types.len())) else {
                     found.ignored.insert(written_type);
                     continue;
                 };

@@ -58,6 +58,7 @@ pub fn plain(kind: &str, id: &str) -> Value {
         "Namespace" => ("v1", json!({})),
         "F5BnkGateway" => ("k8s.f5net.com/v1", json!({})),
         "CloudflareTunnel" | "CloudflareAccessPolicy" => ("cfgate.io/v1alpha1", json!({})),
+        "ClusterAdmissionPolicy" => ("policies.kubewarden.io/v1", json!({})),
         "Shoot" => ("core.gardener.cloud/v1beta1", json!({})),
         _ => panic!("no plain {kind}"),
     };

@@ -9,6 +9,16 @@ app.kubernetes.io/name: gateway-cert-policy
 app.kubernetes.io/component: companion
 {{- end }}
 
+{{- define "gateway-cert.serverLabels" -}}
+{{ include "gateway-cert.labels" . }}
+app.kubernetes.io/component: server
+{{- end }}
+
+{{- /* Of a host. A ClusterAdmissionPolicy cannot change its server, so a move needs a second name. */}}
+{{- define "gateway-cert.policyName" -}}
+{{ eq . "dedicated" | ternary "gateway-cert-dedicated" "gateway-cert-policy" }}
+{{- end }}
+
 {{- define "gateway-cert.registry" -}}
 {{ required "set registry to where the module and the image are. Nothing is published: run `make push-image push REGISTRY=…` first" .Values.registry | trimSuffix "/" }}
 {{- end }}
@@ -19,13 +29,4 @@ app.kubernetes.io/component: companion
 
 {{- define "gateway-cert.image" -}}
 {{ or .Values.controller.image (printf "%s/gateway-cert:v%s" (include "gateway-cert.registry" .) .Chart.AppVersion) }}
-{{- end }}
-
-{{- /* Only the companion ends a grace period, so there is none without it unless the settings ask for one. */}}
-{{- define "gateway-cert.settings" -}}
-{{- $settings := .Values.settings | default dict | deepCopy }}
-{{- if and .Values.controller.enabled (kindIs "invalid" $settings.gracePeriodSeconds) }}
-{{- $_ := set $settings "gracePeriodSeconds" 60 }}
-{{- end }}
-{{- toYaml $settings }}
 {{- end }}

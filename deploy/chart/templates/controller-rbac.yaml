@@ -1,4 +1,5 @@
 {{- if .Values.controller.enabled }}
+{{- $host := include "gateway-cert.host" . }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -39,10 +40,12 @@ rules:
   - apiGroups: [cert-manager.io]
     resources: [certificates/status]
     verbs: [patch]
+  {{- if ne $host "standalone" }}
   - apiGroups: [policies.kubewarden.io]
     resources: [clusteradmissionpolicies]
-    resourceNames: [gateway-cert-policy]
+    resourceNames: [{{ include "gateway-cert.policyName" $host }}]
     verbs: [list, watch]
+  {{- end }}
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [list, create]
@@ -90,4 +93,33 @@ subjects:
   - kind: ServiceAccount
     name: gateway-cert
     namespace: {{ .Release.Namespace | quote }}
+{{- if eq $host "standalone" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: gateway-cert-settings
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "gateway-cert.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [gateway-cert-policy]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: gateway-cert-settings
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "gateway-cert.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: gateway-cert-settings
+subjects:
+  - kind: ServiceAccount
+    name: gateway-cert
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}
 {{- end }}

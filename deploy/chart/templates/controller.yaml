@@ -1,5 +1,11 @@
 {{- if .Values.controller.enabled }}
 {{- $args := list "controller" }}
+{{- $host := include "gateway-cert.host" . }}
+{{- if eq $host "dedicated" }}
+{{- $args = append $args (print "--policy=" (include "gateway-cert.policyName" $host)) }}
+{{- else if eq $host "standalone" }}
+{{- $args = append $args (print "--policy-namespace=" .Release.Namespace) }}
+{{- end }}
 {{- with .Values.controller }}
 {{- if or .defaultGateway .defaultGatewayNamespace }}
 {{- $both := "set both controller.defaultGateway and controller.defaultGatewayNamespace, or neither" }}
@@ -29,17 +35,9 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: gateway-cert
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
-      {{- range $key, $value := pick .Values.controller "imagePullSecrets" "nodeSelector" "affinity" "tolerations" "priorityClassName" }}
-      {{- if $value }}
-      {{ $key }}: {{ toJson $value }}
-      {{- end }}
-      {{- end }}
+      {{- include "gateway-cert.pod" . | nindent 6 }}
       containers:
         - name: controller
-          image: {{ include "gateway-cert.image" . | quote }}
           args: {{ concat $args (.Values.controller.extraArgs | default list) | toJson }}
           ports:
             - {name: metrics, containerPort: 8080}
@@ -47,12 +45,7 @@ spec:
             httpGet: {path: /healthz, port: metrics}
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
-          resources: {{ .Values.controller.resources | default dict | toJson }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            capabilities: {drop: [ALL]}
-            readOnlyRootFilesystem: true
-          terminationMessagePolicy: FallbackToLogsOnError
+          {{- include "gateway-cert.container" . | nindent 10 }}
 {{- else if .Values.controller.defaultGateway }}
 {{- fail "the routes come from the companion. Set controller.enabled, or remove controller.defaultGateway" }}
 {{- else if .Values.controller.certificatesForRoutes }}

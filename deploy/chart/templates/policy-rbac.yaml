@@ -19,17 +19,27 @@ rules:
   - apiGroups: [cfgate.io]
     resources: [cloudflareaccesspolicies, cloudflaretunnels]
     verbs: [list, watch]
+{{- range $host := include "gateway-cert.hosts" . | fromJsonArray }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: gateway-cert-policy
-  labels: {{- include "gateway-cert.labels" . | nindent 4 }}
+  name: gateway-cert-{{ eq $host "shared" | ternary "policy" $host }}
+  labels: {{- include "gateway-cert.labels" $ | nindent 4 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: gateway-cert-policy
 subjects:
   - kind: ServiceAccount
-    name: {{ .Values.policy.serviceAccount.name | quote }}
-    namespace: {{ .Values.policy.serviceAccount.namespace | quote }}
+    {{- if eq $host "shared" }}
+    name: {{ include "gateway-cert.sharedAccount" $ | quote }}
+    {{- else }}
+    name: gateway-cert-{{ $host }}
+    {{- end }}
+    {{- if eq $host "standalone" }}
+    namespace: {{ $.Release.Namespace | quote }}
+    {{- else }}
+    namespace: {{ include "gateway-cert.kubewardenNamespace" $ | quote }}
+    {{- end }}
+{{- end }}

@@ -18,8 +18,6 @@ use tokio::time::timeout;
 
 pub use resource::Resource;
 
-/// What `deploy/` and the chart call the ClusterAdmissionPolicy.
-pub const DEFAULT_POLICY: &str = "gateway-cert-policy";
 /// A webhook has at most 30 seconds, and the API server's word on that says more than ours.
 const TIMEOUT: Duration = Duration::from_secs(35);
 /// How long the API server is asked to keep a watch open.
@@ -33,11 +31,12 @@ pub async fn connect() -> anyhow::Result<Client> {
     Ok(config.try_into()?)
 }
 
-pub const POLICIES: Kind = Kind {
-    group: "policies.kubewarden.io",
+pub const CONFIG_MAPS: Kind = Kind { name: "ConfigMap", plural: "configmaps", ..Kind::SERVICE };
+pub const WEBHOOKS: Kind = Kind {
+    group: "admissionregistration.k8s.io",
     version: "v1",
-    name: "ClusterAdmissionPolicy",
-    plural: "clusteradmissionpolicies",
+    name: "MutatingWebhookConfiguration",
+    plural: "mutatingwebhookconfigurations",
 };
 pub const EVENTS: Kind =
     Kind { group: "events.k8s.io", version: "v1", name: "Event", plural: "events" };
@@ -48,7 +47,7 @@ pub const LEASES: Kind =
 pub fn source(kind: Kind) -> &'static str {
     match kind {
         Kind::CERTIFICATE => "cert-manager",
-        POLICIES => "Kubewarden",
+        Kind::POLICY => "Kubewarden, or the chart with policy.host=standalone",
         _ if kind.group == Kind::GATEWAY.group => "the CRDs of Gateway API, v1.2 or later",
         _ => "Kubernetes with that API enabled",
     }

@@ -59,7 +59,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::{api::POLICIES, controller::features::Features};
+    use crate::{controller::features::Features, policy::PolicySource};
 
     fn put(cache: &Cache, kind: Kind, object: Value) {
         let [namespace, name] = ["namespace", "name"].map(|it| text(&object["metadata"][it]));
@@ -69,12 +69,15 @@ mod tests {
 
     /// Whether the grant of `shop/web`, whose Gateway is gone, is still deleted after `change`.
     fn is_deleted_after(change: impl FnOnce(&Cache)) -> bool {
-        let (cache, edge) = (Cache::new("policy", &[], Features::default()), id("infra/edge"));
+        let (cache, edge) = (
+            Cache::new(PolicySource::in_kubewarden("policy"), &[], Features::default()),
+            id("infra/edge"),
+        );
         let ours = json!({
             "metadata": { "labels": { OWNER_LABEL: NAME }, "annotations": { GATEWAY_ANNOTATION: "infra/edge" } },
             "spec": { "to": [{ "group": "", "kind": "Secret", "name": "web-tls" }] },
         });
-        put(&cache, POLICIES, json!({ "metadata": { "name": "policy" } }));
+        put(&cache, Kind::POLICY, json!({ "metadata": { "name": "policy" } }));
         put(&cache, Kind::CERTIFICATE, web());
         put(&cache, Kind::GRANT, grant("shop/ours", &ours));
         let snapshot = cache.snapshot(&edge).now_or_never().unwrap();

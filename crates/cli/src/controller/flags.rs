@@ -10,13 +10,20 @@ use clap::{
 use gateway_cert_planner::{ObjectName, reconcile::Defaults};
 
 use super::features::Features;
-use crate::api::{DEFAULT_POLICY, name};
+use crate::{
+    api::name,
+    policy::{DEFAULT_NAME, PolicySource},
+};
 
 #[derive(Args)]
 pub struct Flags {
-    /// The ClusterAdmissionPolicy whose settings apply
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_POLICY, value_parser = name)]
-    pub policy: String,
+    /// The policy whose settings apply
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAME, value_parser = name)]
+    policy: String,
+
+    /// The namespace of a standalone policy server, whose ConfigMap then has the settings
+    #[arg(long, value_name = "NAMESPACE", value_parser = name)]
+    policy_namespace: Option<String>,
 
     /// Where to serve /metrics, /healthz and /readyz
     #[arg(long, value_name = "IP:PORT", default_value = "0.0.0.0:8080")]
@@ -52,6 +59,10 @@ pub struct Flags {
 }
 
 impl Flags {
+    pub fn policy(&self) -> PolicySource {
+        PolicySource { name: self.policy.clone(), namespace: self.policy_namespace.clone() }
+    }
+
     pub fn features(&self) -> Features {
         Features { services: self.defaults(), certificates: self.certificates_for_routes }
     }

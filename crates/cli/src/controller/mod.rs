@@ -82,7 +82,7 @@ pub async fn run(flags: Flags) -> Result<()> {
     let context = Arc::new(Context {
         client,
         identity: format!("{}_{:08x}", hostname::get()?.to_string_lossy(), fastrand::u32(..)),
-        cache: Cache::new(&flags.policy, &watch::kinds(&flags), flags.features()),
+        cache: Cache::new(flags.policy(), &watch::kinds(&flags), flags.features()),
         metrics: Metrics::new(),
         throttle: Throttle::default(),
         clock: Clock::start(),

@@ -9,7 +9,7 @@ use kube::Client;
 
 use super::{
     Context,
-    api::{self, EVENTS, Failure, LEASES, POLICIES},
+    api::{self, EVENTS, Failure, LEASES},
     lease, watch,
 };
 
@@ -19,12 +19,14 @@ struct Need<'a> {
     verbs: &'static str,
     namespace: Option<&'a str>,
     name: Option<&'a str>,
-    /// The folder of `deploy/` whose role grants it.
+    /// The folder whose `rbac.yaml` grants it.
     role: &'static str,
 }
 
 pub async fn check(context: &Context) -> Result<()> {
-    let all = |kind, verbs| Need { kind, verbs, namespace: None, name: None, role: "companion" };
+    let all =
+        |kind, verbs| Need { kind, verbs, namespace: None, name: None, role: "deploy/companion" };
+    let policy = &context.cache.policy_source;
     let mut needs = vec![
         all(Kind::GATEWAY, "list watch patch"),
         all(Kind::GRANT, "list watch create patch delete"),
@@ -34,7 +36,16 @@ pub async fn check(context: &Context) -> Result<()> {
         all(Kind::CERTIFICATE, "list watch"),
         all(Kind::HTTP_ROUTE, "list watch"),
         all(Kind::GRPC_ROUTE, "list watch"),
-        Need { name: Some(&context.flags.policy), ..all(POLICIES, "list watch") },
+        Need {
+            namespace: policy.namespace.as_deref(),
+            name: Some(&policy.name),
+            role: if policy.namespace.is_some() {
+                "overlays/standalone"
+            } else {
+                "deploy/companion"
+            },
+            ..all(policy.kind(), "list watch")
+        },
         all(EVENTS, "list create"),
         Need {
             namespace: Some(lease::namespace(context)),
@@ -44,12 +55,15 @@ pub async fn check(context: &Context) -> Result<()> {
     ];
     let features = &context.cache.features;
     if features.certificates {
-        needs.push(Need { role: "certificates", ..all(Kind::CERTIFICATE, "create patch delete") });
+        needs.push(Need {
+            role: "deploy/certificates",
+            ..all(Kind::CERTIFICATE, "create patch delete")
+        });
     }
     if features.services.is_some() {
         needs.extend([
-            Need { role: "services", ..all(Kind::SERVICE, "list watch patch") },
-            Need { role: "services", ..all(Kind::HTTP_ROUTE, "create patch delete") },
+            Need { role: "deploy/services", ..all(Kind::SERVICE, "list watch patch") },
+            Need { role: "deploy/services", ..all(Kind::HTTP_ROUTE, "create patch delete") },
         ]);
     }
     let mut faults = Vec::new();
@@ -87,7 +101,7 @@ impl Need<'_> {
             let name = self.name.map(|name| format!(" {name}")).unwrap_or_default();
             let scope = self.namespace.map_or("cluster-wide".into(), |ns| format!("in {ns}"));
             faults.push(format!(
-                "it denies {} on {resource}{name} {scope}. Grant that, as deploy/{}/rbac.yaml does.",
+                "it denies {} on {resource}{name} {scope}. Grant that, as {}/rbac.yaml does.",
                 denied.join(", "),
                 self.role
             ));

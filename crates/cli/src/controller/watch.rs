@@ -18,7 +18,7 @@ use tracing::{info, warn};
 
 use super::{
     Context, Flags,
-    api::{self, POLICIES, Resource},
+    api::{self, Resource},
     metrics::Operation,
 };
 
@@ -30,8 +30,8 @@ const GATEWAYS_PER_PAGE: u32 = 20;
 /// How often to look for a kind that the cluster lacks.
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
 
-pub const KINDS: [Kind; 9] = [
-    POLICIES,
+/// Those besides the policy's, and those that a flag asks for.
+pub const KINDS: [Kind; 8] = [
     Kind::GATEWAY,
     Kind::CLASS,
     Kind::CERTIFICATE,
@@ -45,7 +45,8 @@ pub const KINDS: [Kind; 9] = [
 pub const OPTIONAL: [Kind; 2] = [Kind::LISTENER_SET, Kind::GRPC_ROUTE];
 
 pub fn kinds(flags: &Flags) -> Vec<Kind> {
-    KINDS.into_iter().chain(flags.features().services.map(|_| Kind::SERVICE)).collect()
+    let services = flags.features().services.map(|_| Kind::SERVICE);
+    [flags.policy().kind()].into_iter().chain(KINDS).chain(services).collect()
 }
 
 pub async fn all(context: &Context) -> Infallible {
@@ -80,14 +81,17 @@ async fn keep(context: &Context, kind: Kind) -> Infallible {
 }
 
 async fn follow(context: &Context, kind: Kind) -> watcher::Result<()> {
-    let Context { cache, client, flags, .. } = context;
+    let Context { cache, client, .. } = context;
+    let policy = &cache.policy_source;
     let config = watcher::Config::default().timeout(api::WATCH_SECONDS);
-    let config = match kind {
-        POLICIES => config.fields(&format!("metadata.name={}", flags.policy)),
-        Kind::GATEWAY => config.page_size(GATEWAYS_PER_PAGE),
-        _ => config,
+    let (api, config) = match kind {
+        _ if kind == policy.kind() => {
+            (policy.api(client), config.fields(&format!("metadata.name={}", policy.name)))
+        }
+        Kind::GATEWAY => (api::everywhere(kind, client), config.page_size(GATEWAYS_PER_PAGE)),
+        _ => (api::everywhere(kind, client), config),
     };
-    let mut events = pin!(watcher(api::everywhere(kind, client), config));
+    let mut events = pin!(watcher(api, config));
     let mut listed = BTreeSet::new();
     while let Some(event) = events.try_next().await? {
         match event {

@@ -6,25 +6,26 @@ use gateway_cert_planner::Kind;
 use serde_json::Value;
 
 use super::{Source, settings};
-use crate::{api::POLICIES, terminal};
+use crate::{policy, terminal};
 
 /// The objects of `kinds`, and any policies.
 pub fn read(source: &Source, kinds: &[Kind], namespace: &str) -> Result<Vec<Value>> {
     let piped = source.files.iter().chain(&source.settings).filter(|path| *path == STDIN);
     ensure!(piped.count() < 2, "standard input can be read only once. Give the other as a file");
     let types: Vec<_> =
-        kinds.iter().chain([&POLICIES]).map(|kind| (kind.group, kind.name)).collect();
+        kinds.iter().chain([&Kind::POLICY]).map(|kind| (kind.group, kind.name)).collect();
+    let is_policy = |object: &Value| policy::is_source(object, &source.policy);
     let check = |object: &Value| {
         if is(object, Kind::GATEWAY.group, Kind::GATEWAY.name) {
             check_gateway(object)
-        } else if source.settings.is_none() && settings::is_policy(object, &source.policy) {
-            settings::read(object, settings::IN_POLICY).map(drop)
+        } else if source.settings.is_none() && is_policy(object) {
+            settings::read_policy(object, &source.policy).map(drop)
         } else {
             Ok(())
         }
     };
     let Manifests { objects, ignored, notes } =
-        Reader { types: &types, namespace, check: &check }.read(&source.files)?;
+        Reader { types: &types, namespace, check: &check }.read_also(&source.files, &is_policy)?;
 
     notes.iter().for_each(terminal::note);
     // As when the command before it in a pipe has failed.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
-use crate::api::{DEFAULT_POLICY, name};
+use crate::{api::name, policy::DEFAULT_NAME};
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -33,9 +33,13 @@ pub struct Source {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub settings: Option<PathBuf>,
 
-    /// The ClusterAdmissionPolicy whose settings apply
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_POLICY, value_parser = name)]
+    /// The policy whose settings apply
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAME, value_parser = name)]
     pub policy: String,
+
+    /// The namespace of a standalone policy server [default: that which the policy's webhook names]
+    #[arg(long, value_name = "NAMESPACE", value_parser = name)]
+    pub policy_namespace: Option<String>,
 }
 
 impl Source {

@@ -1,16 +1,20 @@
 //! Reads a cluster, once.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
+use gateway_cert_manifests::text;
 use gateway_cert_planner::{Kind, LookupError};
 use kube::{
-    Client, Config,
+    Api, Client, Config,
     api::ListParams,
     config::{KubeConfigOptions, Kubeconfig},
 };
 use serde_json::{Value, json};
 
 use super::{Objects, Source};
-use crate::api::{self, Failure, POLICIES};
+use crate::{
+    api::{self, CONFIG_MAPS, Failure, Resource, WEBHOOKS},
+    policy,
+};
 
 /// As many objects as kubectl asks for at a time.
 const PAGE: u32 = 500;
@@ -30,15 +34,38 @@ impl Live {
         self.0.default_namespace()
     }
 
-    pub async fn policy(&self, name: &str) -> Result<Option<Value>> {
-        match api::send(api::everywhere(POLICIES, &self.0).get(name)).await {
-            Ok(policy) => Ok(Some(json!(policy))),
-            Err(Failure { code: Some(404), .. }) => Ok(None),
-            Err(Failure { code: Some(403), cause }) => {
-                bail!("cannot read the policy. Give its settings with --settings: {cause}")
-            }
-            Err(failure) => Err(failure.unusable()),
+    /// The ClusterAdmissionPolicy, or else the ConfigMap of a standalone policy server.
+    pub async fn policy(&self, name: &str, namespace: Option<&str>) -> Result<Option<Value>> {
+        if let Some(namespace) = namespace {
+            return self.config_map(namespace, name).await;
         }
+        let mut denial = None;
+        // RBAC answers before the API server says that it has no such kind.
+        if api::serves(&self.0, Kind::POLICY).await.map_err(Failure::unusable)? {
+            for name in policy::names(name) {
+                match get(api::everywhere(Kind::POLICY, &self.0), name).await {
+                    Ok(None) => {}
+                    Err(failure @ Failure { code: Some(403), .. }) => {
+                        denial = denial.or(Some(failure))
+                    }
+                    found => return found.map_err(unreadable),
+                }
+            }
+        }
+        // Anyone could write a ConfigMap of that name, so only the webhook can say which one counts.
+        let webhook = get(api::everywhere(WEBHOOKS, &self.0), name).await;
+        match (webhook, denial) {
+            (Ok(Some(webhook)), _) => {
+                self.config_map(text(&webhook, "/webhooks/0/clientConfig/service/namespace"), name)
+                    .await
+            }
+            (_, Some(failure)) | (Err(failure), None) => Err(unreadable(failure)),
+            (Ok(None), None) => Ok(None),
+        }
+    }
+
+    async fn config_map(&self, namespace: &str, name: &str) -> Result<Option<Value>> {
+        get(api::within(CONFIG_MAPS, &self.0, namespace), name).await.map_err(unreadable)
     }
 
     /// A failure of any kind but Gateways and Certificates is for the planner to weigh.
@@ -70,6 +97,19 @@ impl Live {
                 return Ok(all);
             }
         }
+    }
+}
+
+async fn get(api: Api<Resource>, name: &str) -> Result<Option<Value>, Failure> {
+    Ok(api::send(api.get_opt(name)).await?.map(|object| json!(object)))
+}
+
+fn unreadable(failure: Failure) -> anyhow::Error {
+    match failure {
+        Failure { code: Some(403), cause } => {
+            anyhow!("cannot read the policy. Give its settings with --settings: {cause}")
+        }
+        failure => failure.unusable(),
     }
 }
 

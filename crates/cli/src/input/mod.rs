@@ -4,7 +4,7 @@ mod files;
 mod flags;
 mod live;
 mod objects;
-mod settings;
+pub mod settings;
 
 use std::collections::BTreeSet;
 

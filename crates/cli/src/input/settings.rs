@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use gateway_cert_manifests::{Fault, File, is, text};
+use anyhow::{Context, Result, anyhow, bail};
+use gateway_cert_manifests::{Fault, File, text};
 use gateway_cert_planner::{Finding, Settings, explain::Admission, reconcile};
 use serde_json::Value;
 
 use super::{Source, live::Live};
-use crate::{api::POLICIES, terminal};
+use crate::{policy, terminal};
 
-pub const IN_POLICY: &str = "/spec/settings";
+const IN_POLICY: &str = "/spec/settings";
 const IN_HELM_VALUES: &str = "/settings";
 
 pub struct Policy {
@@ -20,45 +20,56 @@ pub struct Policy {
     pub is_proposed: bool,
 }
 
-pub async fn find(source: &Source, manifests: &[Value], live: Option<&Live>) -> Result<Policy> {
+pub(super) async fn find(
+    source: &Source,
+    manifests: &[Value],
+    live: Option<&Live>,
+) -> Result<Policy> {
     let name = &source.policy;
     if let Some(path) = &source.settings {
         let settings = from_file(path, name)?;
         return Ok(Policy { settings, admission: Admission::Protects, is_proposed: true });
     }
-    let written = manifests.iter().find(|object| is_policy(object, name));
-    let json = match (written, live) {
-        (None, Some(live)) => live.policy(name).await?,
+    let written = manifests.iter().find(|object| policy::is_source(object, name));
+    let object = match (written, live) {
+        (None, Some(live)) => live.policy(name, source.policy_namespace.as_deref()).await?,
         _ => written.cloned(),
     };
-    let admission = match &json {
-        Some(json) if reconcile::Policy::from_json(json).monitors() => {
-            terminal::note(format!(
-                "{name} is in monitor mode, and stores nothing that is planned"
-            ));
-            Admission::Monitors(name.clone())
-        }
-        Some(_) => Admission::Protects,
-        None => {
-            terminal::note(format!(
-                "found no ClusterAdmissionPolicy {name}, so the settings are the defaults. \
-                 Give others with --settings"
-            ));
-            if live.is_some() { Admission::Absent } else { Admission::Protects }
-        }
+    let Some(object) = object else {
+        terminal::note(format!(
+            "found no policy {name}, so the settings are the defaults. Give others with --settings"
+        ));
+        let admission = if live.is_some() { Admission::Absent } else { Admission::Protects };
+        return Ok(Policy { settings: Settings::default(), admission, is_proposed: false });
     };
-    let settings = read(&json.unwrap_or_default(), IN_POLICY);
-    let settings =
-        settings.or_else(|fault| bail!("{} {name}: {}", POLICIES.name, fault.message))?;
+    let (kind, own_name) = (text(&object, "/kind"), text(&object, "/metadata/name"));
+    let (settings, monitors) =
+        read_policy(&object, name).map_err(|it| anyhow!("{kind} {own_name}: {}", it.message))?;
+    if monitors {
+        terminal::note(format!(
+            "{own_name} is in monitor mode, and stores nothing that is planned"
+        ));
+    }
+    let admission = match monitors {
+        true if policy::is_config_map(&object) => Admission::MonitorsStandalone,
+        true => Admission::Monitors(own_name.into()),
+        false => Admission::Protects,
+    };
     Ok(Policy { settings, admission, is_proposed: written.is_some() })
 }
 
-pub fn is_policy(object: &Value, name: &str) -> bool {
-    is(object, POLICIES.group, POLICIES.name) && text(object, "/metadata/name") == name
+/// The settings in a ClusterAdmissionPolicy or a ConfigMap, and whether the policy only monitors.
+pub(super) fn read_policy(object: &Value, name: &str) -> Result<(Settings, bool), Fault> {
+    if !policy::is_config_map(object) {
+        return Ok((read(object, IN_POLICY)?, reconcile::Policy::from_json(object).monitors()));
+    }
+    let in_data = |message| Fault { pointer: "/data".into(), message };
+    let policy = policy::from_config_map(object, name).map_err(|it| in_data(it.to_string()))?;
+    read_policy(&policy, name).map_err(|fault| in_data(fault.message))
 }
 
 /// The settings at `pointer`.
-pub fn read(document: &Value, pointer: &str) -> Result<Settings, Fault> {
+fn read(document: &Value, pointer: &str) -> Result<Settings, Fault> {
     Settings::from_json(document.pointer(pointer).unwrap_or(&Value::Null)).map_err(|finding| {
         let below = match &finding {
             Finding::UnknownSetting { path, .. } | Finding::BadSetting { path, .. } => path,
@@ -69,23 +80,20 @@ pub fn read(document: &Value, pointer: &str) -> Result<Settings, Fault> {
     })
 }
 
-fn from_file(path: &Path, policy: &str) -> Result<Settings> {
+pub fn from_file(path: &Path, name: &str) -> Result<Settings> {
     let file = File::read(path)?;
     let documents = file.documents()?;
-    let (index, pointer) = match documents.as_slice() {
+    let (index, settings) = match documents.as_slice() {
         [] => bail!("{file}: it is empty. Write {{}} in it for the defaults"),
-        [only] if only.pointer(IN_HELM_VALUES).is_some() => (0, IN_HELM_VALUES),
-        [only] if only.get("kind").is_none() => (0, ""),
+        [only] if only.pointer(IN_HELM_VALUES).is_some() => (0, read(only, IN_HELM_VALUES)),
+        [only] if only.get("kind").is_none() => (0, read(only, "")),
         _ => {
-            let index = documents.iter().position(|document| is_policy(document, policy));
-            let index = index.with_context(|| {
-                format!(
-                    "{file}: it has no ClusterAdmissionPolicy {policy}. Name yours with --policy"
-                )
+            let found = documents.iter().enumerate().find(|(_, it)| policy::is_source(it, name));
+            let (index, object) = found.with_context(|| {
+                format!("{file}: it has no policy {name}. Name yours with --policy")
             })?;
-            (index, IN_POLICY)
+            (index, read_policy(object, name).map(|(settings, _)| settings))
         }
     };
-    let document = documents.get(index).unwrap_or(&Value::Null);
-    read(document, pointer).map_err(|fault| file.error(index, &fault))
+    settings.map_err(|fault| file.error(index, &fault))
 }

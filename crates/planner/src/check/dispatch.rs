@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     certificate, class,
     enforcement::enforce,
-    listener_set,
+    listener_set, policy,
     route::failures,
     shoot::{self, SHOOT},
 };
@@ -20,8 +20,8 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub struct Check {
     faults: fn(&Value, &Settings, &dyn Cluster) -> Vec<Finding>,
-    /// `enforceHostnames` applies to the kind, and holds under `checks: off` too.
-    has_hostnames: bool,
+    /// Some of its faults reject under `checks: off` too, such as those of `enforceHostnames`.
+    is_always_on: bool,
 }
 
 impl Check {
@@ -34,11 +34,13 @@ impl Check {
             "CREATE" | "UPDATE" if is(Kind::GRPC_ROUTE) => failures::check_grpc,
             "CREATE" | "UPDATE" if is(Kind::LISTENER_SET) => listener_set::check,
             "CREATE" | "UPDATE" if is(SHOOT) => shoot::check,
+            "CREATE" | "UPDATE" if is(Kind::POLICY) => policy::check,
             "DELETE" if is(Kind::CLASS) => class::check,
             _ => return None,
         };
-        let has_hostnames = ROUTE_KINDS.into_iter().chain([Kind::LISTENER_SET]).any(is);
-        Some(Self { faults, has_hostnames })
+        let is_always_on =
+            ROUTE_KINDS.into_iter().chain([Kind::LISTENER_SET, Kind::POLICY]).any(is);
+        Some(Self { faults, is_always_on })
     }
 
     /// Judges `object`, which is being written over `old`, or deleted. It must have its namespace.
@@ -59,7 +61,7 @@ impl Check {
         // Removing a finalizer is a write, and must always go through. But a data plane serves a route
         // for as long as a finalizer holds it, so a change to its `spec` is still looked at.
         let keeps_spec = old.is_none_or(|old| old.get("spec") == object.get("spec"));
-        if (is_terminating && keeps_spec) || (mode == CheckMode::Off && !self.has_hostnames) {
+        if (is_terminating && keeps_spec) || (mode == CheckMode::Off && !self.is_always_on) {
             return Ok(Plan::default());
         }
         let faults = |object| (self.faults)(object, settings, cluster);

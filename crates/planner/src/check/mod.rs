@@ -9,6 +9,7 @@ mod gateway;
 mod hostnames;
 mod kinds;
 mod listener_set;
+mod policy;
 mod protection;
 mod route;
 mod shoot;

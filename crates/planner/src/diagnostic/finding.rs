@@ -126,6 +126,9 @@ pub enum NotConvergedReason {
     NudgeTimedOut,
     /// A nudge went through, and did not bring the planned listeners.
     NudgeIgnored,
+    /// The ConfigMap of a standalone policy server gives no settings, for this cause.
+    #[expect(missing_docs, reason = "the comment covers them")]
+    ConfigMapUnusable { id: ObjectName, cause: String },
 }
 
 impl Finding {
@@ -264,13 +267,13 @@ impl Finding {
         }
     }
 
-    /// Whether `enforceHostnames` rejects a write for it, whatever `checks` is.
+    /// Whether it rejects a write whatever `checks` is, as for `enforceHostnames` and bad settings.
     pub(crate) fn is_enforced(&self) -> bool {
         match self {
             Self::Remark(CheckFailure::HostnameRefused(refused)) => refused.is_enforced,
-            Self::Remark(CheckFailure::NoHostname(_) | CheckFailure::HostnameUnchecked { .. }) => {
-                true
-            }
+            Self::Remark(CheckFailure::NoHostname(_) | CheckFailure::HostnameUnchecked { .. })
+            | Self::UnknownSetting { .. }
+            | Self::BadSetting { .. } => true,
             _ => false,
         }
     }
@@ -315,7 +318,7 @@ impl NotConvergedReason {
     /// One word for the cause, for a metric's label.
     pub fn cause(&self) -> &'static str {
         match self {
-            Self::PolicyNotFound(_) => "PolicyNotFound",
+            Self::PolicyNotFound(_) | Self::ConfigMapUnusable { .. } => "PolicyNotFound",
             Self::MonitorMode => "MonitorMode",
             Self::Invalid(finding) => finding.reason(),
             Self::NudgeFailed(_) | Self::NudgeTimedOut => "NudgeFailed",

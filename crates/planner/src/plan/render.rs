@@ -85,7 +85,7 @@ fn shared_listener(placed: &[Placed], retained: &[Retained], builder: ListenerBu
     // claim's, or one that may still hold such a name since it is not issued again yet, or a
     // successor rather than a Secret that is retained for its other names.
     if builder.options.profile.tls == TlsHandling::ByListenerWithoutRepeats {
-        let stale = sharing.clone().filter(|it| it.claim.by.awaits_issuance);
+        let stale = sharing.clone().filter(|it| it.claim.by.is_unready());
         let stale: BTreeSet<_> = stale.map(|it| &it.placement.secret).collect();
         let (outranked, retained) = (outranked(sharing), retained.collect::<BTreeSet<_>>());
         secrets.sort_by_key(|it| {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{config::Settings, diagnostic::NotConvergedReason};
+use crate::{config::Settings, diagnostic::NotConvergedReason, k8s::ObjectName};
 
 /// The policy as the cluster has it. The companion has no options of its own, and guesses none.
 #[derive(Clone, Debug)]
@@ -33,5 +33,10 @@ impl Policy {
     /// The cluster has no policy of that name.
     pub fn not_found(name: &str) -> Self {
         Self { settings: Err(NotConvergedReason::PolicyNotFound(name.to_owned())), monitors: false }
+    }
+
+    /// The ConfigMap `id` of a standalone policy server is missing, or cannot be read.
+    pub fn unusable(id: ObjectName, cause: String) -> Self {
+        Self { settings: Err(NotConvergedReason::ConfigMapUnusable { id, cause }), monitors: false }
     }
 }

@@ -59,6 +59,13 @@ impl CertManager {
         Self { process }
     }
 
+    /// Its other program, which gives a webhook the CA of the Certificate that it names.
+    pub fn start_injector(rig: &Rig) -> Process {
+        rig.spawn(&format!(
+            "cert-manager-cainjector --kubeconfig={ADMIN} --leader-elect=false --metrics-listen-address=0"
+        ))
+    }
+
     pub fn issuer(name: &str, spec: &Value) -> Value {
         json!({
             "apiVersion": "cert-manager.io/v1", "kind": "ClusterIssuer",

@@ -1,4 +1,4 @@
-//! etcd, kube-apiserver, and the controllers that delete things, on loopback.
+//! etcd, kube-apiserver, and some of the controllers, on loopback.
 
 use std::{
     fs,
@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{
     pki::{Authority, base64},
-    process::{self, Process, free_port},
+    process::{self, Process, free_port, loopback_network},
 };
 
 pub const TOOLS: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"];
@@ -22,6 +22,8 @@ pub const ADMIN: &str = "admin.kubeconfig";
 pub struct ControlPlane {
     pub folder: PathBuf,
     pub authority: Authority,
+    /// The first two numbers of the addresses of its Services and Pods, which are on loopback.
+    pub network: String,
     port: u16,
     pub etcd_port: u16,
     api_server: Option<Process>,
@@ -34,6 +36,7 @@ impl ControlPlane {
         let mut plane = Self {
             folder: folder.into(),
             authority: Authority::new(),
+            network: loopback_network(),
             port: free_port(),
             etcd_port: free_port(),
             api_server: None,
@@ -68,7 +71,7 @@ impl ControlPlane {
         let mut server = self.spawn(&format!(
             "kube-apiserver --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={} \
              --etcd-servers=http://127.0.0.1:{} --endpoint-reconciler-type=none \
-             --service-cluster-ip-range=10.0.0.0/24 --cert-dir=. \
+             --service-cluster-ip-range={}.0.0/24 --cert-dir=. \
              --tls-cert-file=server.crt --tls-private-key-file=server.key \
              --token-auth-file=users.csv --authorization-mode=RBAC \
              --service-account-issuer=test-bed --service-account-key-file=tokens.pub \
@@ -76,7 +79,7 @@ impl ControlPlane {
              --enable-admission-plugins=OwnerReferencesPermissionEnforcement \
              --audit-policy-file=audit.json --audit-log-path=audit.log \
              --watch-cache-sizes=gateways.gateway.networking.k8s.io#0 --etcd-compaction-interval=0",
-            self.port, self.etcd_port
+            self.port, self.etcd_port, self.network
         ));
         server.until(|| self.try_kubectl("get --raw /readyz", "").ok);
         self.api_server = Some(server);
@@ -91,10 +94,12 @@ impl ControlPlane {
     }
 
     /// They look for new kinds only now and then, so the CRDs come first.
-    pub fn start_controllers(&mut self) {
+    pub fn start_controllers(&mut self, runs_deployments: bool) {
+        let more =
+            if runs_deployments { ",deployment-controller,replicaset-controller" } else { "" };
         self.others.push(self.spawn(&format!(
             "kube-controller-manager --kubeconfig={ADMIN} \
-             --controllers=garbage-collector-controller,namespace-controller \
+             --controllers=garbage-collector-controller,namespace-controller,serviceaccount-controller,job-controller{more} \
              --leader-elect=false --bind-address=127.0.0.1 --secure-port=0"
         )));
     }

@@ -3,13 +3,16 @@
 
 use std::{
     net::SocketAddr,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, LazyLock},
 };
 
 use axum::{Router, extract, routing::post};
 use axum_server::tls_rustls::RustlsConfig;
-use gateway_cert_support::{FakeCluster, objects::patched};
+use gateway_cert_support::{
+    FakeCluster,
+    objects::{items, patched},
+};
 use kube::{
     Api, Client, Config,
     api::{DynamicObject, GroupVersionKind, ListParams},
@@ -19,17 +22,21 @@ use kube::{
 use serde_json::{Value, json};
 use tokio::{runtime::Runtime, task::spawn_blocking};
 
-use super::{ControlPlane, pki::base64, repository, webhook::Specs};
+use super::{pki::base64, repository, webhook::Specs};
 use crate::{Host, Policy, host, manifest::text};
 
 static MODULE: LazyLock<Policy> =
     LazyLock::new(|| Policy::load(&repository("policy.wasm")).unwrap());
 
-/// Serves the policies, until the runtime is dropped.
-pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, specs: &Specs) -> Runtime {
+/// Serves the policies with a certificate and its key, until the runtime is dropped.
+pub fn serve(
+    address: SocketAddr,
+    [certificate, key]: [PathBuf; 2],
+    kubeconfig: &Path,
+    specs: &Specs,
+) -> Runtime {
     LazyLock::force(&MODULE);
     let runtime = Runtime::new().unwrap();
-    let [certificate, key] = ["server.crt", "server.key"].map(|file| plane.folder.join(file));
     let tls = runtime.block_on(RustlsConfig::from_pem_file(certificate, key)).unwrap();
     let (specs, host) = (specs.clone(), runtime.block_on(connect(kubeconfig)));
     let handler = move |extract::Path(name): extract::Path<String>, review: String| async move {
@@ -37,7 +44,7 @@ pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, specs: &Specs) 
         ([("content-type", "application/json")], answer.unwrap_or_default())
     };
     let router = Router::new().route("/validate/{policy}", post(handler));
-    let server = axum_server::bind_rustls(SocketAddr::from(([127, 0, 0, 1], port)), tls);
+    let server = axum_server::bind_rustls(address, tls);
     runtime.spawn(server.serve(router.into_make_service()));
     runtime
 }
@@ -45,7 +52,7 @@ pub fn serve(plane: &ControlPlane, port: u16, kubeconfig: &Path, specs: &Specs) 
 fn admit(review: &str, spec: &Value, host: Host) -> Value {
     let request = serde_json::from_str::<Value>(review).unwrap()["request"].take();
     let payload = json!({ "request": request, "settings": spec["settings"] }).to_string();
-    let allowed = spec["contextAwareResources"].as_array().unwrap().clone();
+    let allowed = items(&spec["contextAwareResources"]).to_vec();
     let host: Host = Arc::new(move |call| {
         if allowed.iter().any(|resource| resource["kind"] == call.query["kind"]) {
             return host(call);

@@ -86,6 +86,13 @@ impl ControlPlane {
             .unwrap()
     }
 
+    /// The same, or `None` if there is no such object.
+    #[track_caller]
+    pub fn find(&self, object: &str) -> Option<Value> {
+        serde_json::from_str(&self.kubectl(&format!("get {object} -o json --ignore-not-found")))
+            .ok()
+    }
+
     /// The objects of a kind, in all namespaces.
     #[track_caller]
     pub fn all(&self, kind: &str) -> Vec<Value> {

@@ -12,9 +12,12 @@ mod audit;
 mod cert_manager;
 mod companion;
 mod control_plane;
+mod envoy_gateway;
+mod file_server;
 mod host;
 mod issuing;
 mod kubectl;
+mod node;
 mod observe;
 mod pebble;
 mod pki;
@@ -37,15 +40,17 @@ use serde_json::json;
 pub use cert_manager::CertManager;
 pub use companion::Companion;
 pub use control_plane::{ControlPlane, TOOLS};
+pub use envoy_gateway::EnvoyGateway;
+pub use file_server::FileServer;
 pub use kubectl::{Ran, list};
 pub use observe::{condition, hostnames};
 pub use pebble::Pebble;
 pub use probe::{Handshake, Probe};
-pub use process::{eventually, is_on_path, until};
+pub use process::{eventually, has_only_loopback, is_on_path, until};
 pub use reader::{Reader, sections};
 pub use traefik::Traefik;
-pub use webhook::Engine;
 use webhook::Webhook;
+pub use webhook::{Engine, webhook_configuration};
 
 use crate::manifest::text;
 
@@ -53,6 +58,7 @@ const NAMESPACES: [&str; 4] = ["infra", "shop", "blog", "kubewarden"];
 pub const POLICY: &str = "clusteradmissionpolicy gateway-cert-policy";
 
 /// The folders of CRDs to install.
+#[derive(Clone)]
 pub struct Crds {
     pub folder: PathBuf,
     pub gateway_api: String,
@@ -74,6 +80,8 @@ pub struct Rig {
     webhook: Webhook,
     pub plane: ControlPlane,
     pub crds: Crds,
+    /// Whether Deployments get their Pods. If not, the tests start the policy server and the companion.
+    runs_deployments: bool,
     /// Where the audit log and etcd stood when the current case began.
     start: (usize, String),
 }
@@ -89,19 +97,48 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join(path)
 }
 
+/// A file or folder of another project's source, such as `argo-cd/manifests`. `None` if it is not there.
+pub fn source(path: &str) -> Option<PathBuf> {
+    Some(Path::new(&env::var_os("SOURCES")?).join(path)).filter(|it| it.exists())
+}
+
 impl Rig {
     pub fn start(folder: &Path, crds: Crds, engine: Engine) -> Self {
+        let rig = Self::new(folder, crds, engine, false);
+        let (namespace, name) = webhook::ACCOUNT.split_once('/').unwrap();
+        rig.kubectl(&format!("create serviceaccount {name} -n {namespace}"));
+        rig
+    }
+
+    fn new(folder: &Path, crds: Crds, engine: Engine, runs_deployments: bool) -> Self {
         let mut plane = ControlPlane::start(folder);
-        for set in [&crds.gateway_api, "cert-manager", "kubewarden"] {
+        let kubewarden = (!runs_deployments).then_some("kubewarden");
+        for set in [&crds.gateway_api, "cert-manager"].into_iter().chain(kubewarden) {
             plane.install(&crds.folder.join(set));
         }
-        plane.start_controllers();
+        plane.start_controllers(runs_deployments);
         for namespace in NAMESPACES {
             plane.kubectl(&format!("create namespace {namespace}"));
         }
-        let (namespace, name) = webhook::ACCOUNT.split_once('/').unwrap();
-        plane.kubectl(&format!("create serviceaccount {name} -n {namespace}"));
-        Self { webhook: Webhook::new(engine), plane, crds, start: (0, String::new()) }
+        let (webhook, start) = (Webhook::new(engine), (0, String::new()));
+        Self { webhook, plane, crds, runs_deployments, start }
+    }
+
+    /// A cluster like this one, for a case that brings CRDs and finalizers of its own.
+    #[must_use]
+    pub fn another(&self, name: &str) -> Self {
+        let mut rig = Self::start(&self.folder.join(name), self.crds.clone(), self.webhook.engine);
+        rig.reset();
+        rig
+    }
+
+    /// A cluster with nothing of Kubewarden's or ours, in which a [`Reader`] runs the Pods of Deployments.
+    #[must_use]
+    pub fn empty(&self, name: &str) -> Self {
+        let mut rig =
+            Self::new(&self.folder.join(name), self.crds.clone(), self.webhook.engine, true);
+        rig.begin_case();
+        rig
     }
 
     /// Undoes all that a case may have done or broken.
@@ -145,6 +182,10 @@ impl Rig {
         for namespace in NAMESPACES {
             self.kubectl(&format!("delete --raw /api/v1/namespaces/{namespace}/events"));
         }
+        self.begin_case();
+    }
+
+    fn begin_case(&mut self) {
         let gateways = self.kubectl("get --raw /apis/gateway.networking.k8s.io/v1/gateways");
         let gateways: serde_json::Value = serde_json::from_str(&gateways).unwrap();
         let revision = gateways["metadata"]["resourceVersion"].as_str().unwrap();
@@ -268,7 +309,7 @@ impl ControlPlane {
 
     fn deploy_with(&self, components: &[&str]) {
         let no_grace = json!([{ "op": "remove", "path": "/spec/settings/gracePeriodSeconds" }]);
-        let patch = json!({ "target": { "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
+        let patch = json!({ "target": { "name": "gateway-cert-policy(-checks)?", "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
         let overlay =
             json!({ "resources": ["deploy"], "components": components, "patches": [patch] });
         let deploy =

@@ -31,8 +31,7 @@ pub fn condition<'a>(object: &'a Value, r#type: &str) -> &'a Value {
 impl Rig {
     /// The status and the reason of a Certificate's condition `Served`, if that is of its current spec.
     pub fn verdict(&self, certificate: &str) -> String {
-        let json = self.kubectl(&format!("get {certificate} -o json --ignore-not-found"));
-        let stored: Value = serde_json::from_str(&json).unwrap_or_default();
+        let stored = self.find(certificate).unwrap_or_default();
         let served = condition(&stored, "Served");
         if served.is_null() || served["observedGeneration"] != stored["metadata"]["generation"] {
             return String::new();

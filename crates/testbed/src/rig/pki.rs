@@ -21,6 +21,11 @@ impl Authority {
         Self(CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap())
     }
 
+    /// As a webhook's `caBundle`.
+    pub fn bundle(&self) -> String {
+        base64(self.0.pem())
+    }
+
     pub fn issue(&self, names: &[&str]) -> (Certificate, KeyPair) {
         let names: Vec<_> = names.iter().map(ToString::to_string).collect();
         let key = KeyPair::generate().unwrap();

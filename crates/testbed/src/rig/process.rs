@@ -33,7 +33,12 @@ pub fn command(program: impl AsRef<Path>, home: &Path) -> Command {
 }
 
 pub fn is_on_path(program: &str) -> bool {
-    env::split_paths(&env::var_os("PATH").unwrap()).any(|folder| folder.join(program).is_file())
+    find_on_path(program).is_some()
+}
+
+pub fn find_on_path(program: &str) -> Option<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
+    folders.into_iter().map(|folder| folder.join(program)).find(|file| file.is_file())
 }
 
 impl Process {
@@ -51,6 +56,11 @@ impl Process {
             assert!(self.child.try_wait().unwrap().is_none(), "it ended:\n{}", self.log());
             is_ready()
         });
+    }
+
+    /// `None` while it runs.
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().unwrap()
     }
 
     pub fn id(&self) -> u32 {
@@ -97,9 +107,24 @@ pub fn free_port() -> u16 {
     ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
 }
 
+/// A part of loopback, such as `127.12`, that another cluster on this machine is unlikely to have.
+pub fn loopback_network() -> String {
+    format!("127.{}", 1 + free_port() % 251)
+}
+
+/// Whether this process has no network but loopback, as under `unshare --net`.
+pub fn has_only_loopback() -> bool {
+    let table = fs::read_to_string("/proc/net/dev").unwrap_or_default();
+    table.lines().filter_map(|line| line.split_once(':')).map(|(name, _)| name.trim()).eq(["lo"])
+}
+
 /// The status and body of a GET on loopback, if anything answers.
 pub fn http_get(port: u16, path: &str) -> Option<(u16, String)> {
-    let config = ureq::get(format!("http://127.0.0.1:{port}{path}")).config();
+    http_get_at("127.0.0.1", port, path)
+}
+
+pub fn http_get_at(address: &str, port: u16, path: &str) -> Option<(u16, String)> {
+    let config = ureq::get(format!("http://{address}:{port}{path}")).config();
     let request = config.proxy(None).http_status_as_error(false).timeout_global(Some(PATIENCE));
     let mut response = request.build().call().ok()?;
     Some((response.status().as_u16(), response.body_mut().read_to_string().ok()?))

@@ -7,8 +7,9 @@ use gateway_cert_support::objects::items;
 use serde_json::{Value, json};
 
 use super::{
-    Companion, POLICY, Rig, condition,
-    process::{Process, free_port},
+    Companion, POLICY, Ran, Rig, condition,
+    node::Node,
+    process::{Process, free_port, until},
     repository,
 };
 use crate::manifest::text;
@@ -21,6 +22,7 @@ pub struct Reader {
     pub registry: String,
     registry_server: Option<Process>,
     companion: Option<Companion>,
+    node: Node,
     /// Whether each Certificate gets its Secret and is marked Ready, where no cert-manager runs.
     pub has_issuer: bool,
     /// The kubeconfig of the commands, if not the admin's.
@@ -56,7 +58,7 @@ impl Reader {
         let port = free_port();
         let folder = rig.folder.join(format!("reader-{port}"));
         fs::create_dir(&folder).unwrap();
-        for linked in ["deploy", "test_data"] {
+        for linked in ["deploy", "overlays", "test_data"] {
             symlink(repository(linked), folder.join(linked)).unwrap();
         }
         let registry = format!("127.0.0.1:{port}/platform");
@@ -65,6 +67,7 @@ impl Reader {
             registry,
             registry_server: None,
             companion: None,
+            node: Node::default(),
             has_issuer: false,
             account: None,
         }
@@ -98,6 +101,46 @@ impl Reader {
     /// Gives the standard output of `script`, which must succeed.
     #[track_caller]
     pub fn run(&mut self, rig: &mut Rig, script: &str) -> String {
+        let ran = self.try_run(rig, script);
+        assert!(ran.ok, "{script}\n{}\n{}", ran.stdout, ran.stderr);
+        ran.stdout
+    }
+
+    /// Keeps the Pods running until `condition` holds.
+    #[track_caller]
+    pub fn until(&mut self, rig: &mut Rig, condition: impl Fn(&Rig) -> bool) {
+        until(|| {
+            self.run_the_pods(rig);
+            condition(rig)
+        });
+    }
+
+    /// The same, until a Pod whose name starts with `prefix` has logged `words`.
+    #[track_caller]
+    pub fn until_log(&mut self, rig: &mut Rig, prefix: &str, words: &str) {
+        until(|| {
+            self.run_the_pods(rig);
+            self.node.logs(prefix).iter().any(|log| log.contains(words))
+        });
+    }
+
+    /// Has the API server take Issuers, whatever they say, and gives each Certificate its Secret.
+    pub fn stand_in_for_cert_manager(&mut self, rig: &Rig) {
+        let schema = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
+        let version = json!({ "name": "v1", "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } });
+        let crd = json!({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+            "metadata": { "name": "issuers.cert-manager.io" },
+            "spec": {
+                "group": "cert-manager.io", "scope": "Namespaced", "versions": [version],
+                "names": { "kind": "Issuer", "plural": "issuers" },
+            },
+        });
+        rig.install(&rig.write("issuers.json", crd.to_string()));
+        self.has_issuer = true;
+    }
+
+    pub fn try_run(&mut self, rig: &mut Rig, script: &str) -> Ran {
         let prelude = r#"cd "$FOLDER"; exec >stdout; make() { command make -C "$CHECKOUT" "$@"; }"#;
         let mut bash = rig.command("bash -euc");
         bash.arg(format!("{prelude}\n{script}"))
@@ -112,21 +155,27 @@ impl Reader {
         for name in ["CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"] {
             bash.envs(env::var_os(name).map(|value| (name, value)));
         }
+        fs::remove_file(self.folder.join("stderr")).ok();
         let mut process = Process::start(&mut bash, self.folder.join("stderr"));
         let status = process.wait_while(|| self.run_the_pods(rig));
         self.run_the_pods(rig);
-        let printed = fs::read_to_string(self.folder.join("stdout")).unwrap();
-        assert!(status.success(), "{script}\n{printed}\n{}", process.log());
-        printed
+        let stdout = fs::read_to_string(self.folder.join("stdout")).unwrap();
+        Ran { ok: status.success(), code: status.code(), stdout, stderr: process.log() }
     }
 
-    /// Does what a kubelet and Kubewarden's controller would about what is installed now.
     fn run_the_pods(&mut self, rig: &mut Rig) {
-        let stored = |rig: &Rig, object: &str| {
-            let json = rig.kubectl(&format!("get {object} -o json --ignore-not-found"));
-            serde_json::from_str::<Value>(&json).ok()
-        };
-        match stored(rig, POLICY) {
+        self.node.sync(rig);
+        if !rig.runs_deployments {
+            self.stand_in_for_deployments(rig);
+        }
+        if self.has_issuer {
+            mark_ready(rig);
+        }
+    }
+
+    /// Does what Kubewarden's controller and the companion's Deployment would about what is installed now.
+    fn stand_in_for_deployments(&mut self, rig: &mut Rig) {
+        match rig.find(POLICY) {
             Some(policy) if policy["status"]["mode"] != policy["spec"]["mode"] => {
                 rig.roll_out();
                 rig.patch(&format!("{POLICY} --subresource=status"), &active(&policy));
@@ -134,13 +183,10 @@ impl Reader {
             None if rig.webhook.is_running() => rig.remove_webhook(),
             _ => {}
         }
-        if stored(rig, "deployment gateway-cert -n gateway-cert-system").is_none() {
+        if rig.find("deployment gateway-cert -n gateway-cert-system").is_none() {
             self.companion = None;
         } else if self.companion.is_none() && rig.webhook.is_running() {
             self.companion = Some(Companion::start(rig, ""));
-        }
-        if self.has_issuer {
-            mark_ready(rig);
         }
     }
 }

@@ -3,13 +3,12 @@
 
 use std::{collections::BTreeMap, env, process::Command};
 
-use gateway_cert_support::objects::gateway;
+use gateway_cert_support::objects::{gateway, items};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use super::{
     ControlPlane, host,
-    pki::base64,
     process::{Process, free_port, http_get, is_on_path, until},
     repository,
 };
@@ -28,7 +27,7 @@ pub enum Engine {
 pub type Specs = BTreeMap<String, Value>;
 
 pub struct Webhook {
-    engine: Engine,
+    pub engine: Engine,
     port: u16,
     running: Option<(Specs, Server)>,
     /// The policies that had a webhook at the latest roll-out.
@@ -76,7 +75,15 @@ impl Webhook {
         self.stop();
         let kubeconfig = plane.kubeconfig_of(ACCOUNT);
         let server = match self.engine {
-            Engine::TestBed => Server::TestBed(host::serve(plane, self.port, &kubeconfig, &specs)),
+            Engine::TestBed => {
+                let tls = ["server.crt", "server.key"].map(|file| plane.folder.join(file));
+                Server::TestBed(host::serve(
+                    ([127, 0, 0, 1], self.port).into(),
+                    tls,
+                    &kubeconfig,
+                    &specs,
+                ))
+            }
             Engine::PolicyServer => {
                 let readiness = free_port();
                 let mut command = self.policy_server(plane, readiness, &specs);
@@ -89,7 +96,7 @@ impl Webhook {
         let gone = self.registered.iter().filter(|name| !specs.contains_key(*name));
         for name in gone {
             plane.kubectl(&format!(
-                "delete validatingwebhookconfiguration {name} --ignore-not-found"
+                "delete validatingwebhookconfiguration clusterwide-{name} --ignore-not-found"
             ));
         }
         self.registered = specs.keys().cloned().collect();
@@ -113,7 +120,7 @@ impl Webhook {
                 "policyMode": text(spec, "/mode"),
                 "allowedToMutate": spec["mutating"],
                 "settings": spec["settings"],
-                "contextAwareResources": spec["contextAwareResources"],
+                "contextAwareResources": items(&spec["contextAwareResources"]),
                 "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
                 "hostCapabilities": ["kubernetes/list_resources_all"],
             })
@@ -130,27 +137,35 @@ impl Webhook {
     }
 
     fn configuration(&self, plane: &ControlPlane, name: &str, spec: &Value) -> Value {
-        let kind = if spec["mutating"] == true { "Mutating" } else { "Validating" };
-        let not_its_own = json!({
-            "key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["kubewarden"],
+        let client = json!({
+            "url": format!("https://127.0.0.1:{}/validate/{name}", self.port),
+            "caBundle": plane.authority.bundle(),
         });
-        json!({
-            "apiVersion": "admissionregistration.k8s.io/v1",
-            "kind": format!("{kind}WebhookConfiguration"),
-            "metadata": { "name": name },
-            "webhooks": [{
-                "name": format!("clusterwide-{name}.kubewarden.admission"),
-                "clientConfig": {
-                    "url": format!("https://127.0.0.1:{}/validate/{name}", self.port),
-                    "caBundle": base64(plane.authority.0.pem()),
-                },
-                "rules": spec["rules"],
-                "failurePolicy": spec["failurePolicy"],
-                "timeoutSeconds": spec["timeoutSeconds"],
-                "namespaceSelector": { "matchExpressions": [not_its_own] },
-                "sideEffects": "None",
-                "admissionReviewVersions": ["v1"],
-            }],
-        })
+        let mut configuration = webhook_configuration(name, spec, "kubewarden");
+        configuration["webhooks"][0]["clientConfig"] = client;
+        configuration
     }
+}
+
+/// What Kubewarden's controller in `namespace` writes for a policy, but for the server's address.
+pub fn webhook_configuration(name: &str, spec: &Value, namespace: &str) -> Value {
+    let kind = if spec["mutating"] == true { "Mutating" } else { "Validating" };
+    let not_its_own =
+        json!({ "key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": [namespace] });
+    json!({
+        "apiVersion": "admissionregistration.k8s.io/v1",
+        "kind": format!("{kind}WebhookConfiguration"),
+        "metadata": { "name": format!("clusterwide-{name}") },
+        "webhooks": [{
+            "name": format!("clusterwide-{name}.kubewarden.admission"),
+            "rules": spec["rules"],
+            "failurePolicy": spec["failurePolicy"],
+            "timeoutSeconds": spec["timeoutSeconds"],
+            "namespaceSelector": { "matchExpressions": [not_its_own] },
+            "objectSelector": spec["objectSelector"],
+            "matchConditions": spec["matchConditions"],
+            "sideEffects": "None",
+            "admissionReviewVersions": ["v1"],
+        }],
+    })
 }

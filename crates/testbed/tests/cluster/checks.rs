@@ -4,7 +4,7 @@ use gateway_cert_support::{
     manifests::{annotation, claim, edge, web},
     objects::{gateway, patched, plain},
 };
-use gateway_cert_testbed::rig::{POLICY, Rig, eventually};
+use gateway_cert_testbed::rig::{POLICY, Rig, eventually, source};
 use serde_json::{Value, json};
 
 fn class(controller: &str) -> Value {
@@ -68,6 +68,33 @@ pub fn a_profiles_crd_that_is_absent_has_no_objects(rig: &mut Rig) {
         eventually(|| reported(rig, "create", &written), [reason]);
         rig.kubectl("delete gatewayclass main");
     }
+}
+
+pub fn cfgates_objects_are_found_through_its_own_crds(rig: &mut Rig) {
+    let rig = &rig.another("cfgate");
+    rig.install(&source("cfgate/config/crd/bases").unwrap());
+    let written =
+        gateway(&json!({ "metadata": { "annotations": { "cfgate.io/tunnel-ref": "tunnel" } } }));
+    let route =
+        json!({ "metadata": { "annotations": { "cfgate.io/access-policy": "shop/staff" } } });
+    let route = patched(plain("HTTPRoute", "infra/web"), &route);
+    rig.apply(&[
+        class("cfgate.io/cloudflare-tunnel-controller"),
+        written.clone(),
+        plain("Service", "infra/web"),
+    ]);
+    eventually(|| reported(rig, "replace", &written), ["TunnelNotFound"]);
+    eventually(|| reported(rig, "create", &route), ["AccessPolicyNotFound"]);
+
+    let account = json!({ "accountName": "ours", "secretRef": { "name": "token" } });
+    let tunnel = json!({ "tunnel": { "name": "edge" }, "cloudflare": account });
+    let staff = json!({ "name": "staff", "decision": "allow", "cloudflareRef": { "name": "token" }, "include": [{ "everyone": true }] });
+    rig.apply(&[
+        patched(plain("CloudflareTunnel", "infra/tunnel"), &json!({ "spec": tunnel })),
+        patched(plain("CloudflareAccessPolicy", "shop/staff"), &json!({ "spec": staff })),
+    ]);
+    eventually(|| reported(rig, "replace", &written).len(), 0);
+    eventually(|| reported(rig, "create", &route).len(), 0);
 }
 
 /// Its manifest is that of a release which listed only these two kinds.

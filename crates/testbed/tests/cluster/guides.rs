@@ -32,7 +32,7 @@ const CHART: Journey = &[
     ("docs/guides/install.md", "Serve a hostname"),
     ("docs/guides/uninstall.md", "Keep the listeners"),
 ];
-const CHART_REMOVAL: Journey = &[("docs/guides/uninstall.md", "Remove the chart")];
+pub const CHART_REMOVAL: Journey = &[("docs/guides/uninstall.md", "Remove the chart")];
 const KUSTOMIZE: Journey = &[
     ("docs/guides/install.md", "With kustomize"),
     ("docs/guides/install.md", "Serve a hostname"),
@@ -83,6 +83,14 @@ pub const SELF_SERVICE: Journey = &[
 ];
 pub const ONE_ROUTE: Journey =
     &[("docs/guides/self-service.md", "The team writes one route"), ("README.md", "Use")];
+pub const PUBLISH: Journey = &[("docs/guides/install.md", "Publish")];
+pub const SHARED: Journey = &[("docs/guides/install.md", "Install the chart")];
+pub const DEDICATED: Journey = &[("docs/guides/hosting.md", "Dedicated")];
+pub const STANDALONE: Journey = &[("docs/guides/hosting.md", "Standalone")];
+pub const MOVE: Journey = &[("docs/guides/hosting.md", "Move to another host")];
+pub const OVERLAY: Journey = &[("docs/guides/hosting.md", "With kustomize")];
+pub const DNS: Journey = &[("docs/guides/dns.md", "Records with external-dns")];
+pub const TUNNEL: Journey = &[("docs/guides/dns.md", "A Cloudflare Tunnel")];
 pub const SETS: Journey = &[("docs/reference/layouts.md", "listener-set")];
 pub const EXPOSE: Journey = &[("docs/guides/services.md", "Expose a Service")];
 pub const TURN_OFF: Journey = &[("docs/guides/services.md", "Turn it off")];
@@ -122,6 +130,12 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         TAKE_DOWN,
         BACK_UP,
         RESTORE,
+        DEDICATED,
+        STANDALONE,
+        MOVE,
+        OVERLAY,
+        DNS,
+        TUNNEL,
         SETS,
         EXPOSE,
         TURN_OFF,

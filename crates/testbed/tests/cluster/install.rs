@@ -106,6 +106,6 @@ pub fn without_the_crds_it_says_what_to_install(rig: &mut Rig) {
         format!("it does not serve gatewayclasses.gateway.networking.k8s.io at v1. {gateway_api}"),
         "it does not serve certificates.cert-manager.io at v1. Install cert-manager.".into(),
         format!("it does not serve httproutes.gateway.networking.k8s.io at v1. {gateway_api}"),
-        "it does not serve clusteradmissionpolicies.policies.kubewarden.io at v1. Install Kubewarden.".into(),
+        "it does not serve clusteradmissionpolicies.policies.kubewarden.io at v1. Install Kubewarden, or the chart with policy.host=standalone.".into(),
     ]);
 }

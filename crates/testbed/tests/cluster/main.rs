@@ -6,18 +6,24 @@ mod cert_manager;
 mod checks;
 mod commands;
 mod continuity;
+mod dns;
+mod envoy_gateway;
 mod faults;
 mod gitops;
+mod gitops_tools;
 mod grants;
 mod guides;
 mod install;
+mod kubewarden;
 mod layouts;
 mod lifecycle;
+mod needs;
 mod ownership;
 mod reports;
 mod restore;
 mod self_service;
 mod services;
+mod standalone;
 mod traffic;
 
 use std::{
@@ -29,12 +35,12 @@ use std::{
 
 use libtest_mimic::{Arguments, Completion, Trial};
 
-use gateway_cert_testbed::rig::{CertManager, Crds, Engine, Rig, TOOLS, is_on_path};
+use gateway_cert_testbed::rig::{Crds, Engine, Rig};
 
 struct Case {
     name: &'static str,
     run: fn(&mut Rig),
-    /// Programs besides those of the control plane, or the kind `ListenerSet`.
+    /// See [`needs::first_lacking`].
     needs: &'static [&'static str],
 }
 
@@ -62,6 +68,19 @@ const CASES: &[Case] = cases![
     gitops::replace_keeps_the_listeners,
     gitops::helm_upgrade_keeps_the_listeners needs "helm",
     gitops::warnings_and_rejections_reach_kubectls_stderr,
+    gitops_tools::flux_finds_no_drift needs "kustomize-controller" "kustomize-controller/" "source-controller/",
+    gitops_tools::argo_cd_is_in_sync_with_the_guides_annotation_alone needs "argocd" "redis-server" "git" "argo-cd/" "no network",
+    standalone::the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden needs "helm" "traefik" "docker-registry" "oras",
+    standalone::so_it_does_with_the_real_servers_and_a_bad_setting_stops_none needs "policy-server" "cert-manager-controller" "cert-manager-cainjector" "helm" "traefik" "docker-registry" "oras",
+    standalone::the_overlay_does_too needs "traefik" "docker-registry" "oras" "helm",
+    kubewarden::its_controller_runs_our_policies_and_a_move_guards_every_write needs "kubewarden-controller" "kubewarden-controller/" "policy-server" "helm" "docker-registry" "oras" "no network",
+    kubewarden::a_bad_setting_is_refused_before_it_is_stored needs "helm",
+    envoy_gateway::it_accepts_each_layout_with_its_routes needs "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
+    envoy_gateway::envoy_serves_a_hostname_through_each_change_of_layout needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
+    envoy_gateway::a_repeated_name_costs_only_the_tenant_that_added_it needs "envoy-gateway" "envoy" "envoy-gateway/" "no network",
+    envoy_gateway::a_thousand_hostnames_in_listener_sets_are_served needs "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
+    dns::a_record_lasts_through_each_change_of_layout needs "external-dns" "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
+    dns::cloudflared_sends_every_hostname_to_the_gateway needs "cloudflared",
     traffic::traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone needs "traefik",
     traffic::traefik_picks_each_tenants_key_pair_from_the_shared_listener needs "traefik",
     traffic::traefik_is_given_no_secret_that_has_a_neighbours_hostname needs "traefik",
@@ -111,6 +130,7 @@ const CASES: &[Case] = cases![
     checks::authors_are_warned_at_their_own_write,
     checks::deny_guards_a_class_and_an_outage_blocks_none_of_these_writes,
     checks::a_profiles_crd_that_is_absent_has_no_objects,
+    checks::cfgates_objects_are_found_through_its_own_crds needs "cfgate/",
     checks::a_policy_with_no_permission_to_list_classes_still_adds_listeners,
     reports::a_certificate_gets_one_event_for_each_change,
     reports::a_tenants_text_stays_text_and_its_events_are_few,
@@ -151,18 +171,8 @@ fn main() -> ExitCode {
             let Some(crds) = crds() else {
                 return Ok(Completion::ignored_with("skipped: `make test-cluster` runs it"));
             };
-            let (sets, tools): (Vec<&str>, Vec<_>) =
-                case.needs.iter().partition(|&&it| it == "ListenerSet");
-            if let Some(tool) = TOOLS.iter().chain(&tools).find(|tool| !is_on_path(tool)) {
-                return Ok(Completion::ignored_with(format!("skipped: {tool} is not on PATH")));
-            }
-            if tools.contains(&CertManager::PROGRAM) && CertManager::crds().is_none() {
-                return Ok(Completion::ignored_with("skipped: CERT_MANAGER_CRDS is not set"));
-            }
-            if !sets.is_empty() && crds.listener_sets().is_none() {
-                return Ok(Completion::ignored_with(
-                    "skipped: this Gateway API has no ListenerSets",
-                ));
+            if let Some(cause) = needs::first_lacking(case.needs, &crds) {
+                return Ok(Completion::ignored_with(format!("skipped: {cause}")));
             }
             let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let rig = shared.get_or_insert_with(|| {

@@ -97,8 +97,10 @@ pub fn a_gateway_that_cannot_converge_says_why(rig: &mut Rig) {
     rig.apply(&[edge()]);
     rig.patch(POLICY, &json!({ "spec": { "mode": "monitor" } }));
     rig.apply(&[web()]);
-    stalls("MonitorMode", "spec.mode");
-    rig.patch(POLICY, &json!({ "spec": { "settings": { "prot": 443 } } }));
+    stalls("MonitorMode", "mode to protect");
+    // The policy server would refuse this setting for the module that it runs.
+    let next = json!({ "module": "registry://other.test/next:v2", "settings": { "prot": 443 } });
+    rig.patch(POLICY, &json!({ "spec": next }));
     stalls("InvalidSettings", r#""prot" is not a setting"#);
     rig.kubectl(&format!("delete {POLICY}"));
     stalls("PolicyNotFound", "no ClusterAdmissionPolicy gateway-cert-policy");

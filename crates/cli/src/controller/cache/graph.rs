@@ -11,7 +11,7 @@ use super::{
     Snapshot,
     store::{Entry, Object, Store},
 };
-use crate::api::POLICIES;
+use crate::api::CONFIG_MAPS;
 
 /// An annotation has room for thousands of names, and each that is no Gateway's would cost a worker
 /// and an Event. Those past this many count only once their Gateway exists.
@@ -49,7 +49,7 @@ impl Graph {
         versions: &'a [Arc<Object>],
     ) -> BTreeSet<&'a ObjectName> {
         let others: Vec<_> = match kind {
-            POLICIES | Kind::CLASS => return self.gateways(),
+            Kind::POLICY | CONFIG_MAPS | Kind::CLASS => return self.gateways(),
             Kind::NAMESPACE => self.0.values().flat_map(|it| it.in_namespace(id.name())).collect(),
             Kind::GRANT => (self.store(Kind::CERTIFICATE).in_namespace(id.namespace()))
                 .filter(|(_, certificate)| {

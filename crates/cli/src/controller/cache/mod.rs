@@ -20,13 +20,11 @@ use graph::Graph;
 pub use snapshot::Snapshot;
 use store::Object;
 
-use super::{
-    api::{POLICIES, Resource},
-    features::Features,
-};
+use super::{api::Resource, features::Features};
+use crate::policy::PolicySource;
 
 pub struct Cache {
-    policy_name: String,
+    pub policy_source: PolicySource,
     pub features: Features,
     state: Mutex<State>,
     has_synced: Notify,
@@ -42,16 +40,16 @@ struct State {
 }
 
 impl Cache {
-    pub fn new(policy_name: &str, watched: &[Kind], features: Features) -> Self {
+    pub fn new(policy_source: PolicySource, watched: &[Kind], features: Features) -> Self {
         let state = State {
-            policy: Arc::new(Policy::not_found(policy_name)),
+            policy: Arc::new(policy_source.read(None)),
             graph: Graph::default(),
             conditions: Conditions::default(),
             unsynced: watched.iter().copied().collect(),
             subscriber: None,
         };
         Self {
-            policy_name: policy_name.into(),
+            policy_source,
             features,
             state: state.into(),
             has_synced: Notify::new(),
@@ -61,10 +59,8 @@ impl Cache {
 
     /// Stores or removes an object.
     pub fn put(&self, kind: Kind, id: &ObjectName, object: Option<Resource>) {
-        let policy = (kind == POLICIES).then(|| match &object {
-            Some(object) => Policy::from_json(&object.data),
-            None => Policy::not_found(&self.policy_name),
-        });
+        let policy = (kind == self.policy_source.kind())
+            .then(|| self.policy_source.read(object.as_ref().map(|it| &it.data)));
         let (new, status) = object.map(|it| Object::new(kind, id, it, &self.features)).unzip();
         // Most Services are none of our business, and are never told anything.
         let new = new.filter(|new| kind != Kind::SERVICE || !new.links.is_empty()).map(Arc::new);

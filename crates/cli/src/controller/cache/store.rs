@@ -12,10 +12,7 @@ use gateway_cert_planner::{
 use kube::ResourceExt;
 use serde_json::{Value, json};
 
-use crate::{
-    api::{POLICIES, Resource},
-    controller::features::Features,
-};
+use crate::{api::Resource, controller::features::Features};
 
 /// A copy of the whole object, which `kubectl apply` keeps inside it.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -57,7 +54,7 @@ impl Object {
             remove(&mut json, "/metadata", "resourceVersion");
         }
         match (kind, json.get_mut("status")) {
-            (POLICIES | Kind::CERTIFICATE | Kind::CLASS, _) => {}
+            (Kind::POLICY | Kind::CERTIFICATE | Kind::CLASS, _) => {}
             (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
             _ => remove(&mut json, "", "status"),
         }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{graph::MAX_AWAITED, *};
 
-const WATCHED: [Kind; 4] = [POLICIES, Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT];
+const WATCHED: [Kind; 4] = [Kind::POLICY, Kind::GATEWAY, Kind::CERTIFICATE, Kind::GRANT];
 const NOBODY: [&str; 0] = [];
 
 /// A synced cache with the Gateways `infra/a` and `infra/b`, and its subscriber.
@@ -29,7 +29,7 @@ impl Watched {
     fn new() -> Self {
         let defaults = Defaults { gateway: id("infra/a"), section: "https".into() };
         let cache = Cache::new(
-            "policy",
+            PolicySource::in_kubewarden("policy"),
             &WATCHED,
             Features { services: Some(defaults), certificates: true },
         );
@@ -158,8 +158,8 @@ fn any_certificate_concerns_the_gateways_of_a_route_beside_it_that_names_an_issu
 fn the_policys_status_wakes_all() {
     let mut cache = Watched::new();
     let reported = json!({ "status": { "conditions": [] } });
-    cache.put(POLICIES, "/policy", json!({}));
-    assert_eq!(cache.put(POLICIES, "/policy", reported), ["infra/a", "infra/b"]);
+    cache.put(Kind::POLICY, "/policy", json!({}));
+    assert_eq!(cache.put(Kind::POLICY, "/policy", reported), ["infra/a", "infra/b"]);
 }
 
 #[test]
@@ -245,7 +245,10 @@ fn a_gateway_that_exists_counts_however_late_it_is_named() {
 
 #[test]
 fn there_is_no_snapshot_until_every_watch_has_synced() {
-    let (cache, gateway) = (Cache::new("policy", &WATCHED, Features::default()), id("infra/a"));
+    let (cache, gateway) = (
+        Cache::new(PolicySource::in_kubewarden("policy"), &WATCHED, Features::default()),
+        id("infra/a"),
+    );
     let mut snapshot = Box::pin(cache.snapshot(&gateway));
     for kind in WATCHED {
         assert!(snapshot.as_mut().now_or_never().is_none());

@@ -93,7 +93,7 @@ pub fn defaults() -> Defaults {
 impl Default for Companion {
     fn default() -> Self {
         let cache = Cache::new(
-            "policy",
+            crate::policy::PolicySource::in_kubewarden("policy"),
             &kinds().collect::<Vec<_>>(),
             Features { services: Some(defaults()), certificates: false },
         );

@@ -17,7 +17,7 @@ use fastrand::Rng;
 use gateway_cert_planner::{Kind, ObjectName};
 use serde_json::Value;
 
-use super::{api::POLICIES, watch};
+use super::watch;
 use companion::Companion;
 use continuity::Sightings;
 use policy::Replica;
@@ -71,7 +71,7 @@ fn no_rule_is_broken_in_a_storm_and_after_it_the_cluster_reaches_the_plan_and_is
 }
 
 fn kinds() -> impl Iterator<Item = Kind> {
-    watch::KINDS.into_iter().chain([Kind::SERVICE])
+    [Kind::POLICY].into_iter().chain(watch::KINDS).chain([Kind::SERVICE])
 }
 
 impl Simulation {

@@ -6,7 +6,7 @@ use gateway_cert_planner::{Kind, ObjectName};
 use gateway_cert_support::objects::{id, ours, patched};
 use serde_json::{Value, json};
 
-use super::{POLICIES, Simulation, Step, rules};
+use super::{Simulation, Step, rules};
 
 pub const GATEWAYS: [&str; 2] = ["infra/edge", "shop/own"];
 const NAMESPACES: [&str; 4] = ["infra", "shop", "blog", "team-a"];
@@ -60,7 +60,11 @@ pub const EDITS: [Step; 21] = [
 impl Simulation {
     pub(super) fn install(&mut self) {
         let settings = json!({ "gracePeriodSeconds": (!self.seed.is_multiple_of(3)).then_some(GRACE.as_secs()) });
-        self.server.patch(POLICIES, &id("/policy"), &json!({ "spec": { "settings": settings } }));
+        self.server.patch(
+            Kind::POLICY,
+            &id("/policy"),
+            &json!({ "spec": { "settings": settings } }),
+        );
         for namespace in NAMESPACES {
             self.server.patch(Kind::NAMESPACE, &ObjectName::new("", namespace), &json!({}));
         }
@@ -213,7 +217,7 @@ impl Simulation {
         let labels = json!({ "sets": self.mostly(&["yes"]) });
         let namespace = ObjectName::new("", self.pick(&NAMESPACES));
         let (kind, id, patch) = self.pick(&[
-            (POLICIES, id("/policy"), json!({ "spec": { "settings": settings } })),
+            (Kind::POLICY, id("/policy"), json!({ "spec": { "settings": settings } })),
             (Kind::CLASS, id("/main"), json!({ "spec": { "controllerName": controller } })),
             (Kind::NAMESPACE, namespace, json!({ "metadata": { "labels": labels } })),
         ]);

@@ -6,7 +6,7 @@ use gateway_cert_planner::{Kind, ObjectName, reconcile::Edit};
 use gateway_cert_support::FakeCluster;
 use serde_json::Value;
 
-use super::{POLICIES, kinds};
+use super::kinds;
 
 type Change = (ObjectName, Option<Value>);
 
@@ -25,7 +25,7 @@ pub struct Watch {
 
 /// The ClusterAdmissionPolicy.
 pub fn policy(cluster: &FakeCluster) -> &Value {
-    cluster.all(POLICIES).next().map_or(&Value::Null, |(_, policy)| policy)
+    cluster.all(Kind::POLICY).next().map_or(&Value::Null, |(_, policy)| policy)
 }
 
 impl Server {

@@ -256,8 +256,13 @@ impl Wording {
                 self.text(name)
             ),
             NotConvergedReason::MonitorMode => {
-                "the policy is in monitor mode. Set its spec.mode to protect.".into()
+                "the policy is in monitor mode. Set its mode to protect.".into()
             }
+            NotConvergedReason::ConfigMapUnusable { id, cause } => format!(
+                "ConfigMap {} gives no settings. Apply the chart or the overlay again: {}",
+                self.name(id),
+                self.text(cause)
+            ),
             NotConvergedReason::Invalid(finding) => format!("{}: {}", finding.reason(), self.finding(finding)),
             NotConvergedReason::NudgeFailed(cause) => format!(
                 "it cannot be written. Fix the cause, and it is tried again: {}",

@@ -27,6 +27,8 @@ pub enum Admission {
     Monitors(String),
     /// There is no policy.
     Absent,
+    /// A standalone policy server has the policy in monitor mode.
+    MonitorsStandalone,
 }
 
 pub(super) struct Context<'a> {

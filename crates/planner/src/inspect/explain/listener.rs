@@ -89,6 +89,10 @@ impl Path<'_> {
                 Kubectl::cluster_wide("patch", "clusteradmissionpolicy", policy)
                     .patch("merge", &json!({ "spec": { "mode": "protect" } })),
             ),
+            Admission::MonitorsStandalone => Step::Listener.broken(
+                lacks(", since the policy is in monitor mode. Upgrade the chart with mode=protect"),
+                None,
+            ),
             Admission::Absent => {
                 Step::Listener.broken(lacks(", and the policy was not found. Install it"), None)
             }

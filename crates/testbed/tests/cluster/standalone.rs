@@ -1,0 +1,134 @@
+//! The module on a policy server of our own, in a cluster with no Kubewarden.
+
+use gateway_cert_support::{
+    manifests::{EDGE, WEB, annotation, claim},
+    objects::patched,
+};
+use gateway_cert_testbed::rig::{CertManager, Handshake, Reader, Rig, Traefik, condition};
+use serde_json::{Value, json};
+
+use crate::guides::{CHART_REMOVAL, OVERLAY, PUBLISH, STANDALONE, travel};
+
+const UPGRADE: &str =
+    "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
+const SERVER: &str = "deployment gateway-cert-server -n gateway-cert-system";
+const WEBHOOKS: [&str; 2] = [
+    "mutatingwebhookconfiguration gateway-cert-policy",
+    "validatingwebhookconfiguration gateway-cert-policy-checks",
+];
+
+fn published(rig: &mut Rig) -> Reader {
+    assert_eq!(rig.kubectl("api-resources --api-group=policies.kubewarden.io -o name"), "");
+    let mut reader = Reader::new(rig);
+    reader.start_registry(rig);
+    travel(&mut reader, rig, PUBLISH);
+    reader
+}
+
+/// Does what cert-manager's injector would for the Secret that the reader's issuer has written.
+fn inject_ca(rig: &Rig) {
+    let bundle = rig.authority.bundle();
+    let patch =
+        json!([{ "op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": bundle }]);
+    for webhook in WEBHOOKS {
+        rig.kubectl(&format!("patch {webhook} --type=json -p {patch}"));
+    }
+}
+
+fn is_written(rig: &Rig, manifest: &Value) -> bool {
+    rig.try_kubectl("apply -f -", manifest).ok
+}
+
+/// Brings a tenant's Certificate to a handshake, which needs the server, the companion and their RBAC.
+fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Handshake) {
+    let traefik = Traefik::start(rig);
+    reader.until(rig, |rig| is_written(rig, &traefik.edge()));
+    let issuer = json!({ "spec": { "issuerRef": { "kind": "ClusterIssuer", "name": "ca" } } });
+    rig.apply(&[patched(claim("shop/web", &["shop.test"]), &issuer)]);
+    reader.until(rig, |rig| rig.verdict(WEB) == "True Served");
+    let issued = rig.handshake_of(WEB);
+    reader.until(rig, |rig| traefik.handshake(rig, "shop.test") == issued);
+
+    // The command finds the settings by itself, and the checks answer.
+    let ran = reader.try_run(
+        rig,
+        "gateway-cert plan",
+    );
+    assert!(ran.ok && ran.stderr.is_empty() && ran.stdout.contains("no change"), "{ran:?}");
+    let explained = reader.try_run(rig, "gateway-cert explain shop.test");
+    assert!(explained.stderr.is_empty() && explained.stdout.contains("auto-web"), "{explained:?}");
+    let rival = rig.send("create --dry-run=server", &claim("blog/web", &["shop.test"]));
+    assert!(rival.stderr.contains("HostnameTaken"), "{rival:?}");
+    (traefik, issued)
+}
+
+fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, issued: &Handshake) {
+    travel(reader, rig, CHART_REMOVAL);
+    assert_eq!(WEBHOOKS.map(|it| rig.find(it)), [None, None]);
+    rig.patch(EDGE, &json!({ "metadata": { "labels": { "still": "writable" } } }));
+    let restarted = traefik.restart(rig);
+    reader.until(rig, |rig| restarted.handshake(rig, "shop.test") == *issued);
+}
+
+pub fn the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden(rig: &mut Rig) {
+    let rig = &mut rig.empty("standalone");
+    let mut reader = published(rig);
+    reader.stand_in_for_cert_manager(rig);
+    travel(&mut reader, rig, STANDALONE);
+    inject_ca(rig);
+    let (traefik, issued) = serve_shop(rig, &mut reader);
+
+    // A new setting reaches the server, the companion and the command.
+    reader.run(rig, &format!("{UPGRADE} --set settings.layout=shared"));
+    reader.until(rig, |rig| rig.served("edge") == [""]);
+    assert!(reader.run(rig, "gateway-cert plan").contains("no change"));
+    let back = reader.try_run(rig, &format!("{UPGRADE} --set mode=monitor"));
+    assert!(back.stderr.contains("cannot go from protect back to monitor"), "{back:?}");
+    uninstall(rig, &mut reader, traefik, &issued);
+}
+
+pub fn so_it_does_with_the_real_servers_and_a_bad_setting_stops_none(rig: &mut Rig) {
+    let rig = &mut rig.empty("standalone-real");
+    let mut reader = published(rig);
+    let _cert_manager = (CertManager::start(rig, "", None), CertManager::start_injector(rig));
+    travel(&mut reader, rig, STANDALONE);
+    let (traefik, issued) = serve_shop(rig, &mut reader);
+    assert_eq!(rig.get(SERVER)["status"]["readyReplicas"], 2);
+
+    let (bad, before) =
+        (format!("{UPGRADE} --set settings.allowedNamespaces=shop=a_b"), rig.get(SERVER));
+    assert!(!reader.try_run(rig, &bad).ok);
+    assert_eq!(rig.get(SERVER)["spec"], before["spec"]);
+
+    // Past the hook, the new Pod fails. The old ones stay, and start again with their own settings.
+    reader.run(rig, &format!("{bad} --no-hooks"));
+    let pods = |rig: &Rig| rig.all("pods -l app.kubernetes.io/component=server");
+    reader.until(rig, |rig| pods(rig).len() == 3);
+    rig.kubectl("delete pods -n gateway-cert-system -l app.kubernetes.io/component=server");
+    let is_ready = |pod: &&Value| condition(pod, "Ready")["status"] == "True";
+    reader.until(rig, |rig| pods(rig).iter().filter(is_ready).count() == 2);
+    reader.until_log(rig, "gateway-cert-server", "InvalidSettings: allowedNamespaces");
+    reader.until(rig, |rig| {
+        is_written(rig, &patched(traefik.edge(), &annotation("protect-routes", "true")))
+    });
+    assert_eq!(rig.served("edge"), ["shop.test"]);
+    assert!(
+        reader
+            .try_run(rig, "gateway-cert plan")
+            .stderr
+            .contains("ConfigMap gateway-cert-policy: InvalidSettings")
+    );
+    rig.assert_nothing_was_dropped();
+    uninstall(rig, &mut reader, traefik, &issued);
+}
+
+pub fn the_overlay_does_too(rig: &mut Rig) {
+    let rig = &mut rig.empty("overlay");
+    let mut reader = published(rig);
+    reader.stand_in_for_cert_manager(rig);
+    travel(&mut reader, rig, OVERLAY);
+    inject_ca(rig);
+    serve_shop(rig, &mut reader);
+    reader.run(rig, "kubectl delete -k overlays/standalone");
+    assert_eq!(rig.served("edge"), ["shop.test"]);
+}

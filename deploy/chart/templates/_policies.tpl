@@ -1,0 +1,104 @@
+{{- /*
+The policies, whichever host runs them. Each key ends a policy's name, and its value is the spec of a ClusterAdmissionPolicy.
+*/}}
+{{- define "gateway-cert.policies" }}
+{{- /* `helm upgrade --reuse-values` brings no value that the release did not have. */}}
+{{- $checks := .Values.checks | default dict }}
+{{- $routes := dict "apiGroups" (list "gateway.networking.k8s.io") "apiVersions" (list "v1" "v1beta1") "resources" (list "httproutes" "grpcroutes" "listenersets") "operations" (list "CREATE" "UPDATE") }}
+{{- if gt (int .Values.policy.timeoutEvalSeconds) (int .Values.policy.timeoutSeconds) }}
+{{- fail "policy.timeoutEvalSeconds is more than policy.timeoutSeconds, which Kubewarden refuses. Lower the first or raise the second" }}
+{{- end }}
+"":
+  {{- include "gateway-cert.anyPolicy" . | nindent 2 }}
+  rules:
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [gateways]
+      operations: [CREATE, UPDATE]
+  mutating: true
+  {{- /* A trial guards no listener, so an outage of the policy server need not block a write. */}}
+  failurePolicy: {{ eq .Values.mode "monitor" | ternary "Ignore" "Fail" }}
+  timeoutEvalSeconds: {{ .Values.policy.timeoutEvalSeconds }}
+  timeoutSeconds: {{ .Values.policy.timeoutSeconds }}
+  contextAwareResources:
+    {{- include "gateway-cert.planInputs" . | nindent 4 }}
+    - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
+  {{- range $key, $value := pick .Values.policy "namespaceSelector" "objectSelector" "allowInsideAdmissionControllerNamespace" }}
+  {{- if $value }}
+  {{ $key }}: {{ toJson $value }}
+  {{- end }}
+  {{- end }}
+{{- if dig "enabled" true $checks }}
+-checks:
+  {{- include "gateway-cert.checks" . | nindent 2 }}
+  rules:
+    - apiGroups: [cert-manager.io]
+      apiVersions: [v1]
+      resources: [certificates]
+      operations: [CREATE, UPDATE]
+    {{- if not $checks.failClosed }}
+    - {{ toJson $routes }}
+    {{- end }}
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [gatewayclasses]
+      operations: [DELETE]
+    - apiGroups: [core.gardener.cloud]
+      apiVersions: [v1beta1]
+      resources: [shoots]
+      operations: [CREATE, UPDATE]
+  failurePolicy: Ignore
+{{- if $checks.failClosed }}
+-routes:
+  {{- include "gateway-cert.checks" . | nindent 2 }}
+  rules:
+    - {{ toJson $routes }}
+  failurePolicy: Fail
+{{- end }}
+{{- else if $checks.failClosed }}
+{{- fail "the routes are guarded by the checks. Set checks.enabled, or remove checks.failClosed" }}
+{{- end }}
+{{- end }}
+
+{{- define "gateway-cert.checks" -}}
+{{- $checks := .Values.checks | default dict -}}
+{{ include "gateway-cert.anyPolicy" . }}
+mutating: false
+timeoutEvalSeconds: {{ $checks.timeoutSeconds | default 10 }}
+timeoutSeconds: {{ $checks.timeoutSeconds | default 10 }}
+contextAwareResources:
+  {{- include "gateway-cert.planInputs" . | nindent 2 }}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+  - {apiVersion: v1, kind: Service}
+  - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
+{{- with $checks.namespaceSelector }}
+namespaceSelector: {{ toJson . }}
+{{- end }}
+{{- end }}
+
+{{- define "gateway-cert.anyPolicy" -}}
+module: {{ include "gateway-cert.module" . | quote }}
+mode: {{ .Values.mode | quote }}
+settings: {{ include "gateway-cert.settings" . }}
+backgroundAudit: false
+{{- end }}
+
+{{- define "gateway-cert.planInputs" -}}
+- {apiVersion: cert-manager.io/v1, kind: Certificate}
+- {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+- {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+- {apiVersion: v1, kind: Namespace}
+- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+- {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
+- {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+{{- end }}
+
+{{- /* Only the companion ends a grace period, so there is none without it unless the settings ask for one. */}}
+{{- define "gateway-cert.settings" -}}
+{{- $settings := .Values.settings | default dict | deepCopy }}
+{{- if and .Values.controller.enabled (kindIs "invalid" $settings.gracePeriodSeconds) }}
+{{- $_ := set $settings "gracePeriodSeconds" 60 }}
+{{- end }}
+{{- toJson $settings }}
+{{- end }}

@@ -1,0 +1,30 @@
+{{- if has "dedicated" (include "gateway-cert.hosts" . | fromJsonArray) }}
+{{- $server := include "gateway-cert.server" . | fromJson }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: gateway-cert-dedicated
+  namespace: {{ include "gateway-cert.kubewardenNamespace" . | quote }}
+  labels: {{- include "gateway-cert.labels" . | nindent 4 }}
+---
+apiVersion: policies.kubewarden.io/v1
+kind: PolicyServer
+metadata:
+  name: gateway-cert
+  labels: {{- include "gateway-cert.labels" . | nindent 4 }}
+spec:
+  image: {{ $server.image | quote }}
+  replicas: {{ $server.replicas }}
+  maxUnavailable: 1
+  serviceAccountName: gateway-cert-dedicated
+  {{- $spread := include "gateway-cert.antiAffinity" (dict "kubewarden/policy-server" "gateway-cert") | fromYaml }}
+  affinity: {{ $server.affinity | default $spread | toJson }}
+  {{- with $server.registrySecret }}
+  imagePullSecret: {{ quote . }}
+  {{- end }}
+  {{- range $key, $value := merge (pick $server "insecureSources" "sourceAuthorities" "tolerations" "priorityClassName") (pick ($server.resources | default dict) "requests" "limits") }}
+  {{- if $value }}
+  {{ $key }}: {{ toJson $value }}
+  {{- end }}
+  {{- end }}
+{{- end }}

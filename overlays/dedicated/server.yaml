@@ -1,0 +1,26 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: gateway-cert-dedicated
+  # That of Kubewarden, which runs every policy server there. On Rancher it is cattle-kubewarden-system.
+  namespace: kubewarden
+---
+apiVersion: policies.kubewarden.io/v1
+kind: PolicyServer
+metadata:
+  name: gateway-cert
+spec:
+  # Use the version of your Kubewarden.
+  image: ghcr.io/kubewarden/adm-controller/policy-server:v1.36.0
+  replicas: 2
+  maxUnavailable: 1
+  serviceAccountName: gateway-cert-dedicated
+  requests: {cpu: 50m, memory: 256Mi}
+  limits: {memory: 1Gi}
+  affinity:
+    podAntiAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+        - weight: 100
+          podAffinityTerm:
+            topologyKey: kubernetes.io/hostname
+            labelSelector: {matchLabels: {kubewarden/policy-server: gateway-cert}}

@@ -1,0 +1,38 @@
+gateway-cert-policy:
+  # A placeholder: push the module to your registry first. See docs/guides/install.md.
+  module: &module registry://registry.example.com/gateway-cert-policy:v0.1.0
+  # See docs/reference/options.md.
+  settings: &settings
+    gracePeriodSeconds: 60
+  policyMode: protect
+  allowedToMutate: true
+  timeoutEvalSeconds: 20
+  hostCapabilities: [kubernetes/list_resources_all]
+  contextAwareResources:
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
+gateway-cert-policy-checks:
+  module: *module
+  settings: *settings
+  policyMode: protect
+  allowedToMutate: false
+  timeoutEvalSeconds: 10
+  hostCapabilities: [kubernetes/list_resources_all]
+  contextAwareResources:
+    - {apiVersion: cert-manager.io/v1, kind: Certificate}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+    - {apiVersion: v1, kind: Service}
+    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
