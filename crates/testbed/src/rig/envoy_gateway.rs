@@ -49,7 +49,12 @@ impl EnvoyGateway {
 
         // It reads its keys from /certs alone, so it gets a root of its own, as in its image.
         let kubernetes = json!({ "leaderElection": { "disable": true }, "proxyTopologyInjector": { "disabled": true } });
-        let config = json!({ "apiVersion": api, "kind": "EnvoyGateway", "provider": { "type": "Kubernetes", "kubernetes": kubernetes } });
+        // By default its admin and metrics ports are also Envoy's.
+        let config = json!({
+            "admin": { "address": { "host": "127.0.0.1", "port": 19_100 } },
+            "telemetry": { "metrics": { "prometheus": { "disable": true } } },
+            "apiVersion": api, "kind": "EnvoyGateway", "provider": { "type": "Kubernetes", "kubernetes": kubernetes },
+        });
         let root = rig.write("envoy-gateway/config.yaml", config.to_string()).with_file_name("");
         write_secret(rig, "envoy-gateway", "envoy-gateway/certs");
         fs::copy(rig.folder.join(ADMIN), root.join(ADMIN)).unwrap();

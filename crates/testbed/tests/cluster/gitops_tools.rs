@@ -1,6 +1,6 @@
 //! Flux and Argo CD keep a Gateway from Git, and find no drift in its managed listeners.
 
-use std::fs;
+use std::{env, fs};
 
 use gateway_cert_support::manifests::{EDGE, edge, web};
 use gateway_cert_testbed::{
@@ -100,6 +100,10 @@ fn start_argo_cd(rig: &Rig) -> [Process; 3] {
             ("ARGOCD_FAKE_IN_CLUSTER", "true"),
             ("ARGOCD_GPG_ENABLED", "false"),
         ]);
+        // Its image has these scripts on PATH.
+        let path =
+            format!("{}:{}", source("argo-cd/hack").unwrap().display(), env::var("PATH").unwrap());
+        command.env("PATH", path).env("ARGOCD_ASK_PASS_SOCK", "ask-pass.sock");
         Process::start(command.env("TMPDIR", &rig.folder), rig.folder.join(format!("{name}.log")))
     };
     [

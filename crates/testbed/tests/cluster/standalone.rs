@@ -50,10 +50,7 @@ fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Handshake) {
     reader.until(rig, |rig| traefik.handshake(rig, "shop.test") == issued);
 
     // The command finds the settings by itself, and the checks answer.
-    let ran = reader.try_run(
-        rig,
-        "gateway-cert plan",
-    );
+    let ran = reader.try_run(rig, "gateway-cert plan");
     assert!(ran.ok && ran.stderr.is_empty() && ran.stdout.contains("no change"), "{ran:?}");
     let explained = reader.try_run(rig, "gateway-cert explain shop.test");
     assert!(explained.stderr.is_empty() && explained.stdout.contains("auto-web"), "{explained:?}");
