@@ -116,7 +116,7 @@ fn start_argo_cd(rig: &Rig) -> [Process; 3] {
     ]
 }
 
-pub fn argo_cd_is_in_sync_with_the_guides_annotation_alone(rig: &mut Rig) {
+pub fn argo_cd_is_in_sync_with_a_server_side_diff(rig: &mut Rig) {
     let rig = &rig.another("argo-cd");
     let (_companion, _argo_cd) = (Companion::start(rig, ""), start_argo_cd(rig));
     let status = |pointer| text(&rig.get("application edge"), pointer).to_owned();
@@ -133,10 +133,7 @@ pub fn argo_cd_is_in_sync_with_the_guides_annotation_alone(rig: &mut Rig) {
 
     let guide = fs::read_to_string(repository("docs/guides/gitops.md")).unwrap();
     let guided = guide.split_once("compare-options: ").unwrap().1.lines().next().unwrap();
-    assert_eq!(
-        ["", "ServerSideDiff=true", guided].map(compare),
-        ["OutOfSync", "OutOfSync", "Synced"]
-    );
+    assert_eq!(["", "ServerSideDiff=true", guided].map(compare), ["OutOfSync", "Synced", "Synced"]);
     rig.assert_nothing_was_dropped();
 
     let unresolved = json!({

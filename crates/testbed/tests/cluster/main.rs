@@ -69,7 +69,7 @@ const CASES: &[Case] = cases![
     gitops::helm_upgrade_keeps_the_listeners needs "helm",
     gitops::warnings_and_rejections_reach_kubectls_stderr,
     gitops_tools::flux_finds_no_drift needs "kustomize-controller" "kustomize-controller/" "source-controller/",
-    gitops_tools::argo_cd_is_in_sync_with_the_guides_annotation_alone needs "argocd" "redis-server" "git" "argo-cd/" "no network",
+    gitops_tools::argo_cd_is_in_sync_with_a_server_side_diff needs "argocd" "redis-server" "git" "argo-cd/" "no network",
     standalone::the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden needs "helm" "traefik" "docker-registry" "oras",
     standalone::so_it_does_with_the_real_servers_and_a_bad_setting_stops_none needs "policy-server" "cert-manager-controller" "cert-manager-cainjector" "helm" "traefik" "docker-registry" "oras",
     standalone::the_overlay_does_too needs "traefik" "docker-registry" "oras" "helm",
