@@ -1,4 +1,4 @@
-- case: A redirect on the HTTP listener, another hostname and another Gateway are no routes for it.
+- case: A redirect on the HTTP listener and another hostname are no routes for it. One for another Gateway is named.
   run: [explain shop.test]
   with:
     HTTPRoute web: {spec: {parentRefs: [{name: edge, namespace: infra, sectionName: http}], rules: [{filters: [{type: RequestRedirect}]}]}}
@@ -78,3 +78,31 @@
 - case: One that is older and lists the hostname does not.
   run: [explain shop.test]
   with: {HTTPRoute redirect: {metadata: {namespace: infra, creationTimestamp: 2020-01-01T00:00:00Z}, spec: {rules: *redirect}}}
+
+- case: It is on the HTTP listener, from a namespace that the HTTPS listener does not admit.
+  run: [explain shop.test]
+  with: {HTTPRoute web: {metadata: {namespace: canary}, spec: {parentRefs: [{name: edge, namespace: infra, sectionName: http}]}}}
+
+- case: It names another Gateway.
+  run: [explain shop.test]
+  with: {HTTPRoute web: {spec: {parentRefs: [{name: internal, namespace: infra}]}}}
+
+- case: A redirect to another hostname is no route to an application.
+  run: [explain shop.test]
+  with: {HTTPRoute web: {spec: {rules: [{filters: [{type: RequestRedirect, requestRedirect: {hostname: other.test}}]}]}}}
+
+- case: A passthrough listener has a TLSRoute.
+  run: [explain db.test, list]
+  with:
+    Certificate web: null
+    Gateway edge: &passthrough
+      spec: {listeners: [{name: db, port: 443, protocol: TLS, hostname: db.test, tls: {mode: Passthrough}}]}
+      status: {listeners: [{name: db, conditions: [{type: Accepted, status: "True", observedGeneration: 2}]}]}
+    TLSRoute db:
+      apiVersion: gateway.networking.k8s.io/v1alpha2
+      metadata: {namespace: infra, creationTimestamp: 2025-01-01T00:00:00Z}
+      spec: {parentRefs: [{name: edge}], hostnames: [db.test], rules: [{backendRefs: [{name: db, port: 5432}]}]}
+
+- case: A passthrough listener has none.
+  run: [explain db.test]
+  with: {Certificate web: null, Gateway edge: *passthrough}

@@ -4,7 +4,9 @@ mod api;
 mod check_settings;
 mod controller;
 mod explain;
+mod features;
 mod input;
+mod list;
 mod plan;
 mod policy;
 mod terminal;
@@ -26,6 +28,10 @@ enum Command {
     /// Says who serves a hostname, who else wants it, and what to fix. It writes nothing
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Flags),
+
+    /// Lists every hostname, with its listener, state, routes and expiry. It writes nothing
+    #[command(after_help = list::EXAMPLES)]
+    List(list::Flags),
 
     /// Says whether the policy would start with these settings. It needs no cluster
     #[command(after_help = check_settings::EXAMPLES)]
@@ -51,6 +57,8 @@ enum Exit {
     Differs = 1,
     Error = 2,
     Refused = 3,
+    /// A served hostname or an attached route would be lost.
+    Loses = 4,
 }
 
 // Not one for each core of the node: planning, the only heavy work, steps off this thread.
@@ -67,6 +75,7 @@ async fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Plan(flags) => plan::run(flags).await,
         Command::Explain(flags) => explain::run(flags).await,
+        Command::List(flags) => list::run(flags).await,
         Command::CheckSettings(flags) => check_settings::run(&flags),
         Command::Controller(flags) => Box::pin(controller::run(flags)).await.map(|()| Exit::Fine),
         Command::Completions { shell } => {

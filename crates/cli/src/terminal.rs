@@ -35,6 +35,11 @@ impl Page {
     }
 }
 
+/// Such as `1 route` or `2 routes`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 /// For YAML and scripts, which have escapes of their own.
 pub fn print(text: &str) -> Result<()> {
     write(std::io::stdout(), text)
@@ -70,7 +75,7 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
     }
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
         match c {

@@ -1,6 +1,8 @@
 //! One YAML or JSON file, within the limits on its size.
 
 use std::{
+    borrow::Cow,
+    cell::OnceCell,
     fmt, fs,
     io::{self, Read},
     path::Path,
@@ -9,9 +11,13 @@ use std::{
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_saphyr::{Error::AliasReplayLimitExceeded, Spanned, budget::BudgetBreach};
+use serde_saphyr::{
+    Error::{AliasReplayLimitExceeded, UnknownAnchor},
+    Spanned,
+    budget::BudgetBreach,
+};
 
-use crate::{Fault, line::Outline};
+use crate::{line::Outline, object::Fault};
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
@@ -26,6 +32,8 @@ const MAX_ALIAS_EVENTS: usize = 100_000;
 pub struct File {
     name: String,
     text: String,
+    /// Few runs need a line, so only they pay for keeping the position of each value.
+    outlines: OnceCell<Vec<Spanned<Outline>>>,
 }
 
 impl File {
@@ -54,7 +62,24 @@ impl File {
     /// A file that is in memory, such as an entry of a ConfigMap.
     pub fn new(name: String, bytes: &[u8]) -> Self {
         // Files that were joined with `cat` bring a byte-order mark each.
-        Self { name, text: encoding_rs::UTF_8.decode(bytes).0.replace("\n\u{feff}", "\n") }
+        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\n\u{feff}", "\n");
+        Self { name, text, outlines: OnceCell::new() }
+    }
+
+    /// Whether it seems to have an object of that type, for a file that cannot be parsed.
+    pub(crate) fn mentions(&self, group: &str, kind: &str) -> bool {
+        let mut kinds = self
+            .text
+            .split("kind")
+            .skip(1)
+            .map(|rest| rest.trim_start_matches([':', ' ', '"', '\'']));
+        self.text.contains(&format!("{group}/"))
+            && kinds.any(|rest| rest.split(|c: char| !c.is_alphanumeric()).next() == Some(kind))
+    }
+
+    /// Whether it has the marks of Go's templates, as Helm's do, or of Jinja.
+    pub(crate) fn is_template(&self) -> bool {
+        ["{{", "{%"].iter().any(|mark| self.text.contains(mark))
     }
 
     /// Its documents, without the empty ones.
@@ -70,8 +95,7 @@ impl File {
 
     /// The error for a fault in the document with that index.
     pub fn error(&self, document: usize, fault: &Fault) -> Error {
-        // Few runs need a line, so only they pay for keeping the position of each value.
-        let outlines = self.parse::<Spanned<Outline>>().unwrap_or_default();
+        let outlines = self.outlines.get_or_init(|| self.parse().unwrap_or_default());
         let line = outlines.get(document).map(|root| Outline::line_of(root, &fault.pointer));
         self.at(line, &fault.message)
     }
@@ -81,10 +105,27 @@ impl File {
         anyhow!("{self}: {line}{message}")
     }
 
+    /// In `*name: value`, YAML 1.2 makes the colon part of the alias. kubectl does not, and so reads
+    /// an alias as a key. Only the parser knows where that is no mere text, so it is asked again for each.
     fn parse<T: DeserializeOwned>(&self) -> Result<Vec<T>, serde_saphyr::Error> {
+        let (mut text, mut budget) = (Cow::from(&self.text), MAX_BYTES);
+        loop {
+            let error = match Self::parse_strictly(&text) {
+                Err(error) => error,
+                parsed => return parsed,
+            };
+            budget = budget.saturating_sub(text.len());
+            match colon_of_alias(&text, &error).filter(|_| budget > 0) {
+                Some(colon) => text.to_mut().insert(colon, ' '),
+                None => return Err(error),
+            }
+        }
+    }
+
+    fn parse_strictly<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, serde_saphyr::Error> {
         // The parser's own counts are too low for the export of a large cluster. Without aliases,
         // a file has no more values than bytes, so a small bomb is refused early.
-        let count = MAX_VALUES.min(self.text.len() + MAX_ALIAS_EVENTS);
+        let count = MAX_VALUES.min(text.len() + MAX_ALIAS_EVENTS);
         let options = serde_saphyr::options! {
             budget: serde_saphyr::budget! {
                 max_nodes: count,
@@ -102,7 +143,7 @@ impl File {
             // The lines around a fault may be those of a Secret, and errors end up in CI logs.
             with_snippet: false,
         };
-        serde_saphyr::from_str_multiple_with_options(&self.text, options)
+        serde_saphyr::from_str_multiple_with_options(text, options)
     }
 }
 
@@ -110,6 +151,14 @@ impl fmt::Display for File {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+/// Where the colon is that ends the unknown alias of `error`, if it is about one.
+fn colon_of_alias(text: &str, error: &serde_saphyr::Error) -> Option<usize> {
+    let UnknownAnchor { location } = error.original_error() else { return None };
+    let (start, _) = text.char_indices().nth(location.span().offset().try_into().ok()?)?;
+    let alias = text.get(start..)?.split([' ', '\t', '\r', '\n']).next()?;
+    Some(start + alias.strip_suffix(':')?.len())
 }
 
 fn describe(error: &serde_saphyr::Error) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Fault, Shape, text};
+use crate::object::{Fault, Shape, escaped, text};
 
 /// Checks an object's metadata, and fills in what the API server would.
 pub(crate) fn complete(object: &mut Value, default_namespace: &str) -> Result<(), Fault> {
@@ -43,7 +43,7 @@ pub(crate) fn complete(object: &mut Value, default_namespace: &str) -> Result<()
                 *value = "".into();
             }
             if !value.is_string() {
-                let entry = format!("{field}/{}", key.replace('~', "~0").replace('/', "~1"));
+                let entry = format!("{field}/{}", escaped(key));
                 let message = format!("{name}: {key:?} is {value}, not a string. Put it in quotes");
                 return Err(fault(&entry, message));
             }

@@ -123,6 +123,39 @@ pub(crate) fn type_of(object: &Value, document: usize) -> Result<String, Fault> 
     Err(Fault { pointer: String::new(), message })
 }
 
+/// Whether a tool was to replace `text`, or a part of it.
+pub fn is_placeholder(text: &str) -> bool {
+    text.contains("${") || is_template(text)
+}
+
+/// Whether `text` is to be filled in by a template engine or, as in `<NAME>`, by a person.
+pub(crate) fn is_template(text: &str) -> bool {
+    text.contains("{{") || text.split_once('<').is_some_and(|(_, rest)| rest.contains('>'))
+}
+
+/// The fault for the first `${NAME}` at or below `pointer`.
+pub(crate) fn variable(object: &Value, pointer: &str) -> Option<Fault> {
+    let below = |key: &str| variable(object, &format!("{pointer}/{}", escaped(key)));
+    let written = match object.pointer(pointer)? {
+        Value::String(written) => written,
+        Value::Array(items) => return (0..items.len()).find_map(|index| below(&index.to_string())),
+        Value::Object(fields) => return fields.keys().find_map(|key| below(key)),
+        _ => return None,
+    };
+    let (name, _) = written.split_once("${")?.1.split_once('}')?;
+    let field = pointer.trim_start_matches('/').replace('/', ".").replace("~1", "/");
+    let message = format!(
+        "the variable ${{{name}}} in {field} of a {} was not substituted. Replace it, as Flux or envsubst would",
+        text(object, "/kind")
+    );
+    Some(Fault { pointer: pointer.into(), message })
+}
+
+/// A key as one step of a JSON pointer.
+pub(crate) fn escaped(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
 /// The items of a `List`, or else the value itself, each with its JSON pointer.
 pub(crate) fn unlisted(mut value: Value, pointer: String) -> Vec<(String, Value)> {
     let is_list = text(&value, "/kind").ends_with("List");

@@ -73,7 +73,7 @@ fn an_error_names_the_file_the_line_and_the_cause() {
             CLEAN.replace("  name: app", "  name: app\n  name: twice"),
             "line 6: it is not valid YAML",
         ),
-        (CLEAN.replace("kind: Certificate", "kind: certificate"), "line 3: there is no kind"),
+        (CLEAN.replacen("kind: Certificate", "kind: certificate", 1), "line 3: there is no kind"),
         (CLEAN.replace("  name: app\n", ""), "line 5: a Certificate has null as metadata.name"),
         (CLEAN.replace("name: web", "name: Web"), "line 18: a Certificate has \"Web\" as metadata"),
         (

@@ -30,7 +30,9 @@ pub use diagnostic::{
     HostnameRefusal, NotConvergedReason, ParentMismatch, Refusal, RefusedHostname, RequestEvent,
     ServiceEvent, Severity,
 };
-pub use inspect::{Change, Preview, SetPreview, Verdict, Write};
+pub use inspect::{
+    Change, Checked, Generated, Loss, Preview, Serving, SetPreview, Summary, Verdict, Write,
+};
 pub use k8s::{
     BadValue, Cluster, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind, LabelSelector,
     Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName, Query, RouteId,

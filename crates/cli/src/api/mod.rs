@@ -1,5 +1,6 @@
 //! The kinds that the planner does not know, and how a request is sent.
 
+mod config;
 mod resource;
 
 use std::time::Duration;
@@ -11,11 +12,12 @@ use k8s_openapi::api::authorization::v1::{
     ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
 };
 use kube::{
-    Api, Client, Config,
+    Api, Client,
     api::{ApiResource, GroupVersionKind, ObjectMeta, PatchParams, PostParams},
 };
 use tokio::time::timeout;
 
+pub use config::load_config;
 pub use resource::Resource;
 
 /// A webhook has at most 30 seconds, and the API server's word on that says more than ours.
@@ -26,12 +28,15 @@ pub const WATCH_SECONDS: u32 = 60;
 /// A client that gives up on a connection once it is silent for longer than any watch. Else a node
 /// that dies during a list would leave the controller waiting for ever.
 pub async fn connect() -> anyhow::Result<Client> {
-    let mut config = Config::infer().await?;
+    let way_out = "Run in a Pod, or point KUBECONFIG at a kubeconfig file";
+    let mut config = load_config(None, None, way_out).await?;
     config.read_timeout = Some(Duration::from_secs(WATCH_SECONDS.into()) + TIMEOUT);
     Ok(config.try_into()?)
 }
 
 pub const CONFIG_MAPS: Kind = Kind { name: "ConfigMap", plural: "configmaps", ..Kind::SERVICE };
+pub const DEPLOYMENTS: Kind =
+    Kind { group: "apps", version: "v1", name: "Deployment", plural: "deployments" };
 pub const WEBHOOKS: Kind = Kind {
     group: "admissionregistration.k8s.io",
     version: "v1",
@@ -130,7 +135,7 @@ impl From<kube::Error> for Failure {
     fn from(error: kube::Error) -> Self {
         match error {
             kube::Error::Api(status) => Self { code: Some(status.code), cause: status.message },
-            error => Self { code: None, cause: format!("{:#}", anyhow::Error::new(error)) },
+            error => Self { code: None, cause: anyhow::Error::new(error).root_cause().to_string() },
         }
     }
 }

@@ -7,11 +7,10 @@ use clap::{
     builder::{TypedValueParser, ValueParser},
     value_parser,
 };
-use gateway_cert_planner::{ObjectName, reconcile::Defaults};
 
-use super::features::Features;
 use crate::{
     api::name,
+    features::{FeatureFlags, Features},
     policy::{DEFAULT_NAME, PolicySource},
 };
 
@@ -41,21 +40,8 @@ pub struct Flags {
     #[arg(long, value_name = "NAMESPACE", value_parser = name)]
     pub lease_namespace: Option<String>,
 
-    /// Gives annotated Services their routes, on this Gateway unless they name another
-    #[arg(long, value_name = "NAME", value_parser = name, requires = "default_gateway_namespace")]
-    default_gateway: Option<String>,
-
-    /// The namespace of that Gateway, and of any that a Service names without one
-    #[arg(long, value_name = "NAMESPACE", value_parser = name, requires = "default_gateway")]
-    default_gateway_namespace: Option<String>,
-
-    /// The listener for a Service's hostname that no other serves
-    #[arg(long, value_name = "NAME", default_value = "https", value_parser = name, requires = "default_gateway")]
-    default_section_name: String,
-
-    /// Writes a Certificate for each hostname of a route or an exposed Service that names an issuer
-    #[arg(long)]
-    certificates_for_routes: bool,
+    #[command(flatten)]
+    features: FeatureFlags,
 }
 
 impl Flags {
@@ -64,13 +50,7 @@ impl Flags {
     }
 
     pub fn features(&self) -> Features {
-        Features { services: self.defaults(), certificates: self.certificates_for_routes }
-    }
-
-    fn defaults(&self) -> Option<Defaults> {
-        let namespace = self.default_gateway_namespace.as_ref()?;
-        let gateway = ObjectName::new(namespace, self.default_gateway.as_ref()?);
-        Some(Defaults { gateway, section: self.default_section_name.clone() })
+        self.features.features()
     }
 }
 

@@ -13,7 +13,6 @@ mod convergence;
 mod deletions;
 mod edits;
 mod events;
-mod features;
 mod flags;
 mod http;
 mod leader;
@@ -41,7 +40,7 @@ use tokio::{
 use tracing::{info, warn};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::api;
+use crate::{api, features};
 use cache::Cache;
 use clock::Clock;
 pub use flags::Flags;
@@ -76,9 +75,7 @@ pub async fn run(flags: Flags) -> Result<()> {
             flags.listen
         )
     })?;
-    let client = api::connect()
-        .await
-        .context("found no cluster. Run in a Pod, or point KUBECONFIG at a kubeconfig file")?;
+    let client = api::connect().await?;
     let context = Arc::new(Context {
         client,
         identity: format!("{}_{:08x}", hostname::get()?.to_string_lossy(), fastrand::u32(..)),

@@ -23,6 +23,8 @@ pub fn report(
             "secret": secret.flatten().as_ref().map(ObjectName::as_str),
             "rivals": explanation.rivals.iter().map(plan::finding).collect::<Value>(),
             "links": explanation.links.iter().map(link).collect::<Value>(),
+            "warnings": explanation.warnings,
+            "partial": explanation.is_partial,
             "mend": fix.map(&shell).transpose()?,
         }))
     };

@@ -3,17 +3,18 @@
 mod json;
 mod text;
 
+use std::time::SystemTime;
+
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use gateway_cert_planner::{
     Hostname, ObjectName,
-    explain::{Explainer, Explanation, Kubectl},
+    explain::{Explainer, Explanation, Kubectl, TenantView},
 };
 
 use crate::{
-    Exit,
-    api::{self},
-    input::{Input, Source},
+    Exit, api,
+    input::{Source, State, View},
     terminal,
 };
 
@@ -52,13 +53,41 @@ enum Format {
 }
 
 pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
-    let input = Input::read(&source).await?;
-    let previews = input.all_previews()?;
-    let explainer = Explainer::new(&previews, &input.settings, &input.admission, &input.objects)?;
-    let explanations = match subject {
-        Subject::Hostname(hostname) => explainer.hostname(&hostname),
-        Subject::Certificate { namespace, name } => {
-            certificates(&explainer, namespace.as_deref().or(source.namespace.as_deref()), &name)?
+    let namespace = match &subject {
+        Subject::Certificate { namespace, .. } => {
+            namespace.as_deref().or(source.namespace.as_deref())
+        }
+        Subject::Hostname(_) => None,
+    };
+    let explanations = match View::read(&source, namespace).await? {
+        View::Whole(input) => {
+            let (previews, State { settings, objects, .. }) = (input.all_previews()?, &input.after);
+            let explainer = Explainer::new(&previews, settings, &input.admission, objects)?
+                .at(SystemTime::now());
+            let mut explanations = match &subject {
+                Subject::Hostname(hostname) => explainer.hostname(hostname),
+                Subject::Certificate { name, .. } => {
+                    named(explainer.certificates(), namespace, name)?
+                        .flat_map(|id| explainer.certificate(id))
+                        .collect()
+                }
+            };
+            // A command would aim at the wrong namespace, and could take a route from where it works.
+            for Explanation { gateway, links, .. } in &mut explanations {
+                if gateway.as_ref().is_some_and(|it| input.unplaced.contains(it.as_str())) {
+                    links.iter_mut().for_each(|link| link.mend = None);
+                }
+            }
+            explanations
+        }
+        View::Tenant(objects) => {
+            let view = TenantView::new(&objects, SystemTime::now())?;
+            match &subject {
+                Subject::Hostname(hostname) => view.hostname(hostname),
+                Subject::Certificate { name, .. } => named(view.certificates(), namespace, name)?
+                    .flat_map(|id| view.certificate(id))
+                    .collect(),
+            }
         }
     };
     let shell = |command: &Kubectl| shell(command, &source);
@@ -70,21 +99,21 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
     Ok(if is_broken { Exit::Differs } else { Exit::Fine })
 }
 
-/// Explains each Certificate of that name.
-fn certificates(
-    explainer: &Explainer,
+/// Each of `all` that has the name, which at least one must.
+fn named<'a>(
+    all: impl Iterator<Item = &'a ObjectName>,
     namespace: Option<&str>,
     name: &str,
-) -> Result<Vec<Explanation>> {
-    let is_meant =
-        |id: &&ObjectName| id.name() == name && namespace.is_none_or(|only| only == id.namespace());
-    let meant: Vec<_> = explainer.certificates().filter(is_meant).collect();
+) -> Result<impl Iterator<Item = &'a ObjectName>> {
+    let meant: Vec<_> = all
+        .filter(|id| id.name() == name && namespace.is_none_or(|only| only == id.namespace()))
+        .collect();
     ensure!(
         !meant.is_empty(),
         "there is no Certificate {name} in {}, or it is being deleted. Check its name and namespace",
-        namespace.unwrap_or("any namespace")
+        namespace.unwrap_or("any namespace that you may see")
     );
-    Ok(meant.into_iter().flat_map(|id| explainer.certificate(id)).collect())
+    Ok(meant.into_iter())
 }
 
 /// `command` for a POSIX shell, aimed at the cluster that was asked about.

@@ -21,6 +21,9 @@ pub fn page(
             };
             page.line(style, format!("  {state:7}{:12}{}", link.step.name(), link.sentence));
         }
+        for warning in &explanation.warnings {
+            page.line(YELLOW, format!("  {:19}{warning}", "warning"));
+        }
         for rival in &explanation.rivals {
             page.line(PLAIN, format!("  {:19}{rival}", "also wanted"));
         }
@@ -33,18 +36,20 @@ pub fn page(
     Ok(page)
 }
 
-fn heading(Explanation { hostname, gateway, server, .. }: &Explanation) -> String {
+fn heading(Explanation { hostname, gateway, server, is_partial, .. }: &Explanation) -> String {
     let server = match server {
         Some((listener, Some(secret))) => {
             format!("listener {listener}, Secret {}", secret.as_str())
         }
         Some((listener, None)) => format!("listener {listener}"),
+        None if *is_partial => "its listener cannot be seen".into(),
         None => "no listener".into(),
     };
     match (hostname, gateway) {
         (Some(hostname), Some(gateway)) => {
             format!("{} on Gateway {}: {server}", hostname.as_str(), gateway.as_str())
         }
+        (Some(hostname), None) if *is_partial => format!("{}: {server}", hostname.as_str()),
         (Some(hostname), None) => format!("{}: on no Gateway", hostname.as_str()),
         (None, Some(gateway)) => format!("On Gateway {}", gateway.as_str()),
         (None, None) => "On no Gateway".into(),

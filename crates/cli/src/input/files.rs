@@ -1,22 +1,47 @@
-//! The manifests of `-f`.
+//! The manifests of `-f` and `-k`, and what is needed of them.
 
-use anyhow::{Result, ensure};
-use gateway_cert_manifests::{Fault, Manifests, Reader, STDIN, Shape, is, listeners};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+use gateway_cert_manifests::{
+    Fault, File, Purpose, Reader, Reading, Shape, has_kustomization, is, is_name, is_placeholder,
+    listeners, text,
+};
 use gateway_cert_planner::Kind;
 use serde_json::Value;
 
 use super::{Source, settings};
-use crate::{policy, terminal};
+use crate::{features::FeatureFlags, policy};
 
-/// The objects of `kinds`, and any policies.
-pub fn read(source: &Source, kinds: &[Kind], namespace: &str) -> Result<Vec<Value>> {
-    let piped = source.files.iter().chain(&source.settings).filter(|path| *path == STDIN);
-    ensure!(piped.count() < 2, "standard input can be read only once. Give the other as a file");
+/// The prefixes of the annotations that ask for something.
+const PREFIXES: [&str; 2] = ["gateway-cert-operator.io/", "httproute.controller/"];
+const USED_IN_SPEC: [&str; 7] = [
+    "dnsNames",
+    "gatewayClassName",
+    "hostnames",
+    "listeners",
+    "parentRef",
+    "parentRefs",
+    "secretName",
+];
+
+/// The objects of `kinds`, the policy and the companion's Deployment, from `files` and from the
+/// folders to `kustomize`.
+pub fn read(
+    source: &Source,
+    (files, kustomize): (&[PathBuf], &[PathBuf]),
+    kinds: &[Kind],
+    namespace: &str,
+) -> Result<Reading> {
     let types: Vec<_> =
         kinds.iter().chain([&Kind::POLICY]).map(|kind| (kind.group, kind.name)).collect();
     let is_policy = |object: &Value| policy::is_source(object, &source.policy);
+    let is_gateway = |object: &Value| is(object, Kind::GATEWAY.group, Kind::GATEWAY.name);
     let check = |object: &Value| {
-        if is(object, Kind::GATEWAY.group, Kind::GATEWAY.name) {
+        if is_gateway(object) {
             check_gateway(object)
         } else if source.settings.is_none() && is_policy(object) {
             settings::read_policy(object, &source.policy).map(drop)
@@ -24,19 +49,64 @@ pub fn read(source: &Source, kinds: &[Kind], namespace: &str) -> Result<Vec<Valu
             Ok(())
         }
     };
-    let Manifests { objects, ignored, notes } =
-        Reader { types: &types, namespace, check: &check }.read_also(&source.files, &is_policy)?;
+    let purpose = Purpose {
+        also_keeps: &|object| is_policy(object) || FeatureFlags::of_deployment(object).is_some(),
+        needs: &|object| is_policy(object) || is_needed(object),
+        is_patch: &|object| {
+            is_gateway(object) && object.pointer("/spec/gatewayClassName").is_none()
+        },
+        used_fields: &used_fields,
+    };
+    let rendered = kustomize.iter().map(|folder| render(folder)).collect::<Result<Vec<_>>>()?;
+    Reader { types: &types, namespace, check: &check }.read_for(&purpose, files, &rendered)
+}
 
-    notes.iter().for_each(terminal::note);
-    // As when the command before it in a pipe has failed.
+fn render(folder: &Path) -> Result<File> {
+    let name = format!("kubectl kustomize {}", folder.display());
     ensure!(
-        source.files.is_empty() || !objects.is_empty() || !ignored.is_empty(),
-        "the manifests are empty. Check the path, or the command that writes them"
+        has_kustomization(folder),
+        "{} is no folder with a kustomization.yaml. Check the path, or read it with -f",
+        folder.display()
     );
-    if !ignored.is_empty() {
-        terminal::note(format!("ignored {}", Vec::from_iter(ignored).join(", ")));
+    // From there, its name cannot pass for a flag or a URL.
+    let output = Command::new("kubectl").args(["kustomize", "."]).current_dir(folder).output();
+    let output = output.context(
+        "cannot run kubectl, which renders -k. Install it, or give what kustomize prints to -f -",
+    )?;
+    ensure!(
+        output.status.success(),
+        "{name} failed: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok(File::new(name, &output.stdout))
+}
+
+/// Whether a plan could be wrong without `object`.
+fn is_needed(object: &Value) -> bool {
+    let [name, namespace] = ["/metadata/name", "/metadata/namespace"].map(|it| text(object, it));
+    match text(object, "/kind") {
+        "Gateway" | "ListenerSet" => true,
+        "Certificate" => our_annotations(object).next().is_some(),
+        // A component that is filled in for each application.
+        _ if is_placeholder(name) || is_placeholder(namespace) => false,
+        "Service" => our_annotations(object).next().is_some(),
+        // No object can be in a Namespace with any other name, such as the `_` that kustomize replaces.
+        "Namespace" => is_name(name),
+        kind => kind != Kind::POLICY.name && kind != Kind::TLS_ROUTE.name,
     }
-    Ok(objects)
+}
+
+fn used_fields(object: &Value) -> Vec<String> {
+    let in_spec = USED_IN_SPEC.iter().map(|field| format!("/spec/{field}"));
+    let annotations = our_annotations(object)
+        .map(|key| format!("/metadata/annotations/{}", key.replace('/', "~1")));
+    in_spec.chain(annotations).filter(|_| is_needed(object)).collect()
+}
+
+fn our_annotations(object: &Value) -> impl Iterator<Item = &String> {
+    let all =
+        object.pointer("/metadata/annotations").and_then(Value::as_object).into_iter().flatten();
+    all.map(|(key, _)| key).filter(|key| PREFIXES.iter().any(|prefix| key.starts_with(prefix)))
 }
 
 /// The policy leaves these faults to the API server, and would misread such a listener.

@@ -1,18 +1,15 @@
 //! Reads a cluster, once.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use gateway_cert_manifests::text;
-use gateway_cert_planner::{Kind, LookupError};
-use kube::{
-    Api, Client, Config,
-    api::ListParams,
-    config::{KubeConfigOptions, Kubeconfig},
-};
+use gateway_cert_planner::{Kind, LookupError, NAME};
+use k8s_openapi::api::authorization::v1::ResourceAttributes;
+use kube::{Api, Client, api::ListParams};
 use serde_json::{Value, json};
 
 use super::{Objects, Source};
 use crate::{
-    api::{self, CONFIG_MAPS, Failure, Resource, WEBHOOKS},
+    api::{self, CONFIG_MAPS, DEPLOYMENTS, Failure, Resource, WEBHOOKS},
     policy,
 };
 
@@ -22,11 +19,42 @@ const PAGE: u32 = 500;
 pub struct Live(Client);
 
 impl Live {
-    pub async fn connect(source: &Source) -> Result<Self> {
-        let client = async { anyhow::Ok(Client::try_from(config(source).await?)?) };
-        let way_out =
-            "found no cluster. Name one with --kubeconfig and --context, or give manifests with -f";
-        client.await.map(Self).context(way_out)
+    pub async fn connect_if_asked(source: &Source) -> Result<Option<Self>> {
+        if !source.is_live() {
+            return Ok(None);
+        }
+        let way_out = "Name one with --kubeconfig and --context, or give manifests with -f";
+        let mut config =
+            api::load_config(source.kubeconfig.as_deref(), source.context.as_deref(), way_out)
+                .await?;
+        if source.user.is_some() {
+            config.auth_info.impersonate.clone_from(&source.user);
+            config.auth_info.impersonate_groups = Some(source.groups.clone());
+        }
+        let client = Client::try_from(config).map_err(|error| Failure::from(error).unusable())?;
+        Ok(Some(Self(client)))
+    }
+
+    /// Whether the two kinds may be listed without which there is no plan.
+    pub async fn may_list_everywhere(&self) -> Result<bool> {
+        for kind in [Kind::GATEWAY, Kind::CERTIFICATE] {
+            let request = ResourceAttributes {
+                group: Some(kind.group.into()),
+                resource: Some(kind.plural.into()),
+                verb: Some("list".into()),
+                ..ResourceAttributes::default()
+            };
+            if !api::allows(&self.0, request).await.map_err(Failure::unusable)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Its Deployment, if that is where the guides put it and may be read.
+    pub async fn companion(&self, source: &Source) -> Option<Value> {
+        let namespace = source.policy_namespace.as_deref().unwrap_or("gateway-cert-system");
+        get(api::within(DEPLOYMENTS, &self.0, namespace), NAME).await.ok()?
     }
 
     /// That of the context.
@@ -72,9 +100,14 @@ impl Live {
     pub async fn list(&self, kinds: &[Kind]) -> Result<Objects> {
         let mut objects = Objects::default();
         for &kind in kinds {
-            match self.all(kind).await {
-                Err(error) if [Kind::GATEWAY.name, Kind::CERTIFICATE.name].contains(&kind.name) => {
-                    return Err(unlisted(kind, &error));
+            match all(&api::everywhere(kind, &self.0)).await {
+                Err(error) if [Kind::GATEWAY, Kind::CERTIFICATE].contains(&kind) => {
+                    return Err(unlisted(kind, "all namespaces", &error));
+                }
+                // Before Gateway API v1.5 the kind was experimental.
+                Err(LookupError::NotInstalled) if kind == Kind::TLS_ROUTE => {
+                    let earlier = Kind { version: "v1alpha2", ..kind };
+                    objects.insert(kind, all(&api::everywhere(earlier, &self.0)).await);
                 }
                 listed => objects.insert(kind, listed),
             }
@@ -82,20 +115,40 @@ impl Live {
         Ok(objects)
     }
 
-    async fn all(&self, kind: Kind) -> Result<Vec<Value>, LookupError> {
-        let (mut all, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
-        loop {
-            let page = api::send(api::everywhere(kind, &self.0).list(&params)).await;
-            let page = page.map_err(|Failure { code, cause }| match code {
+    /// The Certificates and routes of one namespace.
+    pub async fn list_within(&self, namespace: &str) -> Result<Objects> {
+        let mut objects = Objects::default();
+        for kind in [Kind::CERTIFICATE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
+            match all(&api::within(kind, &self.0, namespace)).await {
+                Err(error) if kind == Kind::CERTIFICATE => {
+                    return Err(unlisted(
+                        kind,
+                        &format!("all namespaces or in {namespace}. Name yours with -n"),
+                        &error,
+                    ));
+                }
+                // A tenant's Role may well leave this kind out.
+                Err(LookupError::Forbidden(_)) if kind == Kind::GRPC_ROUTE => {}
+                listed => objects.insert(kind, listed),
+            }
+        }
+        Ok(objects)
+    }
+}
+
+async fn all(api: &Api<Resource>) -> Result<Vec<Value>, LookupError> {
+    let (mut all, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
+    loop {
+        let page =
+            api::send(api.list(&params)).await.map_err(|Failure { code, cause }| match code {
                 Some(404) => LookupError::NotInstalled,
                 Some(403) => LookupError::Forbidden(cause),
                 _ => LookupError::Failed(cause),
             })?;
-            all.extend(page.items.into_iter().map(|object| json!(object)));
-            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() {
-                return Ok(all);
-            }
+        all.extend(page.items.into_iter().map(|object| json!(object)));
+        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        if params.continue_token.is_none() {
+            return Ok(all);
         }
     }
 }
@@ -113,26 +166,15 @@ fn unreadable(failure: Failure) -> anyhow::Error {
     }
 }
 
-async fn config(source: &Source) -> Result<Config> {
-    let options = KubeConfigOptions { context: source.context.clone(), ..Default::default() };
-    Ok(match (&source.kubeconfig, &source.context) {
-        (Some(file), _) => {
-            Config::from_custom_kubeconfig(Kubeconfig::read_from(file)?, &options).await?
-        }
-        (None, Some(_)) => Config::from_kubeconfig(&options).await?,
-        (None, None) => Config::infer().await?,
-    })
-}
-
 /// Without all of a kind, a plan would show listeners going that in truth stay.
-fn unlisted(kind: Kind, error: &LookupError) -> anyhow::Error {
+fn unlisted(kind: Kind, place: &str, error: &LookupError) -> anyhow::Error {
     let (resource, source) = (api::resource_name(kind), api::source(kind));
     match error {
         LookupError::NotInstalled => {
             anyhow!("the cluster has no {resource}. Install {source}, or check the context")
         }
         _ => anyhow!(
-            "cannot list {resource} in all namespaces. \
+            "cannot list {resource} in {place}. \
              Check the cluster's address, the credentials and their RBAC: {error}"
         ),
     }

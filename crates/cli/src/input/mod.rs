@@ -1,79 +1,225 @@
-//! What `plan` and `explain` look at: manifests, a live cluster, or the first laid over the second.
+//! What the commands look at: manifests, a live cluster, or the first laid over the second.
 
 mod files;
 mod flags;
 mod live;
+mod notes;
 mod objects;
 pub mod settings;
+mod state;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
-use gateway_cert_planner::{Kind, ObjectName, Preview, Settings, Write, explain::Admission};
+use anyhow::{Result, bail, ensure};
+use gateway_cert_manifests::{Reading, STDIN, has_kustomization, id, is, kustomization_of};
+use gateway_cert_planner::{Kind, ObjectName, Preview, explain::Admission};
+use serde_json::Value;
 
+use crate::{
+    features::{FeatureFlags, Features},
+    terminal,
+};
 pub use flags::Source;
 use live::Live;
 pub use objects::{Objects, set};
+pub use state::State;
 
 pub struct Input {
-    /// As they would be once the manifests are applied.
-    pub objects: Objects,
-    pub settings: Settings,
+    /// Once the manifests are applied.
+    pub after: State,
+    /// The cluster or `--base`, if there is one and the manifests or the settings may change it.
+    pub before: Option<State>,
+    /// The manifests alone.
+    pub written: Objects,
     pub admission: Admission,
-    replaced: objects::Replaced,
-    /// The Gateways that the question is about, unless it is about all.
-    scope: Option<BTreeSet<ObjectName>>,
+    /// Whether every object of the cluster is known.
+    pub is_live: bool,
+    /// The Gateways whose namespace was assumed, where a kustomization may set another.
+    pub unplaced: BTreeSet<String>,
+    /// The Gateways that the question is about.
+    pub scope: BTreeSet<ObjectName>,
+}
+
+/// As much as the person may see.
+pub enum View {
+    Whole(Box<Input>),
+    /// The Certificates and routes of one namespace.
+    Tenant(Objects),
+}
+
+impl View {
+    /// A tenant is shown `namespace`, or else that of `-n` or of the context.
+    pub async fn read(source: &Source, namespace: Option<&str>) -> Result<Self> {
+        let live = Live::connect_if_asked(source).await?;
+        if let Some(live) = live.as_ref().filter(|_| !source.has_manifests())
+            && !live.may_list_everywhere().await?
+        {
+            let namespace = namespace.or(source.namespace.as_deref()).unwrap_or(live.namespace());
+            let objects = live.list_within(namespace).await?;
+            terminal::note(format!(
+                "you may not list Gateways and Certificates in all namespaces, so this goes by the condition \
+                 Served in {namespace}. It cannot see listeners, or the claims and routes of other namespaces"
+            ));
+            return Ok(Self::Tenant(objects));
+        }
+        Ok(Self::Whole(Input::from(source, live.as_ref(), false).await?.into()))
+    }
 }
 
 impl Input {
     /// Reads what a plan depends on.
-    pub async fn read(source: &Source) -> Result<Self> {
-        let kinds: Vec<_> = Kind::plan_inputs().collect();
-        let live = if source.is_live() { Some(Live::connect(source).await?) } else { None };
-        let namespace = source.namespace.as_deref().or(live.as_ref().map(Live::namespace));
-        let manifests = files::read(source, &kinds, namespace.unwrap_or("default"))?;
-        let policy = settings::find(source, &manifests, live.as_ref()).await?;
-        let written = Objects::of(&kinds, manifests);
+    pub async fn read(source: &Source, assumes_issued: bool) -> Result<Self> {
+        Self::from(source, Live::connect_if_asked(source).await?.as_ref(), assumes_issued).await
+    }
 
-        let Some(live) = live else {
-            ensure!(
-                !written.gateways(None).is_empty(),
-                "the manifests hold no Gateway, and no Certificate that names one. \
-                 Add them with -f, or take them from the cluster with --live"
+    async fn from(source: &Source, live: Option<&Live>, assumes_issued: bool) -> Result<Self> {
+        // Only the checks and the companion's routes, which are for manifests, need the Services.
+        let services = source.has_manifests().then_some(Kind::SERVICE);
+        let kinds: Vec<_> = Kind::plan_inputs().chain([Kind::TLS_ROUTE]).chain(services).collect();
+        let (reading, base) = read_manifests(source, &kinds, live)?;
+        let (manifests, base, unplaced) =
+            (objects(&reading), objects(&base), unplaced(&reading, source));
+        let policy = settings::find(source, &manifests, live, &base).await?;
+        let features = find_features(source, manifests.iter().chain(&base), live).await;
+        let settings_before = if policy.is_proposed {
+            settings::find_stored(source, live, &base).await
+        } else {
+            None
+        };
+        let settings_before = settings_before.unwrap_or_else(|| policy.settings.clone());
+        let (written, base) = (Objects::of(&kinds, manifests), Objects::of(&kinds, base));
+
+        let stored = match live {
+            Some(live) => Some(live.list(&kinds).await?),
+            None if source.base.is_empty() => None,
+            None => Some(deployed(State::new(base.clone(), settings_before.clone()), &features)?),
+        };
+        let is_changed = source.has_manifests() || policy.is_proposed;
+        let mut before = stored
+            .as_ref()
+            .filter(|_| is_changed)
+            .map(|it| State::new(it.clone(), settings_before));
+        let is_ahead = source.has_manifests() && (stored.is_some() || !written.is_export());
+        let mut scope = BTreeSet::new();
+        let mut after = State::new(stored.unwrap_or_else(|| written.clone()), policy.settings);
+        if before.is_some() {
+            scope.extend(
+                [&written, &base]
+                    .into_iter()
+                    .flat_map(|it| after.objects.concerned_by(it, &features)),
             );
-            let admission = if written.is_export() { policy.admission } else { Admission::Ahead };
-            let (settings, replaced) = (policy.settings, objects::Replaced::new());
-            return Ok(Self { objects: written, settings, admission, replaced, scope: None });
-        };
-        let mut objects = live.list(&kinds).await?;
-        let mut scope = source.namespace.as_deref().map(|only| objects.gateways(Some(only)));
-        let mut admission = policy.admission;
-        if !source.files.is_empty() {
-            scope = (!policy.is_proposed).then(|| objects.concerned_by(&written));
-            admission = Admission::Ahead;
+            after.objects.prune(&base, &written);
+            after.replaced = after.objects.apply(written.clone());
         }
-        let replaced = objects.apply(written);
-        Ok(Self { objects, settings: policy.settings, admission, replaced, scope })
+        if !source.has_manifests() {
+            scope = after.objects.gateways(source.namespace.as_deref());
+        } else if live.is_none() || policy.is_proposed {
+            scope.extend(after.objects.gateways(None));
+        }
+
+        for state in before.iter_mut().chain([&mut after]) {
+            if assumes_issued {
+                state.objects.issue();
+            }
+            if is_ahead {
+                state.run_companion(&features, &scope)?;
+            }
+        }
+        let admission = if is_ahead { Admission::Ahead } else { policy.admission };
+        Ok(Self { after, before, written, admission, is_live: live.is_some(), unplaced, scope })
     }
 
-    /// One for each Gateway in question that exists or that a Certificate names.
-    pub fn previews(&self) -> Result<Vec<Preview<'_>>> {
-        self.preview(self.scope.clone().unwrap_or_else(|| self.objects.gateways(None)))
-    }
-
-    /// The same, whatever is in question.
+    /// One for each Gateway that exists or that a Certificate names, whatever is in question.
     pub fn all_previews(&self) -> Result<Vec<Preview<'_>>> {
-        self.preview(self.objects.gateways(None))
+        self.after.previews(&self.after.objects.gateways(None))
     }
+}
 
-    fn preview(&self, gateways: BTreeSet<ObjectName>) -> Result<Vec<Preview<'_>>> {
-        let preview = |id: ObjectName| {
-            let write = self.objects.gateway(&id).map(|manifest| Write {
-                manifest,
-                stored: self.replaced.get(&id).map_or(Some(manifest), Option::as_ref),
-            });
-            Preview::of(&id, write, &self.settings, &self.objects.around(&id))
-        };
-        Ok(gateways.into_iter().map(preview).collect::<Result<_, _>>()?)
+/// Those of the change, and those of `--base`.
+fn read_manifests(
+    source: &Source,
+    kinds: &[Kind],
+    live: Option<&Live>,
+) -> Result<(Reading, Reading)> {
+    let piped = source
+        .files
+        .iter()
+        .chain(&source.base)
+        .chain(&source.settings)
+        .filter(|path| *path == STDIN);
+    ensure!(piped.count() < 2, "standard input can be read only once. Give the other as a file");
+    ensure!(
+        source.has_manifests() || source.base.is_empty(),
+        "--base needs the manifests after the change. Give them with -f or -k"
+    );
+    let namespace = source.namespace.as_deref().or(live.map(Live::namespace)).unwrap_or("default");
+    let reading = files::read(source, (&source.files, &source.kustomize), kinds, namespace)?;
+    let (rendered, plain): (Vec<_>, Vec<_>) = source
+        .base
+        .iter()
+        .cloned()
+        .partition(|it| !source.kustomize.is_empty() && has_kustomization(it));
+    let base = files::read(source, (&plain, &rendered), kinds, namespace)?;
+
+    // As when the command before it in a pipe has failed.
+    let is_empty =
+        |it: &Reading| it.objects.is_empty() && it.ignored.is_empty() && it.templates.is_empty();
+    ensure!(
+        !source.has_manifests() || !is_empty(&reading),
+        "the manifests are empty. Check the path, or the command that writes them"
+    );
+    if live.is_none()
+        && Objects::of(kinds, [objects(&reading), objects(&base)].concat())
+            .gateways(None)
+            .is_empty()
+    {
+        reading.templates.iter().for_each(terminal::note);
+        notes::print_ignored(&reading);
+        bail!(
+            "the manifests hold no Gateway, and no Certificate that names one. \
+             Add them with -f, or take them from the cluster with --live"
+        );
     }
+    notes::print(&reading, source);
+    Ok((reading, base))
+}
+
+fn objects(reading: &Reading) -> Vec<Value> {
+    reading.objects.iter().map(|it| it.object.clone()).collect()
+}
+
+fn unplaced(reading: &Reading, source: &Source) -> BTreeSet<String> {
+    let assumed =
+        reading.objects.iter().filter(|it| it.has_assumed_namespace && source.namespace.is_none());
+    let gateways = assumed.filter(|it| is(&it.object, Kind::GATEWAY.group, Kind::GATEWAY.name));
+    gateways.filter(|it| kustomization_of(&it.file).is_some()).map(|it| id(&it.object)).collect()
+}
+
+/// The flags if any is given, or else those of the companion's Deployment.
+async fn find_features(
+    source: &Source,
+    mut manifests: impl Iterator<Item = &Value>,
+    live: Option<&Live>,
+) -> Features {
+    let given = source.features.features();
+    if given.certificates || given.services.is_some() || !source.has_manifests() {
+        return given;
+    }
+    let found = match (manifests.find_map(FeatureFlags::of_deployment), live) {
+        (None, Some(live)) => {
+            live.companion(source).await.as_ref().and_then(FeatureFlags::of_deployment)
+        }
+        (found, _) => found,
+    };
+    found.map(|it| it.features()).unwrap_or_default()
+}
+
+/// The cluster that the objects of `base` have made, long ago.
+fn deployed(mut base: State, features: &Features) -> Result<Objects> {
+    let gateways = base.objects.gateways(None);
+    base.objects.issue();
+    base.run_companion(features, &gateways)?;
+    let mut objects = base.admitted(&base.previews(&gateways)?);
+    objects.backdate();
+    Ok(objects)
 }

@@ -24,6 +24,7 @@ pub(super) async fn find(
     source: &Source,
     manifests: &[Value],
     live: Option<&Live>,
+    base: &[Value],
 ) -> Result<Policy> {
     let name = &source.policy;
     if let Some(path) = &source.settings {
@@ -31,9 +32,9 @@ pub(super) async fn find(
         return Ok(Policy { settings, admission: Admission::Protects, is_proposed: true });
     }
     let written = manifests.iter().find(|object| policy::is_source(object, name));
-    let object = match (written, live) {
-        (None, Some(live)) => live.policy(name, source.policy_namespace.as_deref()).await?,
-        _ => written.cloned(),
+    let object = match written {
+        Some(object) => Some(object.clone()),
+        None => stored(source, live, base).await?,
     };
     let Some(object) = object else {
         terminal::note(format!(
@@ -56,6 +57,22 @@ pub(super) async fn find(
         false => Admission::Protects,
     };
     Ok(Policy { settings, admission, is_proposed: written.is_some() })
+}
+
+/// The settings that the proposed ones replace, if they can be read.
+pub(super) async fn find_stored(
+    source: &Source,
+    live: Option<&Live>,
+    base: &[Value],
+) -> Option<Settings> {
+    Some(read_policy(&stored(source, live, base).await.ok()??, &source.policy).ok()?.0)
+}
+
+async fn stored(source: &Source, live: Option<&Live>, base: &[Value]) -> Result<Option<Value>> {
+    match live {
+        Some(live) => live.policy(&source.policy, source.policy_namespace.as_deref()).await,
+        None => Ok(base.iter().find(|object| policy::is_source(object, &source.policy)).cloned()),
+    }
 }
 
 /// The settings in a ClusterAdmissionPolicy or a ConfigMap, and whether the policy only monitors.

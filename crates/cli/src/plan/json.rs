@@ -1,10 +1,23 @@
 //! The plan for scripts. `docs/reference/cli.md` has the format, whose fields keep their names and meanings.
 
-use gateway_cert_planner::{Change, Finding, ObjectName, Preview, Slots, Verdict};
+use gateway_cert_planner::{Change, Checked, Finding, Hostname, Loss, ObjectName, Slots, Verdict};
 use serde_json::{Value, json};
 
-pub fn report(previews: &[Preview]) -> Value {
-    json!({ "gateways": previews.iter().map(gateway).collect::<Value>() })
+use super::report::{GatewayReport, GeneratedChange, Report};
+
+pub fn report(Report { gateways, checks }: &Report) -> Value {
+    let check = |it: &Checked| {
+        json!({
+            "kind": it.kind.name,
+            "name": it.id.as_str(),
+            "rejection": it.rejection.as_ref().map(finding),
+            "warnings": it.warnings.iter().map(finding).collect::<Value>(),
+        })
+    };
+    json!({
+        "gateways": gateways.iter().map(gateway).collect::<Value>(),
+        "checks": checks.iter().map(check).collect::<Value>(),
+    })
 }
 
 pub fn finding(finding: &Finding) -> Value {
@@ -16,7 +29,8 @@ pub fn finding(finding: &Finding) -> Value {
     })
 }
 
-fn gateway(preview: &Preview) -> Value {
+fn gateway(report: &GatewayReport) -> Value {
+    let preview = &report.preview;
     let (verdict, rejection) = match &preview.verdict {
         Verdict::Accepted if !preview.has_changes() => ("Unchanged", None),
         Verdict::Accepted => ("Changed", None),
@@ -34,13 +48,18 @@ fn gateway(preview: &Preview) -> Value {
             "removed": removed,
         })
     });
+    let dated = |found: &Finding| {
+        let mut json = finding(found);
+        json_patch::merge(&mut json, &json!({ "new": report.is_new(found) }));
+        json
+    };
+    let loss = |it: &Loss| {
+        let route = it.route.as_ref().map(|(kind, id)| format!("{kind} {}", id.as_str()));
+        json!({ "hostname": it.hostname.as_ref().map(Hostname::as_str), "route": route, "message": it.to_string() })
+    };
+    let generated = |GeneratedChange { kind, id, before, after }: &GeneratedChange| json!({ "kind": kind.name, "name": id.as_str(), "before": before, "after": after });
     let findings = |refusals| -> Value {
-        preview
-            .findings
-            .iter()
-            .filter(|found| found.is_refusal() == refusals)
-            .map(finding)
-            .collect()
+        preview.findings.iter().filter(|found| found.is_refusal() == refusals).map(dated).collect()
     };
     let Slots { manual, managed, .. } = preview.slots();
     json!({
@@ -55,6 +74,9 @@ fn gateway(preview: &Preview) -> Value {
         "listenerSets": sets.collect::<Value>(),
         "refusals": findings(true),
         "warnings": findings(false),
+        "losses": report.losses.iter().map(loss).collect::<Value>(),
+        "generated": report.generated.iter().map(generated).collect::<Value>(),
+        "requests": report.requests.iter().map(dated).collect::<Value>(),
     })
 }
 

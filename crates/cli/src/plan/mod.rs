@@ -1,6 +1,7 @@
 //! `gateway-cert plan`: what admission would do to each Gateway.
 
 mod json;
+mod report;
 mod text;
 mod yaml;
 
@@ -14,6 +15,7 @@ use crate::{
     terminal,
 };
 pub use json::finding;
+use report::Report;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -21,9 +23,11 @@ Examples:
   gateway-cert plan --settings values.yaml           # the same, under other settings
   gateway-cert plan --context prod -f web.yaml       # what applying a manifest would do there
   helm template . | gateway-cert plan -f - --fail-on refusal   # in CI, with no cluster
+  gateway-cert plan -k prod --base ../main/prod --fail-on removal,new-refusal   # a pull request
   gateway-cert plan -f gateways/ -o yaml             # the resulting objects, to commit
 
-Exit status: 0 no change, 1 changes, 2 an error or a rejected Gateway, 3 a refusal under --fail-on.";
+Exit status: 0 no change, 1 changes, 2 an error or a rejected Gateway.
+Under --fail-on: 3 a refusal, 4 a served hostname or an attached route would be lost.";
 
 #[derive(Args)]
 pub struct Flags {
@@ -52,32 +56,39 @@ enum Format {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Failure {
+    /// A listener would change
     Change,
+    /// A Certificate is refused
     Refusal,
+    /// The manifests have something refused or rejected that is not today
+    NewRefusal,
+    /// A served hostname or an attached route would be lost
+    Removal,
 }
 
 pub async fn run(flags: Flags) -> Result<Exit> {
-    let mut input = Input::read(&flags.source).await?;
-    if flags.assume_issued {
-        input.objects.issue();
-    }
-    let previews = input.previews()?;
-    if previews.is_empty() {
+    let input = Input::read(&flags.source, flags.assume_issued).await?;
+    let report = Report::of(&input)?;
+    if report.gateways.is_empty() {
         terminal::note("no Gateway is concerned");
     }
     match flags.output {
-        Format::Text => text::page(&previews).print()?,
-        Format::Json => terminal::print_json(&json::report(&previews))?,
-        Format::Yaml => terminal::print(&yaml::manifests(&previews)?)?,
+        Format::Text => text::page(&report).print()?,
+        Format::Json => terminal::print_json(&json::report(&report))?,
+        Format::Yaml => terminal::print(&yaml::manifests(&report)?)?,
     }
 
     let fails = |on| flags.fail_on.contains(&on);
-    let mut findings = previews.iter().flat_map(|preview| &preview.findings);
-    Ok(if previews.iter().any(|preview| matches!(preview.verdict, Verdict::Rejected(_))) {
+    let mut findings = report.previews().flat_map(|preview| &preview.findings);
+    Ok(if report.previews().any(|preview| matches!(preview.verdict, Verdict::Rejected(_))) {
         Exit::Error
-    } else if fails(Failure::Refusal) && findings.any(Finding::is_refusal) {
+    } else if fails(Failure::Removal) && report.gateways.iter().any(|it| !it.losses.is_empty()) {
+        Exit::Loses
+    } else if (fails(Failure::Refusal) && findings.any(Finding::is_refusal))
+        || (fails(Failure::NewRefusal) && report.has_new_refusal())
+    {
         Exit::Refused
-    } else if fails(Failure::Change) && previews.iter().any(Preview::has_changes) {
+    } else if fails(Failure::Change) && report.previews().any(Preview::has_changes) {
         Exit::Differs
     } else {
         Exit::Fine

@@ -3,44 +3,75 @@
 use std::collections::BTreeSet;
 
 use gateway_cert_manifests::{describe, secrets};
-use gateway_cert_planner::{Change, Listener, Preview, Slots, Verdict};
+use gateway_cert_planner::{Change, Checked, Listener, Preview, Slots, Verdict};
 use serde_json::Value;
 
+use super::report::{GatewayReport, GeneratedChange, Report};
 use crate::{
     input::set,
     terminal::{BOLD, GREEN, Page, RED, YELLOW},
 };
 
-pub fn page(previews: &[Preview]) -> Page {
+pub fn page(Report { gateways, checks }: &Report) -> Page {
     let mut page = Page::default();
-    for preview in previews {
-        let changes = preview.changes();
+    for report in gateways {
         page.gap();
-        page.line(BOLD, format!("Gateway {}: {}", preview.id.as_str(), summary(preview, &changes)));
-        for change in &changes {
-            diff(&mut page, change);
-        }
-        for set in preview.listener_sets().filter(|set| set.listeners != set.before) {
-            let changes = set.changes();
-            let outcome = match (set.before, set.listeners) {
-                ([], _) => "created".into(),
-                (_, []) => "deleted".into(),
-                _ => counts(&changes),
+        listeners(&mut page, &report.preview);
+        for GeneratedChange { kind, id, before, after } in &report.generated {
+            let (style, outcome) = match (before, after) {
+                (None, Some(after)) => (GREEN, format!("created, for {after}")),
+                (_, Some(after)) => (YELLOW, format!("changed, for {after}")),
+                (_, None) => (RED, "deleted".into()),
             };
-            page.line(BOLD, format!("ListenerSet {}: {outcome}", set.id.as_str()));
-            for change in &changes {
-                diff(&mut page, change);
-            }
+            page.line(style, format!("{} {}: {outcome}", kind.name, id.as_str()));
         }
-        if let Verdict::Rejected(rejection) = &preview.verdict {
-            page.line(RED, format!("Rejected: {rejection}"));
-        }
-        for finding in &preview.findings {
-            let label = if finding.is_refusal() { "Refused" } else { "Warning" };
-            page.line(YELLOW, format!("{label}: {finding}"));
-        }
+        findings(&mut page, report);
+    }
+    for Checked { kind, id, rejection, warnings, .. } in checks {
+        page.gap();
+        let outcome = if rejection.is_some() { "the write is rejected" } else { "accepted" };
+        page.line(BOLD, format!("{} {}: {outcome}", kind.name, id.as_str()));
+        rejection.iter().for_each(|it| page.line(RED, format!("Rejected: {it}")));
+        warnings.iter().for_each(|it| page.line(YELLOW, format!("Warning: {it}")));
     }
     page
+}
+
+fn listeners(page: &mut Page, preview: &Preview) {
+    let changes = preview.changes();
+    page.line(BOLD, format!("Gateway {}: {}", preview.id.as_str(), summary(preview, &changes)));
+    for change in &changes {
+        diff(page, change);
+    }
+    for set in preview.listener_sets().filter(|set| set.listeners != set.before) {
+        let changes = set.changes();
+        let outcome = match (set.before, set.listeners) {
+            ([], _) => "created".into(),
+            (_, []) => "deleted".into(),
+            _ => counts(&changes),
+        };
+        page.line(BOLD, format!("ListenerSet {}: {outcome}", set.id.as_str()));
+        for change in &changes {
+            diff(page, change);
+        }
+    }
+}
+
+fn findings(page: &mut Page, report: &GatewayReport) {
+    if let Verdict::Rejected(rejection) = &report.preview.verdict {
+        page.line(RED, format!("Rejected: {rejection}"));
+    }
+    for loss in &report.losses {
+        page.line(RED, format!("Lost: {loss}"));
+    }
+    for finding in report.findings() {
+        let label = match finding.denies_a_request() {
+            true if report.is_standing(finding) => "Still refused",
+            true => "Refused",
+            false => "Warning",
+        };
+        page.line(YELLOW, format!("{label}: {finding}"));
+    }
 }
 
 fn summary(preview: &Preview, changes: &[Change]) -> String {

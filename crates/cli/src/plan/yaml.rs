@@ -1,9 +1,10 @@
 //! The plan as manifests to commit.
 
 use anyhow::{Result, bail};
-use gateway_cert_planner::{Preview, Verdict};
+use gateway_cert_planner::Verdict;
 use serde_json::Value;
 
+use super::report::{GatewayReport, Report};
 use crate::{input::set, terminal};
 
 /// What an API server or kubectl adds, and a manifest in Git must not have.
@@ -19,9 +20,9 @@ const GENERATED: [(&str, &str); 8] = [
 ];
 
 /// All or nothing: a Gateway that is missing from the output might be pruned.
-pub fn manifests(previews: &[Preview]) -> Result<String> {
+pub fn manifests(report: &Report) -> Result<String> {
     let mut documents = Vec::new();
-    for preview in previews {
+    for GatewayReport { preview, losses, .. } in &report.gateways {
         let id = preview.id.as_str();
         if let Verdict::Rejected(rejection) = &preview.verdict {
             bail!("Gateway {id} is rejected: {rejection}");
@@ -29,10 +30,18 @@ pub fn manifests(previews: &[Preview]) -> Result<String> {
         for finding in preview.findings_after_grants() {
             terminal::note(format!("Gateway {id}: {finding}"));
         }
+        for loss in losses {
+            terminal::note(format!("Gateway {id}: {loss}"));
+        }
         for object in
             preview.grants().chain(preview.manifest()).chain(preview.listener_set_manifests())
         {
             documents.push(format!("---\n{}", serde_saphyr::to_string(&committable(object))?));
+        }
+    }
+    for check in &report.checks {
+        for finding in check.rejection.iter().chain(&check.warnings) {
+            terminal::note(format!("{} {}: {finding}", check.kind.name, check.id.as_str()));
         }
     }
     Ok(documents.concat())

@@ -79,7 +79,7 @@ fn a_fault_is_named_with_its_file_and_line() {
             "line 3: InvalidSettings",
         ),
         ("--settings more", String::new(), "it is empty"),
-        ("--settings more", GATEWAY.into(), "it has no ClusterAdmissionPolicy gateway-cert-policy"),
+        ("--settings more", GATEWAY.into(), "it has no policy"),
         ("-f more", policy("{port: 0}"), "line 9: InvalidSettings: port has \"0\""),
         (
             "-f more",
@@ -151,7 +151,7 @@ fn a_subject_may_be_typed_in_many_ways() {
 #[test]
 fn each_flag_is_in_the_manual() {
     let manual = include_str!("../../../../docs/reference/cli.md");
-    for command in ["plan", "explain"] {
+    for command in ["plan", "explain", "list"] {
         let (_, help, _) = run(&format!("{command} -h"), &[]);
         let options = help.lines().filter(|line| line.trim().starts_with('-'));
         let flags = options.filter_map(|line| line.split(' ').find(|word| word.starts_with("--")));

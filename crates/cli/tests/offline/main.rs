@@ -1,10 +1,12 @@
-//! `plan` and `explain` on manifests. `make test-cluster` has them on a real API server.
+//! `plan`, `explain` and `list` on manifests. `make test-cluster` has them on a real API server.
 #![cfg(test)]
 
+mod change;
 mod continuity;
 mod golden;
 mod input;
 mod ownership;
+mod repositories;
 
 use std::{
     fs::{self, File},
@@ -37,6 +39,10 @@ fn run(arguments: &str, files: &[(&str, &str)]) -> Ran {
     if let Some((first, _)) = files.first() {
         command.stdin(File::open(folder.path().join(first)).unwrap());
     }
+    finish(&mut command)
+}
+
+fn finish(command: &mut Command) -> Ran {
     let output = command.output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -59,6 +59,10 @@ impl Settings {
         Self { checks: CheckMode::Off, ..self }
     }
 
+    pub(crate) fn without_grace_period(self) -> Self {
+        Self { grace_period: None, ..self }
+    }
+
     /// Whether they turn on `enforceHostnames` for the Gateways of any class.
     pub(crate) fn may_enforce_hostnames(&self) -> bool {
         let mut all = self.choices.iter().chain(self.classes.values().flatten());

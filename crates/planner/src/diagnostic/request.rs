@@ -37,6 +37,18 @@ pub enum RequestEvent {
 }
 
 impl RequestEvent {
+    /// Whether a hostname gets no Certificate, and has none.
+    pub(crate) fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::IssuerNotAllowed(_)
+                | Self::InvalidAnnotation { .. }
+                | Self::NoHostnames
+                | Self::GatewayNotFound
+                | Self::Refused { .. }
+        )
+    }
+
     pub(super) fn reason(&self) -> Reason {
         match self {
             Self::Written { .. } => Reason::CertificateWritten,

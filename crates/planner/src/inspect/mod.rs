@@ -1,9 +1,16 @@
-//! What the command line shows: a [`Preview`] of a write, and why a hostname is served or is not.
+//! What the command line shows: a [`Preview`] of a write with what else it would bring, and why a
+//! hostname is served or is not.
 
 mod change;
+mod checked;
 pub mod explain;
+mod generated;
+mod loss;
 mod prepared;
 mod preview;
 
 pub use change::{Change, SetPreview};
+pub use checked::Checked;
+pub use generated::{Generated, Summary};
+pub use loss::{Loss, Serving};
 pub use preview::{Preview, Verdict, Write};

@@ -22,12 +22,19 @@ pub enum HostnameFault {
     TooLong,
     /// A label is empty, has a dash at one end, or has a character that DNS hostnames lack.
     BadLabel,
+    /// It has a `${NAME}` that Flux or envsubst was to replace.
+    Variable,
 }
 
 impl Hostname {
     /// The name as a listener spells it.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Stands for any name, on a listener that has none.
+    pub(crate) fn example() -> Self {
+        Self("example.com".into())
     }
 
     /// It, in the characters of a name. The names of stored listeners depend on this.
@@ -98,7 +105,9 @@ impl FromStr for Hostname {
         let domain = name.strip_prefix("*.").unwrap_or(&name);
         let labels = || domain.split('.');
 
-        if !name.is_ascii() {
+        if name.contains("${") {
+            Err(HostnameFault::Variable)
+        } else if !name.is_ascii() {
             Err(HostnameFault::NotAscii)
         } else if name.len() > MAX_SUBDOMAIN || labels().any(|label| label.len() > MAX_LABEL) {
             Err(HostnameFault::TooLong)

@@ -31,6 +31,8 @@ impl Kind {
         Self { name: "ListenerSet", plural: "listenersets", ..Self::GATEWAY };
     pub const HTTP_ROUTE: Self = Self { name: "HTTPRoute", plural: "httproutes", ..Self::GATEWAY };
     pub const GRPC_ROUTE: Self = Self { name: "GRPCRoute", plural: "grpcroutes", ..Self::GATEWAY };
+    /// Admission never lists this kind.
+    pub const TLS_ROUTE: Self = Self { name: "TLSRoute", plural: "tlsroutes", ..Self::GATEWAY };
     /// Older releases of Gateway API serve no `v1` of this kind.
     pub const GRANT: Self = Self {
         version: "v1beta1",

@@ -79,6 +79,11 @@ impl Route {
         Ok(routes)
     }
 
+    /// The TLSRoutes, with their status.
+    pub fn list_tls(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        Self::select(Kind::TLS_ROUTE, &["spec", "status"], cluster)
+    }
+
     /// Those of one `kind`, with no more than admission reads.
     pub fn list_kind(kind: Kind, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         Self::select(
@@ -102,6 +107,14 @@ impl Route {
 
     pub fn is_acme_challenge(&self) -> bool {
         self.metadata.label(SOLVER_LABEL) == Some("true")
+    }
+
+    /// Whether it has a rule, and each answers with a redirect. That needs its filters, as for [`Self::loops_on`].
+    pub fn only_redirects(&self) -> bool {
+        self.spec
+            .rules
+            .as_ref()
+            .is_some_and(|all| !all.is_empty() && all.iter().all(Rule::redirects))
     }
 
     /// Whether the companion took it over from httproute-controller, with no consent.
@@ -192,6 +205,11 @@ impl Route {
             parent.section_name.as_deref().is_none_or(|it| it == section.listener.name())
                 && parent.port.is_none_or(|port| port == section.listener.binding().port);
         is_picked.then_some(()).ok_or(NotAttached::OtherSection)
+    }
+
+    /// What controllers say about it, for any parent.
+    pub fn all_conditions(&self) -> Vec<&Condition> {
+        self.status.iter().flat_map(|it| &it.parents).flat_map(|it| &it.conditions).collect()
     }
 
     /// What the Gateway's controller says about its attachment to `section`.

@@ -22,6 +22,7 @@ struct Match {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Filter {
+    r#type: Option<String>,
     request_redirect: Option<Redirect>,
 }
 
@@ -34,6 +35,13 @@ struct Redirect {
 }
 
 impl Rule {
+    pub fn redirects(&self) -> bool {
+        let mut filters = self.filters.iter().flatten();
+        filters.any(|it| {
+            it.request_redirect.is_some() || it.r#type.as_deref() == Some("RequestRedirect")
+        })
+    }
+
     /// Whether it redirects a request that came over HTTPS, to `port`, to a URL that it matches again.
     pub fn redirects_to_itself(&self, port: u16, is_listed: impl Fn(&Hostname) -> bool) -> bool {
         // Behind a proxy that ends TLS, a header such as X-Forwarded-Proto tells the two apart.

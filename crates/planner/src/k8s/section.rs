@@ -69,6 +69,7 @@ impl<'a> Section<'a> {
         labels: &Namespaces,
     ) -> Result<(), NotAttached> {
         let takes_kind = match self.listener.route_kinds() {
+            [] if kind == Kind::TLS_ROUTE => self.listener.binding().protocol == "TLS",
             [] => matches!(self.listener.binding().protocol, "HTTP" | "HTTPS"),
             kinds => kinds.iter().any(|allowed| allowed.is(kind.group, kind.name)),
         };

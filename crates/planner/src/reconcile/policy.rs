@@ -25,6 +25,11 @@ impl Policy {
         }
     }
 
+    /// An active policy with these settings.
+    pub(crate) fn with(settings: Settings) -> Self {
+        Self { settings: Ok(settings.without_checks()), monitors: false }
+    }
+
     /// Whether it is in monitor mode, and so stores no change.
     pub fn monitors(&self) -> bool {
         self.monitors

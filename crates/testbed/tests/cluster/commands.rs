@@ -1,4 +1,4 @@
-//! `kubectl gateway-cert plan` and `explain` on a live cluster.
+//! `kubectl gateway-cert plan`, `explain` and `list` on a live cluster.
 
 use gateway_cert_support::{
     manifests::{EDGE, annotation, claim, edge, endpoints, web},
@@ -6,7 +6,7 @@ use gateway_cert_support::{
 };
 use gateway_cert_testbed::{
     manifest::text,
-    rig::{Ran, Rig, Traefik, eventually, list},
+    rig::{Companion, Ran, Rig, Traefik, eventually, list},
 };
 use serde_json::{Value, json};
 
@@ -94,6 +94,49 @@ pub fn plan_looks_where_it_is_told_and_says_what_it_may_not_read(rig: &mut Rig) 
     let plan = || rig.plugin(&format!("plan {limited} --settings -"), "{}");
     eventually(|| plan().code, Some(1));
     assert!(plan().stdout.contains("LookupFailed: GatewayClasses may not be listed"));
+}
+
+pub fn a_tenant_is_answered_from_its_own_namespace(rig: &mut Rig) {
+    let _companion = Companion::start(rig, "");
+    let theft = claim("blog/thief", &["shop.test"]);
+    rig.apply(&[edge(), web()]);
+    rig.issue("shop");
+    eventually(|| rig.served("edge"), ["shop.test"]);
+    rig.apply(&[theft]);
+    rig.kubectl("create serviceaccount tenant -n shop");
+    rig.kubeconfig_of("shop/tenant");
+    for (namespace, subject) in
+        [("shop", "--serviceaccount=shop:tenant"), ("blog", "--group=bloggers")]
+    {
+        rig.kubectl(&format!(
+            "create role tenant -n {namespace} --verb=list --resource=certificates,httproutes"
+        ));
+        rig.kubectl(&format!("create rolebinding tenant -n {namespace} --role=tenant {subject}"));
+    }
+    let (shop, blog) =
+        ("--kubeconfig tenant.kubeconfig", &format!("{LIVE} --as ann --as-group bloggers -n blog"));
+    let rows = |flags: &str| -> Vec<String> {
+        let stdout = rig.plugin(&format!("list {flags}"), "").stdout;
+        stdout
+            .lines()
+            .skip(1)
+            .map(|row| row.split_whitespace().take(5).collect::<Vec<_>>().join(" "))
+            .collect()
+    };
+    eventually(|| rows(shop), ["shop.test infra/edge shop <none> Served"]);
+    eventually(|| rows(blog), ["shop.test infra/edge blog <none> HostnameConflict"]);
+    assert_eq!(rows(LIVE).len(), 2);
+    assert_eq!(rows(&format!("{LIVE} -n blog")), rows(blog));
+
+    let served = rig.plugin(&format!("explain shop.test {shop}"), "").succeeded();
+    assert!(served.stdout.contains("Its condition Served is True."), "{served:?}");
+    assert!(served.stderr.contains("It cannot see listeners"), "{served:?}");
+    let refused = rig.plugin(&format!("explain certificate/thief {blog}"), "");
+    assert!(refused.code == Some(1) && refused.stdout.contains("HostnameConflict"), "{refused:?}");
+    assert!(refused.stdout.contains("--as=ann"), "{refused:?}");
+
+    let elsewhere = rig.plugin(&format!("list {shop} -n blog"), "");
+    assert!(elsewhere.code == Some(2) && elsewhere.stderr.contains("or in blog"), "{elsewhere:?}");
 }
 
 /// Waits until the first broken link is `step` and says `words`, and gives the command for it.

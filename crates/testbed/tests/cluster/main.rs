@@ -91,6 +91,7 @@ const CASES: &[Case] = cases![
     restore::the_holders_are_the_same_whichever_namespace_is_restored_first needs "ListenerSet",
     commands::plan_foretells_what_the_api_server_stores,
     commands::plan_looks_where_it_is_told_and_says_what_it_may_not_read,
+    commands::a_tenant_is_answered_from_its_own_namespace,
     commands::the_commands_of_explain_lead_to_a_served_hostname needs "traefik",
     guides::each_command_of_each_guide_is_on_a_journey,
     guides::the_chart_is_published_installed_and_removed needs "docker-registry" "oras" "helm",

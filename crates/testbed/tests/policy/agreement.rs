@@ -216,7 +216,8 @@ fn answer(objects: &[Value], uri: &Uri) -> Value {
     if uri.path().ends_with("/gateway-cert-policy") {
         return found[0].clone();
     }
-    let token = uri.query().unwrap().split('&').find_map(|pair| pair.strip_prefix("continue="));
+    let token =
+        uri.query().unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("continue="));
     let start = token.map_or(0, |token| token.parse().unwrap());
     let next = if start + 2 < found.len() { (start + 2).to_string() } else { String::new() };
     let items: Vec<_> = found.iter().skip(start).take(2).collect();

@@ -1,8 +1,8 @@
 //! Does to the objects what an API server or cert-manager would.
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap};
 
-use gateway_cert_planner::{Kind, ObjectName};
+use gateway_cert_planner::{Kind, ObjectName, reconcile::Edit};
 use serde_json::{Value, json};
 
 use super::{Object, Objects};
@@ -22,7 +22,7 @@ impl Objects {
                 if kind == Kind::GATEWAY.name {
                     replaced.insert(id.clone(), old);
                 }
-                stored.insert(id, manifest);
+                stored.insert(id, Object { text: OnceCell::new(), ..manifest });
             }
         }
         replaced
@@ -31,13 +31,73 @@ impl Objects {
     /// Makes each Certificate Ready.
     pub fn issue(&mut self) {
         let certificates = self.0.get_mut(Kind::CERTIFICATE.name).into_iter().flatten();
-        for Object { json, .. } in certificates.flat_map(BTreeMap::values_mut) {
-            let generation = json.pointer("/metadata/generation");
-            let ready =
-                json!({ "type": "Ready", "status": "True", "observedGeneration": generation });
-            set(json, "", "status", Some(json!({ "conditions": [ready] })));
+        for certificate in certificates.flat_map(BTreeMap::values_mut) {
+            set_ready(certificate.json_mut());
         }
     }
+
+    /// Makes each object older than any that a manifest brings.
+    pub fn backdate(&mut self) {
+        for object in self.0.values_mut().flatten().flat_map(BTreeMap::values_mut) {
+            let json = object.json_mut();
+            let stored =
+                json.pointer("/metadata/creationTimestamp").filter(|it| it.is_string()).cloned();
+            set(
+                json,
+                "/metadata",
+                "creationTimestamp",
+                stored.or(Some("2000-01-01T00:00:00Z".into())),
+            );
+        }
+    }
+
+    /// Deletes what `base` has and `manifests` lack, as a tool that prunes would.
+    pub fn prune(&mut self, base: &Self, manifests: &Self) {
+        for (kind, id, _) in base.all().filter(|(kind, id, _)| manifests.get(kind, id).is_none()) {
+            if let Some(Ok(stored)) = self.0.get_mut(kind) {
+                stored.remove(id);
+            }
+        }
+    }
+
+    /// Stores `objects`, each with the age of the one that it replaces.
+    pub fn extend(&mut self, kind: Kind, objects: impl IntoIterator<Item = Value>) {
+        let Some(Ok(stored)) = self.0.get_mut(kind.name) else { return };
+        for (id, mut object) in objects.into_iter().map(|json| Object::entry(kind, json)) {
+            let created =
+                stored.get(&id).and_then(|it| it.json.pointer("/metadata/creationTimestamp"));
+            set(&mut object.json, "/metadata", "creationTimestamp", created.cloned());
+            stored.insert(id, object);
+        }
+    }
+
+    /// Makes a write of the companion's, which cert-manager follows at once. Gives the object as it was.
+    pub fn edit(&mut self, edit: &Edit) -> Option<Value> {
+        let stored = self.0.get_mut(edit.kind.name)?.as_mut().ok()?;
+        let old = stored.remove(&edit.id).map(|old| old.json);
+        if !edit.is_deletion() {
+            let mut json = old.clone().unwrap_or_default();
+            json_patch::merge(&mut json, &edit.json);
+            if edit.kind == Kind::CERTIFICATE {
+                set_ready(&mut json);
+            }
+            stored.extend([Object::entry(edit.kind, json)]);
+        }
+        old
+    }
+}
+
+impl Object {
+    fn json_mut(&mut self) -> &mut Value {
+        self.text.take();
+        &mut self.json
+    }
+}
+
+fn set_ready(certificate: &mut Value) {
+    let generation = certificate.pointer("/metadata/generation");
+    let ready = json!({ "type": "Ready", "status": "True", "observedGeneration": generation });
+    set(certificate, "", "status", Some(json!({ "conditions": [ready] })));
 }
 
 /// A Certificate's age and readiness decide its claims, and no manifest can set them.

@@ -8,15 +8,19 @@ use std::{
 };
 
 use gateway_cert_manifests::{is, text};
-use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, reconcile::links};
+use gateway_cert_planner::{
+    Cluster, Kind, LookupError, ObjectName, Query,
+    reconcile::{Features, links},
+};
 use serde_json::Value;
 
 pub use edit::{Replaced, set};
 
 /// By kind and name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects(BTreeMap<&'static str, Result<BTreeMap<ObjectName, Object>, LookupError>>);
 
+#[derive(Clone)]
 struct Object {
     json: Value,
     /// `json`, from the first time that the planner asks for it.
@@ -33,6 +37,24 @@ pub struct Around<'a> {
     namespaces: BTreeSet<&'a str>,
 }
 
+impl Object {
+    fn entry(kind: Kind, json: Value) -> (ObjectName, Self) {
+        // A manifest is given a namespace whatever its kind.
+        let is_global = matches!(kind, Kind::CLASS | Kind::NAMESPACE);
+        let namespace = if is_global { "" } else { text(&json, "/metadata/namespace") };
+        let id = ObjectName::new(namespace, text(&json, "/metadata/name"));
+        let gateways = match kind {
+            Kind::GATEWAY => vec![id.clone()],
+            Kind::CERTIFICATE | Kind::LISTENER_SET => links(kind, &json.to_string(), None)
+                .into_iter()
+                .map(|(_, gateway)| gateway)
+                .collect(),
+            _ => Vec::new(),
+        };
+        (id, Self { json, text: OnceCell::new(), gateways })
+    }
+}
+
 impl Objects {
     pub fn of(kinds: &[Kind], mut manifests: Vec<Value>) -> Self {
         let mut objects = Self::default();
@@ -44,26 +66,21 @@ impl Objects {
     }
 
     pub fn insert(&mut self, kind: Kind, listed: Result<Vec<Value>, LookupError>) {
-        let entry = |json: Value| {
-            // A manifest is given a namespace whatever its kind.
-            let is_global = matches!(kind, Kind::CLASS | Kind::NAMESPACE);
-            let namespace = if is_global { "" } else { text(&json, "/metadata/namespace") };
-            let id = ObjectName::new(namespace, text(&json, "/metadata/name"));
-            let gateways = match kind {
-                Kind::GATEWAY => vec![id.clone()],
-                Kind::CERTIFICATE | Kind::LISTENER_SET => links(kind, &json.to_string(), None)
-                    .into_iter()
-                    .map(|(_, gateway)| gateway)
-                    .collect(),
-                _ => Vec::new(),
-            };
-            (id, Object { json, text: OnceCell::new(), gateways })
-        };
-        self.0.insert(kind.name, listed.map(|objects| objects.into_iter().map(entry).collect()));
+        let entries =
+            |all: Vec<Value>| all.into_iter().map(|json| Object::entry(kind, json)).collect();
+        self.0.insert(kind.name, listed.map(entries));
+    }
+
+    pub fn find(&self, kind: Kind, id: &ObjectName) -> Option<&Value> {
+        self.get(kind.name, id).map(|object| &object.json)
+    }
+
+    pub fn ids(&self, kind: Kind) -> impl Iterator<Item = &ObjectName> {
+        self.0.get(kind.name).into_iter().flatten().flat_map(BTreeMap::keys)
     }
 
     pub fn gateway(&self, id: &ObjectName) -> Option<&Value> {
-        self.get(Kind::GATEWAY.name, id).map(|gateway| &gateway.json)
+        self.find(Kind::GATEWAY, id)
     }
 
     /// The Gateways that are in `namespace` or are named from there.
@@ -74,14 +91,14 @@ impl Objects {
     }
 
     /// The Gateways that `manifests` bear on, or that the objects which they replace did.
-    pub fn concerned_by(&self, manifests: &Self) -> BTreeSet<ObjectName> {
+    pub fn concerned_by(&self, manifests: &Self, features: &Features) -> BTreeSet<ObjectName> {
         let old = manifests.all().filter_map(|(kind, id, _)| self.get(kind, id));
         let named = old.flat_map(|old| old.gateways.clone());
         let routes = manifests.all().flat_map(|(kind, id, new)| {
             [Some(new), self.get(kind, id)]
                 .into_iter()
                 .flatten()
-                .flat_map(move |it| self.parents(kind, it))
+                .flat_map(move |it| self.parents(kind, it, features))
         });
         let of_class = self.all().filter(|(_, _, object)| {
             let class = ObjectName::new("", text(&object.json, "/spec/gatewayClassName"));
@@ -109,10 +126,14 @@ impl Objects {
         Around { objects: self, gateway, namespaces }
     }
 
-    /// The stored Gateways that a route names, itself or through a ListenerSet.
-    fn parents(&self, kind: &str, object: &Object) -> Vec<ObjectName> {
-        let kind = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE].into_iter().find(|it| it.name == kind);
-        let links = kind.into_iter().flat_map(|kind| links(kind, &object.json.to_string(), None));
+    /// The stored Gateways that a route or a Service names, itself or through a ListenerSet.
+    fn parents(&self, kind: &str, object: &Object, features: &Features) -> Vec<ObjectName> {
+        let kind = match kind {
+            "HTTPRoute" | "GRPCRoute" | "TLSRoute" => Kind::HTTP_ROUTE,
+            "Service" => Kind::SERVICE,
+            _ => return Vec::new(),
+        };
+        let links = links(kind, &object.json.to_string(), features.services.as_ref()).into_iter();
         links
             .filter_map(|(kind, id)| self.get(kind.name, &id))
             .flat_map(|it| it.gateways.clone())

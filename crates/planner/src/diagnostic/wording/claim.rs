@@ -305,6 +305,9 @@ fn hostname_fault(fault: HostnameFault) -> &'static str {
         HostnameFault::TooLong => {
             "it is too long. Keep it to 253 characters, and each label to 63."
         }
+        HostnameFault::Variable => {
+            "a variable in it was not substituted. Replace it, as Flux or envsubst would."
+        }
         HostnameFault::BadLabel => {
             "it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots."
         }

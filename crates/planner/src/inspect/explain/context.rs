@@ -1,18 +1,20 @@
 //! All that a question can be asked about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::lifetime::Lifetime;
 use crate::{
-    config::Settings,
+    config::{Layers, Settings},
     inspect::preview::Preview,
     k8s::{
         Certificate, Cluster, Hostname, Kind, ListenerSet, LookupError, Named, Namespaces,
         ObjectName, ReferenceGrant, Route,
     },
-    plan::Ownership,
+    plan::{Ownership, load_options},
 };
 
 /// Whether a write of a Gateway would bring its planned listeners.
@@ -37,11 +39,17 @@ pub(super) struct Context<'a> {
     pub tables: BTreeMap<&'a ObjectName, [Ownership<'a>; 2]>,
     pub settings: &'a Settings,
     pub admission: &'a Admission,
+    /// In order of name.
     pub certificates: Vec<Certificate>,
     /// For each hostname, the indexes in `certificates` of those that list it.
     by_hostname: BTreeMap<Hostname, Vec<usize>>,
+    without_selectors: BTreeSet<&'a ObjectName>,
     pub grants: Result<Vec<ReferenceGrant>, LookupError>,
     pub routes: Result<Vec<Route>, LookupError>,
+    pub tls_routes: Result<Vec<Route>, LookupError>,
+    pub lifetimes: BTreeMap<ObjectName, Lifetime>,
+    /// Until it is given, nothing has expired.
+    pub now: Timestamp,
     /// Empty if they cannot be listed.
     pub namespaces: Namespaces,
     /// Whole, for their status.
@@ -70,8 +78,15 @@ impl<'a> Context<'a> {
             };
             (&it.id, [table(&it.before, &it.sets_before), table(&it.listeners, &it.sets)])
         };
+        let lacks_selectors = |it: &'a Preview| {
+            let gateway = it.gateway.as_ref()?;
+            let layers = Layers::read(settings, gateway).ok()?;
+            let options = load_options(&layers, gateway, cluster, &mut Vec::new()).ok()?;
+            (!options.profile.has_selectors).then_some(&it.id)
+        };
         Ok(Self {
             previews,
+            without_selectors: previews.iter().filter_map(lacks_selectors).collect(),
             tables: previews.iter().map(tables).collect(),
             settings,
             admission,
@@ -79,13 +94,33 @@ impl<'a> Context<'a> {
             by_hostname,
             grants: ReferenceGrant::list(cluster),
             routes: Route::list(cluster),
+            tls_routes: Route::list_tls(cluster),
+            lifetimes: Lifetime::all(cluster),
+            now: Timestamp::UNIX_EPOCH,
             namespaces: Namespaces::list(cluster).unwrap_or_default(),
             sets: sets.into_iter().filter_map(named).collect(),
         })
     }
 
     pub fn find(&self, id: &ObjectName) -> Option<&Certificate> {
-        self.certificates.iter().find(|certificate| certificate.id == *id)
+        self.certificates.get(self.certificates.binary_search_by_key(&id, |it| &it.id).ok()?)
+    }
+
+    /// The warning of an expiry or a renewal, for the Certificate of a claim or else of a `secret`.
+    pub fn expiry(
+        &self,
+        claimant: Option<&ObjectName>,
+        secret: Option<&ObjectName>,
+    ) -> Option<String> {
+        let has_secret =
+            || self.certificates.iter().find(|it| secret.is_some() && it.secret() == secret);
+        let id = claimant.or_else(|| Some(&has_secret()?.id))?;
+        self.lifetimes.get(id)?.warning(id, self.now)
+    }
+
+    /// Whether the Gateway's data plane takes a list of namespaces in `allowedRoutes`.
+    pub fn has_selectors(&self, gateway: &ObjectName) -> bool {
+        !self.without_selectors.contains(gateway)
     }
 
     /// The Certificates that list `hostname`.

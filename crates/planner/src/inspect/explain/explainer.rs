@@ -1,8 +1,12 @@
 //! Answers a question about a hostname or a Certificate, for each Gateway concerned.
 
+use std::time::SystemTime;
+
 use super::{
     context::{Admission, Context},
     explanation::Explanation,
+    list::Lister,
+    row::Row,
     trace::{self, Trace},
 };
 use crate::{
@@ -27,6 +31,20 @@ impl<'a> Explainer<'a> {
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
         Context::load(previews, settings, admission, cluster).map(Self)
+    }
+
+    /// The time against which expiries and renewals are held.
+    #[must_use]
+    pub fn at(mut self, now: SystemTime) -> Self {
+        self.0.now = now.try_into().unwrap_or_default();
+        self
+    }
+
+    /// Every hostname, in order of Gateway and name.
+    pub fn list(&self) -> Vec<Row> {
+        let by_secret =
+            self.0.certificates.iter().filter_map(|it| Some((it.secret()?, it))).collect();
+        self.0.previews.iter().flat_map(|it| Lister::new(&self.0, it, &by_secret).rows()).collect()
     }
 
     /// One explanation for each Gateway that has the hostname or is asked for it, or else why none is.

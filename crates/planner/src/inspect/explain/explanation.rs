@@ -20,6 +20,10 @@ pub struct Explanation {
     pub rivals: Vec<Finding>,
     /// In order. Only the last can be broken.
     pub links: Vec<Link>,
+    /// Of an expiry or a renewal. They break no link.
+    pub warnings: Vec<String>,
+    /// It goes by one namespace alone, and so knows no listener and no rival.
+    pub is_partial: bool,
 }
 
 impl Explanation {
@@ -29,7 +33,15 @@ impl Explanation {
         gateway: Option<&ObjectName>,
     ) -> Self {
         let (hostname, gateway) = (hostname.cloned(), gateway.cloned());
-        Self { hostname, gateway, server: None, rivals: Vec::new(), links: vec![link] }
+        Self {
+            hostname,
+            gateway,
+            server: None,
+            rivals: Vec::new(),
+            links: vec![link],
+            warnings: Vec::new(),
+            is_partial: false,
+        }
     }
 
     /// The link that keeps the hostname from being served.

@@ -19,6 +19,8 @@ pub enum Step {
     Status,
     /// A route is attached.
     Routes,
+    /// The condition `Served` is true. It stands for the links that a tenant cannot see.
+    Served,
 }
 
 /// Whether a link holds, from best to worst.
@@ -53,6 +55,7 @@ impl Step {
             Self::Listener => "listener",
             Self::Status => "status",
             Self::Routes => "routes",
+            Self::Served => "served",
         }
     }
 

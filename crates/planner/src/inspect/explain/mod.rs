@@ -1,4 +1,5 @@
-//! Follows a hostname from its Certificate to its routes, as far as the first link that is broken.
+//! Follows a hostname from its Certificate to its routes, as far as the first link that is broken,
+//! and lists all hostnames by those links.
 
 mod certificate;
 mod context;
@@ -6,10 +7,15 @@ mod explainer;
 mod explanation;
 mod http;
 mod kubectl;
+mod lifetime;
 mod link;
+mod list;
 mod listener;
 mod path;
+mod route_fixes;
 mod routes;
+mod row;
+mod tenant;
 mod trace;
 mod unserved;
 
@@ -18,3 +24,5 @@ pub use explainer::Explainer;
 pub use explanation::Explanation;
 pub use kubectl::Kubectl;
 pub use link::{Link, State, Step};
+pub use row::Row;
+pub use tenant::TenantView;

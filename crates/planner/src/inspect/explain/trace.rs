@@ -101,7 +101,13 @@ impl<'a> Trace<'a> {
             Some(claim) if stored.listener.is_shared() => Some(claim.secret.clone()),
             _ => stored.secret().filter(|_| !stored.listener.is_shared()),
         };
+        let expiry = self.planned.filter(|_| lost.is_none()).and_then(|planned| {
+            let claimant = self.claim(planned).map(|it| &it.certificate);
+            self.context.expiry(claimant, secret(planned).as_ref())
+        });
         Explanation {
+            warnings: Vec::from_iter(expiry),
+            is_partial: false,
             hostname: Some(self.hostname.clone()),
             gateway: Some(self.preview.id.clone()),
             server: self.stored.map(|stored| (stored.listener.name().into(), secret(stored))),

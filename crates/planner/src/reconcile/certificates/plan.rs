@@ -29,7 +29,7 @@ pub struct CertificatePlan {
     gateway: ObjectName,
     /// Of each requester.
     uids: BTreeMap<Link, String>,
-    findings: Vec<Finding>,
+    pub(crate) findings: Vec<Finding>,
     /// For each of the `edits`, who waits for it.
     waiting: BTreeMap<ObjectName, Vec<Link>>,
 }

@@ -123,6 +123,14 @@ impl Routing {
         counts
     }
 
+    /// What each Service is to be told.
+    pub(crate) fn findings(&self) -> impl Iterator<Item = Finding> {
+        self.statuses.iter().flat_map(|(service, status)| {
+            let events = status.events.iter().cloned().map(Box::new);
+            events.map(|event| Finding::Service { service: service.clone(), event })
+        })
+    }
+
     /// What `history` lacks, now that some edits are `made` and some `failed`, each with the `uid`
     /// of the Service to send it to.
     pub fn new_events(

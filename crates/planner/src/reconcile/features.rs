@@ -1,8 +1,9 @@
 //! What the companion does only when a flag asks for it.
 
-use gateway_cert_planner::reconcile::Defaults;
+use super::services::Defaults;
 
-#[derive(Default)]
+/// The optional parts of a pass.
+#[derive(Clone, Debug, Default)]
 pub struct Features {
     /// `None` if Services get no routes.
     pub services: Option<Defaults>,

@@ -1,0 +1,89 @@
+//! The objects and the settings at one time, and what the policy and the companion would make of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use gateway_cert_planner::{
+    Finding, Generated, Kind, ObjectName, Preview, Settings, Verdict, Write, reconcile::Features,
+};
+use serde_json::Value;
+
+use super::objects::{Objects, Replaced};
+
+/// A route may wait for a listener, which waits for a Certificate, which waits for that route.
+const MAX_PASSES: usize = 6;
+
+#[derive(Clone)]
+pub struct State {
+    pub objects: Objects,
+    pub settings: Settings,
+    pub replaced: Replaced,
+    /// By Gateway. Empty until [`Self::run_companion`].
+    pub generated: BTreeMap<ObjectName, CompanionWork>,
+}
+
+/// What the companion would do for the Services and routes of one Gateway.
+#[derive(Clone, Default)]
+pub struct CompanionWork {
+    /// Each route and Certificate that it would write, as that was before.
+    pub before: BTreeMap<(Kind, ObjectName), Option<Value>>,
+    pub findings: Vec<Finding>,
+}
+
+impl State {
+    pub fn new(objects: Objects, settings: Settings) -> Self {
+        Self { objects, settings, replaced: Replaced::new(), generated: BTreeMap::new() }
+    }
+
+    pub fn previews(&self, gateways: &BTreeSet<ObjectName>) -> Result<Vec<Preview<'_>>> {
+        let preview = |id: &ObjectName| {
+            let write = self.objects.gateway(id).map(|manifest| Write {
+                manifest,
+                stored: self.replaced.get(id).map_or(Some(manifest), Option::as_ref),
+            });
+            Preview::of(id, write, &self.settings, &self.objects.around(id))
+        };
+        Ok(gateways.iter().map(preview).collect::<Result<_, _>>()?)
+    }
+
+    /// Adds the routes and Certificates that the companion would write, with the Certificates issued.
+    pub fn run_companion(
+        &mut self,
+        features: &Features,
+        gateways: &BTreeSet<ObjectName>,
+    ) -> Result<()> {
+        for gateway in
+            gateways.iter().filter(|_| features.certificates || features.services.is_some())
+        {
+            let mut work = CompanionWork::default();
+            for _ in 0..MAX_PASSES {
+                let Some(preview) = self.previews(&[gateway.clone()].into())?.pop() else { break };
+                let Generated { edits, findings, .. } =
+                    Generated::of(&preview, &self.settings, features, &self.objects)?;
+                work.findings = findings;
+                for edit in &edits {
+                    let old = self.objects.edit(edit);
+                    if edit.kind != Kind::GRANT {
+                        work.before.entry((edit.kind, edit.id.clone())).or_insert(old);
+                    }
+                }
+                if edits.is_empty() {
+                    break;
+                }
+            }
+            self.generated.insert(gateway.clone(), work);
+        }
+        Ok(())
+    }
+
+    /// The objects once each of `previews` is stored, with its ListenerSets and grants.
+    pub fn admitted(&self, previews: &[Preview]) -> Objects {
+        let mut objects = self.objects.clone();
+        for preview in previews.iter().filter(|it| it.verdict == Verdict::Accepted) {
+            objects.extend(Kind::GATEWAY, preview.manifest());
+            objects.extend(Kind::LISTENER_SET, preview.listener_set_manifests());
+            objects.extend(Kind::GRANT, preview.grants());
+        }
+        objects
+    }
+}

@@ -1,0 +1,64 @@
+//! One line of `list`.
+
+use jiff::Timestamp;
+
+use crate::k8s::{Hostname, ObjectName};
+
+/// A hostname on one Gateway, for one namespace that has it or asks for it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it")]
+pub struct Row {
+    pub gateway: ObjectName,
+    /// `None` for a manual listener that takes any.
+    pub hostname: Option<String>,
+    pub namespace: String,
+    /// `None` if it has none, or that cannot be seen.
+    pub listener: Option<String>,
+    pub port: Option<u16>,
+    /// `Served`, or the reason that it is not.
+    pub state: String,
+    pub message: Option<String>,
+    /// Those with a backend that attach for it. `None` if that cannot be seen.
+    pub routes: Option<usize>,
+    pub certificate: Option<ObjectName>,
+    pub secret: Option<ObjectName>,
+    pub expires: Option<Timestamp>,
+}
+
+impl Row {
+    pub(super) fn new(
+        gateway: &ObjectName,
+        hostname: Option<&str>,
+        namespace: &str,
+        state: &str,
+    ) -> Self {
+        Self {
+            gateway: gateway.clone(),
+            hostname: hostname.map(String::from),
+            namespace: namespace.into(),
+            listener: None,
+            port: None,
+            state: state.into(),
+            message: None,
+            routes: None,
+            certificate: None,
+            secret: None,
+            expires: None,
+        }
+    }
+
+    pub(super) fn parsed_hostname(&self) -> Option<Hostname> {
+        self.hostname.as_ref()?.parse().ok()
+    }
+
+    /// A certificate that has expired serves nothing, whatever its conditions say.
+    pub(super) fn expiring(mut self, expires: Option<Timestamp>, now: Timestamp) -> Self {
+        if self.state == SERVED && expires.is_some_and(|end| end <= now) {
+            self.state = "Expired".into();
+        }
+        Self { expires, ..self }
+    }
+}
+
+pub(super) const SERVED: &str = "Served";

@@ -1,0 +1,250 @@
+//! Answers for someone who may read one namespace alone, from the condition `Served`.
+
+use std::{collections::BTreeMap, time::SystemTime};
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{
+    explanation::Explanation,
+    kubectl::{CERTIFICATE, Kubectl},
+    lifetime::Lifetime,
+    link::{Link, State, Step},
+    row::{Row, SERVED},
+};
+use crate::{
+    diagnostic::Reason,
+    k8s::{
+        Certificate, Cluster, Condition, Hostname, Kind, LookupError, Metadata, ObjectName, Route,
+        first_fault,
+    },
+};
+
+/// The Certificates and routes of one namespace.
+pub struct TenantView {
+    certificates: Vec<Certificate>,
+    /// Each condition `Served` that is of its Certificate's current spec.
+    conditions: BTreeMap<ObjectName, Condition>,
+    lifetimes: BTreeMap<ObjectName, Lifetime>,
+    routes: Result<Vec<Route>, LookupError>,
+    now: Timestamp,
+}
+
+#[derive(Deserialize)]
+struct Reported {
+    metadata: Metadata,
+    status: Status,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    conditions: Vec<Condition>,
+}
+
+impl TenantView {
+    /// `cluster` has that namespace's objects.
+    ///
+    /// # Errors
+    /// If it cannot list the Certificates.
+    pub fn new(cluster: &impl Cluster, now: SystemTime) -> Result<Self, LookupError> {
+        let current = |Reported { metadata, status }| {
+            let is_current = |it: &Condition| {
+                it.r#type == SERVED && it.observed_generation >= metadata.generation
+            };
+            Some((metadata.id(), status.conditions.into_iter().find(is_current)?))
+        };
+        Ok(Self {
+            certificates: Certificate::all(cluster)?,
+            conditions: Kind::CERTIFICATE
+                .list(cluster, &["status"])?
+                .into_iter()
+                .filter_map(current)
+                .collect(),
+            lifetimes: Lifetime::all(cluster),
+            routes: Route::list(cluster),
+            now: now.try_into().unwrap_or_default(),
+        })
+    }
+
+    /// The Certificates that could be asked about.
+    pub fn certificates(&self) -> impl Iterator<Item = &ObjectName> {
+        self.certificates.iter().map(|certificate| &certificate.id)
+    }
+
+    /// One explanation for each Certificate that covers the hostname, on each Gateway that it names.
+    pub fn hostname(&self, hostname: &Hostname) -> Vec<Explanation> {
+        let with = |fits: &dyn Fn(&Hostname) -> bool| -> Vec<_> {
+            let covering = self.certificates.iter().filter(|it| it.hostnames().iter().any(fits));
+            covering.flat_map(|it| self.follow(it, hostname)).collect()
+        };
+        let mut all = with(&|name| name == hostname);
+        if all.is_empty() {
+            all = with(&|name| hostname.is_covered_by(name));
+        }
+        if all.is_empty() {
+            let unseen = "No Certificate of this namespace has it. One of another namespace may, or a manual listener.";
+            let mut explanation =
+                Explanation::of(Step::Certificate.unknown(unseen), Some(hostname), None);
+            explanation.links.push(self.routes(hostname));
+            all.push(Explanation { is_partial: true, ..explanation });
+        }
+        all
+    }
+
+    /// One explanation for each of its hostnames on each Gateway that it names.
+    pub fn certificate(&self, id: &ObjectName) -> Vec<Explanation> {
+        let each = |it: &Certificate| {
+            it.hostnames().iter().flat_map(|name| self.follow(it, name)).collect::<Vec<_>>()
+        };
+        self.certificates.iter().filter(|it| it.id == *id).flat_map(each).collect()
+    }
+
+    /// One row for each hostname that a Certificate claims or a route lists, on each Gateway that it names.
+    pub fn list(&self) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for certificate in &self.certificates {
+            for hostname in certificate.hostnames() {
+                rows.extend(
+                    certificate.gateways().iter().map(|it| self.row(certificate, &hostname, it)),
+                );
+            }
+        }
+        for route in self.routes.iter().flatten().filter(|it| is_application(it)) {
+            for (hostname, (_, gateway)) in route
+                .spec
+                .hostnames()
+                .flat_map(|name| route.parents_of(Kind::GATEWAY).map(move |it| (name.clone(), it)))
+            {
+                let has = |row: &Row| {
+                    row.gateway == gateway
+                        && row.parsed_hostname().is_some_and(|it| hostname.is_covered_by(&it))
+                };
+                if !rows.iter().any(has) {
+                    let row = Row::new(
+                        &gateway,
+                        Some(hostname.as_str()),
+                        &route.metadata.namespace,
+                        "Unknown",
+                    );
+                    rows.push(Row { routes: self.count_routes(&hostname), ..row });
+                }
+            }
+        }
+        rows.sort();
+        rows
+    }
+
+    fn row(&self, certificate: &Certificate, hostname: &Hostname, gateway: &ObjectName) -> Row {
+        let link = self.served(certificate, hostname);
+        let reason = self.conditions.get(&certificate.id).and_then(|it| it.reason.as_deref());
+        let state = match link.state {
+            State::Sound => SERVED,
+            State::Unknown => "Unknown",
+            State::Broken => reason.unwrap_or(Reason::Pending.as_str()),
+        };
+        let row = Row {
+            message: (link.state != State::Sound).then_some(link.sentence),
+            routes: self.count_routes(hostname),
+            certificate: Some(certificate.id.clone()),
+            secret: certificate.secret().cloned(),
+            ..Row::new(gateway, Some(hostname.as_str()), certificate.id.namespace(), state)
+        };
+        row.expiring(self.lifetimes.get(&certificate.id).map(|it| it.end), self.now)
+    }
+
+    fn follow(&self, certificate: &Certificate, hostname: &Hostname) -> Vec<Explanation> {
+        let (id, gateways) = (&certificate.id, certificate.gateways());
+        if gateways.is_empty() {
+            let sentence = format!(
+                "Certificate {} names no Gateway. A manual listener may have its Secret.",
+                id.as_str()
+            );
+            let explanation =
+                Explanation::of(Step::Certificate.unknown(sentence), Some(hostname), None);
+            return vec![Explanation { is_partial: true, ..explanation }];
+        }
+        let mut links = vec![
+            Step::Certificate.ok(format!("Certificate {} claims it.", id.as_str())),
+            self.served(certificate, hostname),
+        ];
+        links.extend(
+            links.iter().all(|it| it.state != State::Broken).then(|| self.routes(hostname)),
+        );
+        let explanation = |gateway| Explanation {
+            hostname: Some(hostname.clone()),
+            gateway: Some(gateway),
+            server: None,
+            rivals: Vec::new(),
+            links: links.clone(),
+            warnings: Vec::from_iter(
+                self.lifetimes.get(id).and_then(|it| it.warning(id, self.now)),
+            ),
+            is_partial: true,
+        };
+        gateways.into_iter().map(explanation).collect()
+    }
+
+    /// The condition speaks for the whole Certificate, and names only the first hostname that fails.
+    fn served(&self, certificate: &Certificate, hostname: &Hostname) -> Link {
+        let Some(condition) = self.conditions.get(&certificate.id) else {
+            return Step::Served.unknown(
+                "It has no condition Served for this spec. The companion writes that, if it runs.",
+            );
+        };
+        let [reason, message] =
+            [&condition.reason, &condition.message].map(|it| it.as_deref().unwrap_or_default());
+        let (sentence, own) = (format!("{reason}: {message}"), certificate.hostnames());
+        let mut words =
+            message.split([' ', ':', ',']).filter_map(|word| word.parse::<Hostname>().ok());
+        let subject = words.find(|it| own.contains(it) && it.as_str() != certificate.id.name());
+        match condition.status.as_str() {
+            "True" => Step::Served.ok("Its condition Served is True."),
+            "False" if subject.is_none_or(|it| hostname.is_covered_by(&it)) => {
+                Step::Served.broken(sentence, Kubectl::on("describe", CERTIFICATE, &certificate.id))
+            }
+            "False" => Step::Served
+                .unknown(format!("Its condition is about another of its hostnames. {sentence}")),
+            _ => Step::Served.unknown(sentence),
+        }
+    }
+
+    fn own_routes(&self, hostname: &Hostname) -> impl Iterator<Item = &Route> {
+        self.routes.iter().flatten().filter(move |it| is_application(it) && it.takes(hostname))
+    }
+
+    /// Those that a controller has not turned down.
+    fn count_routes(&self, hostname: &Hostname) -> Option<usize> {
+        let routes = self.own_routes(hostname).filter(|it| route_link(it).state != State::Broken);
+        self.routes.is_ok().then(|| routes.count())
+    }
+
+    fn routes(&self, hostname: &Hostname) -> Link {
+        if let Err(error) = &self.routes {
+            return Step::Routes.unlisted("Routes", error);
+        }
+        let best = self.own_routes(hostname).map(route_link).min_by_key(|it| it.state);
+        best.unwrap_or_else(|| Step::Routes.unknown("No route of this namespace has it. That of a Service is in the Gateway's namespace."))
+    }
+}
+
+fn is_application(route: &Route) -> bool {
+    !route.is_acme_challenge() && !route.only_redirects()
+}
+
+/// A route may name a parent that it does not need, so one that accepts it is enough.
+fn route_link(route: &Route) -> Link {
+    let name = format!("{} {}", route.kind.name, route.id().as_str());
+    let mut conditions = route.all_conditions();
+    if conditions.iter().any(|it| it.r#type == "Accepted" && it.status == "True") {
+        conditions.retain(|it| it.r#type != "Accepted");
+    } else if conditions.is_empty() {
+        return Step::Routes.unknown(format!("No controller has reported on {name}."));
+    }
+    match first_fault(&conditions) {
+        Some(fault) => {
+            Step::Routes.broken(format!("{name} is {fault}."), Kubectl::on_route("describe", route))
+        }
+        None => Step::Routes
+            .ok(format!("A controller has accepted {name}, on a listener that cannot be seen.")),
+    }
+}

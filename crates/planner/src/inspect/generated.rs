@@ -1,0 +1,107 @@
+//! The routes and Certificates that the companion would write for one Gateway.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::preview::{Preview, Verdict};
+use crate::{
+    config::Settings,
+    diagnostic::{Finding, Reason, Severity},
+    k8s::{Certificate, Cluster, Gateway, Kind, LookupError, ObjectName, Route},
+    reconcile::{CertificatePlan, Edit, Features, Policy, ReconcilePlan, Routing},
+};
+
+/// One pass of the companion, made once the Gateway has its planned listeners.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The writes for Services and for routes that name an issuer. The plan changes with them.
+    pub edits: Vec<Edit>,
+    /// What those Services and routes would be warned of.
+    pub findings: Vec<Finding>,
+}
+
+impl Generated {
+    /// What is due at the end of a grace period is due now.
+    ///
+    /// # Errors
+    /// If `cluster` cannot list something.
+    pub fn of(
+        preview: &Preview,
+        settings: &Settings,
+        features: &Features,
+        cluster: &impl Cluster,
+    ) -> Result<Self, LookupError> {
+        if matches!(preview.verdict, Verdict::Rejected(_)) {
+            return Ok(Self::default());
+        }
+        let gateway =
+            preview.gateway.as_ref().map(|it| it.with_listeners(preview.listeners.clone()));
+        let policy = Policy::with(settings.clone().without_grace_period());
+        Self::pass(&preview.id, gateway.as_ref(), &policy, features, cluster)
+    }
+
+    fn pass(
+        id: &ObjectName,
+        gateway: Option<&Gateway>,
+        policy: &Policy,
+        features: &Features,
+        cluster: &impl Cluster,
+    ) -> Result<Self, LookupError> {
+        let plan = ReconcilePlan::of(id, gateway, policy, cluster)?;
+        let route = |defaults| Routing::of(&plan, gateway, policy, defaults, cluster);
+        let routing = features.services.as_ref().map(route).transpose()?;
+        let request = || CertificatePlan::of((&plan, routing.as_ref()), gateway, policy, cluster);
+        let certificates = features.certificates.then(request).transpose()?;
+
+        let mut findings: Vec<_> = routing.iter().flat_map(Routing::findings).collect();
+        let mut edits: Vec<_> = routing.into_iter().flat_map(|it| it.edits).collect();
+        if let Some(certificates) = certificates {
+            findings.extend(certificates.findings);
+            edits.extend(certificates.edits);
+        }
+        findings.retain(|it| it.severity() != Severity::Normal);
+        edits.retain(|it| it.kind != Kind::SERVICE);
+        Ok(Self { edits, findings })
+    }
+}
+
+impl Finding {
+    /// Whether a Certificate is refused, or a Service its route, or a route its Certificate.
+    pub fn denies_a_request(&self) -> bool {
+        match self {
+            Self::Service { .. } => self.reason_code() == Reason::HTTPRouteFailed,
+            Self::Request { event, .. } => event.is_refusal(),
+            other => other.is_refusal(),
+        }
+    }
+}
+
+/// What matters of a generated route or Certificate, as one line.
+pub struct Summary<'a>(pub Kind, pub &'a Value);
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self(kind, object) = *self;
+        if kind == Kind::CERTIFICATE {
+            let request = Certificate::from_json(object).and_then(|it| it.request.ok());
+            let issuer = |key| object.pointer("/spec/issuerRef")?.get(key)?.as_str();
+            let (kind, name) =
+                (issuer("kind").unwrap_or("Issuer"), issuer("name").unwrap_or_default());
+            return write!(
+                f,
+                "{}, from {kind} {name}",
+                request.map(|it| it.dns_names).unwrap_or_default().join(", ")
+            );
+        }
+        let Some(route) = Route::from_json(kind, object) else { return Ok(()) };
+        write!(f, "{}", route.spec.written_hostnames().join(", "))?;
+        for backend in route.spec.backends() {
+            let service = backend.id(&route.metadata.namespace);
+            write!(f, " to Service {}:{}", service.as_str(), backend.port.unwrap_or_default())?;
+        }
+        let mut sections = route.spec.parent_refs().iter().flat_map(|it| &it.section_name);
+        sections.try_for_each(|name| write!(f, ", on {name}"))
+    }
+}

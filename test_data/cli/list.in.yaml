@@ -1,0 +1,44 @@
+- case: A served hostname, in each format.
+  run: [list, list -o wide, list -o json, list -o yaml]
+  with: {Certificate web: {status: {notAfter: "2125-01-01T00:00:00Z"}}}
+
+- case: Manual listeners have rows, and so has each claim that is refused or waits.
+  run: [list]
+  with:
+    Gateway edge:
+      spec:
+        listeners:
+          - {name: http, port: 80, protocol: HTTP}
+          - {name: plain, port: 80, protocol: HTTP, hostname: plain.test}
+          - {name: wild, port: 443, protocol: HTTPS, hostname: "*.wild.test", tls: {certificateRefs: [{name: wild-tls}]}}
+          - {name: any, port: 8443, protocol: HTTPS, tls: {certificateRefs: [{name: any-tls}]}}
+          - {name: db, port: 5432, protocol: TLS, hostname: db.test, tls: {mode: Passthrough}}
+    Certificate wild:
+      metadata: {namespace: infra, annotations: null}
+      spec: {secretName: wild-tls, dnsNames: ["*.wild.test"]}
+      status: {notAfter: "2125-01-01T00:00:00Z"}
+    Certificate thief: {metadata: {namespace: blog}, spec: {dnsNames: [shop.test]}}
+    HTTPRoute a: {metadata: {namespace: infra}, spec: {hostnames: [a.wild.test]}}
+    HTTPRoute b: {metadata: {namespace: infra}, spec: {hostnames: [b.wild.test]}}
+
+- case: A solver and a redirect are not counted as routes.
+  run: [list]
+  with:
+    HTTPRoute web: {spec: {rules: [{filters: [{type: RequestRedirect, requestRedirect: {hostname: other.test}}]}]}}
+    HTTPRoute cm-acme-http-solver-x: {metadata: {labels: {acme.cert-manager.io/http01-solver: "true"}}}
+
+- case: A certificate that has expired.
+  run: [list, explain shop.test, explain shop.test -o json]
+  with: {Certificate web: {status: {notAfter: "2025-04-01T00:00:00Z", renewalTime: "2025-03-02T00:00:00Z"}}}
+
+- case: A renewal that is overdue, long before the expiry.
+  run: [explain shop.test]
+  with: {Certificate web: {status: {notAfter: "2125-01-01T00:00:00Z", renewalTime: "2025-03-02T00:00:00Z"}}}
+
+- case: No grant.
+  run: [list -o wide]
+  with: {ReferenceGrant all: null}
+
+- case: A tenant's text stays text.
+  run: [list]
+  with: {Certificate odd: {spec: {secretName: odd, dnsNames: ["a\e[2J\n.test"]}}}
