@@ -28,7 +28,7 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     for entry in entries.filter_entry(is_shown) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => {
-                files.push(entry.into_path())
+                files.push(entry.into_path());
             }
             Ok(_) => {}
             // A link that leads nowhere, or back to a folder above it, hides no manifest.

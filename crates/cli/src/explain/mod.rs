@@ -75,7 +75,9 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
             // A command would aim at the wrong namespace, and could take a route from where it works.
             for Explanation { gateway, links, .. } in &mut explanations {
                 if gateway.as_ref().is_some_and(|it| input.unplaced.contains(it.as_str())) {
-                    links.iter_mut().for_each(|link| link.mend = None);
+                    for link in links {
+                        link.mend = None;
+                    }
                 }
             }
             explanations

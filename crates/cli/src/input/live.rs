@@ -74,7 +74,7 @@ impl Live {
                 match get(api::everywhere(Kind::POLICY, &self.0), name).await {
                     Ok(None) => {}
                     Err(failure @ Failure { code: Some(403), .. }) => {
-                        denial = denial.or(Some(failure))
+                        denial = denial.or(Some(failure));
                     }
                     found => return found.map_err(unreadable),
                 }

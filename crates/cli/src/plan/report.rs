@@ -44,7 +44,7 @@ impl<'a> Report<'a> {
         let previews = input.after.previews(&input.scope)?;
         let checks = checks(input, &previews);
         let earlier = input.before.as_ref().map(|it| it.previews(&input.scope)).transpose()?;
-        let mut earlier = earlier.into_iter().flatten();
+        let mut earlier = earlier.iter().flatten();
         let report =
             |preview| GatewayReport::of(preview, input.before.as_ref().zip(earlier.next()), input);
         Ok(Self { gateways: previews.into_iter().map(report).collect(), checks })
@@ -64,9 +64,9 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> GatewayReport<'a> {
-    fn of(preview: Preview<'a>, before: Option<(&State, Preview)>, input: &'a Input) -> Self {
+    fn of(preview: Preview<'a>, before: Option<(&State, &Preview)>, input: &'a Input) -> Self {
         let (id, objects) = (&preview.id, &input.after.objects);
-        let (served, standing) = match &before {
+        let (served, standing) = match before {
             Some((state, earlier)) => {
                 let standing =
                     earlier.findings.iter().chain(requests(state, id)).map(key).collect();

@@ -31,8 +31,12 @@ pub fn page(Report { gateways, checks }: &Report) -> Page {
         page.gap();
         let outcome = if rejection.is_some() { "the write is rejected" } else { "accepted" };
         page.line(BOLD, format!("{} {}: {outcome}", kind.name, id.as_str()));
-        rejection.iter().for_each(|it| page.line(RED, format!("Rejected: {it}")));
-        warnings.iter().for_each(|it| page.line(YELLOW, format!("Warning: {it}")));
+        if let Some(rejection) = rejection {
+            page.line(RED, format!("Rejected: {rejection}"));
+        }
+        for warning in warnings {
+            page.line(YELLOW, format!("Warning: {warning}"));
+        }
     }
     page
 }

@@ -43,8 +43,8 @@ fn is_written(rig: &Rig, manifest: &Value) -> bool {
 fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Handshake) {
     let traefik = Traefik::start(rig);
     reader.until(rig, |rig| is_written(rig, &traefik.edge()));
-    let issuer = json!({ "spec": { "issuerRef": { "kind": "ClusterIssuer", "name": "ca" } } });
-    rig.apply(&[patched(claim("shop/web", &["shop.test"]), &issuer)]);
+    let from_ca = json!({ "spec": { "issuerRef": { "kind": "ClusterIssuer", "name": "ca" } } });
+    rig.apply(&[patched(claim("shop/web", &["shop.test"]), &from_ca)]);
     reader.until(rig, |rig| rig.verdict(WEB) == "True Served");
     let issued = rig.handshake_of(WEB);
     reader.until(rig, |rig| traefik.handshake(rig, "shop.test") == issued);

@@ -212,6 +212,11 @@ fn answer(objects: &[Value], uri: &Uri) -> Value {
         let plural = format!("{}s", text(object, "/kind").to_lowercase()).replace("cys", "cies");
         uri.path().starts_with(&format!("/apis/{}/{plural}", text(object, "/apiVersion")))
     };
+    if uri.path() == "/apis/policies.kubewarden.io/v1" {
+        let resource =
+            json!({ "name": "clusteradmissionpolicies", "kind": "ClusterAdmissionPolicy" });
+        return json!({ "resources": [resource] });
+    }
     let found: Vec<_> = objects.iter().filter(is_asked_for).collect();
     if uri.path().ends_with("/gateway-cert-policy") {
         return found[0].clone();
