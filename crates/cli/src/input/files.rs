@@ -75,8 +75,8 @@ fn render(folder: &Path) -> Result<File> {
     )?;
     ensure!(
         output.status.success(),
-        "{name} failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
+        "{name} failed. If it needs a flag, such as --enable-helm, pipe its output to -f -: {}",
+        String::from_utf8_lossy(&output.stderr).trim().replace('\t', "  ")
     );
     Ok(File::new(name, &output.stdout))
 }
