@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, value::RawValue};
+use serde_json::{Value, json, value::RawValue};
 
 use super::{
     annotation::{Annotations, FOR_HOSTNAME},
@@ -97,9 +97,24 @@ struct Spec {
     ip_addresses: Option<Vec<String>>,
 }
 
+const READY: &str = "Ready";
+
 #[derive(Deserialize)]
 struct Status {
     conditions: Vec<Condition>,
+}
+
+/// The `status` of a Certificate, with no more than a plan reads. The rest changes with each renewal.
+pub fn trim_certificate_status(status: &Value) -> Value {
+    let Ok(Status { mut conditions }) = Status::deserialize(status) else { return Value::Null };
+    // Any other shows only that cert-manager has seen it.
+    if conditions.iter().any(|it| it.r#type == READY) {
+        conditions.retain(|it| it.r#type == READY);
+    }
+    let trimmed = conditions.into_iter().map(|it| {
+        json!({ "type": it.r#type, "status": it.status, "observedGeneration": it.observed_generation })
+    });
+    json!({ "conditions": trimmed.collect::<Value>() })
 }
 
 /// The Gateways that the Certificate in `json` names, in its order and each once. Only their plans
@@ -224,7 +239,7 @@ impl Certificate {
 impl Status {
     fn is_ready_at(&self, generation: Option<i64>) -> bool {
         self.conditions.iter().any(|condition| {
-            condition.r#type == "Ready"
+            condition.r#type == READY
                 && condition.status == "True"
                 && condition.observed_generation >= generation
         })

@@ -30,6 +30,7 @@ mod served;
 mod services;
 mod target;
 
+pub use crate::k8s::trim_certificate_status;
 pub use certificates::{CertificatePlan, names_issuer};
 pub use edit::Edit;
 pub use event::{Event, Recipient};

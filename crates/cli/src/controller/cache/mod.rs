@@ -71,7 +71,9 @@ impl Cache {
             self.has_due_condition.notify_one();
         }
         let old = state.graph.store_mut(kind).replace(id, new.clone());
-        if old == new {
+        if old == new
+            || old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| old.is_same_input(new))
+        {
             return;
         }
         if let Some(policy) = policy {

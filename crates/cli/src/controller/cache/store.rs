@@ -7,7 +7,9 @@ use std::{
 
 use gateway_cert_planner::{
     Kind, NAME, OWNER_LABEL, ObjectName,
-    reconcile::{CertificateStatus, Link, links, names_issuer, trim_status},
+    reconcile::{
+        CertificateStatus, Link, links, names_issuer, trim_certificate_status, trim_status,
+    },
 };
 use kube::ResourceExt;
 use serde_json::{Value, json};
@@ -54,7 +56,8 @@ impl Object {
             remove(&mut json, "/metadata", "resourceVersion");
         }
         match (kind, json.get_mut("status")) {
-            (Kind::POLICY | Kind::CERTIFICATE | Kind::CLASS, _) => {}
+            (Kind::POLICY | Kind::CLASS, _) => {}
+            (Kind::CERTIFICATE, Some(status)) => *status = trim_certificate_status(status),
             (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
             _ => remove(&mut json, "", "status"),
         }
@@ -79,6 +82,16 @@ impl Object {
         let labels = object.labels().clone().into_iter().collect();
         let (json, links) = (text.as_str().into(), links.as_slice().into());
         (Self { uid, labels, json, links, is_requester }, status.flatten())
+    }
+
+    /// Whether the two differ in no more than the `resourceVersion`, which only an edit needs.
+    pub fn is_same_input(&self, other: &Self) -> bool {
+        let content = |object: &Self| {
+            let mut json = serde_json::from_str(&object.json).unwrap_or_default();
+            remove(&mut json, "/metadata", "resourceVersion");
+            json
+        };
+        self.uid == other.uid && content(self) == content(other)
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {

@@ -127,6 +127,48 @@ fn a_gateways_status_wakes_it_only_for_a_listener_that_is_new_or_changes_its_fau
 }
 
 #[test]
+fn a_new_version_alone_wakes_nobody_and_is_kept_for_the_next_edit() {
+    let mut cache = Watched::new();
+    for kind in [Kind::LISTENER_SET, Kind::HTTP_ROUTE, Kind::GRANT] {
+        let mut report = |version: &str| {
+            let mut object = ours_for("infra/a");
+            let parent = json!({ "namespace": "infra", "name": "a" });
+            object["spec"] =
+                json!({ "parentRef": parent, "parentRefs": [parent], "listeners": [] });
+            object["metadata"]["resourceVersion"] = version.into();
+            object["status"] =
+                json!({ "listeners": [{ "name": "https", "attachedRoutes": version }] });
+            cache.put(kind, "shop/web", object).len()
+        };
+        assert_eq!([report("1"), report("2")], [1, 0], "{}", kind.name);
+        let snapshot = cache.0.snapshot(&id("infra/a")).now_or_never().unwrap();
+        assert!(snapshot.of_kind(kind).next().unwrap().1.json.contains(r#""resourceVersion":"2""#));
+    }
+}
+
+#[test]
+fn a_renewal_wakes_nobody_unless_the_certificate_stops_being_ready() {
+    let mut cache = Watched::new();
+    let mut report = |revision: u32, ready: &str, more: &[&str]| {
+        let mut certificate = naming("infra/a");
+        let condition =
+            |name| json!({ "type": name, "status": ready, "message": revision.to_string() });
+        let conditions: Value = more.iter().chain(&["Ready"]).map(condition).collect();
+        certificate["status"] = json!({ "revision": revision, "conditions": conditions });
+        cache.put(Kind::CERTIFICATE, "shop/web", certificate).len()
+    };
+    assert_eq!(
+        [
+            report(1, "True", &[]),
+            report(1, "True", &["Issuing"]),
+            report(2, "True", &[]),
+            report(2, "False", &[])
+        ],
+        [1, 0, 0, 1]
+    );
+}
+
+#[test]
 fn our_own_condition_wakes_nobody() {
     let mut cache = Watched::new();
     let mut certificate = naming("infra/a");
