@@ -78,7 +78,7 @@ pub fn plan_looks_where_it_is_told_and_says_what_it_may_not_read(rig: &mut Rig) 
         assert_eq!((ran.code, ran.stdout.as_str()), (Some(2), ""), "{ran:?}");
         ran.stderr
     };
-    assert!(error(&format!("{LIVE} --context prod")).starts_with("error: found no cluster. "));
+    assert!(error(&format!("{LIVE} --context prod")).starts_with("error: found no cluster: "));
     rig.kubectl("create serviceaccount reader -n blog");
     rig.kubeconfig_of("blog/reader");
     let limited = "--kubeconfig reader.kubeconfig";
@@ -124,7 +124,7 @@ pub fn a_tenant_is_answered_from_its_own_namespace(rig: &mut Rig) {
             .collect()
     };
     eventually(|| rows(shop), ["shop.test infra/edge shop <none> Served"]);
-    eventually(|| rows(blog), ["shop.test infra/edge blog <none> HostnameConflict"]);
+    eventually(|| rows(blog), ["shop.test infra/edge blog <none> HostnameTaken"]);
     assert_eq!(rows(LIVE).len(), 2);
     assert_eq!(rows(&format!("{LIVE} -n blog")), rows(blog));
 
@@ -132,7 +132,7 @@ pub fn a_tenant_is_answered_from_its_own_namespace(rig: &mut Rig) {
     assert!(served.stdout.contains("Its condition Served is True."), "{served:?}");
     assert!(served.stderr.contains("It cannot see listeners"), "{served:?}");
     let refused = rig.plugin(&format!("explain certificate/thief {blog}"), "");
-    assert!(refused.code == Some(1) && refused.stdout.contains("HostnameConflict"), "{refused:?}");
+    assert!(refused.code == Some(1) && refused.stdout.contains("HostnameTaken"), "{refused:?}");
     assert!(refused.stdout.contains("--as=ann"), "{refused:?}");
 
     let elsewhere = rig.plugin(&format!("list {shop} -n blog"), "");
