@@ -33,11 +33,7 @@ impl Pass {
         block_in_place(|| {
             let (gateway, grace) = (stored.as_ref(), earlier.continued_at(now));
             let plan = ReconcilePlan::with_grace(id, gateway, policy, grace, snapshot)?;
-            let route = |defaults| Routing::of(&plan, gateway, policy, defaults, snapshot);
-            let routing = features.services.as_ref().map(route).transpose()?;
-            let request =
-                || CertificatePlan::of((&plan, routing.as_ref()), gateway, policy, snapshot);
-            let certificates = features.certificates.then(request).transpose()?;
+            let (routing, certificates) = features.plan(&plan, gateway, policy, snapshot)?;
             let observed = Observed::list(&plan, snapshot)?;
             Ok(Self { stored, plan, routing, certificates, observed })
         })

@@ -8,8 +8,8 @@ use super::preview::{Preview, Verdict};
 use crate::{
     config::Settings,
     diagnostic::{Finding, Reason, Severity},
-    k8s::{Certificate, Cluster, Gateway, Kind, LookupError, ObjectName, Route},
-    reconcile::{CertificatePlan, Edit, Features, Policy, ReconcilePlan, Routing},
+    k8s::{Certificate, Cluster, Kind, LookupError, Route},
+    reconcile::{Edit, Features, Policy, ReconcilePlan, Routing},
 };
 
 /// One pass of the companion, made once the Gateway has its planned listeners.
@@ -39,21 +39,8 @@ impl Generated {
         let gateway =
             preview.gateway.as_ref().map(|it| it.with_listeners(preview.listeners.clone()));
         let policy = Policy::with(settings.clone().without_grace_period());
-        Self::pass(&preview.id, gateway.as_ref(), &policy, features, cluster)
-    }
-
-    fn pass(
-        id: &ObjectName,
-        gateway: Option<&Gateway>,
-        policy: &Policy,
-        features: &Features,
-        cluster: &impl Cluster,
-    ) -> Result<Self, LookupError> {
-        let plan = ReconcilePlan::of(id, gateway, policy, cluster)?;
-        let route = |defaults| Routing::of(&plan, gateway, policy, defaults, cluster);
-        let routing = features.services.as_ref().map(route).transpose()?;
-        let request = || CertificatePlan::of((&plan, routing.as_ref()), gateway, policy, cluster);
-        let certificates = features.certificates.then(request).transpose()?;
+        let plan = ReconcilePlan::of(&preview.id, gateway.as_ref(), &policy, cluster)?;
+        let (routing, certificates) = features.plan(&plan, gateway.as_ref(), &policy, cluster)?;
 
         let mut findings: Vec<_> = routing.iter().flat_map(Routing::findings).collect();
         let mut edits: Vec<_> = routing.into_iter().flat_map(|it| it.edits).collect();
