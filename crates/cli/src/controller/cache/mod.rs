@@ -71,9 +71,11 @@ impl Cache {
             self.has_due_condition.notify_one();
         }
         let old = state.graph.store_mut(kind).replace(id, new.clone());
-        if old == new
-            || old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| old.is_same_input(new))
-        {
+        let is_same = match (&old, &new) {
+            (Some(old), Some(new)) => old.is_same_input(new),
+            _ => old == new,
+        };
+        if is_same {
             return;
         }
         if let Some(policy) = policy {

@@ -29,6 +29,8 @@ pub struct Object {
     pub links: Box<[Link]>,
     /// It is a route or a Service that asks for Certificates.
     pub is_requester: bool,
+    /// The JSON has the `resourceVersion`.
+    has_version: bool,
 }
 
 pub type Entry<'a> = (&'a ObjectName, &'a Arc<Object>);
@@ -52,7 +54,8 @@ impl Object {
         object.annotations_mut().remove(LAST_APPLIED);
         let mut json = json!(object);
         let status = (kind == Kind::CERTIFICATE).then(|| CertificateStatus::take(&mut json));
-        if !is_edited(kind, &object, features) {
+        let has_version = is_edited(kind, &object, features);
+        if !has_version {
             remove(&mut json, "/metadata", "resourceVersion");
         }
         match (kind, json.get_mut("status")) {
@@ -81,7 +84,7 @@ impl Object {
         // Copies with no spare capacity, since tens of thousands are kept.
         let labels = object.labels().clone().into_iter().collect();
         let (json, links) = (text.as_str().into(), links.as_slice().into());
-        (Self { uid, labels, json, links, is_requester }, status.flatten())
+        (Self { uid, labels, json, links, is_requester, has_version }, status.flatten())
     }
 
     /// Whether the two differ in no more than the `resourceVersion`, which only an edit needs.
@@ -91,7 +94,8 @@ impl Object {
             remove(&mut json, "/metadata", "resourceVersion");
             json
         };
-        self.uid == other.uid && content(self) == content(other)
+        self == other
+            || (self.has_version && self.uid == other.uid && content(self) == content(other))
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {
