@@ -15,7 +15,9 @@ use serde_json::Value;
 pub use file::{File, STDIN};
 pub use folder::{has_kustomization, kustomization_of};
 pub use metadata::is_name;
-pub use object::{Fault, Shape, describe, group, id, is, is_placeholder, listeners, secrets, text};
+pub use object::{
+    Fault, Shape, describe, escaped, group, id, is, is_placeholder, listeners, secrets, text,
+};
 pub use reading::{Found, Purpose, Reader, Reading};
 
 /// What some files hold.

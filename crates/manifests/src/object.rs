@@ -152,7 +152,7 @@ pub(crate) fn variable(object: &Value, pointer: &str) -> Option<Fault> {
 }
 
 /// A key as one step of a JSON pointer.
-pub(crate) fn escaped(key: &str) -> String {
+pub fn escaped(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 

@@ -7,8 +7,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use gateway_cert_manifests::{
-    Fault, File, Purpose, Reader, Reading, Shape, has_kustomization, is, is_name, is_placeholder,
-    listeners, text,
+    Fault, File, Purpose, Reader, Reading, Shape, escaped, has_kustomization, is, is_name,
+    is_placeholder, listeners, text,
 };
 use gateway_cert_planner::Kind;
 use serde_json::Value;
@@ -98,8 +98,8 @@ fn is_needed(object: &Value) -> bool {
 
 fn used_fields(object: &Value) -> Vec<String> {
     let in_spec = USED_IN_SPEC.iter().map(|field| format!("/spec/{field}"));
-    let annotations = our_annotations(object)
-        .map(|key| format!("/metadata/annotations/{}", key.replace('/', "~1")));
+    let annotations =
+        our_annotations(object).map(|key| format!("/metadata/annotations/{}", escaped(key)));
     in_spec.chain(annotations).filter(|_| is_needed(object)).collect()
 }
 

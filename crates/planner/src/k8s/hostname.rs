@@ -49,8 +49,7 @@ impl Hostname {
     /// Whether `wildcard` is a `*.suffix` that matches this name and is not this name. In Gateway
     /// API, unlike in a certificate, `*` stands for any number of labels.
     pub(crate) fn falls_under(&self, wildcard: &str) -> bool {
-        let suffix = wildcard.strip_prefix('*');
-        suffix.is_some_and(|suffix| self.0.ends_with(suffix)) && self.0 != wildcard
+        wildcard_matches(wildcard, &self.0) && self.0 != wildcard
     }
 
     /// Whether a certificate for `name` is valid for it. There, `*` stands for one label.
@@ -89,11 +88,12 @@ impl Hostname {
 
     /// The same, for the `hostname` of a listener, which may be any text.
     pub(crate) fn intersects(&self, other: &str) -> bool {
-        let matches = |pattern: &str, name: &str| {
-            pattern.strip_prefix('*').is_some_and(|suffix| name.ends_with(suffix))
-        };
-        self.0 == other || matches(other, &self.0) || matches(&self.0, other)
+        self.0 == other || wildcard_matches(other, &self.0) || wildcard_matches(&self.0, other)
     }
+}
+
+fn wildcard_matches(wildcard: &str, name: &str) -> bool {
+    wildcard.strip_prefix('*').is_some_and(|suffix| name.ends_with(suffix))
 }
 
 impl FromStr for Hostname {

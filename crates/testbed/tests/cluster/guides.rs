@@ -12,7 +12,7 @@ use gateway_cert_testbed::{
 };
 use serde_json::{Value, json};
 
-type Journey = &'static [(&'static str, &'static str)];
+pub type Journey = &'static [(&'static str, &'static str)];
 
 /// The README's sections that need no cluster. `make test` and `make e2e-tests` run those.
 const ELSEWHERE: Journey =

@@ -7,7 +7,7 @@ use gateway_cert_support::{
 use gateway_cert_testbed::rig::{CertManager, Handshake, Reader, Rig, Traefik, condition};
 use serde_json::{Value, json};
 
-use crate::guides::{CHART_REMOVAL, OVERLAY, PUBLISH, STANDALONE, travel};
+use crate::guides::{CHART_REMOVAL, Journey, OVERLAY, PUBLISH, STANDALONE, travel};
 
 const UPGRADE: &str =
     "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
@@ -37,6 +37,14 @@ fn inject_ca(rig: &Rig) {
 
 fn is_written(rig: &Rig, manifest: &Value) -> bool {
     rig.try_kubectl("apply -f -", manifest).ok
+}
+
+fn install_without_cert_manager(rig: &mut Rig, journey: Journey) -> Reader {
+    let mut reader = published(rig);
+    reader.stand_in_for_cert_manager(rig);
+    travel(&mut reader, rig, journey);
+    inject_ca(rig);
+    reader
 }
 
 /// Brings a tenant's Certificate to a handshake, which needs the server, the companion and their RBAC.
@@ -69,10 +77,7 @@ fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, issued: &Hand
 
 pub fn the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden(rig: &mut Rig) {
     let rig = &mut rig.empty("standalone");
-    let mut reader = published(rig);
-    reader.stand_in_for_cert_manager(rig);
-    travel(&mut reader, rig, STANDALONE);
-    inject_ca(rig);
+    let mut reader = install_without_cert_manager(rig, STANDALONE);
     let (traefik, issued) = serve_shop(rig, &mut reader);
 
     // A new setting reaches the server, the companion and the command.
@@ -121,10 +126,7 @@ pub fn so_it_does_with_the_real_servers_and_a_bad_setting_stops_none(rig: &mut R
 
 pub fn the_overlay_does_too(rig: &mut Rig) {
     let rig = &mut rig.empty("overlay");
-    let mut reader = published(rig);
-    reader.stand_in_for_cert_manager(rig);
-    travel(&mut reader, rig, OVERLAY);
-    inject_ca(rig);
+    let mut reader = install_without_cert_manager(rig, OVERLAY);
     serve_shop(rig, &mut reader);
     reader.run(rig, "kubectl delete -k overlays/standalone");
     assert_eq!(rig.served("edge"), ["shop.test"]);
