@@ -5,14 +5,18 @@ CRD_DIR ?= $(CARGO_TARGET_DIR)/crds
 GATEWAY_API ?= gateway-api
 VERSION_CASES := a_gateway_follows_its_certificates server_side_apply an_accepted_foreign_claim \
 	the_api_server_adds_nothing authors_are_warned plan_foretells a_hand_written_listener without_its_roles
-PARTS ?= guest floods server companion
+PARTS ?= guest floods server companion sets bulk commands peers
+FIRST_RELEASE := 0860101
+EARLIER_COMPANION := $(abspath $(CARGO_TARGET_DIR))/bench/gateway-cert-$(FIRST_RELEASE)
 
 .PHONY: bench demo test test-cluster test-cluster-oldest test-release e2e-tests fmt lint clean wasm-target
 
 # Cargo knows what is stale, so it is always asked; the copy changes only when the module does.
-# The planner is optimised for size here alone, which keeps the module under its limit.
+# The planner is optimised for size here alone, and the linker drops the padding of each index. That
+# keeps the module under its limit.
 policy.wasm: wasm-target
-	cargo build --locked --release --target $(TARGET) --config 'profile.release.package.gateway-cert-planner.opt-level="s"'
+	cargo rustc --locked --release --target $(TARGET) --config 'profile.release.package.gateway-cert-planner.opt-level="s"' \
+		-- -Clink-arg=--compress-relocations
 	@built="$(CARGO_TARGET_DIR)/$(TARGET)/release/gateway_cert_policy.wasm"; \
 	cmp -s "$$built" $@ || cp "$$built" $@
 
@@ -48,9 +52,16 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 			"$(CARGO_TARGET_DIR)/$(TARGET)/release/examples/$$name.wasm" metadata.yml README.md \
 			"$(CARGO_TARGET_DIR)/bench/$$name.wasm" || exit; \
 	done
-	$(if $(filter companion,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
+	$(if $(filter sets,$(PARTS)),-$(MAKE) $(EARLIER_COMPANION))
+	$(if $(filter companion sets commands peers,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
 	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(CARGO_TARGET_DIR))/release/gateway-cert" \
-		cargo test --locked --workspace --bench scale -- $(PARTS)
+		EARLIER_COMPANION="$(EARLIER_COMPANION)" cargo test --locked --workspace --bench scale -- $(PARTS)
+
+# A shallow clone lacks that commit, and the benchmark then says that it was skipped.
+$(EARLIER_COMPANION):
+	mkdir -p $@.src && git archive $(FIRST_RELEASE) | tar -x -C $@.src
+	cargo build --locked --release --manifest-path $@.src/Cargo.toml --package gateway-cert --bin gateway-cert
+	mv "$(CARGO_TARGET_DIR)/release/gateway-cert" $@
 
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats

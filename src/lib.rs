@@ -3,17 +3,20 @@
 //! Kubewarden turns a guest error into a rejected write that explains nothing. So every fault here
 //! becomes an answer, and the only `?` in an entry point is on encoding that answer.
 
+#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+mod allocator;
 mod answer;
 mod host;
 mod request;
 
 use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan_with_release};
-use kubewarden_policy_sdk::{protocol_version_guest, response::ValidationResponse};
+use kubewarden_policy_sdk::protocol_version_guest;
 use wapc_guest::{CallResult, register_function};
 
 use crate::{
+    answer::Response,
     host::Host,
-    request::{Review, Task},
+    request::{Review, Task, unreadable},
 };
 
 /// Called by the host on each new instance.
@@ -30,28 +33,28 @@ fn validate(payload: &[u8]) -> CallResult {
 }
 
 fn validate_settings(payload: &[u8]) -> CallResult {
-    let fault = match serde_json::from_slice(payload) {
+    let fault = match serde_json::from_str(&String::from_utf8_lossy(payload)) {
         Ok(json) => Settings::from_json(&json).err().map(|finding| finding.to_string()),
         Err(error) => Some(format!("InvalidSettings: they are not JSON: {error}")),
     };
     Ok(serde_json::to_vec(&answer::settings(fault))?)
 }
 
-fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<ValidationResponse, Finding> {
+fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<Response, Finding> {
     let Review { request, settings } = Review::decode(payload)?;
-    match request.into_task() {
+    match request.into_task()? {
         Task::Nothing => Ok(answer::untouched()),
         Task::Plan { object, old, namespace, release } => {
             let settings = Settings::from_json(&settings)?;
-            let read = |json| Gateway::from_json(json, &namespace);
-            let (gateway, old) = (read(&object)?, old.as_ref().map(read).transpose()?);
+            let read = |json| Gateway::from_text(json, &namespace);
+            let (gateway, old) = (read(object)?, old.map(read).transpose()?);
             let plan = plan_with_release(&gateway, old.as_ref(), &release, &settings, cluster)?;
-            Ok(answer::accepted(object, &plan))
+            answer::planned(object, &plan).map_err(unreadable)
         }
         Task::Check { check, object, old } => {
             let plan =
                 check.run(&object, old.as_ref(), &Settings::from_json(&settings)?, cluster)?;
-            Ok(answer::accepted(object, &plan))
+            Ok(answer::warned(&plan))
         }
     }
 }

@@ -1,55 +1,58 @@
 //! The part of an admission request that the policy reads.
 
+use std::fmt::Display;
+
 use gateway_cert_planner::{Check, Finding, Gateway, Release};
 use kubewarden_policy_sdk::request::GroupVersionKind;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 /// The SDK has a type for this, but a `null` in a field that we never read fails the whole of it.
 #[derive(Deserialize)]
-pub struct Review {
-    pub request: Request,
+pub struct Review<'a> {
+    #[serde(borrow)]
+    pub request: Request<'a>,
     #[serde(default)]
     pub settings: Value,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Request {
+pub struct Request<'a> {
     kind: GroupVersionKind,
     operation: String,
     sub_resource: Option<String>,
     namespace: Option<String>,
-    #[serde(default)]
-    object: Value,
-    old_object: Option<Value>,
+    #[serde(borrow)]
+    object: Option<&'a RawValue>,
+    #[serde(borrow)]
+    old_object: Option<&'a RawValue>,
     #[serde(default)]
     options: Value,
 }
 
 /// What a request asks of the policy.
-pub enum Task {
+pub enum Task<'a> {
     Nothing,
-    Plan { object: Value, old: Option<Value>, namespace: String, release: Release },
+    Plan { object: &'a str, old: Option<&'a str>, namespace: String, release: Release },
     Check { check: Check, object: Value, old: Option<Value> },
 }
 
-impl Review {
-    pub fn decode(payload: &[u8]) -> Result<Self, Finding> {
-        serde_json::from_slice(payload)
-            .map_err(|error| Finding::InvalidRequest { cause: error.to_string() })
+impl<'a> Review<'a> {
+    pub fn decode(payload: &'a [u8]) -> Result<Self, Finding> {
+        decode(simdutf8::basic::from_utf8(payload).map_err(unreadable)?)
     }
 }
 
-impl Request {
-    pub fn into_task(self) -> Task {
-        let Self { kind, operation, sub_resource, namespace, object, old_object: old, options } =
-            self;
+impl<'a> Request<'a> {
+    pub fn into_task(self) -> Result<Task<'a>, Finding> {
+        let Self { kind, operation, sub_resource, namespace, object, old_object, options } = self;
+        let (object, old) = (object.map_or("null", RawValue::get), old_object.map(RawValue::get));
         if sub_resource.is_some_and(|name| !name.is_empty()) {
-            return Task::Nothing;
+            return Ok(Task::Nothing);
         }
         let is_gateway = kind.group == Gateway::GROUP && kind.kind == Gateway::KIND;
-        match (operation.as_str(), Check::of(&kind.group, &kind.kind, &operation)) {
+        Ok(match (operation.as_str(), Check::of(&kind.group, &kind.kind, &operation)) {
             ("CREATE" | "UPDATE", _) if is_gateway => {
                 let manager = options.get("fieldManager").and_then(Value::as_str);
                 let release = Release::from_field_manager(manager.unwrap_or_default());
@@ -57,12 +60,23 @@ impl Request {
                 Task::Plan { object, old, namespace, release }
             }
             ("DELETE", Some(check)) => {
-                Task::Check { check, object: old.unwrap_or_default(), old: None }
+                Task::Check { check, object: decode(old.unwrap_or("null"))?, old: None }
             }
-            (_, Some(check)) => Task::Check { check, object: within(namespace, object), old },
+            (_, Some(check)) => {
+                let (object, old) = (decode(object)?, old.map(decode).transpose()?);
+                Task::Check { check, object: within(namespace, object), old }
+            }
             (_, None) => Task::Nothing,
-        }
+        })
     }
+}
+
+fn decode<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Finding> {
+    serde_json::from_str(json).map_err(unreadable)
+}
+
+pub fn unreadable(error: impl Display) -> Finding {
+    Finding::InvalidRequest { cause: error.to_string() }
 }
 
 /// A manifest may leave its namespace to the request.

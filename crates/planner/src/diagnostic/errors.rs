@@ -14,8 +14,19 @@ impl Gateway {
     /// # Errors
     /// If `json` is not shaped like a Gateway.
     pub fn from_json(json: &Value, default_namespace: &str) -> Result<Self, Finding> {
-        Self::parse(json, default_namespace)
-            .map_err(|error| Finding::InvalidRequest { cause: error.to_string() })
+        Self::from_text(&json.to_string(), default_namespace)
+    }
+
+    /// The same, for JSON that is not decoded yet.
+    ///
+    /// # Errors
+    /// As for [`Self::from_json`].
+    pub fn from_text(json: &str, default_namespace: &str) -> Result<Self, Finding> {
+        Self::parse(json, default_namespace).map_err(|error| {
+            // Nobody has seen this text, so a position in it would only mislead.
+            let position = format!(" at line {} column {}", error.line(), error.column());
+            Finding::InvalidRequest { cause: error.to_string().replace(&position, "") }
+        })
     }
 }
 

@@ -1,9 +1,9 @@
 //! The annotations that we read. Their prefix is gateway-cert-operator's, so that its users change
 //! no manifest.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+
+use super::string_map::StringMap;
 
 pub(crate) const PREFIX: &str = "gateway-cert-operator.io/";
 
@@ -23,12 +23,12 @@ pub(crate) const TEMPLATE_HASH: &str = "template-hash";
 
 /// An object's `metadata.annotations`.
 #[derive(Clone, Debug, Default, Deserialize)]
-pub(crate) struct Annotations(Option<BTreeMap<String, String>>);
+pub(crate) struct Annotations(Option<StringMap>);
 
 impl Annotations {
     /// The value under a whole key.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.as_ref()?.get(key).map(String::as_str)
+        self.0.as_ref()?.get(key)
     }
 
     /// The value under `name` behind our prefix.
@@ -43,8 +43,8 @@ impl Annotations {
 
     /// The same, for another `prefix`.
     pub fn behind(&self, prefix: &str) -> impl Iterator<Item = (&str, &str)> {
-        let all = self.0.iter().flatten();
-        all.filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?, value.as_str())))
+        let all = self.0.iter().flat_map(StringMap::iter);
+        all.filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?, value)))
     }
 }
 

@@ -59,14 +59,11 @@ pub(crate) enum SpecError {
     NoDnsNames,
 }
 
-/// `spec` and `status` wait undecoded, so that a fault in them can be put down to their owner.
 #[derive(Deserialize)]
-struct Object<'a> {
+struct Object<S = Spec, T = Status> {
     metadata: Metadata,
-    #[serde(borrow)]
-    spec: Option<&'a RawValue>,
-    #[serde(borrow)]
-    status: Option<&'a RawValue>,
+    spec: Option<S>,
+    status: Option<T>,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +117,7 @@ pub fn trim_certificate_status(status: &Value) -> Value {
 /// The Gateways that the Certificate in `json` names, in its order and each once. Only their plans
 /// can depend on it.
 pub fn named_gateways(json: &str) -> Vec<ObjectName> {
-    let Ok(Object { metadata, .. }) = serde_json::from_str(json) else { return Vec::new() };
+    let Some(Object { metadata, .. }) = Object::parse(json) else { return Vec::new() };
     gateway_ref::all(&metadata.annotations, &metadata.namespace)
 }
 
@@ -131,12 +128,12 @@ impl Certificate {
         gateway: &ObjectName,
         selector: Option<&LabelSelector>,
     ) -> Result<Vec<Self>, LookupError> {
-        Self::matching(cluster, selector, gateway_ref::names_any(&[gateway]))
+        Self::naming_any(cluster, &[gateway], selector)
     }
 
     /// Those that name no Gateway too.
     pub fn all(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
-        Self::matching(cluster, None, |_| true)
+        Self::select(cluster, None, &|json| Self::read(Object::parse(json)?))
     }
 
     /// Those that name any of `gateways`.
@@ -145,11 +142,16 @@ impl Certificate {
         gateways: &[&ObjectName],
         selector: Option<&LabelSelector>,
     ) -> Result<Vec<Self>, LookupError> {
-        Self::matching(cluster, selector, gateway_ref::names_any(gateways))
+        let may_name_any = gateway_ref::may_name_any(gateways);
+        Self::select(cluster, selector, &|json| {
+            let object = may_name_any(json).then(|| Object::parse(json))??;
+            let Metadata { annotations, namespace, .. } = &object.metadata;
+            gateway_ref::names_any(annotations, namespace, gateways).then(|| Self::read(object))?
+        })
     }
 
     pub fn from_json(json: &Value) -> Option<Self> {
-        Self::read(&json.to_string())
+        Self::read(Object::parse(&json.to_string())?)
     }
 
     /// An issued Certificate that no cluster has.
@@ -191,10 +193,10 @@ impl Certificate {
         dns_names.filter_map(|text| text.parse().ok()).collect()
     }
 
-    fn matching(
+    fn select(
         cluster: &dyn Cluster,
         selector: Option<&LabelSelector>,
-        is_wanted: impl Fn(&str) -> bool,
+        read: &dyn Fn(&str) -> Option<Self>,
     ) -> Result<Vec<Self>, LookupError> {
         let fields = &[
             "spec.dnsNames",
@@ -204,23 +206,19 @@ impl Certificate {
             "status.conditions.status",
             "status.conditions.type",
         ];
-        let read = |json: &str| is_wanted(json).then(|| Self::read(json))?;
         let mut certificates = Kind::CERTIFICATE.select(cluster, selector, fields, read)?;
         certificates.sort_by_cached_key(|certificate| certificate.id.clone());
         Ok(certificates)
     }
 
-    fn read(json: &str) -> Option<Self> {
-        let Object { metadata, spec, status } = serde_json::from_str(json).ok()?;
+    fn read(Object { metadata, spec, status }: Object) -> Option<Self> {
         if metadata.deletion_timestamp.is_some() {
             return None;
         }
         let id = ObjectName::new(&metadata.namespace, &metadata.name);
-        let status = decode::<Status>(status)
-            .filter(|status| status.conditions.iter().any(|it| it.r#type != SERVED));
+        let status = status.filter(|status| status.conditions.iter().any(|it| it.r#type != SERVED));
         let is_ours = metadata.labels.is_some_and(|it| it.owner.as_deref() == Some(NAME));
         let hostname = metadata.annotations.ours(FOR_HOSTNAME).filter(|_| is_ours);
-        let spec = decode::<Spec>(spec);
         Some(Self {
             has_ip_addresses: spec.iter().flat_map(|it| &it.ip_addresses).any(|it| !it.is_empty()),
             request: request(&id, spec),
@@ -232,6 +230,16 @@ impl Certificate {
             generation: metadata.generation,
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
+        })
+    }
+}
+
+impl Object {
+    /// A `spec` or a `status` with a fault counts as left out, so that its owner can be told.
+    fn parse(json: &str) -> Option<Self> {
+        serde_json::from_str(json).ok().or_else(|| {
+            let Object { metadata, spec, status } = serde_json::from_str(json).ok()?;
+            Some(Self { metadata, spec: decode(spec), status: decode(status) })
         })
     }
 }

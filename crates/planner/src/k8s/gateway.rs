@@ -1,7 +1,7 @@
 //! What the planner reads of a Gateway.
 
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, value::RawValue};
 
 use super::{
     annotation::Annotations,
@@ -32,9 +32,10 @@ pub struct Gateway {
 }
 
 #[derive(Deserialize)]
-struct Object {
+struct Object<'a> {
     metadata: Metadata,
-    spec: Spec,
+    #[serde(borrow)]
+    spec: Spec<'a>,
 }
 
 #[derive(Deserialize)]
@@ -51,9 +52,10 @@ struct Metadata {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a map for spec")]
-struct Spec {
+struct Spec<'a> {
     gateway_class_name: Option<String>,
-    listeners: Option<Vec<Listener>>,
+    #[serde(borrow)]
+    listeners: Option<Vec<&'a RawValue>>,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
@@ -71,19 +73,20 @@ impl Gateway {
     pub const KIND: &str = Kind::GATEWAY.name;
 
     /// Reads a Gateway, which is in `default_namespace` unless it names another.
-    pub(crate) fn parse(json: &Value, default_namespace: &str) -> serde_json::Result<Self> {
-        let Object { metadata, spec } = Object::deserialize(json)?;
+    pub(crate) fn parse(json: &str, default_namespace: &str) -> serde_json::Result<Self> {
+        let Object { metadata, spec } = serde_json::from_str(json)?;
         let namespace = metadata.namespace.as_deref().filter(|namespace| !namespace.is_empty());
         let name = metadata.name.unwrap_or_default();
         let other_fields = Value::from(spec.rest);
         let allowed: AllowedListeners = lenient::field(&other_fields, "allowedListeners");
+        let listeners = spec.listeners.into_iter().flatten().map(Listener::parse);
         Ok(Self {
             id: ObjectName::new(namespace.unwrap_or(default_namespace), &name),
             class: spec.gateway_class_name.unwrap_or_default(),
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
             terminating: metadata.deletion_timestamp.is_some(),
-            listeners: spec.listeners.unwrap_or_default(),
+            listeners: listeners.collect::<Result<_, _>>()?,
             allowed_listeners: allowed.namespaces.unwrap_or(NamespaceScope::None),
             other_fields,
         })
@@ -95,11 +98,8 @@ impl Gateway {
         is_wanted: impl Fn(&ObjectName) -> bool,
     ) -> Result<Vec<Self>, LookupError> {
         let fields = &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners"];
-        let read = |json: &str| {
-            let json =
-                is_wanted(&json_peek::id(json)).then(|| serde_json::from_str(json).ok())??;
-            Self::parse(&json, "").ok()
-        };
+        let read =
+            |json: &str| is_wanted(&json_peek::id(json)).then(|| Self::parse(json, "").ok())?;
         let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
         gateways.sort_by_cached_key(|gateway| gateway.id.clone());
         Ok(gateways)

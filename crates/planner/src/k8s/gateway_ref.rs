@@ -1,10 +1,10 @@
 //! Which Gateways a Certificate names.
 
-use std::{cell::LazyCell, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{
-    annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE, PREFIX},
-    json_peek,
+    annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
+    json_peek::KeySearch,
     name::{ObjectName, cut},
 };
 
@@ -24,21 +24,20 @@ pub(crate) fn all(annotations: &Annotations, home: &str) -> Vec<ObjectName> {
         .collect()
 }
 
-/// Tells from a Certificate's JSON whether [`all`] has any of `gateways`. Each write asks this of
-/// every Certificate in the cluster, so it reads on only while the answer is open.
-pub(crate) fn names_any(gateways: &[&ObjectName]) -> impl Fn(&str) -> bool {
-    let [name_key, namespace_key] =
-        [GATEWAY_NAME, GATEWAY_NAMESPACE].map(|name| format!("{PREFIX}{name}"));
-    move |json| {
-        let annotation = |key| json_peek::text(json, &["metadata", "annotations", key]);
-        let default = LazyCell::new(|| match stated(annotation(&namespace_key).as_deref()) {
-            Some(namespace) => namespace.to_owned(),
-            None => json_peek::namespace(json).into_owned(),
-        });
-        targets(&annotation(&name_key).unwrap_or_default()).any(|target| {
-            gateways.iter().any(|&it| target.may_be(it) && target.id(&default) == *it)
-        })
-    }
+/// Whether [`all`] has any of `gateways`.
+pub(crate) fn names_any(annotations: &Annotations, home: &str, gateways: &[&ObjectName]) -> bool {
+    let default = stated(annotations.ours(GATEWAY_NAMESPACE)).unwrap_or(home);
+    targets(annotations.ours(GATEWAY_NAME).unwrap_or_default())
+        .any(|target| gateways.iter().any(|&it| target.may_be(it) && target.id(default) == *it))
+}
+
+/// Tells from a Certificate's JSON whether [`names_any`] may hold. Each write asks this of every
+/// Certificate in the cluster, so it decodes nothing.
+pub(crate) fn may_name_any(gateways: &[&ObjectName]) -> impl Fn(&str) -> bool {
+    let search = KeySearch::new(GATEWAY_NAME);
+    let may_name =
+        |list: &str| targets(list).any(|target| gateways.iter().any(|it| target.may_be(it)));
+    move |json| search.may_find(json, may_name)
 }
 
 fn stated(namespace: Option<&str>) -> Option<&str> {

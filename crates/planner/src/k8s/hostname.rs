@@ -1,12 +1,12 @@
 //! Hostnames that a listener can carry.
 
-use std::{iter, net::Ipv6Addr, str::FromStr};
+use std::{iter, net::Ipv6Addr, str::FromStr, sync::Arc};
 
-use super::name::{MAX_LABEL, MAX_SUBDOMAIN, is_label};
+use super::name::{MAX_LABEL, MAX_SUBDOMAIN, is_label, is_subdomain};
 
 /// A lower-case DNS name with no trailing dot, whose first label may be `*`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Hostname(String);
+pub struct Hostname(Arc<str>);
 
 /// Why a listener cannot carry a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ impl Hostname {
     /// Whether `wildcard` is a `*.suffix` that matches this name and is not this name. In Gateway
     /// API, unlike in a certificate, `*` stands for any number of labels.
     pub(crate) fn falls_under(&self, wildcard: &str) -> bool {
-        wildcard_matches(wildcard, &self.0) && self.0 != wildcard
+        wildcard_matches(wildcard, &self.0) && self.as_str() != wildcard
     }
 
     /// Whether a certificate for `name` is valid for it. There, `*` stands for one label.
@@ -63,19 +63,19 @@ impl Hostname {
 
     /// It, and then each wildcard that it falls under.
     pub(crate) fn patterns(&self) -> impl Iterator<Item = String> {
-        iter::once(self.0.clone()).chain(self.wildcards_above())
+        iter::once(self.as_str().into()).chain(self.wildcards_above())
     }
 
     /// Each wildcard that it falls under, the most specific first.
     pub(crate) fn wildcards_above(&self) -> impl Iterator<Item = String> {
         let suffixes = self.0.match_indices('.').map(|(dot, _)| self.0.split_at(dot).1);
-        suffixes.map(|suffix| format!("*{suffix}")).filter(|wildcard| *wildcard != self.0)
+        suffixes.map(|suffix| ["*", suffix].concat()).filter(|wildcard| wildcard != self.as_str())
     }
 
     /// How closely a listener's or a route's hostname matches it, if it does. An exact name goes
     /// before any wildcard, and a longer wildcard before a shorter.
     pub(crate) fn specificity_of(&self, pattern: &str) -> Option<usize> {
-        if self.0 == pattern {
+        if self.as_str() == pattern {
             return Some(usize::MAX);
         }
         self.falls_under(pattern).then_some(pattern.len())
@@ -88,7 +88,9 @@ impl Hostname {
 
     /// The same, for the `hostname` of a listener, which may be any text.
     pub(crate) fn intersects(&self, other: &str) -> bool {
-        self.0 == other || wildcard_matches(other, &self.0) || wildcard_matches(&self.0, other)
+        self.as_str() == other
+            || wildcard_matches(other, &self.0)
+            || wildcard_matches(&self.0, other)
     }
 }
 
@@ -105,7 +107,13 @@ impl FromStr for Hostname {
         let domain = name.strip_prefix("*.").unwrap_or(&name);
         let labels = || domain.split('.');
 
-        if name.contains("${") {
+        // Most names are short, and end as no address does.
+        if domain.len() <= MAX_LABEL
+            && is_subdomain(domain)
+            && domain.ends_with(char::is_alphabetic)
+        {
+            Ok(Self(name.into()))
+        } else if name.contains("${") {
             Err(HostnameFault::Variable)
         } else if !name.is_ascii() {
             Err(HostnameFault::NotAscii)
@@ -118,7 +126,7 @@ impl FromStr for Hostname {
         } else if !labels().all(is_label) {
             Err(HostnameFault::BadLabel)
         } else {
-            Ok(Self(name))
+            Ok(Self(name.into()))
         }
     }
 }

@@ -6,11 +6,11 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 
 use super::{
-    binding::Binding, hostname::Hostname, kind::Kind, lenient, listener_defaults, name::ObjectName,
-    namespace::NamespaceScope, reference::Reference,
+    binding::Binding, hostname::Hostname, kind::Kind, lenient, listener_defaults,
+    listener_json::ManagedJson, name::ObjectName, namespace::NamespaceScope, reference::Reference,
 };
 
 /// The most that a Gateway or a ListenerSet takes.
@@ -37,10 +37,30 @@ struct Fields {
     certificate_refs: Vec<Reference>,
     route_namespaces: NamespaceScope,
     route_kinds: Vec<RouteKind>,
-    /// Those of a planned listener. Nothing reads those of any other.
-    tls_options: Option<Arc<Value>>,
-    /// As it was written. For a planned listener it is built on demand, which a check never makes.
+    form: Form,
+    /// As it was written. For the managed form it is built on demand: it takes ten times the memory
+    /// of the fields, and a write needs none.
     json: OnceLock<Value>,
+}
+
+#[derive(Debug)]
+enum Form {
+    /// It is the [`ManagedJson`] of its fields.
+    Managed {
+        tls_options: Option<Arc<Value>>,
+    },
+    Other,
+}
+
+/// What may be of the managed form.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Candidate {
+    name: String,
+    hostname: Option<String>,
+    port: u16,
+    tls: Tls,
+    allowed_routes: RouteFilter,
 }
 
 /// One entry of `allowedRoutes.kinds`.
@@ -55,6 +75,7 @@ pub(crate) struct RouteKind {
 #[serde(rename_all = "camelCase")]
 struct Tls {
     certificate_refs: Vec<Reference>,
+    options: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -91,13 +112,42 @@ impl Listener {
             certificate_refs: secrets.iter().map(|it| Reference::to_secret(it, home)).collect(),
             route_namespaces,
             route_kinds: Vec::new(),
-            tls_options,
+            form: Form::Managed { tls_options },
             json: OnceLock::new(),
         }))
     }
 
+    /// The same as [`Self::from`], and much faster for a listener that is as a plan has left it.
+    pub(crate) fn parse(json: &RawValue) -> serde_json::Result<Self> {
+        let json = json.get();
+        Self::parse_managed(json).map_or_else(|| serde_json::from_str(json), Ok)
+    }
+
+    fn parse_managed(json: &str) -> Option<Self> {
+        let Candidate { name, hostname, port, tls, allowed_routes } =
+            serde_json::from_str(json).ok()?;
+        let listener = Self(Arc::new(Fields {
+            name,
+            port,
+            protocol: "HTTPS".into(),
+            hostname,
+            certificate_refs: tls.certificate_refs,
+            route_namespaces: allowed_routes.namespaces?,
+            route_kinds: Vec::new(),
+            form: Form::Managed { tls_options: tls.options.map(Arc::new) },
+            json: OnceLock::new(),
+        }));
+        let is_all_of_it = serde_json::to_string(&listener).is_ok_and(|it| it == json);
+        let has_defaults = listener.certificate_refs().iter().all(Reference::is_spelled_out);
+        (is_all_of_it && has_defaults).then_some(listener)
+    }
+
     pub(crate) fn named(&self, name: &str) -> Self {
-        Self::from(with(self.json().clone(), "name", Some(name)))
+        let mut json = self.json().clone();
+        if let Some(fields) = json.as_object_mut() {
+            fields.insert("name".into(), name.into());
+        }
+        Self::from(json)
     }
 
     /// Without its Secrets from outside `home`. `None` if it had no others.
@@ -113,25 +163,22 @@ impl Listener {
 
     /// As the API server shows it to admission: with the defaults of the CRD filled in.
     pub(crate) fn with_defaults(&self) -> Self {
-        Self::from(listener_defaults::fill(self.json().clone()))
+        match self.0.form {
+            Form::Managed { .. } => self.clone(),
+            Form::Other => Self::from(listener_defaults::fill(self.json().clone())),
+        }
     }
 
-    /// All of it. A managed listener spells out each default of the CRD, so that it equals what the
-    /// API server stores and the next write finds nothing to change.
+    /// All of it.
     pub fn json(&self) -> &Value {
-        let Fields { name, port, protocol, certificate_refs, route_namespaces, json, .. } =
-            &*self.0;
-        json.get_or_init(|| {
-            let tls = json!({ "mode": "Terminate", "certificateRefs": certificate_refs });
-            let json = json!({
-                "name": name,
-                "port": port,
-                "protocol": protocol,
-                "tls": with(tls, "options", self.0.tls_options.as_deref().cloned()),
-                "allowedRoutes": { "namespaces": route_namespaces.to_json() },
-            });
-            with(json, "hostname", self.hostname())
-        })
+        self.0.json.get_or_init(|| json!(self.managed_json()))
+    }
+
+    fn managed_json(&self) -> Option<ManagedJson<'_>> {
+        let Fields { name, port, certificate_refs, route_namespaces, form, .. } = &*self.0;
+        let Form::Managed { tls_options } = form else { return None };
+        let tls = (certificate_refs.as_slice(), tls_options.as_deref());
+        Some(ManagedJson::new((name, self.hostname(), *port), tls, route_namespaces))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -177,13 +224,6 @@ impl Listener {
     }
 }
 
-fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
-    if let (Some(fields), Some(value)) = (object.as_object_mut(), value) {
-        fields.insert(key.into(), value.into());
-    }
-    object
-}
-
 impl RouteKind {
     pub fn is(&self, group: &str, kind: &str) -> bool {
         self.group.as_deref().unwrap_or(Kind::GATEWAY.group) == group && self.kind == kind
@@ -213,7 +253,7 @@ impl From<Value> for Listener {
             certificate_refs: tls.certificate_refs,
             route_namespaces: routes.namespaces.unwrap_or(NamespaceScope::Same),
             route_kinds: routes.kinds.unwrap_or_default(),
-            tls_options: None,
+            form: Form::Other,
             json: json.into(),
         }))
     }
@@ -221,7 +261,11 @@ impl From<Value> for Listener {
 
 impl PartialEq for Listener {
     fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name() && self.json() == other.json()
+        self.name() == other.name()
+            && match (self.managed_json(), other.managed_json()) {
+                (Some(own), Some(other)) => own == other,
+                _ => self.json() == other.json(),
+            }
     }
 }
 
@@ -235,6 +279,43 @@ impl Hash for Listener {
 
 impl Serialize for Listener {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json().serialize(serializer)
+        match self.managed_json() {
+            Some(managed) => managed.serialize(serializer),
+            None => self.json().serialize(serializer),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gateway_cert_support::fuzz::each_seed;
+    use serde_json::value::to_raw_value;
+
+    use super::*;
+
+    fn planned() -> Listener {
+        let (hostname, secret) = (Hostname::example(), ObjectName::new("shop", "web-tls"));
+        let tls = (&[&secret][..], Some(json!({ "example.com/cipher": "x" }).into()));
+        let routes = NamespaceScope::Named(["blog".into(), "shop".into()].into());
+        Listener::https("auto-web", Some(&hostname), 443, tls, "infra", routes)
+    }
+
+    #[test]
+    fn a_planned_listener_is_read_back_with_no_copy_of_its_json() {
+        let stored = Listener::parse(&to_raw_value(planned().json()).unwrap()).unwrap();
+        assert_eq!((&stored, stored.0.json.get()), (&planned(), None));
+    }
+
+    #[test]
+    fn an_edited_listener_is_the_same_however_it_is_read() {
+        each_seed(2000, |fuzzer| {
+            let mut json = planned().json().clone();
+            fuzzer.json(&mut json);
+            let parsed = Listener::parse(&to_raw_value(&json).unwrap()).unwrap();
+            assert_eq!(parsed == planned(), json == *planned().json());
+            assert_eq!(parsed.json(), &json);
+            let converted = Listener::from(json);
+            assert_eq!(parsed.with_defaults().json(), converted.with_defaults().json());
+        });
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct StoredSet {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Spec {
-    parent_ref: Value,
+    parent_ref: Box<RawValue>,
     listeners: Box<RawValue>,
 }
 
@@ -60,7 +60,7 @@ impl StoredSet {
     }
 
     pub fn gateway(&self) -> Option<ObjectName> {
-        Reference::deserialize(&self.spec.parent_ref)
+        serde_json::from_str::<Reference>(self.spec.parent_ref.get())
             .ok()?
             .parent(Kind::GATEWAY, &self.metadata.namespace)
     }
@@ -73,8 +73,9 @@ impl StoredSet {
         let certificate = self.metadata.written_for(CERTIFICATE_ANNOTATION);
         let is_beside =
             |certificate: &ObjectName| certificate.namespace() == self.metadata.namespace;
-        let listeners: Vec<Listener> =
-            serde_json::from_str(self.spec.listeners.get()).unwrap_or_default();
+        let listeners = serde_json::from_str::<Vec<_>>(self.spec.listeners.get())
+            .and_then(|all| all.into_iter().map(Listener::parse).collect());
+        let listeners: Vec<_> = listeners.unwrap_or_default();
         ListenerSet {
             id: self.metadata.id(),
             certificate: certificate.filter(|it| is_beside(it) && self.is_written_for(gateway)),

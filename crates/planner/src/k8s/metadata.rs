@@ -1,7 +1,5 @@
 //! The `metadata` of a stored object.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -10,6 +8,7 @@ use super::{
     labels::{NAME, OWNER_LABEL},
     lenient,
     name::ObjectName,
+    string_map::StringMap,
 };
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -21,7 +20,7 @@ pub(crate) struct Metadata {
     pub resource_version: Option<String>,
     pub creation_timestamp: Option<String>,
     deletion_timestamp: Option<String>,
-    labels: Option<BTreeMap<String, String>>,
+    labels: Option<StringMap>,
     pub annotations: Annotations,
     pub owner_references: Option<Vec<OwnerReference>>,
     pub generation: Option<i64>,
@@ -72,7 +71,7 @@ impl Metadata {
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {
-        self.labels.as_ref()?.get(key).map(String::as_str)
+        self.labels.as_ref()?.get(key)
     }
 
     pub fn is_terminating(&self) -> bool {

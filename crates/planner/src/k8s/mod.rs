@@ -15,6 +15,7 @@ mod gateway_status;
 mod grant;
 mod hostname;
 mod issuer;
+mod json_list;
 pub(crate) mod json_peek;
 mod kind;
 mod kubewarden;
@@ -22,6 +23,7 @@ mod labels;
 pub(crate) mod lenient;
 mod listener;
 mod listener_defaults;
+mod listener_json;
 mod listener_set;
 mod metadata;
 mod name;
@@ -32,6 +34,7 @@ mod route_rule;
 mod section;
 mod selector;
 mod service;
+mod string_map;
 
 pub(crate) use annotation::{
     ALLOWED_ISSUERS, ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME,
@@ -49,6 +52,7 @@ pub(crate) use gateway_status::GatewayStatus;
 pub(crate) use grant::{GrantSpec, ReferenceGrant};
 pub use hostname::{Hostname, HostnameFault};
 pub(crate) use issuer::{CLUSTER_ISSUER, ISSUER, IssuerRef};
+pub use json_list::list_items;
 pub use kind::Kind;
 pub(crate) use labels::{
     ADOPTED_ANNOTATION, IGNORE_LISTENERS, RELEASE_MANAGER, SECTION_ANNOTATION, SERVICE_ANNOTATION,

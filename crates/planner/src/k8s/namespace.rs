@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer};
-use serde_json::{Value, json};
 
 use super::{
     cluster::{Cluster, LookupError},
@@ -13,7 +12,7 @@ use super::{
 };
 
 /// The API server keeps this label on each Namespace, with its name.
-const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+pub(super) const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// The `namespaces` of an `allowedRoutes` or an `allowedListeners`.
 #[derive(Clone, Debug)]
@@ -54,20 +53,6 @@ impl NamespaceScope {
             }
             _ => Self::None,
         }))
-    }
-
-    /// For a listener of ours, which never selects by any other label than the name.
-    pub fn to_json(&self) -> Value {
-        match self {
-            Self::All => json!({ "from": "All" }),
-            Self::Named(names) => json!({
-                "from": "Selector",
-                "selector": { "matchExpressions": [
-                    { "key": NAME_LABEL, "operator": "In", "values": names },
-                ] },
-            }),
-            Self::Same | Self::None | Self::Selector(_) => json!({ "from": "Same" }),
-        }
     }
 
     /// Whether it admits `namespace`, on an object in the namespace `home`.

@@ -14,9 +14,9 @@ pub(crate) struct Reference {
     group: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<String>,
+    name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     namespace: Option<String>,
-    name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +59,11 @@ impl Reference {
             section_name: Some(section.into()),
             port: None,
         }
+    }
+
+    /// Whether it leaves nothing to a default of the CRD.
+    pub fn is_spelled_out(&self) -> bool {
+        self.group.is_some() && self.kind.is_some()
     }
 
     /// The Secret that a `certificateRef` names.

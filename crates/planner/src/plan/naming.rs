@@ -17,7 +17,8 @@ pub(crate) fn listener_name(
     max_length: usize,
     is_taken: impl Fn(&str) -> bool,
 ) -> String {
-    let plain = format!("{MANAGED_PREFIX}{}-{}", certificate.name(), hostname.object_name())
+    let plain = [MANAGED_PREFIX, certificate.name(), "-", &hostname.object_name()]
+        .concat()
         .replace('.', "-");
     free(plain, &[certificate.as_str(), hostname.as_str()], max_length, is_taken)
 }

@@ -56,7 +56,10 @@ pub(crate) fn plan_listeners(
     let mut plan_from = |stored: &StoredState, findings: &mut Vec<Finding>| match &mut inputs {
         Ok(inputs) => {
             let (managed, mut found) = evaluate(inputs, stored, cluster, findings);
-            inputs.load_grants_for(&managed.accepted, cluster, findings);
+            // This list can be as long as that of the Certificates, and is only for a warning.
+            if !release.is_nudge {
+                inputs.load_grants_for(&managed.accepted, cluster, findings);
+            }
             found.extend(warnings::find(inputs, &managed.accepted));
             (managed, found)
         }

@@ -4,14 +4,19 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use crate::k8s::{Hostname, ObjectName, RELEASE_MANAGER};
+use crate::k8s::{Hostname, NAME, ObjectName, RELEASE_MANAGER};
 
 /// How many keys fit in the 128 characters of a field manager.
 pub(crate) const MAX_KEYS: usize = 6;
 
-/// What a write releases. The default is nothing.
+/// What a write releases, as its field manager tells. The default is nothing.
 #[derive(Clone, Debug)]
-pub struct Release(Option<Vec<GraceKey>>);
+pub struct Release {
+    /// `None` for all.
+    keys: Option<Vec<GraceKey>>,
+    /// It is the companion's, which reads no warning.
+    pub(crate) is_nudge: bool,
+}
 
 /// Names one namespace's hostname, or one Secret of the shared listener.
 ///
@@ -27,7 +32,7 @@ pub(crate) struct Grace<'a> {
 }
 
 impl Release {
-    pub(crate) const EVERYTHING: &Self = &Self(None);
+    pub(crate) const EVERYTHING: &Self = &Self { keys: None, is_nudge: false };
 
     /// `gateway-cert-release` releases everything, and `gateway-cert-release:KEY:KEY…` only that.
     ///
@@ -36,11 +41,12 @@ impl Release {
     pub fn from_field_manager(manager: &str) -> Self {
         let mut parts = manager.split(':');
         match parts.next() {
-            _ if manager == RELEASE_MANAGER => Self(None),
+            _ if manager == RELEASE_MANAGER => Self::EVERYTHING.clone(),
             Some(RELEASE_MANAGER) => {
-                Self::of(parts.filter_map(|it| u64::from_str_radix(it, 16).ok().map(GraceKey)))
+                let keys = parts.filter_map(|it| u64::from_str_radix(it, 16).ok().map(GraceKey));
+                Self { is_nudge: true, ..Self::of(keys) }
             }
-            _ => Self::default(),
+            _ => Self { is_nudge: manager == NAME, ..Self::default() },
         }
     }
 
@@ -51,11 +57,11 @@ impl Release {
     }
 
     pub(crate) fn of(keys: impl IntoIterator<Item = GraceKey>) -> Self {
-        Self(Some(keys.into_iter().collect()))
+        Self { keys: Some(keys.into_iter().collect()), is_nudge: false }
     }
 
     fn covers(&self, secret: &ObjectName, hostname: Option<&Hostname>) -> bool {
-        self.0.as_ref().is_none_or(|keys| keys.contains(&GraceKey::of(secret, hostname)))
+        self.keys.as_ref().is_none_or(|keys| keys.contains(&GraceKey::of(secret, hostname)))
     }
 }
 

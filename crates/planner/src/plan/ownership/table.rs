@@ -1,6 +1,6 @@
 //! The table, and the questions that it answers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::{
     owner::{Owner, Place},
@@ -17,9 +17,11 @@ pub(crate) const ANY_HOSTNAME: &str = "";
 pub(crate) struct Ownership<'a> {
     gateway: &'a ObjectName,
     /// By hostname or wildcard.
-    rows: BTreeMap<String, Row<'a>>,
+    rows: HashMap<String, Row<'a>>,
     /// The rows that have Secrets or routes, spelled backwards: those below a wildcard are one range.
     reversed: BTreeSet<String>,
+    /// Whether any listener has had a wildcard. If not, a hostname costs two lookups.
+    has_wildcards: bool,
     labels: &'a Namespaces,
 }
 
@@ -44,8 +46,9 @@ impl<'a> Ownership<'a> {
     ) -> Self {
         let mut table = Self {
             gateway,
-            rows: BTreeMap::new(),
+            rows: HashMap::new(),
             reversed: BTreeSet::new(),
+            has_wildcards: false,
             labels: Namespaces::NONE,
         };
         for listener in listeners {
@@ -80,7 +83,10 @@ impl<'a> Ownership<'a> {
 
     fn add_listener(&mut self, owner: Owner) {
         let hostname = owner.listener.hostname().unwrap_or(ANY_HOSTNAME);
+        self.has_wildcards |= hostname.starts_with('*');
         let listeners = &mut self.rows.entry(hostname.into()).or_default().listeners;
+        // Most hostnames have one listener, and a `Vec` would make room for four.
+        listeners.reserve_exact(usize::from(listeners.is_empty()));
         let on_gateway = listeners.partition_point(|it| it.place.set().is_none());
         listeners
             .insert(if owner.place.set().is_none() { on_gateway } else { listeners.len() }, owner);
@@ -124,7 +130,9 @@ impl<'a> Ownership<'a> {
 
     /// Every listener, in order of hostname and then of precedence.
     pub fn all_listeners(&self) -> impl Iterator<Item = &Owner> {
-        self.rows.values().flat_map(|row| &row.listeners)
+        let mut rows = Vec::from_iter(&self.rows);
+        rows.sort_by_cached_key(|&(pattern, _)| pattern.as_str());
+        rows.into_iter().flat_map(|(_, row)| &row.listeners)
     }
 
     /// Those who serve exactly this hostname or wildcard from the shared listener or a manual one.
@@ -149,10 +157,11 @@ impl<'a> Ownership<'a> {
 
     /// The listeners that match `hostname`, the most specific first, on any port.
     pub fn matching(&self, hostname: &Hostname) -> impl Iterator<Item = &Owner> {
-        hostname
-            .patterns()
-            .chain([ANY_HOSTNAME.into()])
-            .flat_map(|pattern| self.listeners(&pattern))
+        let wildcards =
+            self.has_wildcards.then(|| hostname.wildcards_above()).into_iter().flatten();
+        (self.listeners(hostname.as_str()).iter())
+            .chain(wildcards.flat_map(|wildcard| self.listeners(&wildcard)))
+            .chain(self.listeners(ANY_HOSTNAME))
     }
 
     /// On each port, the listener that gets the requests for `hostname`. With none, for a name that
