@@ -11,7 +11,7 @@ use super::{
 
 #[derive(Default)]
 pub struct EditResults {
-    pub made: Vec<Edit>,
+    pub deleted: Vec<Edit>,
     /// Those that the API server refused. A race or a lost connection is not the tenant's to fix.
     pub failed: Vec<(Edit, String)>,
     /// Some edit is still to be made.
@@ -23,20 +23,20 @@ impl EditResults {
     pub async fn make(
         &mut self,
         (api, metrics): (&impl ApiServer, &Metrics),
-        edits: &[Edit],
+        edits: impl IntoIterator<Item = Edit>,
         deletions: &mut Deletions<'_>,
     ) {
-        for edit in edits {
+        for mut edit in edits {
             let (kind, id) = (edit.kind.name, edit.id.as_str());
-            if edit.is_deletion() && !deletions.is_still_due(edit) {
+            if edit.is_deletion() && !deletions.is_still_due(&edit) {
                 debug!(kind, id, "no longer due for deletion");
                 self.is_partial = true;
                 continue;
             }
             let action = if edit.is_deletion() { "delete" } else { "write" };
-            let Err(failure) = api.edit(edit).await else {
+            let Err(failure) = api.edit(&edit).await else {
                 info!(action, kind, id, "changed an object");
-                self.made.push(edit.clone());
+                self.deleted.extend(Some(edit).filter(Edit::is_deletion));
                 continue;
             };
             self.is_partial = true;
@@ -47,7 +47,9 @@ impl EditResults {
             }
             warn!(action, kind, id, cause = failure.cause, "cannot change an object");
             metrics.error(Operation::on(edit.kind));
-            self.failed.extend(failure.code.map(|_| (edit.clone(), failure.cause)));
+            // Thousands may fail alike, and no report shows their fields.
+            edit.json.as_object_mut().map(std::mem::take);
+            self.failed.extend(failure.code.map(|_| (edit, failure.cause)));
         }
     }
 }

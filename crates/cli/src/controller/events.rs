@@ -90,7 +90,7 @@ impl Outbox {
         routing: &Routing,
         done: &EditResults,
     ) -> bool {
-        let events = routing.new_events(&done.made, &done.failed, history);
+        let events = routing.new_events(&done.deleted, &done.failed, history);
         self.queue(gateway, history, events, |service| (Kind::SERVICE, service.clone()))
     }
 

@@ -23,6 +23,7 @@ use prometheus_client::{
 pub struct Metrics {
     registry: Registry,
     leader: Gauge,
+    passes: Counter,
     nudges: Family<[(&'static str, Nudge); 1], Counter>,
     errors: Family<[(&'static str, Operation); 1], Counter>,
     convergence: Histogram,
@@ -73,13 +74,15 @@ impl Metrics {
         let mut metrics = Self {
             registry: Registry::with_prefix("gateway_cert"),
             leader: Gauge::default(),
+            passes: Counter::default(),
             nudges: Family::default(),
             errors: Family::default(),
             convergence: Histogram::new(exponential_buckets(0.125, 2.0, 12)),
             gateways: Arc::default(),
         };
-        let Self { registry, leader, nudges, errors, convergence, gateways } = &mut metrics;
+        let Self { registry, leader, passes, nudges, errors, convergence, gateways } = &mut metrics;
         registry.register("leader", "Whether this replica holds the Lease", leader.clone());
+        registry.register("passes", "Times that a Gateway was planned", passes.clone());
         registry.register("nudges", "Empty patches sent to Gateways", nudges.clone());
         registry.register("errors", "Failed attempts", errors.clone());
         registry.register(
@@ -107,6 +110,10 @@ impl Metrics {
     pub fn stand_by(&self) {
         self.leader.set(0);
         *self.gateways.0.lock() = None;
+    }
+
+    pub fn planned(&self) {
+        self.passes.inc();
     }
 
     pub fn nudged(&self, outcome: Nudge) {

@@ -22,6 +22,7 @@ mod nudge;
 mod pass;
 mod preflight;
 mod reconciler;
+mod scope;
 #[cfg(test)]
 mod simulation;
 mod throttle;

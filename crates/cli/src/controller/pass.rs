@@ -5,11 +5,11 @@ use std::time::SystemTime;
 use anyhow::Result;
 use gateway_cert_planner::{
     Gateway, ObjectName,
-    reconcile::{CertificatePlan, Edit, GracePeriods, Observed, ReconcilePlan, Routing},
+    reconcile::{CertificatePlan, Edit, GracePeriods, Observed, ReconcilePlan, Routing, Settled},
 };
 use tokio::task::block_in_place;
 
-use super::{cache::Snapshot, features::Features};
+use super::{cache::Snapshot, features::Features, scope::Scope};
 
 pub struct Pass {
     pub stored: Option<Gateway>,
@@ -19,23 +19,30 @@ pub struct Pass {
     /// `None` if routes and Services get no Certificates.
     pub certificates: Option<CertificatePlan>,
     pub observed: Observed,
+    /// What the next pass can leave out, if this one reports all that it has to.
+    pub settled: Settled,
 }
 
 impl Pass {
     /// Tenants decide how long the planner takes, and the Lease and the probes cannot wait for it.
     pub fn plan(
         id: &ObjectName,
-        snapshot: &Snapshot,
+        (snapshot, scope): (&Snapshot, Option<&Scope>),
         features: &Features,
         (earlier, now): (&GracePeriods, SystemTime),
     ) -> Result<Self> {
         let (stored, policy) = (snapshot.gateway()?, &snapshot.policy);
         block_in_place(|| {
             let (gateway, grace) = (stored.as_ref(), earlier.continued_at(now));
-            let plan = ReconcilePlan::with_grace(id, gateway, policy, grace, snapshot)?;
+            let left_out = scope.map(|it| it.left_out(id, snapshot)).transpose()?;
+            let rest = left_out.as_ref().map(|it| snapshot.without(it));
+            let (snapshot, left_out) =
+                (rest.as_ref().unwrap_or(snapshot), left_out.unwrap_or_default());
+            let plan = ReconcilePlan::for_pass(id, gateway, policy, (grace, left_out), snapshot)?;
             let (routing, certificates) = features.plan(&plan, gateway, policy, snapshot)?;
             let observed = Observed::list(&plan, snapshot)?;
-            Ok(Self { stored, plan, routing, certificates, observed })
+            let settled = features.settled(&plan, gateway, snapshot)?;
+            Ok(Self { stored, plan, routing, certificates, observed, settled })
         })
     }
 
@@ -51,6 +58,12 @@ impl Pass {
 
     pub fn certificate_edits(&self) -> &[Edit] {
         self.certificates.as_ref().map_or(&[], |certificates| &certificates.edits)
+    }
+
+    /// Whether it changes and removes nothing that is stored.
+    pub fn only_adds(&self) -> bool {
+        let mut edits = self.route_edits().iter().chain(self.certificate_edits());
+        self.plan.only_adds(self.stored.as_ref()) && edits.all(Edit::is_creation)
     }
 
     pub fn deletions(&self) -> impl Iterator<Item = &Edit> {

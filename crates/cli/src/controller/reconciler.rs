@@ -5,7 +5,6 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use anyhow::Result;
 use gateway_cert_planner::{
     Gateway, NotConvergedReason, ObjectName,
     reconcile::{GracePeriods, Outcome, ReconcilePlan, Report, Verdict},
@@ -23,6 +22,7 @@ use super::{
     metrics::{Metrics, Operation},
     nudge,
     pass::Pass,
+    scope::Scope,
     throttle::Throttle,
 };
 
@@ -36,6 +36,16 @@ pub struct Reconciler {
     /// A hash of what the latest nudge was to bring. The listeners themselves would be most of the
     /// companion's memory.
     last_goal: Option<u64>,
+    scope: Option<Scope>,
+}
+
+/// When a pass begins.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// As soon as the change is seen. It may be half of a `kubectl replace --force`, so the pass goes
+    /// ahead only if it takes nothing away.
+    AtOnce,
+    Debounced,
 }
 
 /// What a pass reads and writes through.
@@ -52,6 +62,8 @@ pub struct Handles<'a, A> {
 /// What a pass leaves to do.
 pub enum Next {
     Retry,
+    /// All of it, since the pass began too early.
+    Debounce,
     /// Nothing, until something changes or a grace period ends.
     AwaitChange,
     /// Nothing is left of the Gateway.
@@ -61,21 +73,22 @@ pub enum Next {
 impl Reconciler {
     pub fn new(id: ObjectName, histories: Histories, patience: Duration) -> Self {
         let (convergence, grace) = (Convergence::new(patience), GracePeriods::default());
-        Self { id, convergence, last_nudge: None, grace, histories, last_goal: None }
+        Self { id, convergence, last_nudge: None, grace, histories, last_goal: None, scope: None }
     }
 
     /// Makes one pass, for a change that was `noticed` then. It waits for the cache to sync.
     pub async fn reconcile(
         &mut self,
         handles: &Handles<'_, impl ApiServer>,
-        noticed: Instant,
+        (noticed, start): (Instant, Start),
     ) -> Next {
         let snapshot = handles.cache.snapshot(&self.id).await;
-        let is_empty = snapshot.is_empty;
-        match self.pass(handles, snapshot, noticed).await {
-            Ok(true) if is_empty => Next::Stop,
-            Ok(true) => Next::AwaitChange,
-            Ok(false) => Next::Retry,
+        handles.metrics.planned();
+        let (scope, now) = (self.scope.as_ref(), (handles.now)());
+        match Pass::plan(&self.id, (&snapshot, scope), &handles.cache.features, (&self.grace, now))
+        {
+            Ok(pass) if start == Start::AtOnce && !pass.only_adds() => Next::Debounce,
+            Ok(pass) => self.carry_out(handles, (pass, snapshot, now), (noticed, start)).await,
             Err(error) => {
                 error!(cause = error.to_string(), "cannot plan");
                 handles.metrics.error(Operation::Plan);
@@ -84,28 +97,28 @@ impl Reconciler {
         }
     }
 
-    /// Tells whether everything is done.
-    async fn pass(
+    /// Makes the writes and reports of `pass`, which was planned from `snapshot` at the time `now`.
+    async fn carry_out(
         &mut self,
         handles: &Handles<'_, impl ApiServer>,
-        snapshot: Snapshot,
-        noticed: Instant,
-    ) -> Result<bool> {
-        let &Handles { api, cache, metrics, outbox, now, .. } = handles;
-        let (id, now) = (self.id.clone(), now());
-        let pass = Pass::plan(&id, &snapshot, &cache.features, (&self.grace, now))?;
+        (pass, snapshot, now): (Pass, Snapshot, SystemTime),
+        (noticed, start): (Instant, Start),
+    ) -> Next {
+        let (&Handles { api, cache, metrics, outbox, .. }, id) = (handles, self.id.clone());
         self.grace = pass.grace().clone();
-        let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
-        let Pass { stored, plan, routing, certificates, observed } = &pass;
+        let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), &snapshot);
+        let Pass { stored, plan, routing, certificates, observed, settled } = &pass;
 
         let mut results = EditResults::default();
         // Routes go first, since a new ListenerSet takes its hostnames' traffic at once.
-        results.make((api, metrics), pass.route_edits(), &mut deletions).await;
-        results.make((api, metrics), &plan.write, &mut deletions).await;
-        let (stored, unmet) = self.converge(handles, plan, stored.clone(), noticed).await;
-        results.make((api, metrics), &plan.delete, &mut deletions).await;
+        results.make((api, metrics), pass.route_edits().iter().cloned(), &mut deletions).await;
+        results.make((api, metrics), plan.writes(), &mut deletions).await;
+        let (stored, unmet) = self.converge(handles, plan, stored.clone(), (noticed, start)).await;
+        results.make((api, metrics), plan.delete.iter().cloned(), &mut deletions).await;
         // Each passes cert-manager's webhook, for which no listener of this pass should wait.
-        results.make((api, metrics), pass.certificate_edits(), &mut deletions).await;
+        results
+            .make((api, metrics), pass.certificate_edits().iter().cloned(), &mut deletions)
+            .await;
 
         let converged = unmet.is_none();
         if let Some(cause) = unmet {
@@ -114,7 +127,11 @@ impl Reconciler {
         let overdue = self.convergence.overdue(Instant::now());
         let outcome = Outcome { stored: stored.as_ref(), failed: &results.failed, stall: overdue };
         let report = block_in_place(|| Report::of(plan, outcome));
-        cache.publish(&id, block_in_place(|| Verdict::all(plan, outcome, observed)));
+        cache.publish(
+            &id,
+            block_in_place(|| Verdict::all(plan, outcome, observed)),
+            plan.left_out(),
+        );
         let services = routing.as_ref().map(|routing| routing.counts(&results.failed));
         metrics.report(&self.id, &report, services.unwrap_or_default(), &self.grace, overdue);
         let Histories { claims, services, requests } = &mut self.histories;
@@ -124,7 +141,15 @@ impl Reconciler {
                 .is_none_or(|it| outbox.report_services(&self.id, services, it, &results))
             && (certificates.as_ref())
                 .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results));
-        Ok(!results.is_partial && converged && is_reported)
+
+        let next = match (!results.is_partial && converged && is_reported, snapshot.is_empty) {
+            (true, true) => Next::Stop,
+            (true, false) => Next::AwaitChange,
+            (false, _) => Next::Retry,
+        };
+        self.scope =
+            Scope::new(if is_reported { settled } else { plan.left_out() }.clone(), snapshot);
+        next
     }
 
     /// Nudges if that is due. Gives the Gateway as it then is, and why it is still not as planned.
@@ -133,7 +158,7 @@ impl Reconciler {
         &Handles { api, metrics, throttle, .. }: &Handles<'_, impl ApiServer>,
         plan: &ReconcilePlan,
         cached: Option<Gateway>,
-        noticed: Instant,
+        (noticed, start): (Instant, Start),
     ) -> (Option<Gateway>, Option<NotConvergedReason>) {
         let mut stored = cached;
         let mut keeps_up = false;
@@ -145,7 +170,10 @@ impl Reconciler {
                 stored.as_ref(),
             )
             .await;
-            self.last_nudge = Some(Instant::now());
+            // One that came before the policy server's cache had the change wrote nothing.
+            if start == Start::Debounced || !matches!(answer, Ok(None)) {
+                self.last_nudge = Some(Instant::now());
+            }
             let goal = BuildHasherDefault::<DefaultHasher>::new().hash_one(goal);
             let is_new_goal = self.last_goal.replace(goal) != Some(goal);
             match answer {

@@ -11,13 +11,17 @@ use tokio::{
 use super::{
     Context, api,
     events::{Histories, Outbox},
-    reconciler::{Handles, Next, Reconciler},
+    reconciler::{Handles, Next, Reconciler, Start},
 };
 
 /// Lets changes gather, and the policy server's cache see them too.
 const DEBOUNCE: Duration = Duration::from_millis(100);
 /// Each write of a Gateway has its data plane reloaded, so a burst gets two a second.
 const NUDGE_INTERVAL: Duration = Duration::from_millis(500);
+/// After this long with no pass, a change is not taken for a part of a burst.
+const QUIET: Duration = Duration::from_millis(500);
+/// How many passes then skip the debounce. A route's hostname takes two: the first writes its Certificate.
+const PASSES_AT_ONCE: u8 = 3;
 
 pub struct Worker {
     context: Arc<Context>,
@@ -50,14 +54,26 @@ impl Worker {
         let now = &|| clock.now();
         let handles = Handles { api: client, cache, metrics, outbox: &outbox, throttle, now };
         let mut pauses = api::backoff();
+        let (mut last_pass, mut at_once) = (Instant::now(), 0_u8);
         loop {
             let noticed = Instant::now();
+            at_once = if noticed >= last_pass + QUIET {
+                PASSES_AT_ONCE
+            } else {
+                at_once.saturating_sub(1)
+            };
             let next_nudge = reconciler.last_nudge.map_or(noticed, |last| last + NUDGE_INTERVAL);
-            sleep_until(next_nudge.max(noticed + DEBOUNCE)).await;
+            let start = if at_once > 0 && next_nudge <= noticed {
+                Start::AtOnce
+            } else {
+                sleep_until(next_nudge.max(noticed + DEBOUNCE)).await;
+                Start::Debounced
+            };
             wakes.try_recv().ok();
             let permit = permits.acquire().await;
-            let next = reconciler.reconcile(&handles, noticed).await;
+            let next = reconciler.reconcile(&handles, (noticed, start)).await;
             drop(permit);
+            last_pass = Instant::now();
             let grace_ends = reconciler.grace.next_end().map(|end| clock.instant_of(end));
             let due = match next {
                 Next::Retry => {
@@ -65,6 +81,10 @@ impl Worker {
                     let retry = now + pauses.next().unwrap_or_default();
                     let deadlines = [reconciler.convergence.deadline(), grace_ends, Some(retry)];
                     deadlines.into_iter().flatten().filter(|&deadline| deadline >= now).min()
+                }
+                Next::Debounce => {
+                    at_once = 0;
+                    continue;
                 }
                 Next::AwaitChange => grace_ends,
                 Next::Stop => break,

@@ -25,6 +25,15 @@ pub struct Edit {
     owner: Option<(Kind, ObjectName)>,
 }
 
+/// An edit that waits for its turn. As text its JSON takes a tenth of the memory, and one pass can
+/// have a ListenerSet to write for each of thousands of Certificates.
+#[derive(Clone, Debug)]
+pub(super) struct PackedEdit {
+    /// Without its `json`.
+    edit: Edit,
+    json: Box<str>,
+}
+
 /// The part of an edit's `metadata` that is compared with the stored object.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -38,6 +47,11 @@ impl Edit {
     /// Whether it deletes the object.
     pub fn is_deletion(&self) -> bool {
         self.json.is_null()
+    }
+
+    /// Whether it makes a new object.
+    pub fn is_creation(&self) -> bool {
+        self.version.is_none()
     }
 
     /// The namespace of the Certificates or the Service that it is written for.
@@ -141,6 +155,25 @@ impl Edit {
 
     fn set_metadata(&mut self, key: &str, value: Value) {
         insert(self.json.get_mut("metadata"), key, value);
+    }
+}
+
+impl PackedEdit {
+    pub fn new(mut edit: Edit) -> Self {
+        Self { json: edit.json.take().to_string().into(), edit }
+    }
+
+    pub fn id(&self) -> &ObjectName {
+        &self.edit.id
+    }
+
+    pub fn is_creation(&self) -> bool {
+        self.edit.is_creation()
+    }
+
+    /// `None` if the JSON is nested too deep to be read back, which no API server would take either.
+    pub fn unpack(&self) -> Option<Edit> {
+        Some(Edit { json: serde_json::from_str(&self.json).ok()?, ..self.edit.clone() })
     }
 }
 

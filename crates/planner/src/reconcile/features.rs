@@ -5,6 +5,7 @@ use super::{
     plan::ReconcilePlan,
     policy::Policy,
     services::{Defaults, Routing},
+    settled::Settled,
 };
 use crate::k8s::{Cluster, Gateway, LookupError};
 
@@ -35,5 +36,22 @@ impl Features {
         let request = || CertificatePlan::of((plan, routing.as_ref()), gateway, policy, cluster);
         let certificates = self.certificates.then(request).transpose()?;
         Ok((routing, certificates))
+    }
+
+    /// What the pass after `plan` can leave out. Nothing if either part is on, since a Service or a
+    /// route may use the listener of any namespace.
+    ///
+    /// # Errors
+    /// If `cluster` cannot list something.
+    pub fn settled(
+        &self,
+        plan: &ReconcilePlan,
+        gateway: Option<&Gateway>,
+        cluster: &impl Cluster,
+    ) -> Result<Settled, LookupError> {
+        if self.services.is_some() || self.certificates {
+            return Ok(Settled::default());
+        }
+        plan.settled(gateway, cluster)
     }
 }

@@ -35,6 +35,11 @@ impl<'a> Grants<'a> {
         Ok(grants)
     }
 
+    /// Those in which the Gateway has one of ours.
+    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
+        self.ours.keys().map(ObjectName::namespace)
+    }
+
     /// The grants to write and those to delete. None is deleted while a claimed listener needs it,
     /// so a Secret changes hands or is replaced without a gap.
     pub fn changes(mut self, target: Target, grace: &mut GracePeriods) -> (Vec<Edit>, Vec<Edit>) {

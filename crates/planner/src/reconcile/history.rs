@@ -103,6 +103,7 @@ fn is_open(report: &Report, to: &Recipient, topic: &str) -> bool {
     match (&report.claimed, to) {
         _ if topic == Reason::NotConverged.as_str() => !report.converged,
         (None, _) => true,
+        (_, Recipient::Certificate(id)) if report.left_out.contains(id.namespace()) => true,
         (Some(claimed), Recipient::Certificate(id)) => {
             claimed.contains(&(id.clone(), topic.into()))
         }

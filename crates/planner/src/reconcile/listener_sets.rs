@@ -2,7 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{edit::Edit, grace::GracePeriods, release::Goal, target::Target};
+use super::{
+    edit::{Edit, PackedEdit},
+    grace::GracePeriods,
+    release::Goal,
+    target::Target,
+};
 use crate::k8s::{Gateway, Hostname, Kind, ListenerSet, ObjectName, StoredSet};
 
 /// The hostnames that get no new listener in a ListenerSet yet. While a backup is being restored,
@@ -21,7 +26,7 @@ pub(super) fn changes(
     ours: &[StoredSet],
     postponed: &BTreeSet<Hostname>,
     grace: &mut GracePeriods,
-) -> (Vec<Edit>, Vec<Edit>) {
+) -> (Vec<PackedEdit>, Vec<Edit>) {
     let (gateway, plan) = (target.id, &target.goal.plan);
     let mut ours: BTreeMap<_, _> = ours.iter().map(|set| (set.metadata.id(), set)).collect();
     let postponed: BTreeSet<_> = postponed.iter().map(Hostname::as_str).collect();
@@ -51,17 +56,17 @@ pub(super) fn changes(
         let members = members.get(&Some(&set.id)).into_iter().flatten().copied();
         let edit = edit(&set, found, members, target, grace);
         if !found.is_some_and(|found| edit.is_done_in(&found.metadata, &found.spec())) {
-            write.push(edit);
+            write.push(PackedEdit::new(edit));
         }
     }
     // A released hostname leaves its ListenerSet only after its next holder's is written.
     let releasing: BTreeSet<_> = target.goal.released.iter().map(|it| it.place.set()).collect();
-    write.sort_by_key(|edit| releasing.contains(&Some(&edit.id)));
+    write.sort_by_key(|edit| releasing.contains(&Some(edit.id())));
 
     let mut delete = Vec::new();
     for (id, spare) in ours.into_iter().filter(|(_, set)| !set.metadata.is_terminating()) {
         if target.stored.is_none() && grace.keeps_object(Kind::LISTENER_SET, id) {
-            write.extend(Edit::disowning(Kind::LISTENER_SET, &spare.metadata));
+            write.extend(Edit::disowning(Kind::LISTENER_SET, &spare.metadata).map(PackedEdit::new));
         } else if still_needed(spare).next().is_none() {
             delete.push(Edit::deletion(Kind::LISTENER_SET, &spare.metadata));
         }

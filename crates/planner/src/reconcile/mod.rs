@@ -11,6 +11,7 @@
 //! | 6 | [`Report`] | What is the state of each claim after those writes? |
 //! | 7 | [`EventHistory`] | Which of that has not been sent as an Event yet? |
 //! | 8 | [`Verdict`], [`CertificateStatus`] | Which condition `Served` does each Certificate get? |
+//! | 9 | [`Settled`] | Which namespaces can the next pass leave out? |
 
 mod certificates;
 pub(crate) mod dry_run;
@@ -28,6 +29,7 @@ mod release;
 mod report;
 mod served;
 mod services;
+mod settled;
 mod target;
 
 pub use crate::k8s::trim_certificate_status;
@@ -44,3 +46,4 @@ pub use policy::Policy;
 pub use report::{Outcome, Report};
 pub use served::{CertificateStatus, Observed, Verdict, Verdicts, trim_status};
 pub use services::{Defaults, Routing};
+pub use settled::Settled;

@@ -3,17 +3,24 @@
 use std::collections::BTreeSet;
 
 use super::{
-    dry_run, edit::Edit, grace::GracePeriods, grants::Grants, listener_sets, policy::Policy,
-    release::Goal, target::Target,
+    dry_run,
+    edit::{Edit, PackedEdit},
+    grace::GracePeriods,
+    grants::Grants,
+    listener_sets,
+    policy::Policy,
+    release::Goal,
+    settled::Settled,
+    target::Target,
 };
 use crate::{
     config::{Layers, Options},
-    diagnostic::NotConvergedReason,
+    diagnostic::{Finding, NotConvergedReason},
     k8s::{
         Certificate, Cluster, Gateway, Hostname, Kind, Listener, ListenerSet, LookupError, NAME,
         ObjectName, StoredSet,
     },
-    plan::{Accepted, Plan},
+    plan::{Accepted, Place, Plan},
 };
 
 /// What to write for one Gateway, in the order of the fields.
@@ -21,7 +28,7 @@ use crate::{
 #[non_exhaustive]
 pub struct ReconcilePlan {
     /// Grants and ListenerSets to create or repair, so that no listener is stored before it may read
-    /// its Secret.
+    /// its Secret. A plan from [`Self::for_pass`] has all of them only in [`Self::writes`].
     pub write: Vec<Edit>,
     /// The listeners that a nudge should bring, if one is due.
     pub nudge: Option<Vec<Listener>>,
@@ -47,6 +54,10 @@ pub struct ReconcilePlan {
     pub(super) options: Option<Options>,
     /// The accepted hostnames whose ListenerSets are not written yet, on purpose.
     pub(super) postponed: BTreeSet<Hostname>,
+    /// The namespaces that it was not shown.
+    pub(super) left_out: Settled,
+    /// The ListenerSets to write after `write`.
+    packed: Vec<PackedEdit>,
 }
 
 impl ReconcilePlan {
@@ -74,8 +85,23 @@ impl ReconcilePlan {
         grace: GracePeriods,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
+        let mut plan = Self::for_pass(id, stored, policy, (grace, Settled::default()), cluster)?;
+        (plan.write, plan.packed) = (plan.writes().collect(), Vec::new());
+        Ok(plan)
+    }
+
+    /// The same, for a `cluster` that lacks the [`Settled::KINDS`] in the namespaces that are `left_out`.
+    ///
+    /// # Errors
+    /// As for [`Self::of`].
+    pub fn for_pass(
+        id: &ObjectName,
+        stored: Option<&Gateway>,
+        policy: &Policy,
+        (grace, left_out): (GracePeriods, Settled),
+        cluster: &impl Cluster,
+    ) -> Result<Self, LookupError> {
         let certificates = Certificate::list(cluster, id, None)?;
-        let sets = StoredSet::ours(id, cluster)?;
         let settings = policy.settings.as_ref().ok();
         let layers =
             stored.zip(settings).and_then(|(it, settings)| Layers::read(settings, it).ok());
@@ -89,23 +115,30 @@ impl ReconcilePlan {
             id: id.clone(),
             is_trial: policy.monitors,
             plan: None,
-            claimants: certificates.clone(),
-            sets: sets.iter().map(|set| set.read(id)).collect(),
+            claimants: Vec::new(),
+            sets: Vec::new(),
             options: layers.map(|it| it.stated().with_namespaces(cluster)).transpose()?,
             postponed: BTreeSet::new(),
+            left_out,
+            packed: Vec::new(),
         };
         let goal = match (stored, &policy.settings) {
             (None, _) => {
                 Ok(Goal { plan: dry_run::without_gateway(&certificates), ..Goal::default() })
             }
             // It may serve for as long as a finalizer holds it, so its grants stay.
-            (Some(gateway), _) if gateway.terminating => return Ok(reconcile),
+            (Some(gateway), _) if gateway.terminating => {
+                return Ok(Self { claimants: certificates, ..reconcile });
+            }
             (Some(gateway), Ok(settings)) => {
                 Goal::of(gateway, &certificates, settings, &mut reconcile.grace, cluster)?
                     .map_err(|rejection| NotConvergedReason::Invalid(Box::new(rejection)))
             }
             (Some(_), Err(reason)) => Err(reason.clone()),
         };
+        // Only now, since the plan has had a copy of its own.
+        let sets = StoredSet::ours(id, cluster)?;
+        reconcile.sets = sets.iter().map(|set| set.read(id)).collect();
         match goal {
             Ok(goal) => {
                 if policy.monitors {
@@ -122,7 +155,7 @@ impl ReconcilePlan {
                 reconcile.obstacle = (has_managed || !certificates.is_empty()).then_some(reason);
             }
         }
-        Ok(reconcile)
+        Ok(Self { claimants: certificates, ..reconcile })
     }
 
     fn add_writes(
@@ -138,10 +171,58 @@ impl ReconcilePlan {
         self.postponed = listener_sets::postponed(target, &mut self.grace);
         let (write, delete) =
             listener_sets::changes(target, sets, &self.postponed, &mut self.grace);
-        self.write.extend(write);
+        self.packed = write;
         self.delete.extend(delete);
         self.nudge.clone_from(&goal.plan.listeners);
         self.field_manager = goal.field_manager().unwrap_or_else(|| NAME.into());
+    }
+
+    /// The grants and ListenerSets to write, in order.
+    pub fn writes(&self) -> impl Iterator<Item = Edit> {
+        self.write.iter().cloned().chain(self.packed.iter().filter_map(PackedEdit::unpack))
+    }
+
+    /// Whether it changes and removes nothing that the `stored` Gateway or any other object has.
+    pub fn only_adds(&self, stored: Option<&Gateway>) -> bool {
+        let listeners = stored.map(Gateway::listeners).unwrap_or_default();
+        self.delete.is_empty()
+            && self.write.iter().all(Edit::is_creation)
+            && self.packed.iter().all(PackedEdit::is_creation)
+            && self.nudge.iter().all(|planned| listeners.iter().all(|it| planned.contains(it)))
+    }
+
+    /// The namespaces that it was not shown.
+    pub fn left_out(&self) -> &Settled {
+        &self.left_out
+    }
+
+    /// Those and the others that the next pass can leave out, once this one has reported. `stored` and
+    /// `cluster` are what it was made from.
+    pub(super) fn settled(
+        &self,
+        stored: Option<&Gateway>,
+        cluster: &impl Cluster,
+    ) -> Result<Settled, LookupError> {
+        let has_sets = !self.sets.is_empty();
+        let Some((plan, gateway)) = self.plan.as_ref().zip(stored).filter(|_| has_sets) else {
+            return Ok(Settled::default());
+        };
+        let is_in_own_set = |claim: &&Accepted| {
+            matches!(claim.place, Place::Set(_)) && !claim.is_new && self.is_stored(claim, &[])
+        };
+        let (served, others): (Vec<_>, Vec<_>) = plan.accepted.iter().partition(is_in_own_set);
+        let secrets: Vec<_> =
+            gateway.listeners().iter().flat_map(|it| it.secrets(gateway.namespace())).collect();
+        let grants = Grants::list(cluster, &self.id)?;
+        let open = (others.iter().map(|claim| &claim.certificate))
+            .chain(plan.findings.iter().filter_map(Finding::certificate))
+            .chain(plan.retained.iter().map(|it| &it.secret).chain(&secrets))
+            .chain(plan.by_hand.iter().map(|set| &set.id))
+            .chain(self.write.iter().chain(&self.delete).map(|edit| &edit.id))
+            .chain(self.packed.iter().map(PackedEdit::id));
+        let open = open.map(ObjectName::namespace).chain(grants.namespaces()).collect();
+        let served = served.iter().map(|claim| (claim.certificate.namespace(), &claim.hostname));
+        Ok(self.left_out.clone().with(served, &open))
     }
 
     /// Whether `claim` has its listener, given those of the Gateway. A ListenerSet that is being

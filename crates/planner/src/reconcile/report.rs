@@ -6,6 +6,7 @@ use super::{
     edit::Edit,
     event::{Event, Recipient},
     plan::ReconcilePlan,
+    settled::Settled,
 };
 use crate::{
     diagnostic::{Finding, NotConvergedReason, Reason, Refusal, count_by_reason},
@@ -43,6 +44,8 @@ pub struct Report {
     pub(super) converged: bool,
     /// Each Certificate with each hostname that it claims, or `None` if that is unknown.
     pub(super) claimed: Option<BTreeSet<(ObjectName, String)>>,
+    /// The namespaces of which it says nothing but how many claims they have.
+    pub(super) left_out: Settled,
 }
 
 impl Report {
@@ -55,10 +58,13 @@ impl Report {
             events: Vec::new(),
             converged: reconcile.unmet(outcome.stored).is_none(),
             claimed: reconcile.plan.as_ref().map(claimed),
+            left_out: reconcile.left_out.clone(),
         };
         let stored = outcome.stored.map(Gateway::listeners).unwrap_or_default();
         if outcome.stored.is_some() && reconcile.plan.is_some() {
-            report.claims.extend([(Reason::Served.as_str(), 0), (PENDING, 0)]);
+            report
+                .claims
+                .extend([(Reason::Served.as_str(), report.left_out.claims()), (PENDING, 0)]);
         }
         let waiting = match &reconcile.plan {
             Some(plan) => report.add_claims(reconcile, plan, stored, outcome.failed),

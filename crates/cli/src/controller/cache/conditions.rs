@@ -10,7 +10,7 @@ use std::{
 
 use gateway_cert_planner::{
     ObjectName,
-    reconcile::{CertificateStatus, Verdicts},
+    reconcile::{CertificateStatus, Settled, Verdicts},
 };
 use serde_json::Value;
 
@@ -36,12 +36,15 @@ impl Conditions {
         }
     }
 
-    pub fn publish(&mut self, gateway: &ObjectName, new: Verdicts) {
-        let old = self.verdicts.remove(gateway).unwrap_or_default();
+    pub fn publish(&mut self, gateway: &ObjectName, new: Verdicts, left_out: &Settled) {
+        let mut all = self.verdicts.remove(gateway).unwrap_or_default();
+        let old: Verdicts =
+            all.extract_if(.., |id, _| !left_out.contains(id.namespace())).collect();
         let changed = old.keys().chain(new.keys()).filter(|&id| old.get(id) != new.get(id));
         self.due.extend(changed.filter(|&id| self.stored.contains_key(id)).cloned());
-        if !new.is_empty() {
-            self.verdicts.insert(gateway.clone(), new);
+        all.extend(new);
+        if !all.is_empty() {
+            self.verdicts.insert(gateway.clone(), all);
         }
     }
 

@@ -110,8 +110,9 @@ impl Graph {
         snapshot
             .add(Kind::CERTIFICATE, tenants.iter().flat_map(|it| certificates.in_namespace(it)));
 
-        let namespaces: BTreeSet<_> =
-            snapshot.ids().map(|id| ObjectName::new("", id.namespace())).collect();
+        let mut namespaces = BTreeSet::new();
+        namespaces.extend(snapshot.ids().map(ObjectName::namespace));
+        let namespaces: Vec<_> = namespaces.into_iter().map(|it| ObjectName::new("", it)).collect();
         snapshot.add(
             Kind::NAMESPACE,
             namespaces.iter().filter_map(|id| self.store(Kind::NAMESPACE).get(id)),

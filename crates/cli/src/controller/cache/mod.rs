@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, sync::Arc, time::SystemTime};
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    reconcile::{Policy, Verdicts},
+    reconcile::{Policy, Settled, Verdicts},
 };
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -151,9 +151,9 @@ impl Cache {
         self.state.lock().graph.store(kind).get(id)?.1.uid.clone()
     }
 
-    /// Replaces what `gateway` says of its Certificates.
-    pub fn publish(&self, gateway: &ObjectName, verdicts: Verdicts) {
-        self.state.lock().conditions.publish(gateway, verdicts);
+    /// Replaces what `gateway` says of its Certificates, but for those that its pass has `left_out`.
+    pub fn publish(&self, gateway: &ObjectName, verdicts: Verdicts, left_out: &Settled) {
+        self.state.lock().conditions.publish(gateway, verdicts, left_out);
         self.has_due_condition.notify_one();
     }
 

@@ -1,13 +1,18 @@
 //! What one Gateway's plan depends on, at one moment.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use gateway_cert_planner::{
-    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, reconcile::Policy,
+    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query,
+    reconcile::{Policy, Settled},
 };
 
 use super::store::{Entry, Object};
 
+#[derive(Clone)]
 pub struct Snapshot {
     pub policy: Arc<Policy>,
     /// Nothing refers to the Gateway, and so it is gone itself.
@@ -38,10 +43,45 @@ impl Snapshot {
         self.objects.values().flat_map(BTreeMap::keys)
     }
 
-    pub fn gateway(&self) -> Result<Option<Gateway>, Finding> {
-        let read = |(_, object): Entry| {
-            Gateway::from_json(&serde_json::from_str(&object.json).unwrap_or_default(), "")
+    /// The same without what a pass leaves out of the `settled` namespaces.
+    pub fn without(&self, settled: &Settled) -> Self {
+        let rest = |(&kind, objects): (&&'static str, &BTreeMap<ObjectName, Arc<Object>>)| {
+            let is_narrowed = Settled::KINDS.iter().any(|it| it.name == kind);
+            let rest =
+                objects.iter().filter(|(id, _)| !(is_narrowed && settled.contains(id.namespace())));
+            (kind, rest.map(|(id, object)| (id.clone(), object.clone())).collect())
         };
+        Self {
+            objects: self.objects.iter().map(rest).collect(),
+            policy: self.policy.clone(),
+            ..*self
+        }
+    }
+
+    /// Those in which an object is not as `earlier` has it. `None` if the policy, the Gateway or a
+    /// class is not, which bear on all.
+    pub fn namespaces_changed_since<'a>(&'a self, earlier: &'a Self) -> Option<BTreeSet<&'a str>> {
+        let mut changed = BTreeSet::new();
+        for (one, other) in [(self, earlier), (earlier, self)] {
+            for (&kind, objects) in &one.objects {
+                let others = other.objects.get(kind)?;
+                for (id, _) in objects.iter().filter(|&(id, it)| others.get(id) != Some(it)) {
+                    if [Kind::GATEWAY.name, Kind::CLASS.name].contains(&kind) {
+                        return None;
+                    }
+                    changed.insert(if kind == Kind::NAMESPACE.name {
+                        id.name()
+                    } else {
+                        id.namespace()
+                    });
+                }
+            }
+        }
+        Arc::ptr_eq(&self.policy, &earlier.policy).then_some(changed)
+    }
+
+    pub fn gateway(&self) -> Result<Option<Gateway>, Finding> {
+        let read = |(_, object): Entry| Gateway::from_text(&object.json, "");
         self.of_kind(Kind::GATEWAY).next().map(read).transpose()
     }
 }
@@ -50,7 +90,7 @@ impl Cluster for Snapshot {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         let unwatched = || LookupError::Failed(format!("the companion watches no {}", query.kind));
         for object in self.objects.get(query.kind).ok_or_else(unwatched)?.values() {
-            if query.selector.is_none_or(|selector| selector.matches(|key| object.label(key))) {
+            if query.selector.is_none_or(|selector| object.is_selected_by(selector)) {
                 visit(&object.json);
             }
         }

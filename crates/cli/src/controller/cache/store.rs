@@ -6,12 +6,13 @@ use std::{
 };
 
 use gateway_cert_planner::{
-    Kind, NAME, OWNER_LABEL, ObjectName,
+    Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName,
     reconcile::{
         CertificateStatus, Link, links, names_issuer, trim_certificate_status, trim_status,
     },
 };
-use kube::ResourceExt;
+use kube::{ResourceExt, api::ObjectMeta};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{api::Resource, controller::features::Features};
@@ -20,17 +21,21 @@ use crate::{api::Resource, controller::features::Features};
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// An object without what no plan reads, so that a change to that wakes nobody.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Object {
     /// `None` once it is being deleted, when an Event would reach nobody.
     pub uid: Option<String>,
-    labels: Box<[(String, String)]>,
     pub json: Box<str>,
     pub links: Box<[Link]>,
     /// It is a route or a Service that asks for Certificates.
     pub is_requester: bool,
     /// The JSON has the `resourceVersion`.
     has_version: bool,
+}
+
+#[derive(Deserialize)]
+struct Labelled {
+    metadata: ObjectMeta,
 }
 
 pub type Entry<'a> = (&'a ObjectName, &'a Arc<Object>);
@@ -82,9 +87,8 @@ impl Object {
         let may_ask = matches!(kind, Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::SERVICE);
         let is_requester = features.certificates && may_ask && names_issuer(&text);
         // Copies with no spare capacity, since tens of thousands are kept.
-        let labels = object.labels().clone().into_iter().collect();
         let (json, links) = (text.as_str().into(), links.as_slice().into());
-        (Self { uid, labels, json, links, is_requester, has_version }, status.flatten())
+        (Self { uid, json, links, is_requester, has_version }, status.flatten())
     }
 
     /// Whether the two differ in no more than the `resourceVersion`, which only an edit needs.
@@ -98,8 +102,9 @@ impl Object {
             || (self.has_version && self.uid == other.uid && content(self) == content(other))
     }
 
-    pub fn label(&self, key: &str) -> Option<&str> {
-        self.labels.iter().find_map(|(own, value)| (own == key).then_some(value.as_str()))
+    pub fn is_selected_by(&self, selector: &LabelSelector) -> bool {
+        let labels = serde_json::from_str(&self.json).map(|it: Labelled| it.metadata.labels);
+        selector.matches(|key| labels.as_ref().ok()?.as_ref()?.get(key).map(String::as_str))
     }
 
     pub fn gateways(&self) -> impl Iterator<Item = &ObjectName> {

@@ -30,7 +30,7 @@ use crate::{
         events::{self, Histories, Outbox, QueuedEvent},
         features::Features,
         metrics::Metrics,
-        reconciler::{Handles, Next, Reconciler},
+        reconciler::{Handles, Next, Reconciler, Start},
         throttle::Throttle,
     },
 };
@@ -154,7 +154,7 @@ impl Companion {
     }
 
     /// Starts a pass for a Gateway that is due.
-    fn begin(&mut self, id: &ObjectName, now: SystemTime, recent: Recent) {
+    fn begin(&mut self, id: &ObjectName, (now, start): (SystemTime, Start), recent: Recent) {
         let mut reconciler = self.idle.remove(id).unwrap_or_else(|| {
             // Its patience goes by the real clock, so no Gateway may ever be overdue.
             Reconciler::new(
@@ -176,7 +176,7 @@ impl Companion {
                 throttle,
                 now: &|| now,
             };
-            let next = reconciler.reconcile(&handles, Instant::now()).await;
+            let next = reconciler.reconcile(&handles, (Instant::now(), start)).await;
             (reconciler, next)
         };
         self.due.remove(id);
@@ -195,7 +195,7 @@ impl Companion {
         self.events.extend(std::iter::from_fn(|| self.outbox.1.try_recv().ok()));
         match next {
             Next::Stop => return,
-            Next::Retry => drop(self.due.insert(id.clone())),
+            Next::Retry | Next::Debounce => drop(self.due.insert(id.clone())),
             Next::AwaitChange => {}
         }
         self.idle.insert(id.clone(), reconciler);
@@ -264,7 +264,8 @@ impl Simulation {
             self.trace.push(format!("The companion plans for {}", id.as_str()));
             if companion.cache.unsynced().is_empty() {
                 self.sightings.note(&id, &companion.watch.seen, now);
-                companion.begin(&id, now, self.sightings.recent(&id, now));
+                let start = if self.rng.u8(..4) == 0 { Start::AtOnce } else { Start::Debounced };
+                companion.begin(&id, (now, start), self.sightings.recent(&id, now));
             }
             return;
         };

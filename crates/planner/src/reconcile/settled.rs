@@ -1,0 +1,91 @@
+//! The namespaces that a pass can leave out.
+//!
+//! One Gateway can have thousands of ListenerSets, and one new Certificate changes none of them. A
+//! hostname that its own ListenerSet serves depends only on the Gateway, its class and the settings,
+//! on the objects of its namespace, and on the claims for that same hostname. So while those stay as
+//! they are, a pass over the other namespaces comes to the same writes and reports as one over all.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    sync::Arc,
+};
+
+use crate::k8s::{
+    Certificate, Cluster, Gateway, Hostname, Kind, LookupError, ObjectName, StoredSet,
+};
+
+/// The namespaces whose claims are all served from their ListenerSets, with nothing to write, to
+/// report or to wait for. It holds only while the Gateway, the classes and the policy do not change.
+#[derive(Clone, Debug, Default)]
+pub struct Settled(BTreeMap<Arc<str>, Arc<[Hostname]>>);
+
+impl Settled {
+    /// The kinds that a pass must not be shown of these namespaces. It needs all of any other kind: a
+    /// route, for one, holds its hostname against every namespace.
+    pub const KINDS: [Kind; 2] = [Kind::CERTIFICATE, Kind::LISTENER_SET];
+
+    /// Whether a pass has nothing to leave out.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `namespace` is one of them.
+    pub fn contains(&self, namespace: &str) -> bool {
+        self.0.contains_key(namespace)
+    }
+
+    /// Takes out a namespace in which something has changed.
+    pub fn reopen(&mut self, namespace: &str) {
+        self.0.remove(namespace);
+    }
+
+    /// Takes out each namespace with a hostname that overlaps one of the `stored` Gateway's managed
+    /// listeners, or one in `rest`, which is the cluster without these namespaces.
+    ///
+    /// # Errors
+    /// If `rest` cannot list something.
+    pub fn reopen_rivals(
+        &mut self,
+        (gateway, stored): (&ObjectName, Option<&Gateway>),
+        rest: &impl Cluster,
+    ) -> Result<(), LookupError> {
+        let (certificates, sets) =
+            (Certificate::list(rest, gateway, None)?, StoredSet::list(rest)?);
+        let sets = sets.iter().map(|set| set.read(gateway));
+        let mut open: HashSet<_> = certificates.iter().flat_map(Certificate::hostnames).collect();
+        let managed = stored.into_iter().flat_map(Gateway::managed).cloned();
+        let listeners = sets.flat_map(|set| set.listeners).chain(managed);
+        open.extend(listeners.filter_map(|it| it.hostname()?.parse().ok()));
+
+        let at_or_above: HashSet<_> = open.iter().flat_map(Hostname::patterns).collect();
+        let wildcards: HashSet<_> =
+            open.iter().filter(|it| it.is_wildcard()).map(Hostname::as_str).collect();
+        let overlaps = |hostname: &Hostname| {
+            at_or_above.contains(hostname.as_str())
+                || hostname.wildcards_above().any(|it| wildcards.contains(&*it))
+        };
+        self.0.retain(|_, hostnames| !hostnames.iter().any(overlaps));
+        // Some warnings are given only while any hostname at all is served.
+        self.0.pop_first();
+        Ok(())
+    }
+
+    /// How many claims they have.
+    pub(super) fn claims(&self) -> usize {
+        self.0.values().map(|hostnames| hostnames.len()).sum()
+    }
+
+    /// With the namespaces of the `served` claims, but for those that are `open`.
+    pub(super) fn with<'a>(
+        mut self,
+        served: impl Iterator<Item = (&'a str, &'a Hostname)>,
+        open: &BTreeSet<&str>,
+    ) -> Self {
+        let mut more = BTreeMap::<_, Vec<_>>::new();
+        for (namespace, hostname) in served.filter(|(namespace, _)| !open.contains(namespace)) {
+            more.entry(namespace).or_default().push(hostname.clone());
+        }
+        self.0.extend(more.into_iter().map(|(namespace, all)| (namespace.into(), all.into())));
+        self
+    }
+}
