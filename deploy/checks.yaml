@@ -23,6 +23,10 @@ spec:
       apiVersions: [v1beta1]
       resources: [shoots]
       operations: [CREATE, UPDATE]
+  # There is nothing to check of any other Certificate, so its writes do not wait for the policy server.
+  matchConditions:
+    - name: names-a-gateway
+      expression: request.resource.resource != 'certificates' || (has(object.metadata.annotations) && 'gateway-cert-operator.io/gateway-name' in object.metadata.annotations)
   mutating: false
   backgroundAudit: false
   # A check guards no listener, so an outage of the policy server must block none of these writes.

@@ -48,9 +48,9 @@ webhooks:
         apiVersions: [v1beta1]
         resources: [shoots]
         operations: [CREATE, UPDATE]
-    # The server cannot start without these two Certificates, so their writes never wait for it.
+    # The server cannot start without its own Certificates, which name none.
     matchConditions:
-      - name: not-the-servers-own
-        expression: request.resource.resource != 'certificates' || request.namespace != 'gateway-cert-system' || !(request.name in ['gateway-cert-ca', 'gateway-cert-server'])
+      - name: names-a-gateway
+        expression: request.resource.resource != 'certificates' || (has(object.metadata.annotations) && 'gateway-cert-operator.io/gateway-name' in object.metadata.annotations)
     failurePolicy: Ignore
     timeoutSeconds: 10

@@ -48,6 +48,10 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
       apiVersions: [v1beta1]
       resources: [shoots]
       operations: [CREATE, UPDATE]
+  {{- /* A standalone server cannot start without its own Certificates, which name none. */}}
+  matchConditions:
+    - name: names-a-gateway
+      expression: request.resource.resource != 'certificates' || (has(object.metadata.annotations) && 'gateway-cert-operator.io/gateway-name' in object.metadata.annotations)
   failurePolicy: Ignore
 {{- if $checks.failClosed }}
 -routes:

@@ -13,12 +13,7 @@ webhooks:
   - name: {{ $name }}.gateway-cert-operator.io
     clientConfig:
       service: {namespace: {{ $.Release.Namespace | quote }}, name: gateway-cert-server, port: 8443, path: /validate/{{ $name }}}
-    {{- pick $spec "rules" "failurePolicy" "timeoutSeconds" "namespaceSelector" "objectSelector" | toYaml | nindent 4 }}
-    {{- if eq $suffix "-checks" }}
-    matchConditions:
-      - name: not-the-servers-own
-        expression: request.resource.resource != 'certificates' || request.namespace != '{{ $.Release.Namespace }}' || !(request.name in ['gateway-cert-ca', 'gateway-cert-server'])
-    {{- end }}
+    {{- pick $spec "rules" "failurePolicy" "timeoutSeconds" "namespaceSelector" "objectSelector" "matchConditions" | toYaml | nindent 4 }}
     sideEffects: None
     admissionReviewVersions: [v1]
 {{- end }}
