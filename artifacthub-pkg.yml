@@ -128,7 +128,7 @@ annotations:
       - variable: checks
         label: Checks
         type: enum
-        options: [warn, deny, "off"]
+        options: [warn, deny, "off", quick]
         group: Checks
         tooltip: What a failed check does. Unset, it warns.
       - variable: gracePeriodSeconds

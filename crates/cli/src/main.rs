@@ -17,6 +17,11 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
+/// Plans run on one thread after another, and glibc would keep the memory of a large one for each.
+/// With this, every build takes the memory that was measured, whichever C library it has.
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 /// Shows what gateway-cert-policy will do, says why a hostname is not served, and runs the companion
 #[derive(Parser)]
 #[command(version, after_help = "As a plugin of kubectl, it is `kubectl gateway-cert`.")]

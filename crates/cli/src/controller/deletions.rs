@@ -1,11 +1,11 @@
 //! Looks again before each deletion. A pass with thousands takes many seconds, in which the Gateway,
 //! a Certificate, a Service or a route may be back.
 
-use std::{borrow::Cow, collections::BTreeSet, time::SystemTime};
+use std::{collections::BTreeSet, time::SystemTime};
 
 use gateway_cert_planner::{
     ObjectName,
-    reconcile::{Edit, GracePeriods, Link},
+    reconcile::{Edit, GracePeriods, Link, Settled},
 };
 
 use super::{
@@ -18,7 +18,7 @@ pub struct Deletions<'a> {
     cache: &'a Cache,
     grace: (&'a GracePeriods, SystemTime),
     /// What the latest plan was made from.
-    snapshot: Cow<'a, Snapshot>,
+    snapshot: Snapshot,
     /// What that plan deletes. `None` while it is the pass's own.
     due: Option<BTreeSet<Link>>,
 }
@@ -28,9 +28,9 @@ impl<'a> Deletions<'a> {
         gateway: &'a ObjectName,
         cache: &'a Cache,
         grace: (&'a GracePeriods, SystemTime),
-        snapshot: &'a Snapshot,
+        snapshot: Snapshot,
     ) -> Self {
-        Self { gateway, cache, grace, snapshot: Cow::Borrowed(snapshot), due: None }
+        Self { gateway, cache, grace, snapshot, due: None }
     }
 
     /// It plans again where it could just give up, or a tenant could keep an object by changing its
@@ -39,9 +39,14 @@ impl<'a> Deletions<'a> {
         let namespace = deletion.written_for_namespace();
         if let Some(fresh) = self.cache.snapshot_if_changed(self.gateway, &self.snapshot, namespace)
         {
-            let pass = Pass::plan(self.gateway, (&fresh, None), &self.cache.features, self.grace);
+            let pass = Pass::plan(
+                self.gateway,
+                (&fresh, Settled::default()),
+                &self.cache.features,
+                self.grace,
+            );
             let due = pass.iter().flat_map(Pass::deletions).map(|it| (it.kind, it.id.clone()));
-            (self.due, self.snapshot) = (Some(due.collect()), Cow::Owned(fresh));
+            (self.due, self.snapshot) = (Some(due.collect()), fresh);
         }
         self.cache.unsynced().is_empty()
             && self.due.as_ref().is_none_or(|it| it.contains(&(deletion.kind, deletion.id.clone())))
@@ -80,11 +85,12 @@ mod tests {
         put(&cache, Kind::POLICY, json!({ "metadata": { "name": "policy" } }));
         put(&cache, Kind::CERTIFICATE, web());
         put(&cache, Kind::GRANT, grant("shop/ours", &ours));
-        let snapshot = cache.snapshot(&edge).now_or_never().unwrap();
+        let snapshot = cache.snapshot(&edge, &mut Settled::default()).now_or_never().unwrap();
         let grace = (&GracePeriods::default(), SystemTime::UNIX_EPOCH);
-        let pass = Pass::plan(&edge, (&snapshot, None), &cache.features, grace).unwrap();
+        let pass =
+            Pass::plan(&edge, (&snapshot, Settled::default()), &cache.features, grace).unwrap();
         change(&cache);
-        Deletions::new(&edge, &cache, grace, &snapshot).is_still_due(&pass.plan.delete[0])
+        Deletions::new(&edge, &cache, grace, snapshot).is_still_due(&pass.plan.delete[0])
     }
 
     #[test]

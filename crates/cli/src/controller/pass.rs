@@ -9,7 +9,7 @@ use gateway_cert_planner::{
 };
 use tokio::task::block_in_place;
 
-use super::{cache::Snapshot, features::Features, scope::Scope};
+use super::{cache::Snapshot, features::Features};
 
 pub struct Pass {
     pub stored: Option<Gateway>,
@@ -27,17 +27,13 @@ impl Pass {
     /// Tenants decide how long the planner takes, and the Lease and the probes cannot wait for it.
     pub fn plan(
         id: &ObjectName,
-        (snapshot, scope): (&Snapshot, Option<&Scope>),
+        (snapshot, left_out): (&Snapshot, Settled),
         features: &Features,
         (earlier, now): (&GracePeriods, SystemTime),
     ) -> Result<Self> {
         let (stored, policy) = (snapshot.gateway()?, &snapshot.policy);
         block_in_place(|| {
             let (gateway, grace) = (stored.as_ref(), earlier.continued_at(now));
-            let left_out = scope.map(|it| it.left_out(id, snapshot)).transpose()?;
-            let rest = left_out.as_ref().map(|it| snapshot.without(it));
-            let (snapshot, left_out) =
-                (rest.as_ref().unwrap_or(snapshot), left_out.unwrap_or_default());
             let plan = ReconcilePlan::for_pass(id, gateway, policy, (grace, left_out), snapshot)?;
             let (routing, certificates) = features.plan(&plan, gateway, policy, snapshot)?;
             let observed = Observed::list(&plan, snapshot)?;

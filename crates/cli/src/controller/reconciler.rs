@@ -7,7 +7,7 @@ use std::{
 
 use gateway_cert_planner::{
     Gateway, NotConvergedReason, ObjectName,
-    reconcile::{GracePeriods, Outcome, ReconcilePlan, Report, Verdict},
+    reconcile::{GracePeriods, Outcome, ReconcilePlan, Report, Settled, Verdict},
 };
 use tokio::{task::block_in_place, time::Instant};
 use tracing::error;
@@ -22,7 +22,7 @@ use super::{
     metrics::{Metrics, Operation},
     nudge,
     pass::Pass,
-    scope::Scope,
+    scope,
     throttle::Throttle,
 };
 
@@ -36,7 +36,8 @@ pub struct Reconciler {
     /// A hash of what the latest nudge was to bring. The listeners themselves would be most of the
     /// companion's memory.
     last_goal: Option<u64>,
-    scope: Option<Scope>,
+    /// What the next pass can leave out, unless it changes.
+    settled: Settled,
 }
 
 /// When a pass begins.
@@ -73,7 +74,15 @@ pub enum Next {
 impl Reconciler {
     pub fn new(id: ObjectName, histories: Histories, patience: Duration) -> Self {
         let (convergence, grace) = (Convergence::new(patience), GracePeriods::default());
-        Self { id, convergence, last_nudge: None, grace, histories, last_goal: None, scope: None }
+        Self {
+            id,
+            convergence,
+            last_nudge: None,
+            grace,
+            histories,
+            last_goal: None,
+            settled: Settled::default(),
+        }
     }
 
     /// Makes one pass, for a change that was `noticed` then. It waits for the cache to sync.
@@ -82,11 +91,15 @@ impl Reconciler {
         handles: &Handles<'_, impl ApiServer>,
         (noticed, start): (Instant, Start),
     ) -> Next {
-        let snapshot = handles.cache.snapshot(&self.id).await;
+        let snapshot = scope::snapshot(handles.cache, &self.id, &mut self.settled).await;
         handles.metrics.planned();
-        let (scope, now) = (self.scope.as_ref(), (handles.now)());
-        match Pass::plan(&self.id, (&snapshot, scope), &handles.cache.features, (&self.grace, now))
-        {
+        let (left_out, now) = (self.settled.clone(), (handles.now)());
+        match Pass::plan(
+            &self.id,
+            (&snapshot, left_out),
+            &handles.cache.features,
+            (&self.grace, now),
+        ) {
             Ok(pass) if start == Start::AtOnce && !pass.only_adds() => Next::Debounce,
             Ok(pass) => self.carry_out(handles, (pass, snapshot, now), (noticed, start)).await,
             Err(error) => {
@@ -106,7 +119,8 @@ impl Reconciler {
     ) -> Next {
         let (&Handles { api, cache, metrics, outbox, .. }, id) = (handles, self.id.clone());
         self.grace = pass.grace().clone();
-        let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), &snapshot);
+        let is_empty = snapshot.is_empty;
+        let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
         let Pass { stored, plan, routing, certificates, observed, settled } = &pass;
 
         let mut results = EditResults::default();
@@ -141,15 +155,14 @@ impl Reconciler {
                 .is_none_or(|it| outbox.report_services(&self.id, services, it, &results))
             && (certificates.as_ref())
                 .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results));
-
-        let next = match (!results.is_partial && converged && is_reported, snapshot.is_empty) {
+        if is_reported {
+            self.settled = settled.clone();
+        }
+        match (!results.is_partial && converged && is_reported, is_empty) {
             (true, true) => Next::Stop,
             (true, false) => Next::AwaitChange,
             (false, _) => Next::Retry,
-        };
-        self.scope =
-            Scope::new(if is_reported { settled } else { plan.left_out() }.clone(), snapshot);
-        next
+        }
     }
 
     /// Nudges if that is due. Gives the Gateway as it then is, and why it is still not as planned.

@@ -1,35 +1,28 @@
-//! How much of a snapshot one pass looks at.
+//! How much of the cache one pass looks at.
 
-use anyhow::Result;
 use gateway_cert_planner::{ObjectName, reconcile::Settled};
+use tokio::task::block_in_place;
 
-use super::cache::Snapshot;
+use super::cache::{Cache, Snapshot};
 
-/// What the latest pass over a Gateway found settled, and in which snapshot.
-pub struct Scope {
-    settled: Settled,
-    snapshot: Snapshot,
-}
+/// A rival's namespace can have rivals of its own, and tenants decide how long such a chain is.
+const MAX_ROUNDS: usize = 3;
 
-impl Scope {
-    /// `None` if nothing is settled, so that no snapshot is kept in vain.
-    pub fn new(settled: Settled, snapshot: Snapshot) -> Option<Self> {
-        (!settled.is_empty()).then_some(Self { settled, snapshot })
-    }
-
-    /// The namespaces that a pass over `snapshot` can leave out.
-    pub fn left_out(&self, gateway: &ObjectName, snapshot: &Snapshot) -> Result<Settled> {
-        let Some(changed) = snapshot.namespaces_changed_since(&self.snapshot) else {
-            return Ok(Settled::default());
+/// What a pass over `gateway` is to see. `settled` is what the one before found, and becomes what this
+/// one leaves out.
+pub async fn snapshot(cache: &Cache, gateway: &ObjectName, settled: &mut Settled) -> Snapshot {
+    for _ in 0..MAX_ROUNDS {
+        let snapshot = cache.snapshot(gateway, settled).await;
+        let has_no_rival = || {
+            let stored = snapshot.gateway().ok().flatten();
+            settled.reopen_rivals((gateway, stored.as_ref()), &snapshot) == Ok(false)
         };
-        let mut settled = self.settled.clone();
-        for namespace in changed {
-            settled.reopen(namespace);
+        if block_in_place(has_no_rival) {
+            return snapshot;
         }
-        settled
-            .reopen_rivals((gateway, snapshot.gateway()?.as_ref()), &snapshot.without(&settled))?;
-        Ok(settled)
     }
+    *settled = Settled::default();
+    cache.snapshot(gateway, settled).await
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Reads a cluster, once.
 
 use anyhow::{Result, anyhow};
+use futures::future::join_all;
 use gateway_cert_manifests::text;
 use gateway_cert_planner::{Kind, LookupError, NAME};
 use k8s_openapi::api::authorization::v1::ResourceAttributes;
@@ -99,8 +100,9 @@ impl Live {
     /// A failure of any kind but Gateways and Certificates is for the planner to weigh.
     pub async fn list(&self, kinds: &[Kind]) -> Result<Objects> {
         let mut objects = Objects::default();
-        for &kind in kinds {
-            match all(&api::everywhere(kind, &self.0)).await {
+        let list = async |&kind| (kind, all(&api::everywhere(kind, &self.0)).await);
+        for (kind, listed) in join_all(kinds.iter().map(list)).await {
+            match listed {
                 Err(error) if [Kind::GATEWAY, Kind::CERTIFICATE].contains(&kind) => {
                     return Err(unlisted(kind, "all namespaces", &error));
                 }

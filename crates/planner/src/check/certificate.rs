@@ -1,12 +1,14 @@
 //! Tells a Certificate's author what its Gateways would say.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::{
-    config::{Layers, Settings},
+    config::{CheckMode, Layers, Settings},
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Metadata, ObjectName},
-    plan::{Grace, PlanInputs, Release, StoredState, evaluate},
+    plan::{Accepted, Grace, PlanInputs, Release, StoredState, evaluate},
 };
 
 /// Each Gateway costs a plan, and an annotation has room for thousands.
@@ -44,7 +46,12 @@ fn ask_gateways(
     let missing = named.iter().filter(|id| gateways.iter().all(|gateway| gateway.id != **id));
     let mut findings: Vec<_> =
         missing.map(|id| error_on(id, certificate, CertificateError::GatewayNotFound)).collect();
-    if gateways.is_empty() {
+    // A Gateway's own fault is not for this author to fix.
+    let layers = |gateway| Some((gateway, Layers::read(settings, gateway).ok()?));
+    let usable: Vec<_> = gateways.iter().filter(|it| !it.terminating).filter_map(layers).collect();
+    let is_plain =
+        |(gateway, layers): &(_, _)| fits_as_stored(certificate, (*gateway, layers), cluster);
+    if gateways.is_empty() || (settings.checks == CheckMode::Quick && usable.iter().all(is_plain)) {
         return Ok(findings);
     }
 
@@ -55,33 +62,58 @@ fn ask_gateways(
     all.retain(|stored| stored.id != certificate.id);
     all.insert(all.partition_point(|stored| stored.id < certificate.id), certificate.clone());
     let all: Vec<_> = all.iter().map(|it| (it, it.gateways())).collect();
-    // Nor is waiting for the end of a grace period.
+    // Nor is waiting for the end of a grace period a fault.
     let grace = Grace { period: settings.grace_period, release: Release::EVERYTHING };
 
-    for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
-        // A Gateway's own fault is not for this author to fix.
-        let Ok(layers) = Layers::read(settings, gateway) else { continue };
+    for (gateway, layers) in &usable {
         let claimants = all.iter().filter(|(_, named)| named.contains(&gateway.id));
-        let claimants = claimants.map(|&(claimant, _)| claimant.clone());
-        let mut inputs = PlanInputs::load(
-            (gateway, gateway),
-            (&layers, grace),
-            (claimants.collect(), &[]),
-            cluster,
-            &mut findings,
-        )
-        .map_err(Finding::for_check)?;
-        let stored = StoredState::new(
-            &gateway.id,
-            inputs.options.port,
-            gateway.managed(),
-            &inputs.sets.attached,
-        );
-        let (_, found) = evaluate(&mut inputs, &stored, cluster, &mut findings);
+        let claimants = claimants.map(|&(claimant, _)| claimant.clone()).collect();
+        let (_, found) = try_claims((gateway, layers), (claimants, grace), cluster, &mut findings)?;
         let own = found.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
         findings.extend(own.map(|finding| on(&gateway.id, finding)));
     }
     Ok(findings)
+}
+
+/// Whether each hostname of `certificate` is new to the Gateway, and gets a listener with no warning
+/// beside all that is stored. Only a Certificate that has no listener yet could then be in its way.
+fn fits_as_stored(
+    certificate: &Certificate,
+    gateway: (&Gateway, &Layers),
+    cluster: &dyn Cluster,
+) -> bool {
+    // A grace period keeps each stored listener whose Certificate is not seen.
+    let grace = Grace { period: Some(Duration::MAX), release: &Release::default() };
+    let mut lookups = Vec::new();
+    let tried = try_claims(gateway, (vec![certificate.clone()], grace), cluster, &mut lookups);
+    tried.is_ok_and(|(accepted, findings)| {
+        lookups.is_empty() && findings.is_empty() && accepted.iter().all(|claim| claim.is_new)
+    })
+}
+
+/// The claims of `certificates` that the stored Gateway accepts, and the findings about them all.
+fn try_claims(
+    (gateway, layers): (&Gateway, &Layers),
+    (certificates, grace): (Vec<Certificate>, Grace),
+    cluster: &dyn Cluster,
+    lookups: &mut Vec<Finding>,
+) -> Result<(Vec<Accepted>, Vec<Finding>), Finding> {
+    let mut inputs = PlanInputs::load(
+        (gateway, gateway),
+        (layers, grace),
+        (certificates, &[]),
+        cluster,
+        lookups,
+    )
+    .map_err(Finding::for_check)?;
+    let stored = StoredState::new(
+        &gateway.id,
+        inputs.options.port,
+        gateway.managed(),
+        &inputs.sets.attached,
+    );
+    let (managed, findings) = evaluate(&mut inputs, &stored, cluster, lookups);
+    Ok((managed.accepted, findings))
 }
 
 fn error_on(gateway: &ObjectName, certificate: &Certificate, error: CertificateError) -> Finding {

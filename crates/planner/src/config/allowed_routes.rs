@@ -63,7 +63,7 @@ impl AllowedRoutes {
         match self {
             Self::All => NamespaceScope::All,
             Self::Same => NamespaceScope::Same,
-            Self::Namespaces(names) => NamespaceScope::Named(names),
+            Self::Namespaces(names) => NamespaceScope::Named(names.into_iter().collect()),
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::k8s::BadValue;
 pub(crate) enum CheckMode {
     #[default]
     Warn,
+    /// As `Warn`, but a Certificate that its stored Gateways have room for is compared with no other.
+    Quick,
     Deny,
     Off,
 }
@@ -21,7 +23,12 @@ impl CheckMode {
             Value::Bool(false) => Ok(Self::Off),
             _ => value::word(
                 value,
-                &[("warn", Self::Warn), ("deny", Self::Deny), ("off", Self::Off)],
+                &[
+                    ("warn", Self::Warn),
+                    ("deny", Self::Deny),
+                    ("off", Self::Off),
+                    ("quick", Self::Quick),
+                ],
             ),
         }
     }

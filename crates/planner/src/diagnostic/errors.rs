@@ -101,7 +101,7 @@ mod tests {
             (json!({ "certificateSelector": {} }), r#"certificateSelector has "{}""#),
             (json!({ "layout": "sets" }), r#"layout has "sets". Use one of per-hostname, shared"#),
             (json!({ "profile": "envoy" }), r#"profile has "envoy". Use one of standard, "#),
-            (json!({ "checks": true }), r#"checks has "true". Use one of warn, deny, off"#),
+            (json!({ "checks": true }), r#"checks has "true". Use one of warn, deny, off, quick"#),
             (json!({ "classes": { "My Class": {} } }), r#"classes has "My Class""#),
             (json!({ "classes": { "eg": { "port": "x" } } }), r#"classes.eg.port has "x""#),
             (json!({ "classes": { "eg": { "classes": {} } } }), r#""classes.eg.classes" is not"#),

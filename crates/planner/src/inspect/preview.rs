@@ -100,7 +100,7 @@ impl<'a> Preview<'a> {
                 let (mut prepared, release) =
                     (PreparedCluster::new(cluster, id), Release::default());
                 loop {
-                    match dry_run::write(gateway, old, &release, &claimants, settings, &prepared)? {
+                    match dry_run::write(gateway, old, &release, settings, &prepared)? {
                         Ok(plan) if prepared.add(&plan) => {}
                         planned => break planned,
                     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
 
 use super::{
-    annotation::{Annotations, FOR_HOSTNAME},
+    annotation::{Annotations, FOR_HOSTNAME, PREFIX},
     cluster::{Cluster, LookupError},
     condition::Condition,
     gateway_ref,
@@ -99,6 +99,26 @@ const READY: &str = "Ready";
 #[derive(Deserialize)]
 struct Status {
     conditions: Vec<Condition>,
+}
+
+/// The paths that are read besides `metadata`.
+const FIELDS: [&str; 6] = [
+    "spec.dnsNames",
+    "spec.ipAddresses",
+    "spec.secretName",
+    "status.conditions.observedGeneration",
+    "status.conditions.status",
+    "status.conditions.type",
+];
+
+/// Removes the fields of `spec` and the annotations that no claim depends on.
+pub fn trim_certificate(certificate: &mut Value) {
+    if let Some(Value::Object(spec)) = certificate.get_mut("spec") {
+        spec.retain(|key, _| FIELDS.iter().any(|path| path.strip_prefix("spec.") == Some(key)));
+    }
+    if let Some(Value::Object(annotations)) = certificate.pointer_mut("/metadata/annotations") {
+        annotations.retain(|key, _| key.starts_with(PREFIX));
+    }
 }
 
 /// The `status` of a Certificate, with no more than a plan reads. The rest changes with each renewal.
@@ -198,15 +218,7 @@ impl Certificate {
         selector: Option<&LabelSelector>,
         read: &dyn Fn(&str) -> Option<Self>,
     ) -> Result<Vec<Self>, LookupError> {
-        let fields = &[
-            "spec.dnsNames",
-            "spec.ipAddresses",
-            "spec.secretName",
-            "status.conditions.observedGeneration",
-            "status.conditions.status",
-            "status.conditions.type",
-        ];
-        let mut certificates = Kind::CERTIFICATE.select(cluster, selector, fields, read)?;
+        let mut certificates = Kind::CERTIFICATE.select(cluster, selector, &FIELDS, read)?;
         certificates.sort_by_cached_key(|certificate| certificate.id.clone());
         Ok(certificates)
     }

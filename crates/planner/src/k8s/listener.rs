@@ -34,7 +34,7 @@ struct Fields {
     port: u16,
     protocol: String,
     hostname: Option<String>,
-    certificate_refs: Vec<Reference>,
+    certificate_refs: Box<[Reference]>,
     route_namespaces: NamespaceScope,
     route_kinds: Vec<RouteKind>,
     form: Form,
@@ -131,7 +131,7 @@ impl Listener {
             port,
             protocol: "HTTPS".into(),
             hostname,
-            certificate_refs: tls.certificate_refs,
+            certificate_refs: tls.certificate_refs.into(),
             route_namespaces: allowed_routes.namespaces?,
             route_kinds: Vec::new(),
             form: Form::Managed { tls_options: tls.options.map(Arc::new) },
@@ -177,7 +177,7 @@ impl Listener {
     fn managed_json(&self) -> Option<ManagedJson<'_>> {
         let Fields { name, port, certificate_refs, route_namespaces, form, .. } = &*self.0;
         let Form::Managed { tls_options } = form else { return None };
-        let tls = (certificate_refs.as_slice(), tls_options.as_deref());
+        let tls = (&**certificate_refs, tls_options.as_deref());
         Some(ManagedJson::new((name, self.hostname(), *port), tls, route_namespaces))
     }
 
@@ -250,7 +250,7 @@ impl From<Value> for Listener {
             port: lenient::field(&json, "port"),
             protocol: lenient::field(&json, "protocol"),
             hostname: lenient::field(&json, "hostname"),
-            certificate_refs: tls.certificate_refs,
+            certificate_refs: tls.certificate_refs.into(),
             route_namespaces: routes.namespaces.unwrap_or(NamespaceScope::Same),
             route_kinds: routes.kinds.unwrap_or_default(),
             form: Form::Other,

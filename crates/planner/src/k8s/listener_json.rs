@@ -4,8 +4,6 @@
 //! write finds nothing to change. Its keys are in the API server's order, so a stored listener that
 //! nobody has edited is the same text.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 use serde_json::Value;
 
@@ -57,7 +55,7 @@ struct Selector<'a> {
 struct Expression<'a> {
     key: &'static str,
     operator: &'static str,
-    values: &'a BTreeSet<String>,
+    values: &'a [String],
 }
 
 impl<'a> ManagedJson<'a> {

@@ -43,7 +43,7 @@ pub(crate) use annotation::{
 pub use bad_value::BadValue;
 pub(crate) use binding::{Binding, Conflict};
 pub(crate) use certificate::{Certificate, MAX_DNS_NAMES, SERVED, SpecError};
-pub use certificate::{named_gateways, trim_certificate_status};
+pub use certificate::{named_gateways, trim_certificate, trim_certificate_status};
 pub(crate) use class::GatewayClass;
 pub use cluster::{Cluster, LookupError, Query};
 pub(crate) use condition::{Condition, first_fault};

@@ -1,6 +1,6 @@
 //! Which namespaces an `allowedRoutes` or `allowedListeners` admits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer};
 
@@ -21,7 +21,7 @@ pub(crate) enum NamespaceScope {
     Same,
     All,
     /// A Selector that only lists names.
-    Named(BTreeSet<String>),
+    Named(Box<[String]>),
     /// One that is missing or malformed selects nothing.
     Selector(Option<LabelSelector>),
 }
@@ -47,7 +47,7 @@ impl NamespaceScope {
             ("Same", _) => Self::Same,
             ("Selector", selector) => {
                 match selector.as_ref().and_then(|it| it.only_values_of(NAME_LABEL)) {
-                    Some(names) => Self::Named(names.iter().cloned().collect()),
+                    Some(names) => Self::Named(names.into()),
                     None => Self::Selector(selector),
                 }
             }
@@ -61,7 +61,7 @@ impl NamespaceScope {
             Self::None | Self::Selector(None) => false,
             Self::Same => namespace == home,
             Self::All => true,
-            Self::Named(names) => names.contains(namespace),
+            Self::Named(names) => names.iter().any(|name| name == namespace),
             Self::Selector(Some(selector)) => namespaces.matches(selector, namespace),
         }
     }

@@ -19,13 +19,12 @@ pub(crate) fn without_gateway(claimants: &[Certificate]) -> Plan {
     Plan { findings: findings.collect(), ..Plan::default() }
 }
 
-/// The plan or the rejection for a write of `gateway`, which `claimants` name. Admission must
+/// The plan or the rejection for a write of `gateway`. Admission must
 /// answer when what decides a listener cannot be listed; here that is an error.
 pub(crate) fn write(
     gateway: &Gateway,
     old: Option<&Gateway>,
     release: &Release,
-    claimants: &[Certificate],
     settings: &Settings,
     cluster: &impl Cluster,
 ) -> Result<Result<Plan, Finding>, LookupError> {
@@ -38,6 +37,7 @@ pub(crate) fn write(
     }
     if let Some(selector) = &settings.certificate_selector {
         let selected = Certificate::list(cluster, &gateway.id, Some(selector))?;
+        let claimants = Certificate::list(cluster, &gateway.id, None)?;
         let selected: BTreeSet<_> = selected.iter().map(|certificate| &certificate.id).collect();
         let hidden = claimants.iter().filter(|claimant| !selected.contains(&claimant.id));
         let error = CertificateError::NotSelected(selector.as_str().to_owned());

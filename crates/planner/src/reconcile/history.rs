@@ -50,9 +50,23 @@ impl<To: Clone + Ord> EventHistory<To> {
         uid: impl Fn(&To) -> Option<String>,
         state_of: impl Fn(&To, &str, &str) -> TopicState<To>,
     ) -> Vec<(Event<To>, String)> {
+        self.update_except(|_, _| false, events, uid, state_of)
+    }
+
+    /// The same, with no look at the topics that are left out.
+    fn update_except(
+        &mut self,
+        is_left_out: impl Fn(&To, &str) -> bool,
+        events: &[Event<To>],
+        uid: impl Fn(&To) -> Option<String>,
+        state_of: impl Fn(&To, &str, &str) -> TopicState<To>,
+    ) -> Vec<(Event<To>, String)> {
         let current: BTreeSet<_> = events.iter().map(|n| (&n.to, &n.topic)).collect();
         let mut endings = Vec::new();
         self.0.retain(|(to, topic), sent| {
+            if is_left_out(to, topic) {
+                return true;
+            }
             if uid(to).as_ref() != Some(&sent.uid) {
                 return false;
             }
@@ -88,12 +102,18 @@ impl EventHistory {
         report: &Report,
         uid: impl Fn(&Recipient) -> Option<String>,
     ) -> Vec<(Event, String)> {
-        self.update(&report.events, uid, |to, topic, reason| match ending(to, topic, reason) {
-            _ if is_open(report, to, topic) => TopicState::Open,
-            Some(ending) => {
-                TopicState::Ended(Event::new(to.clone(), Some(topic), &ending, &report.gateway))
+        let is_left_out = |to: &Recipient, topic: &str| {
+            matches!(to, Recipient::Certificate(id) if report.left_out.contains(id.namespace()))
+                && topic != Reason::NotConverged.as_str()
+        };
+        self.update_except(is_left_out, &report.events, uid, |to, topic, reason| {
+            match ending(to, topic, reason) {
+                _ if is_open(report, to, topic) => TopicState::Open,
+                Some(ending) => {
+                    TopicState::Ended(Event::new(to.clone(), Some(topic), &ending, &report.gateway))
+                }
+                None => TopicState::Over,
             }
-            None => TopicState::Over,
         })
     }
 }
@@ -103,7 +123,6 @@ fn is_open(report: &Report, to: &Recipient, topic: &str) -> bool {
     match (&report.claimed, to) {
         _ if topic == Reason::NotConverged.as_str() => !report.converged,
         (None, _) => true,
-        (_, Recipient::Certificate(id)) if report.left_out.contains(id.namespace()) => true,
         (Some(claimed), Recipient::Certificate(id)) => {
             claimed.contains(&(id.clone(), topic.into()))
         }

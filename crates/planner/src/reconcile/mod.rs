@@ -32,7 +32,7 @@ mod services;
 mod settled;
 mod target;
 
-pub use crate::k8s::trim_certificate_status;
+pub use crate::k8s::{trim_certificate, trim_certificate_status};
 pub use certificates::{CertificatePlan, names_issuer};
 pub use edit::Edit;
 pub use event::{Event, Recipient};

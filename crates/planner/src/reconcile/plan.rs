@@ -90,7 +90,7 @@ impl ReconcilePlan {
         Ok(plan)
     }
 
-    /// The same, for a `cluster` that lacks the [`Settled::KINDS`] in the namespaces that are `left_out`.
+    /// The same, for a `cluster` that lacks what is [`left_out`](Settled::leaves_out).
     ///
     /// # Errors
     /// As for [`Self::of`].
@@ -101,7 +101,7 @@ impl ReconcilePlan {
         (grace, left_out): (GracePeriods, Settled),
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
-        let certificates = Certificate::list(cluster, id, None)?;
+        let claimants = || Certificate::list(cluster, id, None);
         let settings = policy.settings.as_ref().ok();
         let layers =
             stored.zip(settings).and_then(|(it, settings)| Layers::read(settings, it).ok());
@@ -124,20 +124,20 @@ impl ReconcilePlan {
         };
         let goal = match (stored, &policy.settings) {
             (None, _) => {
-                Ok(Goal { plan: dry_run::without_gateway(&certificates), ..Goal::default() })
+                Ok(Goal { plan: dry_run::without_gateway(&claimants()?), ..Goal::default() })
             }
             // It may serve for as long as a finalizer holds it, so its grants stay.
             (Some(gateway), _) if gateway.terminating => {
-                return Ok(Self { claimants: certificates, ..reconcile });
+                return Ok(Self { claimants: claimants()?, ..reconcile });
             }
             (Some(gateway), Ok(settings)) => {
-                Goal::of(gateway, &certificates, settings, &mut reconcile.grace, cluster)?
+                Goal::of(gateway, settings, &mut reconcile.grace, cluster)?
                     .map_err(|rejection| NotConvergedReason::Invalid(Box::new(rejection)))
             }
             (Some(_), Err(reason)) => Err(reason.clone()),
         };
-        // Only now, since the plan has had a copy of its own.
-        let sets = StoredSet::ours(id, cluster)?;
+        // Only now, since planning has had copies of its own.
+        let (certificates, sets) = (claimants()?, StoredSet::ours(id, cluster)?);
         reconcile.sets = sets.iter().map(|set| set.read(id)).collect();
         match goal {
             Ok(goal) => {

@@ -6,7 +6,7 @@ use super::{dry_run, grace::GracePeriods};
 use crate::{
     config::Settings,
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, LookupError},
+    k8s::{Cluster, Gateway, LookupError},
     plan::{MAX_KEYS, Plan, Release, Retained},
 };
 
@@ -25,14 +25,12 @@ impl Goal {
     /// Gives the rejection if a nudge would meet one.
     pub fn of(
         gateway: &Gateway,
-        certificates: &[Certificate],
         settings: &Settings,
         grace: &mut GracePeriods,
         cluster: &impl Cluster,
     ) -> Result<Result<Self, Finding>, LookupError> {
-        let plan_with = |release: &Release| {
-            dry_run::write(gateway, Some(gateway), release, certificates, settings, cluster)
-        };
+        let plan_with =
+            |release: &Release| dry_run::write(gateway, Some(gateway), release, settings, cluster);
         let mut planned = plan_with(&Release::default())?;
         let retained = planned.iter().flat_map(|plan| &plan.retained);
         let over = retained.filter(|it| it.is_in_grace && !grace.keeps_retained(it)).cloned();

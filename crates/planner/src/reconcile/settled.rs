@@ -20,9 +20,11 @@ use crate::k8s::{
 pub struct Settled(BTreeMap<Arc<str>, Arc<[Hostname]>>);
 
 impl Settled {
-    /// The kinds that a pass must not be shown of these namespaces. It needs all of any other kind: a
-    /// route, for one, holds its hostname against every namespace.
-    pub const KINDS: [Kind; 2] = [Kind::CERTIFICATE, Kind::LISTENER_SET];
+    /// Whether a pass must not be shown the object `id`. It needs all of any other kind: a route, for
+    /// one, holds its hostname against every namespace.
+    pub fn leaves_out(&self, kind: Kind, id: &ObjectName) -> bool {
+        matches!(kind, Kind::CERTIFICATE | Kind::LISTENER_SET) && self.contains(id.namespace())
+    }
 
     /// Whether a pass has nothing to leave out.
     pub fn is_empty(&self) -> bool {
@@ -34,13 +36,34 @@ impl Settled {
         self.0.contains_key(namespace)
     }
 
-    /// Takes out a namespace in which something has changed.
-    pub fn reopen(&mut self, namespace: &str) {
-        self.0.remove(namespace);
+    /// Takes out what has `changed`, each as [`Self::change`] gives it.
+    pub fn reopen(&mut self, changed: impl IntoIterator<Item = Option<String>>) {
+        for namespace in changed {
+            match namespace {
+                Some(namespace) => drop(self.0.remove(&*namespace)),
+                None => self.0.clear(),
+            }
+        }
+        // Some warnings are given only while any hostname at all is served, so each pass sees one.
+        self.0.pop_first();
+    }
+
+    /// The namespace that a change to the object `id` unsettles. `None` if it unsettles all.
+    pub fn change(kind: Kind, id: &ObjectName) -> Option<&str> {
+        match kind {
+            Kind::NAMESPACE => Some(id.name()),
+            Kind::CERTIFICATE
+            | Kind::LISTENER_SET
+            | Kind::GRANT
+            | Kind::HTTP_ROUTE
+            | Kind::GRPC_ROUTE => Some(id.namespace()),
+            _ => None,
+        }
     }
 
     /// Takes out each namespace with a hostname that overlaps one of the `stored` Gateway's managed
-    /// listeners, or one in `rest`, which is the cluster without these namespaces.
+    /// listeners, or one in `rest`, which is the cluster without these namespaces. Tells whether
+    /// there was any.
     ///
     /// # Errors
     /// If `rest` cannot list something.
@@ -48,7 +71,10 @@ impl Settled {
         &mut self,
         (gateway, stored): (&ObjectName, Option<&Gateway>),
         rest: &impl Cluster,
-    ) -> Result<(), LookupError> {
+    ) -> Result<bool, LookupError> {
+        if self.is_empty() {
+            return Ok(false);
+        }
         let (certificates, sets) =
             (Certificate::list(rest, gateway, None)?, StoredSet::list(rest)?);
         let sets = sets.iter().map(|set| set.read(gateway));
@@ -62,12 +88,10 @@ impl Settled {
             open.iter().filter(|it| it.is_wildcard()).map(Hostname::as_str).collect();
         let overlaps = |hostname: &Hostname| {
             at_or_above.contains(hostname.as_str())
-                || hostname.wildcards_above().any(|it| wildcards.contains(&*it))
+                || (!wildcards.is_empty()
+                    && hostname.wildcards_above().any(|it| wildcards.contains(&*it)))
         };
-        self.0.retain(|_, hostnames| !hostnames.iter().any(overlaps));
-        // Some warnings are given only while any hostname at all is served.
-        self.0.pop_first();
-        Ok(())
+        Ok(self.0.extract_if(.., |_, hostnames| hostnames.iter().any(overlaps)).count() > 0)
     }
 
     /// How many claims they have.

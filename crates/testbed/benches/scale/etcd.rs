@@ -1,6 +1,7 @@
 //! Fills a cluster through its etcd, in a small part of the time that its API server would take.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use gateway_cert_planner::Kind;
 use gateway_cert_testbed::{
     manifest::{group, text},
     rig::ControlPlane,
@@ -22,6 +23,15 @@ pub fn fill(plane: &ControlPlane, objects: impl Iterator<Item = Value>) {
         let url = format!("http://127.0.0.1:{}/v3/kv/txn", plane.etcd_port);
         client.post(url).send(format!(r#"{{"success":[{}]}}"#, batch.join(","))).unwrap();
     }
+}
+
+/// Deletes all objects of a kind.
+pub fn empty(plane: &ControlPlane, Kind { group, plural, .. }: Kind) {
+    // A zero is the character after the slash.
+    let [from, to] =
+        ['/', '0'].map(|end| BASE64_STANDARD.encode(format!("/registry/{group}/{plural}{end}")));
+    let url = format!("http://127.0.0.1:{}/v3/kv/deleterange", plane.etcd_port);
+    client().post(url).send(json!({ "key": from, "range_end": to }).to_string()).unwrap();
 }
 
 fn put(mut object: Value) -> String {

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use gateway_cert_planner::NAME;
 use gateway_cert_support::FakeCluster;
 use gateway_cert_testbed::{host, manifest::listeners};
 use serde_json::{Value, json};
@@ -18,6 +19,8 @@ pub fn run() {
     let [policy, floor, plain] = ["policy", "floor", "plain_port"].map(Meter::load);
     let selector = json!({ "certificateSelector": SELECTOR });
     let stored = stored(&policy);
+    let mut nudge = estate::replace(Some(&stored), &json!({}));
+    nudge["request"]["options"] = json!({ "fieldManager": NAME });
     let (mut memories, mut smaller) = (Vec::new(), None::<Samples>);
 
     heading(&[
@@ -29,7 +32,8 @@ pub fn run() {
         "÷ the row above",
         "With the selector",
         "With a grant for each",
-        "Skim",
+        "A nudge with those",
+        "÷ the policy",
     ]);
     for size in SIZES {
         let objects = |grants| estate::certificates(0..size).chain((0..grants).map(estate::grant));
@@ -43,7 +47,7 @@ pub fn run() {
             (&plain, case(&json!({}), &host)),
             (&policy, case(&selector, &host)),
             (&policy, case(&json!({}), &granted)),
-            (&floor, Case::on(&"skim".into(), host.clone())),
+            (&policy, Case::on(&nudge, granted.clone())),
         ];
         let first = contenders.each_mut().map(|(meter, case)| meter.read(case));
         assert_eq!(
@@ -51,13 +55,13 @@ pub fn run() {
             first[1].answer.calls,
             "the floor asks for another list"
         );
-        for reading in [0, 2, 3, 4].map(|n| &first[n].answer) {
+        for reading in [0, 2, 3, 4, 5].map(|n| &first[n].answer) {
             assert_eq!(listeners(reading.mutated_object.as_ref().unwrap()).len(), 1 + PER_GATEWAY);
             assert_eq!(reading.warnings, None);
         }
         memories.push((size, first.map(|reading| mebibytes(reading.memory))));
 
-        let [ours, floor, plain, selected, granted, skim] =
+        let [ours, floor, plain, selected, granted, nudged] =
             interleave(if size < 100_000 { 100 } else { 10 }, |n| {
                 let (meter, case) = &mut contenders[n];
                 meter.read(case).time
@@ -71,7 +75,8 @@ pub fn run() {
             growth,
             selected.cell(),
             granted.cell(),
-            skim.cell(),
+            nudged.cell(),
+            nudged.over(&ours),
         ];
         row(&[&[size.to_string()][..], &cells].concat());
         smaller = Some(ours);

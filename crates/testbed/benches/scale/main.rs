@@ -1,14 +1,20 @@
 //! `make bench`, whose tables are those of `docs/reference/performance.md`. Arguments choose among its parts.
 #![cfg(test)]
 
+mod api;
+mod bulk;
+mod cluster;
+mod commands;
 mod companion;
 mod estate;
 mod etcd;
 mod floods;
 mod guest;
 mod meter;
+mod peers;
 mod samples;
 mod server;
+mod sets;
 
 use std::{
     env, fs,
@@ -21,11 +27,15 @@ const SIZES: [usize; 4] = [100, 1000, 10_000, 100_000];
 
 fn main() {
     let chosen: Vec<_> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let parts: [(_, fn(), _); 4] = [
+    let parts: [(_, fn(), _); 8] = [
         ("guest", guest::run, false),
         ("floods", floods::run, false),
         ("server", server::run, true),
         ("companion", companion::run, true),
+        ("sets", sets::run, true),
+        ("bulk", bulk::run, true),
+        ("commands", commands::run, true),
+        ("peers", peers::run, true),
     ];
     for (name, run, needs_cluster) in parts {
         if !chosen.is_empty() && !chosen.iter().any(|it| it == name) {

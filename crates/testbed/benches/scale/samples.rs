@@ -1,6 +1,9 @@
 //! Times and memory, and the tables that show them.
 
-use std::{fs, time::Duration};
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
 use gateway_cert_testbed::rig::process::Process;
 
@@ -21,6 +24,12 @@ pub fn interleave<const N: usize>(
         }
     }
     all
+}
+
+pub fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
 }
 
 impl Samples {
@@ -59,6 +68,13 @@ pub fn peak_memory(process: &Process) -> String {
     let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
     let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
     (kibibytes.parse::<usize>().unwrap() / 1024).to_string()
+}
+
+/// The CPU time that `process` has had so far, in steps of 10 ms.
+pub fn cpu_time(process: &Process) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", process.id())).unwrap();
+    let user_and_system = stat.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(2);
+    Duration::from_millis(10 * user_and_system.map(|it| it.parse::<u64>().unwrap()).sum::<u64>())
 }
 
 pub fn heading(titles: &[&str]) {

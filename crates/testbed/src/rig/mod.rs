@@ -205,6 +205,11 @@ impl Rig {
         self.roll_out();
     }
 
+    /// `None` unless Kubewarden's own is running.
+    pub fn policy_server(&self) -> Option<&process::Process> {
+        self.webhook.process()
+    }
+
     pub fn stop_webhook(&mut self) {
         self.webhook.stop();
     }

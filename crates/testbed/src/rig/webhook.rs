@@ -34,9 +34,9 @@ pub struct Webhook {
     registered: Vec<String>,
 }
 
-#[expect(dead_code, reason = "each stops when it is dropped")]
 enum Server {
     PolicyServer(Process),
+    #[expect(dead_code, reason = "it stops when it is dropped")]
     TestBed(Runtime),
 }
 
@@ -62,6 +62,13 @@ impl Webhook {
 
     pub fn is_running(&self) -> bool {
         self.running.is_some()
+    }
+
+    pub fn process(&self) -> Option<&Process> {
+        match &self.running {
+            Some((_, Server::PolicyServer(process))) => Some(process),
+            _ => None,
+        }
     }
 
     /// Brings the server and the webhook in line with the stored policy.

@@ -7,6 +7,7 @@ mod demo;
 mod docs;
 mod faults;
 mod limits;
+mod lookups;
 mod packaging;
 
 use std::{

@@ -1,9 +1,6 @@
 //! Fetches the list that the policy does, and reads none of it. No policy that needs it costs less.
-//!
-//! With `"skim"` for a request, it has serde_json skip the list: the least that finding its items costs.
 
 use kubewarden_policy_sdk::{accept_request, protocol_version_guest};
-use serde::de::IgnoredAny;
 use wapc_guest::{CallResult, host_call, register_function};
 
 /// The benchmark checks that this is the policy's query.
@@ -24,10 +21,7 @@ pub extern "C" fn wapc_init() {
     register_function("protocol_version", protocol_version_guest);
 }
 
-fn validate(payload: &[u8]) -> CallResult {
-    let list = host_call("kubewarden", "kubernetes", "list_resources_all", QUERY.as_bytes())?;
-    if payload == br#""skim""# {
-        serde_json::from_slice::<IgnoredAny>(&list)?;
-    }
+fn validate(_: &[u8]) -> CallResult {
+    host_call("kubewarden", "kubernetes", "list_resources_all", QUERY.as_bytes())?;
     accept_request()
 }

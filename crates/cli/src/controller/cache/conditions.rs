@@ -16,7 +16,7 @@ use serde_json::Value;
 
 #[derive(Default)]
 pub struct Conditions {
-    stored: BTreeMap<ObjectName, CertificateStatus>,
+    stored: BTreeMap<ObjectName, Box<CertificateStatus>>,
     /// By Gateway.
     verdicts: BTreeMap<ObjectName, Verdicts>,
     /// The Certificates for which either has changed.
@@ -28,7 +28,7 @@ pub struct Conditions {
 impl Conditions {
     pub fn put(&mut self, id: &ObjectName, status: Option<CertificateStatus>) {
         if let Some(status) = status {
-            self.stored.insert(id.clone(), status);
+            self.stored.insert(id.clone(), status.into());
             self.due.insert(id.clone());
         } else {
             self.stored.remove(id);

@@ -5,7 +5,10 @@ use std::{
     sync::Arc,
 };
 
-use gateway_cert_planner::{Kind, ObjectName, reconcile::Policy};
+use gateway_cert_planner::{
+    Kind, ObjectName,
+    reconcile::{Policy, Settled},
+};
 
 use super::{
     Snapshot,
@@ -69,26 +72,35 @@ impl Graph {
         self.gateways_of(changed.chain(through.map(|(_, object)| object)))
     }
 
-    pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>) -> Snapshot {
+    pub fn snapshot(
+        &self,
+        gateway: &ObjectName,
+        policy: Arc<Policy>,
+        settled: &Settled,
+    ) -> Snapshot {
         let own = |kind| {
-            let linked = self.store(kind).linked_to(Kind::GATEWAY, gateway);
+            let ids = self.store(kind).ids_linked_to(Kind::GATEWAY, gateway);
+            let linked = ids.filter(move |id| !settled.leaves_out(kind, id));
+            let linked = linked.filter_map(move |id| self.store(kind).get(id));
             linked.filter(|(_, object)| self.counts(object, gateway))
         };
+        let [certificates, sets] =
+            [Kind::CERTIFICATE, Kind::LISTENER_SET].map(|it| Vec::from_iter(own(it)));
         let is_empty = self.0.keys().all(|&kind| own(kind).next().is_none());
         let mut snapshot = Snapshot::new(policy, is_empty);
-        for kind in [Kind::GATEWAY, Kind::CERTIFICATE, Kind::LISTENER_SET] {
-            snapshot.add(kind, own(kind));
-        }
+        snapshot.add(Kind::GATEWAY, own(Kind::GATEWAY));
+        snapshot.add(Kind::CERTIFICATE, certificates.iter().copied());
+        snapshot.add(Kind::LISTENER_SET, sets.iter().copied());
         for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
-            let on_set = |(id, _)| self.store(kind).linked_to(Kind::LISTENER_SET, id);
+            let on_set = |(id, _): &Entry| self.store(kind).linked_to(Kind::LISTENER_SET, id);
             let on_gateway = self.store(kind).linked_to(Kind::GATEWAY, gateway);
-            snapshot.add(kind, on_gateway.chain(own(Kind::LISTENER_SET).flat_map(on_set)));
+            snapshot.add(kind, on_gateway.chain(sets.iter().flat_map(on_set)));
         }
         snapshot.add(Kind::CLASS, self.store(Kind::CLASS).all());
 
         // Beside a Certificate is what may cover its Secret, or have a name that we would give.
         let mut named = BTreeMap::<_, BTreeSet<_>>::new();
-        for (id, object) in own(Kind::GRANT).chain(own(Kind::CERTIFICATE)) {
+        for (id, object) in own(Kind::GRANT).chain(certificates) {
             named.entry(id.namespace()).or_default().extend(object.gateways());
         }
         let beside = |kind| named.keys().flat_map(move |it| self.store(kind).in_namespace(it));

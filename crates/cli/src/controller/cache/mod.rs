@@ -5,7 +5,11 @@ mod graph;
 mod snapshot;
 mod store;
 
-use std::{collections::BTreeSet, sync::Arc, time::SystemTime};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::SystemTime,
+};
 
 use gateway_cert_planner::{
     Kind, ObjectName,
@@ -37,6 +41,9 @@ struct State {
     conditions: Conditions,
     unsynced: BTreeSet<Kind>,
     subscriber: Option<mpsc::UnboundedSender<ObjectName>>,
+    /// For each Gateway that the subscriber was told of, the namespaces that have changed since its
+    /// latest snapshot. `None` stands for all.
+    unsettled: BTreeMap<ObjectName, BTreeSet<Option<String>>>,
 }
 
 impl Cache {
@@ -47,6 +54,7 @@ impl Cache {
             conditions: Conditions::default(),
             unsynced: watched.iter().copied().collect(),
             subscriber: None,
+            unsettled: BTreeMap::new(),
         };
         Self {
             policy_source,
@@ -82,7 +90,7 @@ impl Cache {
             state.policy = Arc::new(policy);
         }
         let versions: Vec<_> = old.into_iter().chain(new).collect();
-        state.wake(|graph| graph.concerned_by(kind, id, &versions));
+        state.wake(Settled::change(kind, id), |graph| graph.concerned_by(kind, id, &versions));
     }
 
     /// Removes what a fresh list lacks.
@@ -101,7 +109,7 @@ impl Cache {
         if !synced {
             state.unsynced.insert(kind);
         } else if state.unsynced.remove(&kind) {
-            state.wake(Graph::gateways);
+            state.wake(None, Graph::gateways);
             self.has_synced.notify_waiters();
         }
     }
@@ -116,9 +124,14 @@ impl Cache {
         self.when_synced(|_| ()).await;
     }
 
-    /// What the plan for `gateway` depends on, once every watch has synced.
-    pub async fn snapshot(&self, gateway: &ObjectName) -> Snapshot {
-        self.when_synced(|state| state.graph.snapshot(gateway, state.policy.clone())).await
+    /// What the plan for `gateway` depends on, once every watch has synced. It first takes what has
+    /// changed since the last call out of `settled`, and then leaves out the rest of that.
+    pub async fn snapshot(&self, gateway: &ObjectName, settled: &mut Settled) -> Snapshot {
+        self.when_synced(|state| {
+            settled.reopen(state.unsettled.remove(gateway).unwrap_or_default());
+            state.graph.snapshot(gateway, state.policy.clone(), settled)
+        })
+        .await
     }
 
     /// A new snapshot, if the policy, the Gateway, or one of its Certificates, Services or routes
@@ -132,16 +145,16 @@ impl Cache {
         let State { graph, policy, .. } = &*self.state.lock();
         let is_same = Arc::ptr_eq(policy, &earlier.policy)
             && graph.sources(gateway, namespace).all(|(kind, entry)| earlier.has(kind, entry));
-        (!is_same).then(|| graph.snapshot(gateway, policy.clone()))
+        (!is_same).then(|| graph.snapshot(gateway, policy.clone(), &Settled::default()))
     }
 
-    async fn when_synced<T>(&self, read: impl Fn(&State) -> T) -> T {
+    async fn when_synced<T>(&self, read: impl FnOnce(&mut State) -> T) -> T {
         loop {
             let has_synced = self.has_synced.notified();
-            if let state = self.state.lock()
+            if let mut state = self.state.lock()
                 && state.unsynced.is_empty()
             {
-                return read(&state);
+                return read(&mut state);
             }
             has_synced.await;
         }
@@ -184,15 +197,21 @@ impl Cache {
         let mut state = self.state.lock();
         state.subscriber = Some(subscriber);
         state.conditions.forget_verdicts();
-        state.wake(Graph::gateways);
+        state.wake(None, Graph::gateways);
         changes
     }
 }
 
 impl State {
-    fn wake<'a>(&'a self, gateways: impl FnOnce(&'a Graph) -> BTreeSet<&'a ObjectName>) {
+    /// For a change in one `namespace`, or else one that bears on all.
+    fn wake<'a>(
+        &'a mut self,
+        namespace: Option<&str>,
+        gateways: impl FnOnce(&'a Graph) -> BTreeSet<&'a ObjectName>,
+    ) {
         let Some(subscriber) = self.subscriber.as_ref().filter(|s| !s.is_closed()) else { return };
         for gateway in gateways(&self.graph) {
+            self.unsettled.entry(gateway.clone()).or_default().insert(namespace.map(String::from));
             subscriber.send(gateway.clone()).ok();
         }
     }

@@ -1,18 +1,13 @@
 //! What one Gateway's plan depends on, at one moment.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use gateway_cert_planner::{
-    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query,
-    reconcile::{Policy, Settled},
+    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, reconcile::Policy,
 };
 
 use super::store::{Entry, Object};
 
-#[derive(Clone)]
 pub struct Snapshot {
     pub policy: Arc<Policy>,
     /// Nothing refers to the Gateway, and so it is gone itself.
@@ -41,43 +36,6 @@ impl Snapshot {
 
     pub(super) fn ids(&self) -> impl Iterator<Item = &ObjectName> {
         self.objects.values().flat_map(BTreeMap::keys)
-    }
-
-    /// The same without what a pass leaves out of the `settled` namespaces.
-    pub fn without(&self, settled: &Settled) -> Self {
-        let rest = |(&kind, objects): (&&'static str, &BTreeMap<ObjectName, Arc<Object>>)| {
-            let is_narrowed = Settled::KINDS.iter().any(|it| it.name == kind);
-            let rest =
-                objects.iter().filter(|(id, _)| !(is_narrowed && settled.contains(id.namespace())));
-            (kind, rest.map(|(id, object)| (id.clone(), object.clone())).collect())
-        };
-        Self {
-            objects: self.objects.iter().map(rest).collect(),
-            policy: self.policy.clone(),
-            ..*self
-        }
-    }
-
-    /// Those in which an object is not as `earlier` has it. `None` if the policy, the Gateway or a
-    /// class is not, which bear on all.
-    pub fn namespaces_changed_since<'a>(&'a self, earlier: &'a Self) -> Option<BTreeSet<&'a str>> {
-        let mut changed = BTreeSet::new();
-        for (one, other) in [(self, earlier), (earlier, self)] {
-            for (&kind, objects) in &one.objects {
-                let others = other.objects.get(kind)?;
-                for (id, _) in objects.iter().filter(|&(id, it)| others.get(id) != Some(it)) {
-                    if [Kind::GATEWAY.name, Kind::CLASS.name].contains(&kind) {
-                        return None;
-                    }
-                    changed.insert(if kind == Kind::NAMESPACE.name {
-                        id.name()
-                    } else {
-                        id.namespace()
-                    });
-                }
-            }
-        }
-        Arc::ptr_eq(&self.policy, &earlier.policy).then_some(changed)
     }
 
     pub fn gateway(&self) -> Result<Option<Gateway>, Finding> {

@@ -8,7 +8,8 @@ use std::{
 use gateway_cert_planner::{
     Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName,
     reconcile::{
-        CertificateStatus, Link, links, names_issuer, trim_certificate_status, trim_status,
+        CertificateStatus, Link, links, names_issuer, trim_certificate, trim_certificate_status,
+        trim_status,
     },
 };
 use kube::{ResourceExt, api::ObjectMeta};
@@ -68,6 +69,10 @@ impl Object {
             (Kind::CERTIFICATE, Some(status)) => *status = trim_certificate_status(status),
             (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
             _ => remove(&mut json, "", "status"),
+        }
+        // A generated Certificate is compared with its whole `spec`.
+        if kind == Kind::CERTIFICATE && !features.certificates {
+            trim_certificate(&mut json);
         }
         let mut text = json.to_string();
         let links = if kind == Kind::GATEWAY {
@@ -177,7 +182,14 @@ impl Store {
         kind: Kind,
         id: &ObjectName,
     ) -> impl Iterator<Item = Entry<'_>> + use<'_> {
-        let ids = self.by_link.get(&(kind, id.clone())).into_iter().flatten();
-        ids.filter_map(|id| self.get(id))
+        self.ids_linked_to(kind, id).filter_map(|id| self.get(id))
+    }
+
+    pub fn ids_linked_to(
+        &self,
+        kind: Kind,
+        id: &ObjectName,
+    ) -> impl Iterator<Item = &ObjectName> + use<'_> {
+        self.by_link.get(&(kind, id.clone())).into_iter().flatten()
     }
 }

@@ -57,7 +57,8 @@ impl Watched {
 
     /// How many Certificates and grants the Gateway's plan would read.
     fn reads(&self, gateway: &str) -> (usize, usize) {
-        let snapshot = self.0.snapshot(&id(gateway)).now_or_never().unwrap();
+        let snapshot =
+            self.0.snapshot(&id(gateway), &mut Settled::default()).now_or_never().unwrap();
         (snapshot.of_kind(Kind::CERTIFICATE).count(), snapshot.of_kind(Kind::GRANT).count())
     }
 }
@@ -141,7 +142,8 @@ fn a_new_version_alone_wakes_nobody_and_is_kept_for_the_next_edit() {
             cache.put(kind, "shop/web", object).len()
         };
         assert_eq!([report("1"), report("2")], [1, 0], "{}", kind.name);
-        let snapshot = cache.0.snapshot(&id("infra/a")).now_or_never().unwrap();
+        let snapshot =
+            cache.0.snapshot(&id("infra/a"), &mut Settled::default()).now_or_never().unwrap();
         assert!(snapshot.of_kind(kind).next().unwrap().1.json.contains(r#""resourceVersion":"2""#));
     }
 }
@@ -235,7 +237,8 @@ fn a_service_that_changes_its_gateway_is_seen_by_both_with_its_route() {
     let route = json!({ "spec": { "parentRefs": [{ "name": "a" }], "rules": rules } });
     assert_eq!(cache.put(Kind::HTTP_ROUTE, "infra/shop-web", route), ["infra/a", "other/c"]);
     for (gateway, count) in [("infra/a", 1), ("other/c", 1), ("infra/b", 0)] {
-        let snapshot = cache.0.snapshot(&id(gateway)).now_or_never().unwrap();
+        let snapshot =
+            cache.0.snapshot(&id(gateway), &mut Settled::default()).now_or_never().unwrap();
         assert_eq!(
             [Kind::SERVICE, Kind::HTTP_ROUTE].map(|it| snapshot.of_kind(it).count()),
             [count; 2]
@@ -291,7 +294,8 @@ fn there_is_no_snapshot_until_every_watch_has_synced() {
         Cache::new(PolicySource::in_kubewarden("policy"), &WATCHED, Features::default()),
         id("infra/a"),
     );
-    let mut snapshot = Box::pin(cache.snapshot(&gateway));
+    let mut settled = Settled::default();
+    let mut snapshot = Box::pin(cache.snapshot(&gateway, &mut settled));
     for kind in WATCHED {
         assert!(snapshot.as_mut().now_or_never().is_none());
         cache.set_synced(kind, true);

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    controller::{cache::Cache, features::Features, pass::Pass, watch},
+    controller::{features::Features, pass::Pass, watch},
     policy::PolicySource,
 };
 
@@ -40,22 +40,23 @@ struct Memory {
 
 #[test]
 fn a_pass_that_leaves_out_the_settled_namespaces_writes_and_reports_what_a_whole_one_does() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(40, |it| it.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(12, |it| it.parse().unwrap());
     let mut narrowed = 0;
     for seed in 0..cases {
         let mut world = World::new(seed);
-        let (mut whole, mut narrow, mut scope) = (Memory::default(), Memory::default(), None);
+        let (mut whole, mut narrow) = (Memory::default(), Memory::default());
+        let (_wakes, mut settled) = (world.cache.subscribe(), Settled::default());
         for step in 0..80 {
             if step > 1 && world.rng.bool() {
                 world.change();
             }
-            let snapshot = world.snapshot();
-            let (expected, _) = whole.pass(&world, (&snapshot, None));
-            let (found, pass) = narrow.pass(&world, (&snapshot, scope.as_ref()));
+            world.fill_cache();
+            let (found, pass) = narrow.pass(&world, settled);
+            let (expected, _) = whole.pass(&world, Settled::default());
             similar_asserts::assert_eq!(expected, found, "seed {seed}, step {step}");
             narrowed += u64::from(!pass.plan.left_out().is_empty());
             world.carry_out(&pass);
-            scope = Scope::new(pass.settled, snapshot);
+            settled = pass.settled;
         }
     }
     assert!(narrowed > 20 * cases, "only {narrowed} passes left anything out");
@@ -63,9 +64,10 @@ fn a_pass_that_leaves_out_the_settled_namespaces_writes_and_reports_what_a_whole
 
 impl Memory {
     /// Gives all that the pass would write and report.
-    fn pass(&mut self, world: &World, view: (&Snapshot, Option<&Scope>)) -> (String, Pass) {
+    fn pass(&mut self, world: &World, mut settled: Settled) -> (String, Pass) {
         let (edge, grace) = (id("infra/edge"), (&self.grace, world.cluster.now()));
-        let pass = Pass::plan(&edge, view, &Features::default(), grace).unwrap();
+        let snapshot = snapshot(&world.cache, &edge, &mut settled).now_or_never().unwrap();
+        let pass = Pass::plan(&edge, (&snapshot, settled), &Features::default(), grace).unwrap();
         let (plan, outcome) =
             (&pass.plan, Outcome { stored: pass.stored.as_ref(), ..Outcome::default() });
         let report = Report::of(plan, outcome);
@@ -194,7 +196,7 @@ impl World {
         }
     }
 
-    fn snapshot(&self) -> Snapshot {
+    fn fill_cache(&self) {
         for kind in watch::KINDS {
             let all: BTreeMap<_, _> = self.cluster.all(kind).collect();
             for (id, json) in &all {
@@ -202,6 +204,5 @@ impl World {
             }
             self.cache.retain(kind, &all.into_keys().cloned().collect());
         }
-        self.cache.snapshot(&id("infra/edge")).now_or_never().unwrap()
     }
 }

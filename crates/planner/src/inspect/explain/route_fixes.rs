@@ -70,7 +70,7 @@ impl Path<'_> {
 
     pub(super) fn allow(self, namespace: &str) -> Option<Kubectl> {
         let mut namespaces = match self.section.listener.route_namespaces() {
-            NamespaceScope::Named(names) => names.clone(),
+            NamespaceScope::Named(names) => names.iter().cloned().collect(),
             _ => BTreeSet::from([self.section.parent.namespace().to_owned()]),
         };
         namespaces.insert(namespace.into());

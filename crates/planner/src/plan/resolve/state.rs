@@ -114,7 +114,9 @@ impl<'a> State<'a> {
             Place::Manual | Place::ManualSet(_) => at.listener.clone(),
             Place::Listener | Place::Set(_) if self.is_frozen(claim) => at.listener.clone(),
             Place::Listener | Place::Set(_) => {
-                self.builder().for_claim(claim, &at.place, at.listener.name(), &secret)
+                let built = self.builder().for_claim(claim, &at.place, at.listener.name(), &secret);
+                // Most stay as they are, and can share the stored one's memory.
+                if built == at.listener { at.listener.clone() } else { built }
             }
         };
         placement(claim, at.place.clone(), listener, secret)

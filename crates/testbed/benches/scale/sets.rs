@@ -1,0 +1,122 @@
+//! The companion with 10,000 ListenerSets on one Gateway, beside an earlier release of it.
+
+use std::{
+    env,
+    ops::Range,
+    path::PathBuf,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use gateway_cert_planner::Kind;
+use gateway_cert_support::{manifests::annotation, objects::patched};
+use gateway_cert_testbed::rig::{Companion, until};
+use serde_json::json;
+
+use crate::{
+    api::Api,
+    cluster::{self, await_quiet},
+    estate,
+    samples::{cpu_time, heading, peak_memory, row},
+};
+
+const CERTIFICATES: usize = 10_000;
+const ADDED: u32 = 5;
+const UPDATES: usize = 50;
+const FLAGS: &str = "--lease-duration=15";
+
+pub fn run() {
+    let open = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
+    let gateway =
+        patched(patched(estate::gateway(0), &open), &annotation("layout", "listener-set"));
+    let certificates = (0..CERTIFICATES).map(|n| estate::certificate(n, 0));
+    let mut rig = cluster::start("sets", [gateway].into_iter(), certificates);
+    cluster::remove_checks(&mut rig);
+    let api = Api::of(&rig);
+
+    let (start, first) = (Instant::now(), Companion::start(&rig, FLAGS));
+    let sets = api.watch(Kind::LISTENER_SET, "");
+    while sets.recv_timeout(Duration::from_secs(5)).is_ok() {}
+    until(|| served(&first) == CERTIFICATES);
+    await_quiet(&rig);
+    await_idle(&first);
+    let (seconds, peak) = (start.elapsed().as_secs(), peak_memory(&first.process));
+    println!(
+        "\nFrom nothing to every ListenerSet, Event and condition: {seconds} s, in {peak} MiB."
+    );
+    first.terminate();
+
+    heading(&[
+        "After a restart",
+        "Peak memory, MiB",
+        "CPU for one new Certificate, ms",
+        "CPU under five status updates a second",
+        "Passes for those",
+    ]);
+    let earlier = env::var_os("EARLIER_COMPANION").map(PathBuf::from).filter(|it| it.exists());
+    let current = measure(Companion::start(&rig, FLAGS), &api, CERTIFICATES, "This build");
+    let Some(earlier) = earlier else {
+        return println!("skipped: the first release, which is not in the history of this clone");
+    };
+    let earlier = Companion::start_program(&earlier, &rig, FLAGS);
+    let earlier = measure(earlier, &api, CERTIFICATES + ADDED as usize, "The first release");
+    println!(
+        "\nCPU for one new Certificate ÷ the first release's: {:.3}",
+        current.div_duration_f64(earlier)
+    );
+}
+
+/// Prints the row of a companion that finds `count` Certificates. Gives its CPU time for one more.
+fn measure(companion: Companion, api: &Api, count: usize, name: &str) -> Duration {
+    until(|| served(&companion) == count);
+    let idle = await_idle(&companion);
+    for n in count..count + ADDED as usize {
+        api.create(Kind::CERTIFICATE, estate::certificate(n, 0));
+        until(|| served(&companion) == n + 1);
+        await_idle(&companion);
+    }
+    let each = (cpu_time(&companion.process).saturating_sub(idle)) / ADDED;
+
+    let (start, before) = (Instant::now(), cpu_time(&companion.process));
+    let passes = companion.count("passes_total");
+    update_statuses(api, count - UPDATES - 100..count - 100);
+    let share =
+        cpu_time(&companion.process).saturating_sub(before).div_duration_f64(start.elapsed());
+    let is_counted = !companion.metrics("passes_total").is_empty();
+    let passes = is_counted.then(|| (companion.count("passes_total") - passes).to_string());
+    row(&[
+        name.into(),
+        peak_memory(&companion.process),
+        each.as_millis().to_string(),
+        format!("{:.0}% of a core", share * 100.0),
+        passes.unwrap_or("not counted".into()),
+    ]);
+    companion.terminate();
+    each
+}
+
+/// Renewals by cert-manager.
+fn update_statuses(api: &Api, numbers: Range<usize>) {
+    for n in numbers {
+        let status = json!({ "status": { "revision": fastrand::u16(2..) } });
+        api.patch(Kind::CERTIFICATE, (&estate::team(n), &format!("app-{n}/status")), &status);
+        sleep(Duration::from_millis(200));
+    }
+}
+
+fn served(companion: &Companion) -> usize {
+    let series = r#"claims{gateway="infra/edge-0",reason="Served"}"#;
+    companion.count(series).try_into().unwrap()
+}
+
+/// Gives its CPU time once that has hardly grown for a while.
+fn await_idle(companion: &Companion) -> Duration {
+    loop {
+        let before = cpu_time(&companion.process);
+        sleep(Duration::from_secs(2));
+        let now = cpu_time(&companion.process);
+        if now <= before + Duration::from_millis(10) {
+            return now;
+        }
+    }
+}
