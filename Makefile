@@ -42,8 +42,8 @@ test-cluster: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWA
 test-cluster-oldest:
 	$(MAKE) test-cluster GATEWAY_API=gateway-api-v1.2 CASES="$(VERSION_CASES)"
 
-# The modules and the companion are built for release. What drives them need not be, and so shares
-# the build of `make test`.
+# The modules and the companion are built for release. Of what drives them only wasmtime need be,
+# since a guest calls it for each copy of memory.
 bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager kubewarden)
 	cargo build --locked --release --target $(TARGET) --package gateway-cert-yardsticks --examples
 	mkdir -p "$(CARGO_TARGET_DIR)/bench" && cp $< "$(CARGO_TARGET_DIR)/bench/policy.wasm"
@@ -55,7 +55,8 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 	$(if $(filter sets,$(PARTS)),-$(MAKE) $(EARLIER_COMPANION))
 	$(if $(filter companion sets commands peers,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
 	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(CARGO_TARGET_DIR))/release/gateway-cert" \
-		EARLIER_COMPANION="$(EARLIER_COMPANION)" cargo test --locked --workspace --bench scale -- $(PARTS)
+		EARLIER_COMPANION="$(EARLIER_COMPANION)" cargo test --locked --workspace --bench scale \
+		--config profile.dev.package.wasmtime.opt-level=2 --config profile.dev.package.wasmtime.debug-assertions=false -- $(PARTS)
 
 # A shallow clone lacks that commit, and the benchmark then says that it was skipped.
 $(EARLIER_COMPANION):

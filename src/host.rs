@@ -2,7 +2,8 @@
 
 use std::error::Error;
 
-use gateway_cert_planner::{Cluster, LookupError, Query, list_items};
+use gateway_cert_planner::{Cluster, LookupError, Query};
+use gateway_cert_scan::list_items;
 use kubewarden_policy_sdk::host_capabilities::kubernetes::ListAllResourcesRequest;
 
 /// The host keeps a watch for each distinct query, for good, so none may depend on the request.

@@ -36,6 +36,6 @@ pub use inspect::{
 pub use k8s::{
     BadValue, Cluster, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind, LabelSelector,
     Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName, Query, RouteId,
-    Slots, list_items, named_gateways,
+    Slots, named_gateways,
 };
 pub use plan::{Plan, Release};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use gateway_cert_scan::KeySearch;
+
 use super::{
     annotation::{self, Annotations, GATEWAY_NAME, GATEWAY_NAMESPACE},
-    json_peek::KeySearch,
     name::{ObjectName, cut},
 };
 
@@ -37,7 +38,7 @@ pub(crate) fn may_name_any(gateways: &[&ObjectName]) -> impl Fn(&str) -> bool {
     let search = KeySearch::new(GATEWAY_NAME);
     let may_name =
         |list: &str| targets(list).any(|target| gateways.iter().any(|it| target.may_be(it)));
-    move |json| search.may_find(json, may_name)
+    move |json| search.may_find(json, &may_name)
 }
 
 fn stated(namespace: Option<&str>) -> Option<&str> {

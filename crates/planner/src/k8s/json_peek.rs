@@ -1,10 +1,9 @@
 //! Reads one string of an object, and nothing after it.
 //!
-//! Nearly all of a list is about other Gateways, and one field of each item is enough to see that.
+//! Nearly all of a list is about other objects, and one field of each item is enough to see that.
 
 use std::{borrow::Cow, fmt};
 
-use memchr::{memchr, memmem::Finder};
 use serde::{
     Deserialize, Deserializer,
     de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor},
@@ -29,23 +28,6 @@ pub(crate) fn namespace(json: &str) -> Cow<'_, str> {
 
 pub(crate) fn id(json: &str) -> ObjectName {
     ObjectName::new(&namespace(json), &text(json, &["metadata", "name"]).unwrap_or_default())
-}
-
-/// Rules an object out by a search of its text, which is several times faster than [`text`].
-pub(crate) struct KeySearch(Finder<'static>);
-
-impl KeySearch {
-    pub fn new(key: &str) -> Self {
-        Self(Finder::new(&format!("{key}\"")).into_owned())
-    }
-
-    /// `false` only if no key that ends in this one, at any depth, has a string that `is_wanted`.
-    pub fn may_find(&self, json: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
-        let value = |key: usize| json.get(key + self.0.needle().len()..)?.split('"').nth(1);
-        // With an escape, a string is not as it is spelled.
-        memchr(b'\\', json.as_bytes()).is_some()
-            || self.0.find_iter(json.as_bytes()).filter_map(value).any(is_wanted)
-    }
 }
 
 /// Copied only if it has an escape.
@@ -104,8 +86,6 @@ mod tests {
             (r#"[{"a":{"b":"no"}}]"#, None),
         ] {
             assert_eq!(text(json, &["a", "b"]).as_deref(), found, "{json}");
-            let may_find = KeySearch::new("b").may_find(json, |it| it == "yes");
-            assert_eq!(may_find, found.is_some(), "{json}");
         }
     }
 }

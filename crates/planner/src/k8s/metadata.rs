@@ -22,7 +22,7 @@ pub(crate) struct Metadata {
     deletion_timestamp: Option<String>,
     labels: Option<StringMap>,
     pub annotations: Annotations,
-    pub owner_references: Option<Vec<OwnerReference>>,
+    pub owner_references: Option<Box<[OwnerReference]>>,
     pub generation: Option<i64>,
     pub finalizers: Option<Vec<String>>,
 }

@@ -15,7 +15,6 @@ mod gateway_status;
 mod grant;
 mod hostname;
 mod issuer;
-mod json_list;
 pub(crate) mod json_peek;
 mod kind;
 mod kubewarden;
@@ -52,7 +51,6 @@ pub(crate) use gateway_status::GatewayStatus;
 pub(crate) use grant::{GrantSpec, ReferenceGrant};
 pub use hostname::{Hostname, HostnameFault};
 pub(crate) use issuer::{CLUSTER_ISSUER, ISSUER, IssuerRef};
-pub use json_list::list_items;
 pub use kind::Kind;
 pub(crate) use labels::{
     ADOPTED_ANNOTATION, IGNORE_LISTENERS, RELEASE_MANAGER, SECTION_ANNOTATION, SERVICE_ANNOTATION,

@@ -81,7 +81,11 @@ pub fn run() {
         match (missing, &shim) {
             (None, Some(shim)) => contender.measure(&rig, &api, &[("cert-manager", shim)]),
             _ => {
-                println!("skipped: {}, since {} is not on PATH", contender.name(), missing.unwrap())
+                println!(
+                    "skipped: {}, since {} is not on PATH",
+                    contender.name(),
+                    missing.unwrap()
+                );
             }
         }
     }

@@ -85,7 +85,7 @@ impl Graph {
             linked.filter(|(_, object)| self.counts(object, gateway))
         };
         let [certificates, sets] =
-            [Kind::CERTIFICATE, Kind::LISTENER_SET].map(|it| Vec::from_iter(own(it)));
+            [Kind::CERTIFICATE, Kind::LISTENER_SET].map(|it| own(it).collect::<Vec<_>>());
         let is_empty = self.0.keys().all(|&kind| own(kind).next().is_none());
         let mut snapshot = Snapshot::new(policy, is_empty);
         snapshot.add(Kind::GATEWAY, own(Kind::GATEWAY));

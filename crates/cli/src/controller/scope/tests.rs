@@ -152,8 +152,10 @@ impl World {
             12 => return self.cluster.waited += Duration::from_secs(45),
             _ => {
                 let kind = self.pick([Kind::CERTIFICATE, Kind::LISTENER_SET, Kind::HTTP_ROUTE]);
-                let victim =
-                    self.rng.choice(Vec::from_iter(self.cluster.all(kind))).map(|it| it.0.clone());
+                let victim = self
+                    .rng
+                    .choice(self.cluster.all(kind).collect::<Vec<_>>())
+                    .map(|it| it.0.clone());
                 victim.map(|it| self.cluster.delete(kind, &it));
                 return;
             }

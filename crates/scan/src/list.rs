@@ -1,10 +1,7 @@
-//! Finds the items of a Kubernetes list, without decoding them.
-//!
-//! Each Gateway write is handed every Certificate of the cluster, and wants a few dozen. A parser
-//! that steps over the others byte by byte takes most of the time of that write. This looks at 64
-//! bytes at once, and only for the brackets that are outside strings.
+//! Finds the items of a list. It looks at 64 bytes at once, and only for the brackets that are
+//! outside strings.
 
-use std::iter;
+use std::{array, iter};
 
 use wide::u8x16;
 
@@ -43,11 +40,13 @@ fn ends_with_key(json: &str, key: &str) -> bool {
 
 /// The position of each of `{}[]` that is not in a string.
 fn brackets(json: &[u8]) -> impl Iterator<Item = usize> {
-    let (blocks, rest) = json.as_chunks::<BLOCK>();
-    let mut last = [b' '; BLOCK];
-    iter::zip(&mut last, rest).for_each(|(to, from)| *to = *from);
     let mut scanner = Scanner::default();
-    let masks = blocks.iter().copied().chain([last]).map(move |it| scanner.brackets(&it));
+    let masks = json.chunks(BLOCK).map(move |block| {
+        let Some(whole) = block.as_array() else {
+            return scanner.brackets(&array::from_fn(|at| block.get(at).copied().unwrap_or(b' ')));
+        };
+        scanner.brackets(whole)
+    });
     masks.enumerate().flat_map(|(n, mask)| bits(mask).map(move |bit| n * BLOCK + bit))
 }
 
@@ -132,7 +131,11 @@ mod tests {
 
             let found = list_items(&list).unwrap().into_iter();
             let found: Vec<Value> = found.map(|it| serde_json::from_str(it).unwrap()).collect();
-            assert_eq!(found, Vec::from_iter(items.into_iter().filter(Value::is_object)), "{list}");
+            assert_eq!(
+                found,
+                items.into_iter().filter(Value::is_object).collect::<Vec<_>>(),
+                "{list}"
+            );
             let (cut, _) = list.split_at(list.floor_char_boundary(rng.usize(..list.len())));
             assert_eq!(list_items(cut), None, "{cut}");
         }
