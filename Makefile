@@ -58,11 +58,12 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 		EARLIER_COMPANION="$(EARLIER_COMPANION)" cargo test --locked --workspace --bench scale \
 		--config profile.dev.package.wasmtime.opt-level=2 --config profile.dev.package.wasmtime.debug-assertions=false -- $(PARTS)
 
-# A shallow clone lacks that commit, and the benchmark then says that it was skipped.
+# A shallow clone lacks that commit, and the benchmark then says that it was skipped. In one target
+# folder, Cargo would take the crates of the two for each other.
 $(EARLIER_COMPANION):
 	mkdir -p $@.src && git archive $(FIRST_RELEASE) | tar -x -C $@.src
-	cargo build --locked --release --manifest-path $@.src/Cargo.toml --package gateway-cert --bin gateway-cert
-	mv "$(CARGO_TARGET_DIR)/release/gateway-cert" $@
+	cd $@.src && cargo build --locked --release --target-dir target --package gateway-cert --bin gateway-cert
+	mv $@.src/target/release/gateway-cert $@
 
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats
