@@ -86,6 +86,7 @@ controller:
   certificatesForRoutes: false
   # More flags, such as --patience=120. See docs/reference/operations.md.
   extraArgs: []
+  # Enough for 10,000 Certificates in ListenerSets, twice over. See docs/reference/performance.md.
   resources:
     requests: {cpu: 10m, memory: 64Mi}
     limits: {memory: 256Mi}
