@@ -196,8 +196,8 @@ chart() {
   closed=$(chart --set checks.failClosed=true | objects | jq "$checks")
   same 'map([.failurePolicy, .rules[].resources[]])' \
     '[["Ignore", "certificates", "gatewayclasses", "shoots"], ["Fail", "httproutes", "grpcroutes", "listenersets"]]' <<<"$closed"
-  same 'map(del(.failurePolicy, .rules)) | unique' \
-    "$(chart | objects | jq "$checks | map(del(.failurePolicy, .rules))")" <<<"$closed"
+  same 'map(del(.failurePolicy, .rules, .matchConditions)) | unique' \
+    "$(chart | objects | jq "$checks | map(del(.failurePolicy, .rules, .matchConditions))")" <<<"$closed"
 }
 
 @test "the values of a release that knew no checks and no hosts give the same objects" {
