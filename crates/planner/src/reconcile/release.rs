@@ -43,6 +43,12 @@ impl Goal {
         if !released.is_empty() {
             planned = plan_with(&Release::of(released.iter().map(Retained::key)))?;
         }
+        // The Gateway's only listener stays, and goes before the ListenerSet that a rival would get.
+        let has_hostname = |it: &Retained| it.is_on_gateway() && it.hostname.is_some();
+        if planned.as_ref().is_ok_and(keeps_last_listener) && released.iter().any(has_hostname) {
+            released.retain(|it| !has_hostname(it));
+            planned = plan_with(&Release::of(released.iter().map(Retained::key)))?;
+        }
 
         let is_awaited = planned.as_ref().is_ok_and(is_awaited);
         let later = if is_awaited { plan_with(Release::EVERYTHING)?.ok() } else { None };
@@ -58,6 +64,11 @@ impl Goal {
             |it: &&Retained| it.is_on_gateway() || arriving.contains(&it.hostname.as_ref());
         Release::field_manager(self.released.iter().filter(concerns_policy).map(Retained::key))
     }
+}
+
+fn keeps_last_listener(plan: &Plan) -> bool {
+    plan.listeners.is_none()
+        && plan.findings.iter().any(|it| matches!(it, Finding::LastListener { .. }))
 }
 
 /// Whether a claim may be waiting for a grace period.

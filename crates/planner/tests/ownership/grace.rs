@@ -132,3 +132,19 @@ fn a_service_that_is_no_longer_exposed_loses_its_route_at_once() {
     world.play_all(&[Edit::Namespaced(Kind::SERVICE, id("shop/web"), Some(private))]);
     assert_eq!(routes(&world), ["infra/blog-web"]);
 }
+
+#[test]
+fn a_rival_gets_no_listener_set_behind_a_gateways_only_listener_until_that_can_go() {
+    let listeners = |it| Edit::Gateway(json!({ "spec": { "listeners": it } }));
+    let mut world = contested(World::with_grace(), "per-hostname");
+    world.play_all(&[
+        listeners(json!([])),
+        Edit::Layout(Some("listener-set")),
+        delete(Kind::CERTIFICATE, "shop/web"),
+        WAIT,
+    ]);
+    assert_eq!(world.cluster.all(Kind::LISTENER_SET).count(), 0);
+
+    world.play_all(&[listeners(json!([{ "name": "http", "port": 80, "protocol": "HTTP" }]))]);
+    assert_eq!(shown(&world.cluster, "shop.io"), ["blog/rival"]);
+}
