@@ -100,7 +100,11 @@ impl Reconciler {
             &handles.cache.features,
             (&self.grace, now),
         ) {
-            Ok(pass) if start == Start::AtOnce && !pass.only_adds() => Next::Debounce,
+            Ok(pass) if start == Start::AtOnce && !pass.only_adds() => {
+                // A claim that it has seen gets a whole grace period, even if it is gone by the next pass.
+                self.grace = pass.grace().clone();
+                Next::Debounce
+            }
             Ok(pass) => self.carry_out(handles, (pass, snapshot, now), (noticed, start)).await,
             Err(error) => {
                 error!(cause = error.to_string(), "cannot plan");
