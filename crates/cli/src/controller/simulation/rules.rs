@@ -238,7 +238,7 @@ fn only_old_secrets_lack_grants(findings: &[Finding], cluster: &FakeCluster) {
         let is_refused = findings.iter().any(|other| {
             matches!(other, Finding::Served {
                 certificate: own,
-                caveat: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. }),
+                caveat: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. } | Refusal::Whole { .. }),
                 ..
             } if own == certificate)
         });
