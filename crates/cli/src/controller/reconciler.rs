@@ -94,17 +94,11 @@ impl Reconciler {
         let snapshot = scope::snapshot(handles.cache, &self.id, &mut self.settled).await;
         handles.metrics.planned();
         let (left_out, now) = (self.settled.clone(), (handles.now)());
-        match Pass::plan(
-            &self.id,
-            (&snapshot, left_out),
-            &handles.cache.features,
-            (&self.grace, now),
-        ) {
-            Ok(pass) if start == Start::AtOnce && !pass.only_adds() => {
-                // A claim that it has seen gets a whole grace period, even if it is gone by the next pass.
-                self.grace = pass.grace().clone();
-                Next::Debounce
-            }
+        let features = &handles.cache.features;
+        let planned = Pass::plan(&self.id, (&snapshot, left_out), features, (&self.grace, now));
+        // Even a pass that goes no further has seen each claim, which then gets a whole grace period.
+        match planned.inspect(|pass| self.grace = pass.grace().clone()) {
+            Ok(pass) if start == Start::AtOnce && !pass.only_adds() => Next::Debounce,
             Ok(pass) => self.carry_out(handles, (pass, snapshot, now), (noticed, start)).await,
             Err(error) => {
                 error!(cause = error.to_string(), "cannot plan");
@@ -122,7 +116,6 @@ impl Reconciler {
         (noticed, start): (Instant, Start),
     ) -> Next {
         let (&Handles { api, cache, metrics, outbox, .. }, id) = (handles, self.id.clone());
-        self.grace = pass.grace().clone();
         let is_empty = snapshot.is_empty;
         let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
         let Pass { stored, plan, routing, certificates, observed, settled } = &pass;

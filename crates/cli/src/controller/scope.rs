@@ -13,6 +13,9 @@ const MAX_ROUNDS: usize = 3;
 pub async fn snapshot(cache: &Cache, gateway: &ObjectName, settled: &mut Settled) -> Snapshot {
     for _ in 0..MAX_ROUNDS {
         let snapshot = cache.snapshot(gateway, settled).await;
+        if settled.is_empty() {
+            return snapshot;
+        }
         let has_no_rival = || {
             let stored = snapshot.gateway().ok().flatten();
             settled.reopen_rivals((gateway, stored.as_ref()), &snapshot) == Ok(false)
