@@ -6,8 +6,6 @@ GATEWAY_API ?= gateway-api
 VERSION_CASES := a_gateway_follows_its_certificates server_side_apply an_accepted_foreign_claim \
 	the_api_server_adds_nothing authors_are_warned plan_foretells a_hand_written_listener without_its_roles
 PARTS ?= guest floods server companion sets bulk commands peers
-FIRST_RELEASE := 0860101
-EARLIER_COMPANION := $(abspath $(CARGO_TARGET_DIR))/bench/gateway-cert-$(FIRST_RELEASE)
 
 .PHONY: bench demo test test-cluster test-cluster-oldest test-release e2e-tests fmt lint clean wasm-target
 
@@ -52,18 +50,10 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 			"$(CARGO_TARGET_DIR)/$(TARGET)/release/examples/$$name.wasm" metadata.yml README.md \
 			"$(CARGO_TARGET_DIR)/bench/$$name.wasm" || exit; \
 	done
-	$(if $(filter sets,$(PARTS)),-$(MAKE) $(EARLIER_COMPANION))
 	$(if $(filter companion sets commands peers,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
 	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(CARGO_TARGET_DIR))/release/gateway-cert" \
-		EARLIER_COMPANION="$(EARLIER_COMPANION)" cargo test --locked --workspace --bench scale \
+		cargo test --locked --workspace --bench scale \
 		--config profile.dev.package.wasmtime.opt-level=2 --config profile.dev.package.wasmtime.debug-assertions=false -- $(PARTS)
-
-# A shallow clone lacks that commit, and the benchmark then says that it was skipped. In one target
-# folder, Cargo would take the crates of the two for each other.
-$(EARLIER_COMPANION):
-	mkdir -p $@.src && git archive $(FIRST_RELEASE) | tar -x -C $@.src
-	cd $@.src && cargo build --locked --release --target-dir target --package gateway-cert --bin gateway-cert
-	mv $@.src/target/release/gateway-cert $@
 
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats

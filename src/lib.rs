@@ -9,7 +9,7 @@ mod answer;
 mod host;
 mod request;
 
-use gateway_cert_planner::{Cluster, Finding, Gateway, Settings, plan_with_release};
+use gateway_cert_planner::{Cluster, Finding, Gateway, GatewayWrite, Settings};
 use kubewarden_policy_sdk::protocol_version_guest;
 use wapc_guest::{CallResult, register_function};
 
@@ -48,7 +48,13 @@ fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<Response, Finding> {
             let settings = Settings::from_json(&settings)?;
             let read = |json| Gateway::from_text(json, &namespace);
             let (gateway, old) = (read(object)?, old.map(read).transpose()?);
-            let plan = plan_with_release(&gateway, old.as_ref(), &release, &settings, cluster)?;
+            let plan = GatewayWrite {
+                gateway: &gateway,
+                old: old.as_ref(),
+                release: &release,
+                settings: &settings,
+            }
+            .plan(cluster)?;
             answer::planned(object, &plan).map_err(unreadable)
         }
         Task::Check { check, object, old } => {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Exit,
-    input::{Source, State, View},
+    input::{ClusterState, Source, View},
     terminal::{self, PLAIN, Page},
 };
 
@@ -62,7 +62,7 @@ enum Format {
 pub async fn run(Flags { output, source, .. }: Flags) -> Result<Exit> {
     let mut rows = match View::read(&source, None).await? {
         View::Whole(input) => {
-            let (previews, State { settings, objects, .. }) =
+            let (previews, ClusterState { settings, objects, .. }) =
                 (input.after.previews(&input.scope)?, &input.after);
             Explainer::new(&previews, settings, &input.admission, objects)?
                 .at(SystemTime::now())

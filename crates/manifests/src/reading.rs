@@ -50,7 +50,6 @@ pub struct Found {
 
 /// What some files hold. Each note names its file.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Reading {
     /// In order of type, namespace and name.
     pub objects: Vec<Found>,

@@ -1,6 +1,6 @@
 //! Decides which HTTPS listeners a Gateway gets from the Certificates that name it.
 //!
-//! Nothing here does I/O or reads a clock: [`plan`] sees the cluster only through the [`Cluster`]
+//! Nothing here does I/O or reads a clock: a plan sees the cluster only through the [`Cluster`]
 //! that it is given. Each folder imports only those above it in this table:
 //!
 //! | Folder | Holds |
@@ -9,29 +9,28 @@
 //! | `config` | The [`Settings`], a Gateway's options, and each implementation's profile. |
 //! | `diagnostic` | Each [`Finding`], with its reason, [`Severity`] and sentence. |
 //! | `plan` | From Certificates to listeners, by way of the table of who owns each hostname. |
-//! | `check` | Admission: [`plan`] for a Gateway, a [`Check`] for other kinds, and each vendor's rules. |
+//! | `check` | Admission: a [`GatewayWrite`], a [`Check`] for other kinds, and each vendor's rules. |
 //! | [`reconcile`] | What the companion writes: grants, ListenerSets, routes, Certificates, conditions and Events. |
 //! | `inspect` | What the command line shows: a [`Preview`], and [`explain`]. |
 
 mod check;
 mod config;
-mod deprecated;
 mod diagnostic;
 mod inspect;
 mod k8s;
 mod plan;
 pub mod reconcile;
 
-pub use check::{Check, plan, plan_with_release};
+pub use check::{Check, GatewayWrite};
 pub use config::Settings;
-pub use deprecated::*;
 pub use diagnostic::{
     CertificateError, CheckFailure, ClaimWarning, DetachedRoute, Detachment, Finding,
-    HostnameRefusal, NotConvergedReason, ParentMismatch, Refusal, RefusedHostname, RequestEvent,
-    ServiceEvent, Severity,
+    HostnameRefusal, NotConvergedReason, ParentMismatch, Reason, Refusal, RefusedHostname,
+    RequestEvent, ServiceEvent, Severity,
 };
 pub use inspect::{
-    Change, Checked, Generated, Loss, Preview, Serving, SetPreview, Summary, Verdict, Write,
+    Change, Checked, Generated, Loss, Preview, Serving, SetPreview, Summary, Write, WriteOutcome,
+    explain,
 };
 pub use k8s::{
     BadValue, Cluster, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind, LabelSelector,

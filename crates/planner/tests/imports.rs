@@ -13,8 +13,7 @@ use syn::{
 use walkdir::WalkDir;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 8] =
-    ["k8s", "config", "diagnostic", "plan", "check", "reconcile", "inspect", "deprecated"];
+const LAYERS: [&str; 7] = ["k8s", "config", "diagnostic", "plan", "check", "reconcile", "inspect"];
 
 /// The path of a module below the crate's root.
 type Module = Vec<String>;

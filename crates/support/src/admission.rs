@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::{Check, Finding, Gateway, Release, Settings, plan_with_release};
+use gateway_cert_planner::{Check, Finding, Gateway, GatewayWrite, Release, Settings};
 use serde_json::{Value, json};
 
 use crate::{
@@ -61,7 +61,13 @@ impl Admission {
                     let read = |json| Gateway::from_json(json, "default");
                     let (gateway, old) = (read(object)?, old.map(read).transpose()?);
                     let release = Release::from_field_manager(&self.field_manager);
-                    plan_with_release(&gateway, old.as_ref(), &release, &settings, &cluster)?
+                    GatewayWrite {
+                        gateway: &gateway,
+                        old: old.as_ref(),
+                        release: &release,
+                        settings: &settings,
+                    }
+                    .plan(&cluster)?
                 }
                 None => return Ok(Answer::default()),
             };

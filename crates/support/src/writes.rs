@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::{Finding, Gateway, Kind, Settings, plan};
+use gateway_cert_planner::{Finding, Gateway, GatewayWrite, Kind, Release, Settings};
 use proptest::{collection::vec, option, prelude::*, sample::select};
 use serde_json::{Value, json};
 
@@ -176,7 +176,13 @@ impl Write {
     pub fn admit(&self) -> Result<Outcome, Finding> {
         let read = |json| Gateway::from_json(json, "default").unwrap();
         let old = self.old.as_ref().map(read);
-        let plan = plan(&read(&self.object), old.as_ref(), &Settings::default(), &self.cluster())?;
+        let plan = GatewayWrite {
+            gateway: &read(&self.object),
+            old: old.as_ref(),
+            release: &Release::default(),
+            settings: &Settings::default(),
+        }
+        .plan(&self.cluster())?;
         let mut stored = self.object.clone();
         if let Some(listeners) = &plan.listeners {
             stored["spec"]["listeners"] = json!(listeners);

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, time::SystemTime};
 
 use gateway_cert_planner::{
     ObjectName,
-    reconcile::{Edit, GracePeriods, Link, Settled},
+    reconcile::{Edit, GracePeriods, ObjectRef, Settled},
 };
 
 use super::{
@@ -20,7 +20,7 @@ pub struct Deletions<'a> {
     /// What the latest plan was made from.
     snapshot: Snapshot,
     /// What that plan deletes. `None` while it is the pass's own.
-    due: Option<BTreeSet<Link>>,
+    due: Option<BTreeSet<ObjectRef>>,
 }
 
 impl<'a> Deletions<'a> {

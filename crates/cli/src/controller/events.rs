@@ -8,7 +8,7 @@ use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
     GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName,
-    reconcile::{self, CertificatePlan, EventHistory, Link, Recipient, Report, Routing},
+    reconcile::{self, CertificatePlan, EventHistory, ObjectRef, Recipient, Report, Routing},
 };
 use k8s_openapi::{
     api::{core::v1::ObjectReference, events::v1::Event},
@@ -43,7 +43,7 @@ pub struct Outbox(mpsc::Sender<QueuedEvent>);
 #[derive(Clone, Debug)]
 pub struct QueuedEvent {
     gateway: ObjectName,
-    content: reconcile::Event<Link>,
+    content: reconcile::Event<ObjectRef>,
     uid: String,
 }
 
@@ -53,7 +53,7 @@ pub struct Histories {
     pub claims: EventHistory,
     pub services: EventHistory<ObjectName>,
     /// About the Certificates that routes and Services ask for.
-    pub requests: EventHistory<Link>,
+    pub requests: EventHistory<ObjectRef>,
 }
 
 pub fn outbox() -> (Outbox, mpsc::Receiver<QueuedEvent>) {
@@ -98,12 +98,12 @@ impl Outbox {
     pub fn report_requests(
         &self,
         gateway: &ObjectName,
-        history: &mut EventHistory<Link>,
+        history: &mut EventHistory<ObjectRef>,
         certificates: &CertificatePlan,
         done: &EditResults,
     ) -> bool {
         let events = certificates.new_events(&done.failed, history);
-        self.queue(gateway, history, events, Link::clone)
+        self.queue(gateway, history, events, ObjectRef::clone)
     }
 
     fn queue<To: Clone + Ord>(
@@ -111,7 +111,7 @@ impl Outbox {
         gateway: &ObjectName,
         history: &mut EventHistory<To>,
         events: Vec<(reconcile::Event<To>, String)>,
-        address: impl Fn(&To) -> Link,
+        address: impl Fn(&To) -> ObjectRef,
     ) -> bool {
         for (content, uid) in events {
             let Ok(room) = self.0.try_reserve() else { return false };

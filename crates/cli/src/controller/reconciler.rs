@@ -136,7 +136,8 @@ impl Reconciler {
             self.convergence.fall_behind(noticed, cause);
         }
         let overdue = self.convergence.overdue(Instant::now());
-        let outcome = Outcome { stored: stored.as_ref(), failed: &results.failed, stall: overdue };
+        let outcome =
+            Outcome { stored: stored.as_ref(), failed: &results.failed, not_converged: overdue };
         let report = block_in_place(|| Report::of(plan, outcome));
         cache.publish(
             &id,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use gateway_cert_planner::{
     Hostname, ObjectName,
-    explain::{Explanation, Kubectl, Link, State},
+    explain::{Explanation, Kubectl, Link, LinkState},
 };
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ pub fn report(
 ) -> Result<Value> {
     let explanation = |explanation: &Explanation| {
         let (listener, secret) = explanation.server.clone().unzip();
-        let fix = explanation.broken().and_then(|link| link.mend.as_ref());
+        let fix = explanation.broken().and_then(|link| link.fix.as_ref());
         Ok(json!({
             "hostname": explanation.hostname.as_ref().map(Hostname::as_str),
             "gateway": explanation.gateway.as_ref().map(ObjectName::as_str),
@@ -33,9 +33,9 @@ pub fn report(
 
 fn link(link: &Link) -> Value {
     let state = match link.state {
-        State::Sound => "Sound",
-        State::Unknown => "Unknown",
-        State::Broken => "Broken",
+        LinkState::Sound => "Sound",
+        LinkState::Unknown => "Unknown",
+        LinkState::Broken => "Broken",
     };
     json!({ "step": link.step.name(), "state": state, "message": link.sentence })
 }

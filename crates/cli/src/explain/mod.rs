@@ -14,7 +14,7 @@ use gateway_cert_planner::{
 
 use crate::{
     Exit, api,
-    input::{Source, State, View},
+    input::{ClusterState, Source, View},
     terminal,
 };
 
@@ -61,7 +61,8 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
     };
     let explanations = match View::read(&source, namespace).await? {
         View::Whole(input) => {
-            let (previews, State { settings, objects, .. }) = (input.all_previews()?, &input.after);
+            let (previews, ClusterState { settings, objects, .. }) =
+                (input.all_previews()?, &input.after);
             let explainer = Explainer::new(&previews, settings, &input.admission, objects)?
                 .at(SystemTime::now());
             let mut explanations = match &subject {
@@ -76,7 +77,7 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
             for Explanation { gateway, links, .. } in &mut explanations {
                 if gateway.as_ref().is_some_and(|it| input.unplaced.contains(it.as_str())) {
                     for link in links {
-                        link.mend = None;
+                        link.fix = None;
                     }
                 }
             }

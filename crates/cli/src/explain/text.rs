@@ -1,7 +1,7 @@
 //! Explanations for people.
 
 use anyhow::Result;
-use gateway_cert_planner::explain::{Explanation, Kubectl, State};
+use gateway_cert_planner::explain::{Explanation, Kubectl, LinkState};
 
 use crate::terminal::{BOLD, GREEN, PLAIN, Page, RED, YELLOW};
 
@@ -15,9 +15,9 @@ pub fn page(
         page.line(BOLD, heading(explanation));
         for link in &explanation.links {
             let (style, state) = match link.state {
-                State::Sound => (GREEN, "ok"),
-                State::Unknown => (YELLOW, "?"),
-                State::Broken => (RED, "broken"),
+                LinkState::Sound => (GREEN, "ok"),
+                LinkState::Unknown => (YELLOW, "?"),
+                LinkState::Broken => (RED, "broken"),
             };
             page.line(style, format!("  {state:7}{:12}{}", link.step.name(), link.sentence));
         }
@@ -28,7 +28,7 @@ pub fn page(
             page.line(PLAIN, format!("  {:19}{rival}", "also wanted"));
         }
         // With no indent, so that a here-document can be pasted.
-        if let Some(fix) = explanation.broken().and_then(|link| link.mend.as_ref()) {
+        if let Some(fix) = explanation.broken().and_then(|link| link.fix.as_ref()) {
             page.line(BOLD, "To fix it, if it should be served:");
             shell(fix)?.lines().for_each(|line| page.line(PLAIN, line));
         }

@@ -22,13 +22,13 @@ use crate::{
 pub use flags::Source;
 use live::Live;
 pub use objects::{Objects, set};
-pub use state::State;
+pub use state::ClusterState;
 
 pub struct Input {
     /// Once the manifests are applied.
-    pub after: State,
+    pub after: ClusterState,
     /// The cluster or `--base`, if there is one and the manifests or the settings may change it.
-    pub before: Option<State>,
+    pub before: Option<ClusterState>,
     /// The manifests alone.
     pub written: Objects,
     pub admission: Admission,
@@ -92,16 +92,19 @@ impl Input {
         let stored = match live {
             Some(live) => Some(live.list(&kinds).await?),
             None if source.base.is_empty() => None,
-            None => Some(deployed(State::new(base.clone(), settings_before.clone()), &features)?),
+            None => {
+                Some(deployed(ClusterState::new(base.clone(), settings_before.clone()), &features)?)
+            }
         };
         let is_changed = source.has_manifests() || policy.is_proposed;
         let mut before = stored
             .as_ref()
             .filter(|_| is_changed)
-            .map(|it| State::new(it.clone(), settings_before));
+            .map(|it| ClusterState::new(it.clone(), settings_before));
         let is_ahead = source.has_manifests() && (stored.is_some() || !written.is_export());
         let mut scope = BTreeSet::new();
-        let mut after = State::new(stored.unwrap_or_else(|| written.clone()), policy.settings);
+        let mut after =
+            ClusterState::new(stored.unwrap_or_else(|| written.clone()), policy.settings);
         if before.is_some() {
             scope.extend(
                 [&written, &base]
@@ -215,7 +218,7 @@ async fn find_features(
 }
 
 /// The cluster that the objects of `base` have made, long ago.
-fn deployed(mut base: State, features: &Features) -> Result<Objects> {
+fn deployed(mut base: ClusterState, features: &Features) -> Result<Objects> {
     let gateways = base.objects.gateways(None);
     base.objects.issue();
     base.run_companion(features, &gateways)?;

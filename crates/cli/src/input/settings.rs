@@ -52,8 +52,7 @@ pub(super) async fn find(
         ));
     }
     let admission = match monitors {
-        true if policy::is_config_map(&object) => Admission::MonitorsStandalone,
-        true => Admission::Monitors(own_name.into()),
+        true => Admission::Monitors((!policy::is_config_map(&object)).then(|| own_name.into())),
         false => Admission::Protects,
     };
     Ok(Policy { settings, admission, is_proposed: written.is_some() })

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use gateway_cert_planner::{
-    Finding, Generated, Kind, ObjectName, Preview, Settings, Verdict, Write, reconcile::Features,
+    Finding, Generated, Kind, ObjectName, Preview, Settings, Write, WriteOutcome,
+    reconcile::Features,
 };
 use serde_json::Value;
 
@@ -14,7 +15,7 @@ use super::objects::{Objects, Replaced};
 const MAX_PASSES: usize = 6;
 
 #[derive(Clone)]
-pub struct State {
+pub struct ClusterState {
     pub objects: Objects,
     pub settings: Settings,
     pub replaced: Replaced,
@@ -30,7 +31,7 @@ pub struct CompanionWork {
     pub findings: Vec<Finding>,
 }
 
-impl State {
+impl ClusterState {
     pub fn new(objects: Objects, settings: Settings) -> Self {
         Self { objects, settings, replaced: Replaced::new(), generated: BTreeMap::new() }
     }
@@ -79,7 +80,7 @@ impl State {
     /// The objects once each of `previews` is stored, with its ListenerSets and grants.
     pub fn admitted(&self, previews: &[Preview]) -> Objects {
         let mut objects = self.objects.clone();
-        for preview in previews.iter().filter(|it| it.verdict == Verdict::Accepted) {
+        for preview in previews.iter().filter(|it| it.outcome == WriteOutcome::Accepted) {
             objects.extend(Kind::GATEWAY, preview.manifest());
             objects.extend(Kind::LISTENER_SET, preview.listener_set_manifests());
             objects.extend(Kind::GRANT, preview.grants());

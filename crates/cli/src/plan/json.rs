@@ -1,6 +1,8 @@
 //! The plan for scripts. `docs/reference/cli.md` has the format, whose fields keep their names and meanings.
 
-use gateway_cert_planner::{Change, Checked, Finding, Hostname, Loss, ObjectName, Slots, Verdict};
+use gateway_cert_planner::{
+    Change, Checked, Finding, Hostname, Loss, ObjectName, Slots, WriteOutcome,
+};
 use serde_json::{Value, json};
 
 use super::report::{GatewayReport, GeneratedChange, Report};
@@ -31,11 +33,11 @@ pub fn finding(finding: &Finding) -> Value {
 
 fn gateway(report: &GatewayReport) -> Value {
     let preview = &report.preview;
-    let (verdict, rejection) = match &preview.verdict {
-        Verdict::Accepted if !preview.has_changes() => ("Unchanged", None),
-        Verdict::Accepted => ("Changed", None),
-        Verdict::Rejected(rejection) => ("Rejected", Some(finding(rejection))),
-        Verdict::NotFound => ("NotFound", None),
+    let (outcome, rejection) = match &preview.outcome {
+        WriteOutcome::Accepted if !preview.has_changes() => ("Unchanged", None),
+        WriteOutcome::Accepted => ("Changed", None),
+        WriteOutcome::Rejected(rejection) => ("Rejected", Some(finding(rejection))),
+        WriteOutcome::NotFound => ("NotFound", None),
     };
     let [added, changed, removed] = sorted(preview.changes());
     let sets = preview.listener_sets().map(|set| {
@@ -64,7 +66,7 @@ fn gateway(report: &GatewayReport) -> Value {
     let Slots { manual, managed, .. } = preview.slots();
     json!({
         "gateway": preview.id.as_str(),
-        "verdict": verdict,
+        "verdict": outcome,
         "rejection": rejection,
         "slots": { "manual": manual, "managed": managed, "used": manual + managed, "limit": Slots::LIMIT },
         "listeners": preview.listeners,

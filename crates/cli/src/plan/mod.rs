@@ -7,7 +7,7 @@ mod yaml;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use gateway_cert_planner::{Finding, Preview, Verdict};
+use gateway_cert_planner::{Finding, Preview, WriteOutcome};
 
 use crate::{
     Exit,
@@ -80,7 +80,7 @@ pub async fn run(flags: Flags) -> Result<Exit> {
 
     let fails = |on| flags.fail_on.contains(&on);
     let mut findings = report.previews().flat_map(|preview| &preview.findings);
-    Ok(if report.previews().any(|preview| matches!(preview.verdict, Verdict::Rejected(_))) {
+    Ok(if report.previews().any(|preview| matches!(preview.outcome, WriteOutcome::Rejected(_))) {
         Exit::Error
     } else if fails(Failure::Removal) && report.gateways.iter().any(|it| !it.losses.is_empty()) {
         Exit::Loses

@@ -6,7 +6,7 @@ use anyhow::Result;
 use gateway_cert_planner::{Checked, Finding, Kind, Loss, ObjectName, Preview, Serving, Summary};
 
 use crate::{
-    input::{Input, State},
+    input::{ClusterState, Input},
     terminal::{self, counted},
 };
 
@@ -64,7 +64,11 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> GatewayReport<'a> {
-    fn of(preview: Preview<'a>, before: Option<(&State, &Preview)>, input: &'a Input) -> Self {
+    fn of(
+        preview: Preview<'a>,
+        before: Option<(&ClusterState, &Preview)>,
+        input: &'a Input,
+    ) -> Self {
         let (id, objects) = (&preview.id, &input.after.objects);
         let (served, standing) = match before {
             Some((state, earlier)) => {
@@ -106,7 +110,7 @@ impl<'a> GatewayReport<'a> {
     }
 }
 
-fn requests<'a>(state: &'a State, gateway: &ObjectName) -> &'a [Finding] {
+fn requests<'a>(state: &'a ClusterState, gateway: &ObjectName) -> &'a [Finding] {
     state.generated.get(gateway).map_or(&[], |it| &it.findings)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gateway_cert_manifests::{describe, secrets};
-use gateway_cert_planner::{Change, Checked, Listener, Preview, Slots, Verdict};
+use gateway_cert_planner::{Change, Checked, Listener, Preview, Slots, WriteOutcome};
 use serde_json::Value;
 
 use super::report::{GatewayReport, GeneratedChange, Report};
@@ -62,7 +62,7 @@ fn listeners(page: &mut Page, preview: &Preview) {
 }
 
 fn findings(page: &mut Page, report: &GatewayReport) {
-    if let Verdict::Rejected(rejection) = &report.preview.verdict {
+    if let WriteOutcome::Rejected(rejection) = &report.preview.outcome {
         page.line(RED, format!("Rejected: {rejection}"));
     }
     for loss in &report.losses {
@@ -79,10 +79,10 @@ fn findings(page: &mut Page, report: &GatewayReport) {
 }
 
 fn summary(preview: &Preview, changes: &[Change]) -> String {
-    let outcome = match &preview.verdict {
-        Verdict::NotFound => return "not found".into(),
-        Verdict::Rejected(_) => return "the write is rejected".into(),
-        Verdict::Accepted => counts(changes),
+    let outcome = match &preview.outcome {
+        WriteOutcome::NotFound => return "not found".into(),
+        WriteOutcome::Rejected(_) => return "the write is rejected".into(),
+        WriteOutcome::Accepted => counts(changes),
     };
     format!("{outcome}; {} of {} slots used", preview.listeners.len(), Slots::LIMIT)
 }

@@ -1,7 +1,7 @@
 //! The plan as manifests to commit.
 
 use anyhow::{Result, bail};
-use gateway_cert_planner::Verdict;
+use gateway_cert_planner::WriteOutcome;
 use serde_json::Value;
 
 use super::report::{GatewayReport, Report};
@@ -24,7 +24,7 @@ pub fn manifests(report: &Report) -> Result<String> {
     let mut documents = Vec::new();
     for GatewayReport { preview, losses, .. } in &report.gateways {
         let id = preview.id.as_str();
-        if let Verdict::Rejected(rejection) = &preview.verdict {
+        if let WriteOutcome::Rejected(rejection) = &preview.outcome {
             bail!("Gateway {id} is rejected: {rejection}");
         }
         for finding in preview.findings_after_grants() {

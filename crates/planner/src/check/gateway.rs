@@ -12,56 +12,53 @@ use crate::{
     plan::{Plan, Release, plan_listeners},
 };
 
-/// Plans the write of `gateway` over `old`, which is `None` for a new Gateway.
-///
-/// # Errors
-/// The finding that rejects the write: an option annotation has a bad value, the manual listeners
-/// leave no room for hostnames that are being served, it detaches a route under `protectRoutes`, or
-/// a check fails under `checks: deny`.
-pub fn plan(
-    gateway: &Gateway,
-    old: Option<&Gateway>,
-    settings: &Settings,
-    cluster: &impl Cluster,
-) -> Result<Plan, Finding> {
-    plan_with_release(gateway, old, &Release::default(), settings, cluster)
+/// One write of a Gateway.
+#[derive(Clone, Copy)]
+pub struct GatewayWrite<'a> {
+    /// The Gateway as it is written.
+    pub gateway: &'a Gateway,
+    /// The stored Gateway, or `None` for a new one.
+    pub old: Option<&'a Gateway>,
+    /// The grace periods that the write ends.
+    pub release: &'a Release,
+    /// The policy's settings.
+    pub settings: &'a Settings,
 }
 
-/// The same, for a write that may end grace periods.
-///
-/// # Errors
-/// As for [`plan`].
-pub fn plan_with_release(
-    gateway: &Gateway,
-    old: Option<&Gateway>,
-    release: &Release,
-    settings: &Settings,
-    cluster: &impl Cluster,
-) -> Result<Plan, Finding> {
-    let before = old.unwrap_or(gateway);
-    // Removing a finalizer is a write, and must always go through.
-    if gateway.terminating || before.terminating {
-        return Ok(Plan::default());
-    }
-    let (mut plan, options) = plan_listeners(gateway, before, release, settings, cluster)?;
-    let mut detached =
-        protection::check((gateway, before), (&plan, &options), (release, settings), cluster)?;
-    detached.retain(|finding| {
-        finding.reason_code() != Reason::LookupFailed || !plan.findings.contains(finding)
-    });
-    plan.findings.extend(detached);
-    if settings.checks != CheckMode::Off {
-        let had = || old.map(|old| check(old, None, &options, cluster));
-        plan.findings.extend(enforce(
-            settings.checks,
-            check(gateway, old, &options, cluster),
-            had,
-        )?);
-    }
+impl GatewayWrite<'_> {
+    /// Decides what the write stores, and what its writer is told.
+    ///
+    /// # Errors
+    /// The finding that rejects the write: an option annotation has a bad value, the manual listeners
+    /// leave no room for hostnames that are being served, it detaches a route under `protectRoutes`, or
+    /// a check fails under `checks: deny`.
+    pub fn plan(self, cluster: &dyn Cluster) -> Result<Plan, Finding> {
+        let Self { gateway, old, release, settings } = self;
+        let before = old.unwrap_or(gateway);
+        // Removing a finalizer is a write, and must always go through.
+        if gateway.terminating || before.terminating {
+            return Ok(Plan::default());
+        }
+        let (mut plan, options) = plan_listeners(gateway, before, release, settings, cluster)?;
+        let mut detached =
+            protection::check((gateway, before), (&plan, &options), (release, settings), cluster)?;
+        detached.retain(|finding| {
+            finding.reason_code() != Reason::LookupFailed || !plan.findings.contains(finding)
+        });
+        plan.findings.extend(detached);
+        if settings.checks != CheckMode::Off {
+            let had = || old.map(|old| check(old, None, &options, cluster));
+            plan.findings.extend(enforce(
+                settings.checks,
+                check(gateway, old, &options, cluster),
+                had,
+            )?);
+        }
 
-    let is_stranger = |namespace: &str| options.is_stranger(gateway, namespace);
-    plan.findings.sort_by_cached_key(|finding| finding.urgency(is_stranger));
-    Ok(plan)
+        let is_stranger = |namespace: &str| options.is_stranger(gateway, namespace);
+        plan.findings.sort_by_cached_key(|finding| finding.urgency(is_stranger));
+        Ok(plan)
+    }
 }
 
 /// It looks only at what the writer wrote, since no Certificate may get a Gateway rejected.

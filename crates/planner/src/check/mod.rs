@@ -16,5 +16,5 @@ mod shoot;
 mod vendor;
 
 pub use dispatch::Check;
-pub use gateway::{plan, plan_with_release};
+pub use gateway::GatewayWrite;
 pub(crate) use route::traffic::Listeners;

@@ -7,7 +7,6 @@ use crate::k8s::{
 
 /// A fault in the object that is being written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum CheckFailure {
     /// A route's parent Gateway does not exist.
@@ -23,8 +22,8 @@ pub enum CheckFailure {
     /// An ACME challenge in `namespace` attaches to no HTTP listener of the Gateway. `http` names
     /// one that would admit it.
     ChallengeUnreachable { gateway: ObjectName, namespace: String, http: Option<String> },
-    /// No ReferenceGrant opens this Service to routes in `namespace`.
-    BackendNotGranted { service: ObjectName, namespace: String },
+    /// No ReferenceGrant opens this Service to that `kind` of route in `namespace`.
+    BackendNotGranted { kind: Kind, service: ObjectName, namespace: String },
     /// This Service does not exist.
     BackendNotFound(ObjectName),
     /// The Service lacks the port.
@@ -66,8 +65,6 @@ pub enum CheckFailure {
     HostnameUnchecked { hostname: String, kind: Kind, error: LookupError },
     /// This Gateway's `allowedListeners` does not admit the `namespace` of a ListenerSet.
     SetNotAllowed { gateway: ObjectName, namespace: String },
-    /// A GRPCRoute has no ReferenceGrant that opens this Service to `namespace`.
-    GrpcBackendNotGranted { service: ObjectName, namespace: String },
 }
 
 /// A hostname that a route or a ListenerSet may not use on one Gateway.
@@ -114,9 +111,7 @@ impl CheckFailure {
             Self::RedirectLoop { .. } => Reason::RedirectLoop,
             Self::RouteShadowed { .. } => Reason::RouteShadowed,
             Self::ChallengeUnreachable { .. } => Reason::ChallengeUnreachable,
-            Self::BackendNotGranted { .. } | Self::GrpcBackendNotGranted { .. } => {
-                Reason::MissingReferenceGrant
-            }
+            Self::BackendNotGranted { .. } => Reason::MissingReferenceGrant,
             Self::HostnameRefused(refused) => refused.refusal.reason(),
             Self::NoHostname(_) => Reason::HostnameNotAllowed,
             Self::HostnameUnchecked { .. } => Reason::LookupFailed,

@@ -1,11 +1,12 @@
 //! What is wrong with a Certificate, or with one of its claims.
 
 use super::reason::Reason;
-use crate::k8s::{BadValue, Hostname, HostnameFault, ListenerId, NotAttached, ObjectName, RouteId};
+use crate::k8s::{
+    BadValue, Hostname, HostnameFault, ListenerId, MAX_SECRETS, NotAttached, ObjectName, RouteId,
+};
 
 /// A fault in a Certificate, whichever hostnames it claims.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum CertificateError {
     /// `spec` is missing or of the wrong shape.
     UnreadableSpec,
@@ -37,7 +38,6 @@ pub enum CertificateError {
 
 /// Why a claim gets no listener.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Refusal {
     /// `allowedNamespaces` has no entry for its namespace.
@@ -64,14 +64,11 @@ pub enum Refusal {
     SetsNotAllowed,
     /// A manual listener with no hostname has the port that the shared one needs.
     CatchAll { listener: String, port: u16 },
-    /// The shared listener has all the Secrets that it can hold.
-    SecretsFull,
-    /// Its Secret would also serve this hostname on the shared listener, and that is refused.
-    Whole { hostname: Hostname, reason: &'static str },
     /// The implementation serves no certificates.
     TlsEndsAtEdge,
-    /// The data plane would serve every name in its Secret, and this one is refused.
-    SecretHasRefusedName { hostname: Hostname, reason: &'static str },
+    /// The shared listener, or else the data plane, would serve every name in its Secret, and this
+    /// one is refused.
+    SecretHasRefusedName { hostname: Hostname, reason: Reason, is_shared: bool },
     /// This ListenerSet serves the hostname for a tenant's Certificate.
     ServedInSet(ObjectName),
     /// Its wildcard would take this hostname from the listener where that Certificate serves it.
@@ -113,7 +110,6 @@ pub struct Detachment {
 
 /// What there is to know about a claim that has its listener.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum ClaimWarning {
     /// Its namespace is not allowed, and the listener was there first.
@@ -122,10 +118,8 @@ pub enum ClaimWarning {
     NotIssued { secret: ObjectName },
     /// No ReferenceGrant lets Gateways of that namespace read the Secret.
     MissingGrant { secret: ObjectName, gateway_namespace: String },
-    /// The new hostname takes traffic from a manual listener.
-    Shadows { listener: String },
-    /// The same, from a TLS listener, whose routes cannot follow it.
-    ShadowsTls { listener: String },
+    /// The new hostname takes traffic from a manual listener. The routes of a TLS listener cannot follow it.
+    Shadows { listener: String, is_tls: bool },
     /// cert-manager would make a second Certificate for the listener's Secret.
     IssuedTwice { listener: String },
     /// It stays on the Gateway, whose `allowedListeners` does not admit its namespace.
@@ -134,16 +128,15 @@ pub enum ClaimWarning {
     Outranked(ObjectName),
     /// It stays where it is, since a new listener would be refused for this wildcard.
     UnderWildcard(String),
-    /// This Certificate lists the hostname too, in a Secret of the shared listener.
-    Wanted(ObjectName),
+    /// The `rival` lists the hostname too, in a Secret of the shared listener. The claim that
+    /// `is_first` is the stronger of the two.
+    AlsoClaimedBy { rival: ObjectName, is_first: bool },
     /// It stays in the shared listener, whose hostnames would not fit on the Gateway singly.
     NoRoom,
     /// It stays on the Gateway, which has no other listener.
     LastListener,
     /// The implementation serves no certificates, and the listener was there first.
     TlsEndsAtEdge,
-    /// As [`Self::Wanted`], where the other Certificate's claim is the stronger.
-    AlsoClaimedBy(ObjectName),
     /// It keeps its own listener, since in the shared one it would lose its traffic to this listener.
     MoreSpecificListener(String),
     /// It stays as it is, since the change that is due would be refused.
@@ -198,14 +191,13 @@ impl Refusal {
     pub(super) fn only_warns(&self) -> bool {
         matches!(
             self,
-            Self::Whole { .. }
-                | Self::SecretHasRefusedName { .. }
+            Self::SecretHasRefusedName { .. }
                 | Self::ServedInSet(_)
                 | Self::WouldShadow { .. }
                 | Self::TakenByRoute { .. }
                 | Self::InGracePeriod(_)
                 | Self::Reserved(_)
-                | Self::SecretLimit(_)
+                | Self::SecretLimit(..MAX_SECRETS)
                 | Self::OverlapsTls(_)
         )
     }
@@ -233,14 +225,11 @@ impl Refusal {
                 Reason::PortConflict
             }
             Self::NotIssued => Reason::NotIssued,
-            Self::GatewayFull
-            | Self::NamespaceFull { .. }
-            | Self::SecretsFull
-            | Self::SecretLimit(_) => Reason::ListenerLimit,
-            Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
-            Self::Whole { reason, .. } | Self::SecretHasRefusedName { reason, .. } => {
-                Reason::parse(reason).unwrap_or(Reason::HostnameTaken)
+            Self::GatewayFull | Self::NamespaceFull { .. } | Self::SecretLimit(_) => {
+                Reason::ListenerLimit
             }
+            Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
+            Self::SecretHasRefusedName { reason, .. } => *reason,
             Self::TlsEndsAtEdge => Reason::TLSEndsAtEdge,
         }
     }
@@ -262,13 +251,12 @@ impl ClaimWarning {
             Self::Adopted => Reason::NamespaceNotAllowed,
             Self::NotIssued { .. } => Reason::NotIssued,
             Self::MissingGrant { .. } => Reason::MissingReferenceGrant,
-            Self::Shadows { .. } | Self::ShadowsTls { .. } => Reason::ShadowsListener,
+            Self::Shadows { .. } => Reason::ShadowsListener,
             Self::IssuedTwice { .. } => Reason::DuplicateCertificate,
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
-            Self::Outranked(_)
-            | Self::Wanted(_)
-            | Self::AlsoClaimedBy(_)
-            | Self::MoreSpecificListener(_) => Reason::HostnameTaken,
+            Self::Outranked(_) | Self::AlsoClaimedBy { .. } | Self::MoreSpecificListener(_) => {
+                Reason::HostnameTaken
+            }
             Self::Unchanged(refusal) => refusal.reason(),
             Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
             Self::NoRoom | Self::OverSecretLimit(_) => Reason::ListenerLimit,

@@ -11,14 +11,11 @@ use crate::k8s::{BadValue, Hostname, Kind, Listener, ListenerId, LookupError, Ob
 
 /// A warning, the cause of a rejection, or what the companion has to report.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Finding {
-    /// The Certificates could not be listed, so the managed listeners stay.
-    CertificatesUnlisted(LookupError),
     /// The ReferenceGrants could not be listed, so they went unchecked.
     GrantsUnlisted(LookupError),
-    /// Another kind that decides a listener could not be listed, so the managed listeners stay.
+    /// A kind that decides a listener could not be listed, so the managed listeners stay.
     Unlisted { kind: Kind, error: LookupError },
     /// A kind that decides which routes attach could not be listed, so claims that may affect one wait.
     RoutesUnlisted { kind: Kind, error: LookupError },
@@ -50,13 +47,13 @@ pub enum Finding {
     /// This listener of a ListenerSet takes the port of the managed listeners without TLS.
     SetPortConflict { set: ObjectName, listener: String, port: u16 },
     /// Something is wrong in a Certificate itself.
-    Flawed { certificate: ObjectName, flaw: CertificateError },
+    CertificateError { certificate: ObjectName, error: CertificateError },
     /// A claim gets no listener.
     Refused { certificate: ObjectName, hostname: Hostname, refusal: Refusal },
     /// A claim has its listener, and there is something to know about it.
-    Served { certificate: ObjectName, hostname: Hostname, caveat: ClaimWarning },
+    ServedWithWarning { certificate: ObjectName, hostname: Hostname, warning: ClaimWarning },
     /// A check failed.
-    Remark(CheckFailure),
+    CheckFailed(CheckFailure),
     /// What the companion reports to an exposed Service.
     Service { service: ObjectName, event: Box<ServiceEvent> },
     /// What a route or a Service that asks for Certificates is told.
@@ -79,21 +76,17 @@ pub enum Finding {
     /// Rejects: the setting at `path` has a bad value.
     BadSetting { path: String, bad: BadValue },
 
-    /// The stored Gateway has the listener for a claim.
-    Listening { certificate: ObjectName, hostname: Hostname, listener: String, secret: ObjectName },
-    /// A claim that had a listener is gone.
-    Released { certificate: ObjectName, hostname: Hostname },
-    /// The ReferenceGrant for an accepted claim could not be written.
-    GrantFailed { certificate: ObjectName, hostname: Hostname, cause: String },
-    /// A stored ListenerSet has the listener for a claim.
-    ListeningInSet {
+    /// The stored Gateway, or a stored ListenerSet, has the listener for a claim.
+    Served {
         certificate: ObjectName,
         hostname: Hostname,
-        listener: String,
-        set: ObjectName,
+        listener: Box<ListenerId>,
+        secret: ObjectName,
     },
-    /// The ListenerSet for an accepted claim could not be written.
-    SetFailed { certificate: ObjectName, hostname: Hostname, cause: String },
+    /// A claim that had a listener is gone.
+    Released { certificate: ObjectName, hostname: Hostname },
+    /// The ReferenceGrant or the ListenerSet for an accepted claim could not be written.
+    WriteFailed { kind: Kind, certificate: ObjectName, hostname: Hostname, cause: String },
     /// The Gateway is new, so the ListenerSet for an accepted claim waits for `seconds`.
     AwaitsRestore { certificate: ObjectName, hostname: Hostname, seconds: u64 },
     /// The stored Gateway has differed from its plan for too long.
@@ -112,7 +105,6 @@ pub enum Finding {
 
 /// Why a stored Gateway does not come to match its plan.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum NotConvergedReason {
     /// There is no ClusterAdmissionPolicy of this name.
     PolicyNotFound(String),
@@ -136,17 +128,17 @@ impl Finding {
     pub(crate) fn awaited_grant(&self) -> Option<(&ObjectName, &Hostname, &ObjectName)> {
         match self {
             Self::Refused { certificate, hostname, refusal: Refusal::AwaitsGrant(secret) }
-            | Self::Served {
+            | Self::ServedWithWarning {
                 certificate,
                 hostname,
-                caveat: ClaimWarning::Unchanged(Refusal::AwaitsGrant(secret)),
+                warning: ClaimWarning::Unchanged(Refusal::AwaitsGrant(secret)),
             } => Some((certificate, hostname, secret)),
             _ => None,
         }
     }
 
     pub(crate) fn of_certificate(certificate: &ObjectName, error: CertificateError) -> Self {
-        Self::Flawed { certificate: certificate.clone(), flaw: error }
+        Self::CertificateError { certificate: certificate.clone(), error: error }
     }
 
     /// The word that starts its line, for people to look up and for scripts to match.
@@ -158,18 +150,18 @@ impl Finding {
     pub fn severity(&self) -> Severity {
         let most = match self {
             Self::On { finding, .. } => return finding.severity(),
-            Self::Served { caveat: ClaimWarning::AlsoClaimedBy(_), .. } => Severity::Error,
+            Self::ServedWithWarning { warning: ClaimWarning::AlsoClaimedBy { is_first: false, .. }, .. } => Severity::Error,
             Self::Refused { refusal, .. } if refusal.only_warns() => Severity::Warning,
-            Self::Remark(CheckFailure::HostnameRefused(it)) if !it.is_enforced => Severity::Warning,
-            Self::Flawed { flaw, .. } if flaw.only_warns() => Severity::Warning,
-            Self::Served { .. }
+            Self::CheckFailed(CheckFailure::HostnameRefused(it)) if !it.is_enforced => Severity::Warning,
+            Self::CertificateError { error, .. } if error.only_warns() => Severity::Warning,
+            Self::ServedWithWarning { .. }
             | Self::Service { .. }
             | Self::Request { .. }
             | Self::UnknownAnnotation { .. }
             | Self::BadConfirmation(_)
             | Self::SetPortConflict { .. }
             // The settings may be the cause, and then the writer is not at fault.
-            | Self::Remark(CheckFailure::SelectorsUnsupported | CheckFailure::SetNotAllowed { .. }) => Severity::Warning,
+            | Self::CheckFailed(CheckFailure::SelectorsUnsupported | CheckFailure::SetNotAllowed { .. }) => Severity::Warning,
             _ => Severity::Error,
         };
         self.reason_code().severity().min(most)
@@ -177,8 +169,7 @@ impl Finding {
 
     pub(crate) fn reason_code(&self) -> Reason {
         match self {
-            Self::CertificatesUnlisted(_)
-            | Self::GrantsUnlisted(_)
+            Self::GrantsUnlisted(_)
             | Self::Unlisted { .. }
             | Self::RoutesUnlisted { .. }
             | Self::Forbidden { .. }
@@ -195,10 +186,10 @@ impl Finding {
             Self::UnknownAnnotation { .. }
             | Self::BadConfirmation(_)
             | Self::BadAnnotation { .. } => Reason::InvalidAnnotation,
-            Self::Flawed { flaw, .. } => flaw.reason(),
+            Self::CertificateError { error, .. } => error.reason(),
             Self::Refused { refusal, .. } => refusal.reason(),
-            Self::Served { caveat, .. } => caveat.reason(),
-            Self::Remark(failure) => failure.reason(),
+            Self::ServedWithWarning { warning, .. } => warning.reason(),
+            Self::CheckFailed(failure) => failure.reason(),
             Self::Service { event, .. } => event.reason(),
             Self::Request { event, .. } => event.reason(),
             Self::On { finding, .. } => finding.reason_code(),
@@ -206,12 +197,10 @@ impl Finding {
             Self::NoRoom { .. } => Reason::ListenerLimit,
             Self::InvalidRequest { .. } => Reason::InvalidRequest,
             Self::UnknownSetting { .. } | Self::BadSetting { .. } => Reason::InvalidSettings,
-            Self::Listening { .. } | Self::ListeningInSet { .. } | Self::AllServed { .. } => {
-                Reason::Served
-            }
-            Self::SetFailed { .. } => Reason::ListenerSetFailed,
+            Self::Served { .. } | Self::AllServed { .. } => Reason::Served,
             Self::Released { .. } => Reason::Released,
-            Self::GrantFailed { .. } => Reason::ReferenceGrantFailed,
+            Self::WriteFailed { kind: Kind::GRANT, .. } => Reason::ReferenceGrantFailed,
+            Self::WriteFailed { .. } => Reason::ListenerSetFailed,
             Self::NotConverged(_) => Reason::NotConverged,
             Self::Converged => Reason::Converged,
             Self::NotStored { .. } | Self::DataPlane { fault: None, .. } => Reason::Pending,
@@ -223,15 +212,13 @@ impl Finding {
     /// The Certificate that it is about.
     pub fn certificate(&self) -> Option<&ObjectName> {
         match self {
-            Self::Flawed { certificate, .. }
+            Self::CertificateError { certificate, .. }
             | Self::Refused { certificate, .. }
+            | Self::ServedWithWarning { certificate, .. }
             | Self::Served { certificate, .. }
-            | Self::Listening { certificate, .. }
-            | Self::ListeningInSet { certificate, .. }
-            | Self::SetFailed { certificate, .. }
             | Self::Released { certificate, .. }
             | Self::AwaitsRestore { certificate, .. }
-            | Self::GrantFailed { certificate, .. } => Some(certificate),
+            | Self::WriteFailed { certificate, .. } => Some(certificate),
             _ => None,
         }
     }
@@ -240,15 +227,15 @@ impl Finding {
     pub fn hostname(&self) -> Option<&str> {
         match self {
             Self::Refused { hostname, .. }
+            | Self::ServedWithWarning { hostname, .. }
             | Self::Served { hostname, .. }
-            | Self::Listening { hostname, .. }
-            | Self::ListeningInSet { hostname, .. }
-            | Self::SetFailed { hostname, .. }
             | Self::Released { hostname, .. }
             | Self::AwaitsRestore { hostname, .. }
             | Self::InGracePeriod { hostname: Some(hostname), .. }
-            | Self::GrantFailed { hostname, .. } => Some(hostname.as_str()),
-            Self::Flawed { flaw: CertificateError::BadHostname(text, _), .. } => Some(text),
+            | Self::WriteFailed { hostname, .. } => Some(hostname.as_str()),
+            Self::CertificateError { error: CertificateError::BadHostname(text, _), .. } => {
+                Some(text)
+            }
             Self::RouteDetached(route) | Self::RoutesProtected { first: route, .. } => {
                 route.hostname.as_ref().map(Hostname::as_str)
             }
@@ -262,7 +249,7 @@ impl Finding {
     /// Whether a Certificate is denied some or all of what it asks for.
     pub fn is_refusal(&self) -> bool {
         match self {
-            Self::Flawed { flaw, .. } => !flaw.only_warns(),
+            Self::CertificateError { error, .. } => !error.only_warns(),
             other => matches!(other, Self::Refused { .. }),
         }
     }
@@ -270,8 +257,10 @@ impl Finding {
     /// Whether it rejects a write whatever `checks` is, as for `enforceHostnames` and bad settings.
     pub(crate) fn is_enforced(&self) -> bool {
         match self {
-            Self::Remark(CheckFailure::HostnameRefused(refused)) => refused.is_enforced,
-            Self::Remark(CheckFailure::NoHostname(_) | CheckFailure::HostnameUnchecked { .. })
+            Self::CheckFailed(CheckFailure::HostnameRefused(refused)) => refused.is_enforced,
+            Self::CheckFailed(
+                CheckFailure::NoHostname(_) | CheckFailure::HostnameUnchecked { .. },
+            )
             | Self::UnknownSetting { .. }
             | Self::BadSetting { .. } => true,
             _ => false,
@@ -281,7 +270,6 @@ impl Finding {
     /// The list that failed, if that is what it says.
     pub(crate) fn failed_lookup(&self) -> Option<(Kind, &LookupError)> {
         match self {
-            Self::CertificatesUnlisted(error) => Some((Kind::CERTIFICATE, error)),
             Self::GrantsUnlisted(error) => Some((Kind::GRANT, error)),
             Self::Unlisted { kind, error }
             | Self::RoutesUnlisted { kind, error }
@@ -294,7 +282,7 @@ impl Finding {
     /// The error that kept the claims from being evaluated.
     pub(crate) fn outage(&self) -> Option<&LookupError> {
         match self {
-            Self::CertificatesUnlisted(error) | Self::Unlisted { error, .. } => Some(error),
+            Self::Unlisted { error, .. } => Some(error),
             _ => None,
         }
     }
@@ -310,7 +298,7 @@ impl Finding {
 
 impl From<CheckFailure> for Finding {
     fn from(failure: CheckFailure) -> Self {
-        Self::Remark(failure)
+        Self::CheckFailed(failure)
     }
 }
 

@@ -8,7 +8,6 @@ use crate::{
 
 /// Why a Service, a route or a ListenerSet may not have a hostname.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum HostnameRefusal {
     /// `allowedNamespaces` has no entry for its namespace.
     NamespaceNotAllowed,

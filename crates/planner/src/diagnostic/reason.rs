@@ -2,7 +2,6 @@
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Severity {
     /// Good news: an Event of the type `Normal`.
     Normal,
@@ -14,23 +13,25 @@ pub enum Severity {
 
 macro_rules! reasons {
     ($($name:ident: $severity:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Reason {
+        /// The word that starts the line of a finding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[expect(missing_docs, reason = "docs/reference/reasons.md has each")]
+        pub enum Reason {
             $($name,)*
         }
 
         impl Reason {
-            pub fn parse(text: &str) -> Option<Self> {
+            pub(crate) fn parse(text: &str) -> Option<Self> {
                 [$(Self::$name,)*].into_iter().find(|reason| reason.as_str() == text)
             }
 
-            pub const fn as_str(self) -> &'static str {
+            pub(crate) const fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$name => stringify!($name),)*
                 }
             }
 
-            pub fn severity(self) -> Severity {
+            pub(crate) fn severity(self) -> Severity {
                 match self {
                     $(Self::$name => Severity::$severity,)*
                 }

@@ -5,7 +5,6 @@ use crate::k8s::{BadValue, Hostname, Kind, ListenerId, ObjectName};
 
 /// The content of one Event on a Service.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum ServiceEvent {
     /// Its route is stored, and names this listener.

@@ -53,10 +53,10 @@ impl Finding {
     pub(crate) fn urgency(&self, is_stranger: impl Fn(&str) -> bool) -> Urgency {
         match self {
             Self::RouteDetached(_) => Urgency::Detached,
-            Self::Served { .. } => Urgency::Served,
+            Self::ServedWithWarning { .. } => Urgency::Served,
             Self::SetPortConflict { set, .. } if is_stranger(set.namespace()) => Urgency::Stranger,
             Self::SetPortConflict { .. } => Urgency::Refused,
-            Self::Flawed { certificate, .. } | Self::Refused { certificate, .. } => {
+            Self::CertificateError { certificate, .. } | Self::Refused { certificate, .. } => {
                 if is_stranger(certificate.namespace()) {
                     Urgency::Stranger
                 } else {

@@ -19,7 +19,6 @@ pub enum Change {
 /// One of the companion's ListenerSets, as it is stored and as it is planned. Either has no
 /// listeners if there is no such ListenerSet.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the comment above covers them")]
 pub struct SetPreview<'a> {
     pub id: &'a ObjectName,

@@ -12,7 +12,6 @@ use crate::{
 
 /// The answer to the write of a route, a ListenerSet or a Certificate.
 #[derive(Debug)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Checked {
     pub kind: Kind,
@@ -52,12 +51,14 @@ impl Checked {
     /// lack. Those parents are added to `parents`.
     pub fn without_absences(mut self, parents: &mut impl Extend<ObjectName>) -> Option<Self> {
         self.warnings.retain(|warning| match warning {
-            Finding::Remark(CheckFailure::GatewayNotFound(id) | CheckFailure::SetNotFound(id)) => {
+            Finding::CheckFailed(
+                CheckFailure::GatewayNotFound(id) | CheckFailure::SetNotFound(id),
+            ) => {
                 parents.extend([id.clone()]);
                 false
             }
-            Finding::Remark(CheckFailure::BackendNotFound(_)) => false,
-            Finding::Remark(_) => warning.reason_code() != Reason::MissingReferenceGrant,
+            Finding::CheckFailed(CheckFailure::BackendNotFound(_)) => false,
+            Finding::CheckFailed(_) => warning.reason_code() != Reason::MissingReferenceGrant,
             _ => true,
         });
         self.unless_empty()

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::preview::{Preview, Verdict};
+use super::preview::{Preview, WriteOutcome};
 use crate::{
     config::Settings,
     diagnostic::{Finding, Reason, Severity},
@@ -14,7 +14,6 @@ use crate::{
 
 /// One pass of the companion, made once the Gateway has its planned listeners.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Generated {
     /// The writes for Services and for routes that name an issuer. The plan changes with them.
     pub edits: Vec<Edit>,
@@ -33,7 +32,7 @@ impl Generated {
         features: &Features,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
-        if matches!(preview.verdict, Verdict::Rejected(_)) {
+        if matches!(preview.outcome, WriteOutcome::Rejected(_)) {
             return Ok(Self::default());
         }
         let gateway =

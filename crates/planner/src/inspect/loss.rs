@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use super::preview::{Preview, Verdict};
+use super::preview::{Preview, WriteOutcome};
 use crate::{
     k8s::{Cluster, Hostname, Listener, ListenerSet, Namespaces, ObjectName, Route},
-    plan::{Accepted, Owner, Ownership, RouteOwner, ownership_of},
+    plan::{Accepted, Ownership, ServingListener, TenantRoute, ownership_of},
 };
 
 /// What one Gateway serves at one time.
@@ -31,7 +31,6 @@ struct Attachment {
 
 /// Something that would no longer be served.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Loss {
     /// `None` for a route that takes the hostnames of its listeners.
     pub hostname: Option<Hostname>,
@@ -57,7 +56,7 @@ impl Serving {
     /// By the planned listeners, once every grace period is over.
     pub fn planned(preview: &Preview, cluster: &impl Cluster) -> Self {
         // A write that is rejected changes nothing.
-        let counts_unclaimed = matches!(preview.verdict, Verdict::Rejected(_));
+        let counts_unclaimed = matches!(preview.outcome, WriteOutcome::Rejected(_));
         Self::of(
             preview,
             (&preview.listeners, &preview.sets),
@@ -109,8 +108,8 @@ impl Serving {
         table: &Ownership,
         (gateway, labels): (&ObjectName, &Namespaces),
     ) {
-        let generated = RouteOwner::of(route, gateway).filter(|it| it.is_generated);
-        let takes = |listener: &&Owner| match &generated {
+        let generated = TenantRoute::of(route, gateway).filter(|it| it.is_generated);
+        let takes = |listener: &&ServingListener| match &generated {
             Some(route) => table.takes(listener, route).is_ok(),
             None => route.attaches(listener.section(gateway), labels).is_ok(),
         };

@@ -13,4 +13,4 @@ pub use change::{Change, SetPreview};
 pub use checked::Checked;
 pub use generated::{Generated, Summary};
 pub use loss::{Loss, Serving};
-pub use preview::{Preview, Verdict, Write};
+pub use preview::{Preview, Write, WriteOutcome};

@@ -29,7 +29,7 @@ pub struct Write<'a> {
 
 /// What admission would say.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Verdict {
+pub enum WriteOutcome {
     /// The write goes through.
     Accepted,
     /// It does not, and nothing changes.
@@ -40,12 +40,11 @@ pub enum Verdict {
 
 /// The outcome of a write that has not been made.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Preview<'a> {
     /// The Gateway.
     pub id: ObjectName,
     /// Whether the write would go through.
-    pub verdict: Verdict,
+    pub outcome: WriteOutcome,
     /// The whole of `spec.listeners` afterwards, as it would be stored.
     pub listeners: Vec<Listener>,
     /// All of them, the most urgent first. Admission carries only so many.
@@ -112,10 +111,10 @@ impl<'a> Preview<'a> {
 
         let gateway = gateway.and_then(Result::ok);
         let before = stored.map(|stored| stored.listeners).unwrap_or_default();
-        let (verdict, plan, unplanned) = match (planned, &gateway) {
-            (Err(rejection), _) => (Verdict::Rejected(rejection), Plan::default(), &before),
-            (Ok(plan), Some(gateway)) => (Verdict::Accepted, plan, &gateway.listeners),
-            (Ok(plan), None) => (Verdict::NotFound, plan, &before),
+        let (outcome, plan, unplanned) = match (planned, &gateway) {
+            (Err(rejection), _) => (WriteOutcome::Rejected(rejection), Plan::default(), &before),
+            (Ok(plan), Some(gateway)) => (WriteOutcome::Accepted, plan, &gateway.listeners),
+            (Ok(plan), None) => (WriteOutcome::NotFound, plan, &before),
         };
         let entitled = (entitled_to_grants(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
@@ -124,13 +123,13 @@ impl<'a> Preview<'a> {
         // Where that list decides anything, the plan has failed or warned already.
         let ours = StoredSet::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
-        let is_on_hold = matches!(verdict, Verdict::Rejected(_))
+        let is_on_hold = matches!(outcome, WriteOutcome::Rejected(_))
             || gateway.as_ref().is_some_and(|gateway| gateway.terminating);
         let sets = if is_on_hold { sets_before.clone() } else { sets };
         let listeners = listeners.unwrap_or_else(|| unplanned.clone());
         Ok(Self {
             id: id.clone(),
-            verdict,
+            outcome,
             listeners,
             findings,
             write,
@@ -188,9 +187,10 @@ impl<'a> Preview<'a> {
     /// The findings that remain once those grants exist.
     pub fn findings_after_grants(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| match finding {
-            Finding::Served { caveat: ClaimWarning::MissingGrant { secret, .. }, .. } => {
-                !self.entitled.iter().any(|(_, opened)| opened == secret)
-            }
+            Finding::ServedWithWarning {
+                warning: ClaimWarning::MissingGrant { secret, .. },
+                ..
+            } => !self.entitled.iter().any(|(_, opened)| opened == secret),
             _ => true,
         })
     }

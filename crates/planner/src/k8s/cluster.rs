@@ -15,7 +15,6 @@ pub trait Cluster {
 
 /// Why a list could not be had.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum LookupError {
     /// The cluster does not know the kind.
     NotInstalled,
@@ -38,7 +37,6 @@ impl std::error::Error for LookupError {}
 
 /// The objects of one kind, in all namespaces.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Query<'a> {
     /// The group and version.
     pub api_version: &'a str,

@@ -10,7 +10,6 @@ pub struct Hostname(Arc<str>);
 
 /// Why a listener cannot carry a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum HostnameFault {
     /// Gateway API takes no IP address as a hostname.
     IpAddress,

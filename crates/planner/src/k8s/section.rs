@@ -23,7 +23,6 @@ pub struct ListenerId {
 
 /// Why a route does not attach to a listener, from the farthest miss to the nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum NotAttached {
     /// The route does not name the Gateway or ListenerSet that has the listener.
     OtherParent,

@@ -1,6 +1,6 @@
 //! What a plan keeps of a claim that is served.
 
-use super::ownership::{Owner, Place};
+use super::ownership::{Place, ServingListener};
 use crate::k8s::{Hostname, Listener, ListenerSet, ObjectName};
 
 /// A claim, with the listener that serves it after this write.
@@ -18,8 +18,8 @@ pub(crate) struct Accepted {
 }
 
 impl Accepted {
-    pub fn owner(&self) -> Owner {
-        Owner {
+    pub fn owner(&self) -> ServingListener {
+        ServingListener {
             namespace: self.certificate.namespace().into(),
             place: self.place.clone(),
             listener: self.listener.clone(),

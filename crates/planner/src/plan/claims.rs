@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{
     claimant::Claimant,
     grace::{self, Grace},
-    ownership::{Owner, Place, RouteOwner},
+    ownership::{Place, ServingListener, TenantRoute},
     stored::StoredState,
 };
 use crate::{
@@ -19,12 +19,12 @@ pub(crate) struct Claim<'a> {
     pub by: &'a Claimant<'a>,
     pub hostname: &'a Hostname,
     /// Its namespace's listener for the hostname, or the shared listener if that has its Secret.
-    pub on_gateway: Option<&'a Owner>,
-    pub in_own_set: Option<&'a Owner>,
+    pub on_gateway: Option<&'a ServingListener>,
+    pub in_own_set: Option<&'a ServingListener>,
     /// It is new, and may replace a Secret that its namespace has left in the shared listener.
     pub may_succeed_shared: bool,
     /// Any other ListenerSet that the data plane would give the hostname to.
-    other_set: Option<&'a Owner>,
+    other_set: Option<&'a ServingListener>,
 }
 
 /// The Certificates that keep the listeners which are in their grace period.
@@ -64,9 +64,9 @@ pub(super) fn in_order<'a>(
         let on_gateway = stored.on_gateway(by.secret, hostname);
         let in_own_set = stored.in_own_set(&by.certificate.id, by.secret, hostname);
         let is_new = on_gateway.is_none() && in_own_set.is_none();
-        let is_other = |set: &&Owner| in_own_set.is_none_or(|own| own.place != set.place);
+        let is_other = |set: &&ServingListener| in_own_set.is_none_or(|own| own.place != set.place);
         // The companion deletes a released listener only after the next holder has its own.
-        let is_released = |set: &Owner| {
+        let is_released = |set: &ServingListener| {
             is_new
                 && set.certificate.is_some()
                 && stored.secret(set).is_some_and(|secret| grace.ends(&secret, hostname))
@@ -102,7 +102,7 @@ pub(super) fn in_order<'a>(
 
 impl<'a> Claim<'a> {
     /// The most specific of the stored listeners that serve it.
-    pub fn stored(&self) -> Option<&'a Owner> {
+    pub fn stored(&self) -> Option<&'a ServingListener> {
         let own_listener = self.on_gateway.filter(|owner| owner.place == Place::Listener);
         own_listener.or(self.in_own_set).or(self.on_gateway)
     }
@@ -122,20 +122,20 @@ impl<'a> Claim<'a> {
     }
 
     /// Whether `owner` is a listener for this claim alone.
-    pub fn is_served_by(&self, owner: &Owner) -> bool {
+    pub fn is_served_by(&self, owner: &ServingListener) -> bool {
         owner.certificate.as_ref() == Some(self.certificate())
             && owner.listener.hostname() == Some(self.hostname.as_str())
     }
 
     /// Whether its Certificate says to detach `route`, and has the right to.
-    pub fn gives_up(&self, route: &RouteOwner) -> bool {
+    pub fn gives_up(&self, route: &TenantRoute) -> bool {
         self.by.detaches_routes && (route.namespace == self.by.namespace() || !self.by.foreign)
     }
 
     /// The ListenerSet that stands in its way. A tenant yields to another namespace's. And no
     /// ListenerSet of ours could win against an older one that the companion may not change.
     pub fn rival_set(&self) -> Option<&'a ObjectName> {
-        let yields = |set: &&Owner| {
+        let yields = |set: &&ServingListener| {
             (self.by.foreign && set.namespace != self.by.namespace())
                 || (self.by.layout == Layout::ListenerSet && set.certificate.is_none())
         };

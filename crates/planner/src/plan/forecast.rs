@@ -38,7 +38,8 @@ impl<'a> Forecast<'a> {
         cluster: &dyn Cluster,
     ) -> Result<Self, Finding> {
         let named = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref());
-        let certificates = named.map_err(Finding::CertificatesUnlisted)?;
+        let certificates =
+            named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
         let (grace, mut lookups) = (Grace { period: settings.grace_period, release }, Vec::new());
         let inputs = PlanInputs::load(
             (gateway, gateway),

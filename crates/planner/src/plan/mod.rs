@@ -39,7 +39,9 @@ pub(crate) use grace::{Grace, GraceKey, MAX_KEYS, Retained};
 pub(crate) use inputs::{PlanInputs, list_routes, load_options};
 pub use outcome::Plan;
 pub(crate) use outcome::ownership_of;
-pub(crate) use ownership::{ANY_HOSTNAME, HostnameUse, Owner, Ownership, Place, RouteOwner};
+pub(crate) use ownership::{
+    ANY_HOSTNAME, HostnameUse, Ownership, Place, ServingListener, TenantRoute,
+};
 pub(crate) use pipeline::{evaluate, plan_listeners};
 pub(crate) use requests::{Decisions, Need, Requester};
 pub(crate) use resolve::NextParents;

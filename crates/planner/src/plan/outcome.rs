@@ -13,7 +13,6 @@ use crate::{
 
 /// What an accepted write stores, and what its writer is told.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Plan {
     /// The whole of `spec.listeners`, or `None` if it is right as written.
     pub listeners: Option<Vec<Listener>>,

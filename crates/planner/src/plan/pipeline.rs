@@ -15,7 +15,7 @@ use super::{
 use crate::{
     config::{Layers, Options, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, MAX_LISTENERS},
+    k8s::{Certificate, Cluster, Gateway, Kind, MAX_LISTENERS},
 };
 
 /// Plans the write of `gateway` over `before`, and gives the options that it went by.
@@ -36,7 +36,7 @@ pub(crate) fn plan_listeners(
     let grace = Grace { period: settings.grace_period, release };
     let mut inputs =
         Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
-            .map_err(Finding::CertificatesUnlisted)
+            .map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })
             .and_then(|named| {
                 PlanInputs::load(
                     (gateway, before),

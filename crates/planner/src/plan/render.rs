@@ -7,7 +7,7 @@ use super::{
     claims::Claim,
     grace::Retained,
     naming,
-    ownership::{Owner, Place},
+    ownership::{Place, ServingListener},
     resolve::{ListenerBuilder, Placed, Placement},
 };
 use crate::{
@@ -35,7 +35,7 @@ pub(super) fn render(
     let on_gateway =
         placed.iter().map(|it| &it.placement.owner).filter(|it| it.place == Place::Listener);
     let names: Vec<_> = on_gateway.map(|it| it.listener.name().to_owned()).collect();
-    let listener_of = |claim: &Claim, owner: &Owner| match owner.place {
+    let listener_of = |claim: &Claim, owner: &ServingListener| match owner.place {
         Place::Shared => shared.clone(),
         // Someone wrote this name by hand, and the shared listener needs it.
         Place::Listener
@@ -108,7 +108,7 @@ fn outranked<'a>(placed: impl Iterator<Item = &'a Placed<'a>>) -> BTreeSet<&'a O
 fn listener_sets(placed: &[Placed]) -> Vec<ListenerSet> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for Placed { claim, placement, .. } in placed {
-        for Owner { place, listener, .. } in placement.owners() {
+        for ServingListener { place, listener, .. } in placement.owners() {
             if let Place::Set(id) = place {
                 members.entry(id).or_default().push((*claim, listener));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ownership::{ANY_HOSTNAME, Owner, Ownership, Place};
+use super::ownership::{ANY_HOSTNAME, Ownership, Place, ServingListener};
 use crate::k8s::{Hostname, Listener, ListenerSet, ObjectName};
 
 /// The managed listeners of the stored Gateway, and its attached ListenerSets.
@@ -34,7 +34,7 @@ impl<'a> StoredState<'a> {
 
     /// The Gateway's listener on which a Certificate with `secret` has `hostname`: its namespace's
     /// own, or else the shared one. Among several ports, the managed port counts.
-    pub fn on_gateway(&self, secret: &ObjectName, hostname: &Hostname) -> Option<&Owner> {
+    pub fn on_gateway(&self, secret: &ObjectName, hostname: &Hostname) -> Option<&ServingListener> {
         let own = self.table.listeners(hostname.as_str()).iter();
         let own = own.filter(|it| it.place == Place::Listener && self.secret(it).is_some());
         let own = own.min_by_key(|it| it.listener.binding().port != self.port);
@@ -46,12 +46,12 @@ impl<'a> StoredState<'a> {
     }
 
     /// The ListenerSet that the data plane gives `hostname` to, unless the Gateway has it.
-    pub fn first_set(&self, hostname: &str) -> Option<&Owner> {
+    pub fn first_set(&self, hostname: &str) -> Option<&ServingListener> {
         self.sets_on_port(hostname).next()
     }
 
     /// All that have exactly `hostname` on the managed port, in the order of their precedence.
-    pub fn sets_on_port(&self, hostname: &str) -> impl Iterator<Item = &Owner> + use<'_> {
+    pub fn sets_on_port(&self, hostname: &str) -> impl Iterator<Item = &ServingListener> + use<'_> {
         self.in_sets(hostname).filter(|it| it.listener.binding().port == self.port)
     }
 
@@ -63,7 +63,7 @@ impl<'a> StoredState<'a> {
         certificate: &ObjectName,
         secret: &ObjectName,
         hostname: &Hostname,
-    ) -> Option<&Owner> {
+    ) -> Option<&ServingListener> {
         let by_hand = self.first_set(hostname.as_str()).filter(|it| {
             it.certificate.is_none()
                 && it.namespace == secret.namespace()
@@ -78,7 +78,9 @@ impl<'a> StoredState<'a> {
     }
 
     /// Each of our listeners for one hostname, with its Secret and that hostname.
-    pub fn single_listeners(&self) -> impl Iterator<Item = (&Owner, ObjectName, Hostname)> {
+    pub fn single_listeners(
+        &self,
+    ) -> impl Iterator<Item = (&ServingListener, ObjectName, Hostname)> {
         let ours = self.table.all_listeners();
         ours.filter(|it| matches!(it.place, Place::Listener | Place::Set(_))).filter_map(|it| {
             let secret = self.secret(it).filter(|secret| secret.namespace() == it.namespace)?;
@@ -87,13 +89,13 @@ impl<'a> StoredState<'a> {
     }
 
     /// Whether `owner` is in a ListenerSet that does not have its hostname yet.
-    pub fn lacks_set(&self, owner: &Owner) -> bool {
+    pub fn lacks_set(&self, owner: &ServingListener) -> bool {
         let hostname = owner.listener.hostname().unwrap_or(ANY_HOSTNAME);
         owner.place.set().is_some() && !self.in_sets(hostname).any(|it| it.place == owner.place)
     }
 
     /// Whether `owner` is a managed listener that the Gateway does not have yet.
-    pub fn lacks_listener(&self, owner: &Owner) -> bool {
+    pub fn lacks_listener(&self, owner: &ServingListener) -> bool {
         let stored = self.table.listeners(owner.listener.hostname().unwrap_or(ANY_HOSTNAME));
         owner.place == Place::Listener && !stored.iter().any(|it| it.place == Place::Listener)
     }
@@ -104,11 +106,11 @@ impl<'a> StoredState<'a> {
         secrets.any(|secret| secret.namespace() == namespace)
     }
 
-    pub fn secret(&self, owner: &Owner) -> Option<ObjectName> {
+    pub fn secret(&self, owner: &ServingListener) -> Option<ObjectName> {
         owner.section(self.gateway).secret()
     }
 
-    fn in_sets(&self, hostname: &str) -> impl Iterator<Item = &Owner> + use<'_> {
+    fn in_sets(&self, hostname: &str) -> impl Iterator<Item = &ServingListener> + use<'_> {
         let all = self.table.listeners(hostname).iter();
         all.filter(|it| it.place.set().is_some() && it.listener.binding().speaks_tls())
     }

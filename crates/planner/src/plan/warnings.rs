@@ -62,10 +62,9 @@ fn missing_grants(
 fn shadows(gateway: &Gateway, claim: &Accepted) -> Option<ClaimWarning> {
     let manual = gateway.manual_above(claim.listener.binding().port, &claim.hostname)?;
     let listener = manual.name().to_owned();
-    (claim.is_new && !claim.listener.is_shared()).then(|| match manual.binding().protocol {
-        "HTTPS" => ClaimWarning::Shadows { listener },
-        _ => ClaimWarning::ShadowsTls { listener },
-    })
+    let is_tls = manual.binding().protocol != "HTTPS";
+    (claim.is_new && !claim.listener.is_shared())
+        .then_some(ClaimWarning::Shadows { listener, is_tls })
 }
 
 /// On a Gateway with an issuer annotation, cert-manager makes a Certificate named after each local
@@ -82,7 +81,7 @@ fn issued_twice(gateway: &Gateway, claim: &Accepted) -> Option<ClaimWarning> {
     twice.then(|| ClaimWarning::IssuedTwice { listener: listener.name().to_owned() })
 }
 
-fn served(claim: &Accepted, caveat: ClaimWarning) -> Finding {
+fn served(claim: &Accepted, warning: ClaimWarning) -> Finding {
     let (certificate, hostname) = (claim.certificate.clone(), claim.hostname.clone());
-    Finding::Served { certificate, hostname, caveat }
+    Finding::ServedWithWarning { certificate, hostname, warning }
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    check::plan_with_release,
+    check::GatewayWrite,
     config::Settings,
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, LookupError},
@@ -28,7 +28,7 @@ pub(crate) fn write(
     settings: &Settings,
     cluster: &impl Cluster,
 ) -> Result<Result<Plan, Finding>, LookupError> {
-    let mut plan = match plan_with_release(gateway, old, release, settings, cluster) {
+    let mut plan = match (GatewayWrite { gateway, old, release, settings }).plan(cluster) {
         Ok(plan) => plan,
         rejected => return Ok(rejected),
     };

@@ -10,7 +10,6 @@ use crate::k8s::{GATEWAY_ANNOTATION, Kind, Metadata, Named, ObjectName, OwnerRef
 
 /// An object to create, change or delete.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Edit {
     /// Its kind.
     pub kind: Kind,

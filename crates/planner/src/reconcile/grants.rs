@@ -14,14 +14,14 @@ use crate::{
 };
 
 /// The stored grants, as one Gateway sees them.
-pub(super) struct Grants<'a> {
+pub(super) struct StoredGrants<'a> {
     gateway: &'a ObjectName,
     ours: BTreeMap<ObjectName, Stored>,
     /// The names of all the others.
     taken: BTreeSet<ObjectName>,
 }
 
-impl<'a> Grants<'a> {
+impl<'a> StoredGrants<'a> {
     pub fn list(cluster: &impl Cluster, gateway: &'a ObjectName) -> Result<Self, LookupError> {
         let mut grants = Self { gateway, ours: BTreeMap::new(), taken: BTreeSet::new() };
         for stored in ReferenceGrant::list::<Stored>(cluster)? {

@@ -9,11 +9,11 @@ use crate::k8s::{
 };
 
 /// An object that another refers to.
-pub type Link = (Kind, ObjectName);
+pub type ObjectRef = (Kind, ObjectName);
 
 /// The Gateways whose plans can depend on the object in `json`, and the ListenerSets and Services
 /// through which others can. Without `defaults`, Services are not routed.
-pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<Link> {
+pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<ObjectRef> {
     let to = |kind| move |id| (kind, id);
     let links = match kind {
         Kind::CERTIFICATE => {
@@ -45,7 +45,7 @@ pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<Link> {
 }
 
 /// What an object of ours was written for.
-fn marks(metadata: &Metadata) -> impl Iterator<Item = Link> {
+fn marks(metadata: &Metadata) -> impl Iterator<Item = ObjectRef> {
     let all = [
         (Kind::GATEWAY, GATEWAY_ANNOTATION),
         (Kind::GATEWAY, VIA_ANNOTATION),

@@ -40,7 +40,7 @@ pub use features::Features;
 pub use grace::GracePeriods;
 pub(crate) use grants::{entitled_to_grants, grant_manifest};
 pub use history::EventHistory;
-pub use links::{Link, links};
+pub use links::{ObjectRef, links};
 pub use plan::ReconcilePlan;
 pub use policy::Policy;
 pub use report::{Outcome, Report};

@@ -6,7 +6,7 @@ use super::{
     dry_run,
     edit::{Edit, PackedEdit},
     grace::GracePeriods,
-    grants::Grants,
+    grants::StoredGrants,
     listener_sets,
     policy::Policy,
     release::Goal,
@@ -25,7 +25,6 @@ use crate::{
 
 /// What to write for one Gateway, in the order of the fields.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ReconcilePlan {
     /// Grants and ListenerSets to create or repair, so that no listener is stored before it may read
     /// its Secret. A plan from [`Self::for_pass`] has all of them only in [`Self::writes`].
@@ -136,7 +135,7 @@ impl ReconcilePlan {
             }
             (Some(_), Err(reason)) => Err(reason.clone()),
         };
-        // Only now, since planning has had copies of its own.
+        // Decode these after planning, so that two copies are never in memory at once.
         let (certificates, sets) = (claimants()?, StoredSet::ours(id, cluster)?);
         reconcile.sets = sets.iter().map(|set| set.read(id)).collect();
         match goal {
@@ -145,7 +144,7 @@ impl ReconcilePlan {
                     reconcile.obstacle =
                         goal.plan.listeners.is_some().then_some(NotConvergedReason::MonitorMode);
                 } else if settings.is_some() {
-                    let grants = Grants::list(cluster, id)?;
+                    let grants = StoredGrants::list(cluster, id)?;
                     reconcile.add_writes(&goal, (stored, &certificates), grants, &sets);
                 }
                 reconcile.plan = Some(goal.plan);
@@ -162,7 +161,7 @@ impl ReconcilePlan {
         &mut self,
         goal: &Goal,
         (stored, certificates): (Option<&Gateway>, &[Certificate]),
-        grants: Grants,
+        grants: StoredGrants,
         sets: &[StoredSet],
     ) {
         let stored = stored.zip(self.options.as_ref());
@@ -213,7 +212,7 @@ impl ReconcilePlan {
         let (served, others): (Vec<_>, Vec<_>) = plan.accepted.iter().partition(is_in_own_set);
         let secrets: Vec<_> =
             gateway.listeners().iter().flat_map(|it| it.secrets(gateway.namespace())).collect();
-        let grants = Grants::list(cluster, &self.id)?;
+        let grants = StoredGrants::list(cluster, &self.id)?;
         let open = (others.iter().map(|claim| &claim.certificate))
             .chain(plan.findings.iter().filter_map(Finding::certificate))
             .chain(plan.retained.iter().map(|it| &it.secret).chain(&secrets))

@@ -73,8 +73,9 @@ fn keeps_last_listener(plan: &Plan) -> bool {
 
 /// Whether a claim may be waiting for a grace period.
 fn is_awaited(plan: &Plan) -> bool {
-    let is_about_a_claim =
-        |finding: &Finding| matches!(finding, Finding::Refused { .. } | Finding::Served { .. });
+    let is_about_a_claim = |finding: &Finding| {
+        matches!(finding, Finding::Refused { .. } | Finding::ServedWithWarning { .. })
+    };
     plan.retained.iter().any(|it| it.is_in_grace) && plan.findings.iter().any(is_about_a_claim)
 }
 

@@ -27,12 +27,11 @@ pub struct Outcome<'a> {
     /// The objects that could not be written, each with the error.
     pub failed: &'a [(Edit, String)],
     /// Set once the Gateway has had its time to converge.
-    pub stall: Option<&'a NotConvergedReason>,
+    pub not_converged: Option<&'a NotConvergedReason>,
 }
 
 /// The state of one Gateway and of the claims on it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Report {
     /// How many claims there are of each reason. A Certificate that is refused whole counts once.
     pub claims: BTreeMap<&'static str, usize>,
@@ -70,7 +69,7 @@ impl Report {
             Some(plan) => report.add_claims(reconcile, plan, stored, outcome.failed),
             None => reconcile.claimants.iter().map(|it| &it.id).collect(),
         };
-        if let Some(reason) = outcome.stall {
+        if let Some(reason) = outcome.not_converged {
             let finding = Finding::NotConverged(reason.clone());
             let waiting = waiting.into_iter().cloned().map(Recipient::Certificate);
             for to in [Recipient::Gateway].into_iter().chain(waiting) {
@@ -99,7 +98,7 @@ impl Report {
             .filter_map(|(certificate, hostname, _)| {
                 let cause = String::clone(failed.get(&(Kind::GRANT, certificate))?);
                 let (certificate, hostname) = (certificate.clone(), hostname.clone());
-                Some(Finding::GrantFailed { certificate, hostname, cause })
+                Some(Finding::WriteFailed { kind: Kind::GRANT, certificate, hostname, cause })
             })
             .collect();
         // A hostname that waits for its grant is served meanwhile, if it was before.
@@ -134,16 +133,19 @@ impl Report {
     ) {
         let Accepted { certificate, hostname, secret, .. } = claim.clone();
         let set = claim.place.set().cloned();
-        let listener = claim.listener.name().to_owned();
+        let listener = claim.place.section(&self.gateway, &claim.listener).id().into();
         let cause = |kind| failed.get(&(kind, &claim.certificate)).copied().cloned();
         // One that is in a ListenerSet already is served, whatever else fails to join it.
         let set_failure = cause(Kind::LISTENER_SET).filter(|_| !is_stored || set.is_none());
         let finding = match (cause(Kind::GRANT), set_failure, set) {
-            (Some(cause), _, None) => Finding::GrantFailed { certificate, hostname, cause },
-            (_, Some(cause), _) => Finding::SetFailed { certificate, hostname, cause },
+            (Some(cause), _, None) => {
+                Finding::WriteFailed { kind: Kind::GRANT, certificate, hostname, cause }
+            }
+            (_, Some(cause), _) => {
+                Finding::WriteFailed { kind: Kind::LISTENER_SET, certificate, hostname, cause }
+            }
             _ if !is_stored => return self.count(PENDING),
-            (.., Some(set)) => Finding::ListeningInSet { certificate, hostname, listener, set },
-            (.., None) => Finding::Listening { certificate, hostname, listener, secret },
+            _ => Finding::Served { certificate, hostname, listener, secret },
         };
         self.count(finding.reason());
         self.add(&finding);
@@ -154,7 +156,7 @@ impl Report {
         for finding in findings {
             match finding {
                 _ if finding.is_refusal() => self.count(finding.reason()),
-                Finding::UnknownAnnotation { .. } | Finding::Flawed { .. } => {}
+                Finding::UnknownAnnotation { .. } | Finding::CertificateError { .. } => {}
                 _ => {
                     self.add(finding);
                     continue;
@@ -179,11 +181,9 @@ impl Report {
 
     fn add(&mut self, finding: &Finding) {
         let topic = match finding {
-            Finding::Listening { hostname, .. }
-            | Finding::ListeningInSet { hostname, .. }
-            | Finding::SetFailed { hostname, .. }
+            Finding::Served { hostname, .. }
             | Finding::Refused { hostname, .. }
-            | Finding::GrantFailed { hostname, .. } => Some(hostname.as_str()),
+            | Finding::WriteFailed { hostname, .. } => Some(hostname.as_str()),
             _ => None,
         };
         self.push_event(Recipient::of(finding), topic, finding);
@@ -210,8 +210,8 @@ fn has_happened(
             let mut shared = stored.iter().filter(|listener| listener.is_shared());
             !shared.any(|listener| listener.secrets(gateway.namespace()).any(|it| it == *secret))
         }
-        Finding::Served { certificate, hostname, caveat } => {
-            let lacks_grant = caveat.reason() == Reason::MissingReferenceGrant;
+        Finding::ServedWithWarning { certificate, hostname, warning } => {
+            let lacks_grant = warning.reason() == Reason::MissingReferenceGrant;
             !(lacks_grant && gets_grant(certificate)) && served.contains(hostname)
         }
         Finding::Refused { certificate, refusal: Refusal::AwaitsGrant(_), .. } => {

@@ -1,6 +1,6 @@
 //! What `gateway-cert plan` is told, where its golden cases do not reach.
 
-use gateway_cert_planner::{Finding, ObjectName, Preview, Settings, Verdict, Write};
+use gateway_cert_planner::{Finding, ObjectName, Preview, Settings, Write, WriteOutcome};
 use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ fn deny_rejects_a_fault_only_in_a_manifest_that_was_never_stored() {
     exported["metadata"]["creationTimestamp"] = "2026-01-01T00:00:00Z".into();
     let settings = json!({ "profile": "f5", "checks": "deny" });
     let is_rejected = |manifest, stored| {
-        matches!(preview(&world, manifest, stored, &settings).verdict, Verdict::Rejected(_))
+        matches!(preview(&world, manifest, stored, &settings).outcome, WriteOutcome::Rejected(_))
     };
     assert!(is_rejected(&new, &new));
     assert!(!is_rejected(&exported, &exported) && !is_rejected(&new, &exported));

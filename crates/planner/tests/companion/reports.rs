@@ -21,8 +21,9 @@ fn a_grant_that_fails_and_a_nudge_that_fails_are_reported_with_their_causes() {
     let world = World::new();
     let (reconcile_plan, stored) = (world.reconcile_plan().unwrap(), world.stored());
     let failed = [(reconcile_plan.write[0].clone(), "over quota".into())];
-    let stall = NotConvergedReason::NudgeFailed("no webhook".into());
-    let outcome = Outcome { stored: stored.as_ref(), failed: &failed, stall: Some(&stall) };
+    let not_converged = NotConvergedReason::NudgeFailed("no webhook".into());
+    let outcome =
+        Outcome { stored: stored.as_ref(), failed: &failed, not_converged: Some(&not_converged) };
     let notes = notes(&Report::of(&reconcile_plan, outcome));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
     assert!(notes[1].starts_with("NotConverged") && notes[1].ends_with("no webhook"));
@@ -42,7 +43,7 @@ fn a_routed_hostname_gets_its_listener_only_after_its_grant_and_a_failure_of_tha
     let failed = [(first.write[0].clone(), "over quota".into())];
     let notes = notes(&Report::of(
         &first,
-        Outcome { stored: stored.as_ref(), failed: &failed, stall: None },
+        Outcome { stored: stored.as_ref(), failed: &failed, not_converged: None },
     ));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
 

@@ -166,10 +166,10 @@ impl World {
         }
         self.make(&reconcile_plan.delete);
         let stored = self.stored();
-        let stall = reconcile_plan.unmet(stored.as_ref()).filter(|_| self.overdue);
+        let not_converged = reconcile_plan.unmet(stored.as_ref()).filter(|_| self.overdue);
         Report::of(
             &reconcile_plan,
-            Outcome { stored: stored.as_ref(), failed: &[], stall: stall.as_ref() },
+            Outcome { stored: stored.as_ref(), failed: &[], not_converged: not_converged.as_ref() },
         )
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{
-    Gateway, Kind, ObjectName, Release, Settings, plan_with_release,
+    Gateway, GatewayWrite, Kind, ObjectName, Release, Settings,
     reconcile::{Defaults, GracePeriods, Policy, ReconcilePlan, Routing},
 };
 use gateway_cert_support::{
@@ -136,9 +136,13 @@ impl World {
         let written = Gateway::from_json(&json, "").unwrap();
         let (settings, stored) = (Settings::from_json(&self.settings).unwrap(), self.stored());
         let release = Release::from_field_manager(field_manager);
-        let Ok(plan) =
-            plan_with_release(&written, stored.as_ref(), &release, &settings, &self.cluster)
-        else {
+        let write = GatewayWrite {
+            gateway: &written,
+            old: stored.as_ref(),
+            release: &release,
+            settings: &settings,
+        };
+        let Ok(plan) = write.plan(&self.cluster) else {
             return;
         };
         if let Some(listeners) = plan.listeners {

@@ -143,9 +143,8 @@ fn a_refused_tenant_changes_nothing_for_anyone_else() {
             let without = without.admit().unwrap();
 
             let of_others = outcome.findings.iter().filter(|finding| match finding {
-                Finding::Flawed { certificate, .. } | Finding::Refused { certificate, .. } => {
-                    certificate.namespace() != tenant
-                }
+                Finding::CertificateError { certificate, .. }
+                | Finding::Refused { certificate, .. } => certificate.namespace() != tenant,
                 _ => true,
             });
             assert_eq!(without.stored, outcome.stored);

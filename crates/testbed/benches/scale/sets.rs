@@ -1,9 +1,7 @@
-//! The companion with 10,000 ListenerSets on one Gateway, beside an earlier release of it.
+//! The companion with 10,000 ListenerSets on one Gateway.
 
 use std::{
-    env,
     ops::Range,
-    path::PathBuf,
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -47,27 +45,16 @@ pub fn run() {
     first.terminate();
 
     heading(&[
-        "After a restart",
-        "Peak memory, MiB",
+        "Peak memory after a restart, MiB",
         "CPU for one new Certificate, ms",
         "CPU under five status updates a second",
         "Passes for those",
     ]);
-    let earlier = env::var_os("EARLIER_COMPANION").map(PathBuf::from).filter(|it| it.exists());
-    let current = measure(Companion::start(&rig, FLAGS), &api, CERTIFICATES, "This build");
-    let Some(earlier) = earlier else {
-        return println!("skipped: the first release, which is not in the history of this clone");
-    };
-    let earlier = Companion::start_program(&earlier, &rig, FLAGS);
-    let earlier = measure(earlier, &api, CERTIFICATES + ADDED as usize, "The first release");
-    println!(
-        "\nCPU for one new Certificate ÷ the first release's: {:.3}",
-        current.div_duration_f64(earlier)
-    );
+    measure(Companion::start(&rig, FLAGS), &api, CERTIFICATES);
 }
 
-/// Prints the row of a companion that finds `count` Certificates. Gives its CPU time for one more.
-fn measure(companion: Companion, api: &Api, count: usize, name: &str) -> Duration {
+/// Prints the row of a companion that finds `count` Certificates.
+fn measure(companion: Companion, api: &Api, count: usize) {
     until(|| served(&companion) == count);
     let idle = await_idle(&companion);
     for n in count..count + ADDED as usize {
@@ -82,17 +69,14 @@ fn measure(companion: Companion, api: &Api, count: usize, name: &str) -> Duratio
     update_statuses(api, count - UPDATES - 100..count - 100);
     let share =
         cpu_time(&companion.process).saturating_sub(before).div_duration_f64(start.elapsed());
-    let is_counted = !companion.metrics("passes_total").is_empty();
-    let passes = is_counted.then(|| (companion.count("passes_total") - passes).to_string());
+    let passes = companion.count("passes_total") - passes;
     row(&[
-        name.into(),
         peak_memory(&companion.process),
         each.as_millis().to_string(),
         format!("{:.0}% of a core", share * 100.0),
-        passes.unwrap_or("not counted".into()),
+        passes.to_string(),
     ]);
     companion.terminate();
-    each
 }
 
 /// Renewals by cert-manager.

@@ -1,7 +1,5 @@
 //! The built `gateway-cert`, run as `deploy/` would run it.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use super::{
@@ -19,17 +17,13 @@ pub struct Companion {
 impl Companion {
     /// Starts it with the arguments and the ServiceAccount of the Deployment, and then `flags`.
     pub fn spawn(plane: &ControlPlane, flags: &str) -> Self {
-        Self::spawn_program(&binary(), plane, flags)
-    }
-
-    fn spawn_program(program: &Path, plane: &ControlPlane, flags: &str) -> Self {
         let deployment = plane.get("deployment gateway-cert -n gateway-cert-system");
         let pod = &deployment["spec"]["template"]["spec"];
         assert_eq!(pod["serviceAccountName"], ACCOUNT.split_once('/').unwrap().1);
         let arguments = pod["containers"][0]["args"].as_array().unwrap();
 
         let port = free_port();
-        let mut command = command(program, &plane.folder);
+        let mut command = command(&binary(), &plane.folder);
         command.args(arguments.iter().filter_map(Value::as_str));
         command.arg(format!("--listen=127.0.0.1:{port}"));
         command.args((!flags.contains("--lease-duration")).then_some("--lease-duration=5"));
@@ -41,13 +35,7 @@ impl Companion {
     /// Starts it, and waits until it is ready.
     #[track_caller]
     pub fn start(plane: &ControlPlane, flags: &str) -> Self {
-        Self::start_program(&binary(), plane, flags)
-    }
-
-    /// The same for another build.
-    #[track_caller]
-    pub fn start_program(program: &Path, plane: &ControlPlane, flags: &str) -> Self {
-        let Self { mut process, port } = Self::spawn_program(program, plane, flags);
+        let Self { mut process, port } = Self::spawn(plane, flags);
         process.until(|| matches!(http_get(port, "/readyz"), Some((200, _))));
         Self { process, port }
     }

@@ -30,12 +30,12 @@ use crate::policy::PolicySource;
 pub struct Cache {
     pub policy_source: PolicySource,
     pub features: Features,
-    state: Mutex<State>,
+    state: Mutex<CacheState>,
     has_synced: Notify,
     has_due_condition: Notify,
 }
 
-struct State {
+struct CacheState {
     policy: Arc<Policy>,
     graph: Graph,
     conditions: Conditions,
@@ -48,7 +48,7 @@ struct State {
 
 impl Cache {
     pub fn new(policy_source: PolicySource, watched: &[Kind], features: Features) -> Self {
-        let state = State {
+        let state = CacheState {
             policy: Arc::new(policy_source.read(None)),
             graph: Graph::default(),
             conditions: Conditions::default(),
@@ -142,13 +142,13 @@ impl Cache {
         earlier: &Snapshot,
         namespace: &str,
     ) -> Option<Snapshot> {
-        let State { graph, policy, .. } = &*self.state.lock();
+        let CacheState { graph, policy, .. } = &*self.state.lock();
         let is_same = Arc::ptr_eq(policy, &earlier.policy)
             && graph.sources(gateway, namespace).all(|(kind, entry)| earlier.has(kind, entry));
         (!is_same).then(|| graph.snapshot(gateway, policy.clone(), &Settled::default()))
     }
 
-    async fn when_synced<T>(&self, read: impl FnOnce(&mut State) -> T) -> T {
+    async fn when_synced<T>(&self, read: impl FnOnce(&mut CacheState) -> T) -> T {
         loop {
             let has_synced = self.has_synced.notified();
             if let mut state = self.state.lock()
@@ -184,7 +184,7 @@ impl Cache {
                 self.has_due_condition.notified().await;
                 continue;
             };
-            let State { conditions, graph, .. } = &*self.state.lock();
+            let CacheState { conditions, graph, .. } = &*self.state.lock();
             if let Some(patch) = conditions.apply(&id, |it| graph.ignores(&id, it), now()) {
                 return (id, patch);
             }
@@ -202,7 +202,7 @@ impl Cache {
     }
 }
 
-impl State {
+impl CacheState {
     /// For a change in one `namespace`, or else one that bears on all.
     fn wake<'a>(
         &'a mut self,

@@ -8,8 +8,8 @@ use std::{
 use gateway_cert_planner::{
     Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName,
     reconcile::{
-        CertificateStatus, Link, links, names_issuer, trim_certificate, trim_certificate_status,
-        trim_status,
+        CertificateStatus, ObjectRef, links, names_issuer, trim_certificate,
+        trim_certificate_status, trim_status,
     },
 };
 use kube::{ResourceExt, api::ObjectMeta};
@@ -27,7 +27,7 @@ pub struct Object {
     /// `None` once it is being deleted, when an Event would reach nobody.
     pub uid: Option<String>,
     pub json: Box<str>,
-    pub links: Box<[Link]>,
+    pub links: Box<[ObjectRef]>,
     /// It is a route or a Service that asks for Certificates.
     pub is_requester: bool,
     /// The JSON has the `resourceVersion`.
@@ -44,7 +44,7 @@ pub type Entry<'a> = (&'a ObjectName, &'a Arc<Object>);
 #[derive(Default)]
 pub struct Store {
     objects: BTreeMap<ObjectName, Arc<Object>>,
-    by_link: BTreeMap<Link, BTreeSet<ObjectName>>,
+    by_link: BTreeMap<ObjectRef, BTreeSet<ObjectName>>,
 }
 
 impl Object {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use fastrand::Rng;
 use futures::FutureExt;
 use gateway_cert_planner::{
-    Gateway, Kind, Release, Settings, plan_with_release,
+    Gateway, GatewayWrite, Kind, Release, Settings,
     reconcile::{EventHistory, GracePeriods, Outcome, Recipient, Report, Verdict, Verdicts},
 };
 use gateway_cert_support::{
@@ -181,7 +181,10 @@ impl World {
             Release::from_field_manager(field_manager),
             Settings::from_json(&self.settings).unwrap(),
         );
-        let plan = plan_with_release(&new, Some(&old), &release, &settings, &self.cluster).unwrap();
+        let plan =
+            GatewayWrite { gateway: &new, old: Some(&old), release: &release, settings: &settings }
+                .plan(&self.cluster)
+                .unwrap();
         json["spec"]["listeners"] = json!(plan.listeners.as_deref().unwrap_or(new.listeners()));
         self.cluster.store(Kind::GATEWAY, &edge, json);
     }

@@ -1,7 +1,7 @@
 //! Replicas of the policy server, each with a cache and with settings of its own age.
 
 use gateway_cert_planner::{
-    Finding, Gateway, Kind, ObjectName, Plan, Release, Settings, plan_with_release,
+    Finding, Gateway, GatewayWrite, Kind, ObjectName, Plan, Release, Settings,
 };
 use gateway_cert_support::objects::listeners;
 use serde_json::{Value, json};
@@ -37,8 +37,13 @@ impl Simulation {
         let old = self.server.objects.get(Kind::GATEWAY, id);
         let read = |json| Gateway::from_json(json, "").unwrap();
         let release = Release::from_field_manager(field_manager);
-        let answer =
-            plan_with_release(&read(&written), old.map(read).as_ref(), &release, &settings, &host);
+        let answer = GatewayWrite {
+            gateway: &read(&written),
+            old: old.map(read).as_ref(),
+            release: &release,
+            settings: &settings,
+        }
+        .plan(&host);
         let said = answer.as_ref().map_or_else(|it| vec![it.to_string()], Plan::warnings);
         self.trace.push(format!("  replica {replica} says {said:?}"));
         let Ok(plan) = answer else { return false };

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gateway_cert_planner::{
-    ClaimWarning, Finding, GATEWAY_ANNOTATION, Gateway, Kind, NAME, OWNER_LABEL, ObjectName,
-    Refusal, Settings, named_gateways, plan,
+    ClaimWarning, Finding, GATEWAY_ANNOTATION, Gateway, GatewayWrite, Kind, NAME, OWNER_LABEL,
+    ObjectName, Refusal, Release, Settings, named_gateways,
     reconcile::{Edit, Policy, ReconcilePlan, Routing},
 };
 use gateway_cert_support::{
@@ -206,7 +206,14 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
         );
 
         let (Some(json), Some(stored)) = (json, stored) else { continue };
-        let plan = plan(&stored, Some(&stored), &settings, cluster).unwrap();
+        let plan = GatewayWrite {
+            gateway: &stored,
+            old: Some(&stored),
+            release: &Release::default(),
+            settings: &settings,
+        }
+        .plan(cluster)
+        .unwrap();
         assert_eq!(plan.listeners, None, "{id:?}");
         // An adopted listener keeps the grant that it has, and is given none.
         if Consent::of(&id, json, cluster).entries.is_some() {
@@ -230,15 +237,15 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
 /// issued or has a typo, or while its own Secret is refused.
 fn only_old_secrets_lack_grants(findings: &[Finding], cluster: &FakeCluster) {
     for finding in findings {
-        let Finding::Served { certificate, caveat, .. } = finding else { continue };
-        let ClaimWarning::MissingGrant { secret, .. } = caveat else { continue };
+        let Finding::ServedWithWarning { certificate, warning, .. } = finding else { continue };
+        let ClaimWarning::MissingGrant { secret, .. } = warning else { continue };
         let json = cluster.get(Kind::CERTIFICATE, certificate).unwrap();
         let is_old = json["spec"]["secretName"] != secret.name();
         let has_typo = annotation(json, "allowed-routes") == Some("a typo");
         let is_refused = findings.iter().any(|other| {
-            matches!(other, Finding::Served {
+            matches!(other, Finding::ServedWithWarning {
                 certificate: own,
-                caveat: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. } | Refusal::Whole { .. }),
+                warning: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. }),
                 ..
             } if own == certificate)
         });

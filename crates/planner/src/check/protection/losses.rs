@@ -6,13 +6,13 @@ use super::traffic::{Scheme, Traffic};
 use crate::{
     diagnostic::DetachedRoute,
     k8s::{Hostname, Kind, ObjectName, Route},
-    plan::Owner,
+    plan::ServingListener,
 };
 
 /// Hostnames whose requests go from the same listeners to the same others.
 struct Shift<'a> {
-    from: Vec<&'a Owner>,
-    to: Vec<&'a Owner>,
+    from: Vec<&'a ServingListener>,
+    to: Vec<&'a ServingListener>,
     /// `None` stands for the names that no listener has.
     hostnames: Vec<Option<Hostname>>,
 }
@@ -29,7 +29,7 @@ pub(super) fn find(routes: &[Route], before: &Traffic, after: &Traffic) -> Vec<D
     }
 
     let loss = |route: &Route| {
-        let lost = |from: &[&Owner], to: &[&Owner]| {
+        let lost = |from: &[&ServingListener], to: &[&ServingListener]| {
             before.scheme(route, from).filter(|&had| after.scheme(route, to) < Some(had))
         };
         let listed = route.spec.hostnames().find_map(|it| {
@@ -66,7 +66,7 @@ fn shifts<'a>(before: &'a Traffic, after: &'a Traffic) -> Vec<Shift<'a>> {
     let (mut shifts, mut positions) = (Vec::new(), HashMap::new());
     for hostname in of_listeners.chain(claimed).map(Some).chain([None]) {
         let [from, to] = [before, after].map(|it| it.receivers(hostname.as_ref()));
-        let names = |all: &[&'a Owner]| -> Vec<_> {
+        let names = |all: &[&'a ServingListener]| -> Vec<_> {
             all.iter().map(|it| (it.place.set(), it.listener.name())).collect()
         };
         if from != to {

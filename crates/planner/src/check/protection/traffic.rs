@@ -3,7 +3,7 @@
 use crate::{
     config::Options,
     k8s::{Gateway, Hostname, Listener, ListenerSet, Namespaces, Route},
-    plan::{Owner, Ownership, Plan, RouteOwner, ownership_of},
+    plan::{Ownership, Plan, ServingListener, TenantRoute, ownership_of},
 };
 
 /// A Gateway with its plan.
@@ -50,7 +50,7 @@ impl<'a> Traffic<'a> {
     }
 
     /// The listeners that serve `hostname`, or else a name that no listener has.
-    pub fn receivers(&self, hostname: Option<&Hostname>) -> Vec<&Owner> {
+    pub fn receivers(&self, hostname: Option<&Hostname>) -> Vec<&ServingListener> {
         let mut receivers = self.table.receivers(hostname);
         receivers.retain(|it| match hostname {
             Some(hostname) => self.table.can_serve(it, hostname),
@@ -60,21 +60,21 @@ impl<'a> Traffic<'a> {
     }
 
     /// The best way in which `route` gets requests from `receivers`.
-    pub fn scheme(&self, route: &Route, receivers: &[&Owner]) -> Option<Scheme> {
+    pub fn scheme(&self, route: &Route, receivers: &[&ServingListener]) -> Option<Scheme> {
         let gateway = &self.planned.gateway.id;
-        let generated = RouteOwner::of(route, gateway).filter(|it| it.is_generated);
-        let takes = |listener: &&&Owner| match &generated {
+        let generated = TenantRoute::of(route, gateway).filter(|it| it.is_generated);
+        let takes = |listener: &&&ServingListener| match &generated {
             Some(route) => self.has_consent(route) && self.table.takes(listener, route).is_ok(),
             None => route.attaches(listener.section(gateway), self.labels).is_ok(),
         };
-        let scheme = |it: &&Owner| {
+        let scheme = |it: &&ServingListener| {
             if it.listener.binding().speaks_tls() { Scheme::Https } else { Scheme::Http }
         };
         receivers.iter().filter(takes).map(scheme).max()
     }
 
     /// The companion deletes the route of a Service that has lost its consent.
-    fn has_consent(&self, RouteOwner { route, namespace, .. }: &RouteOwner) -> bool {
+    fn has_consent(&self, TenantRoute { route, namespace, .. }: &TenantRoute) -> bool {
         let Planned { gateway, options, .. } = self.planned;
         let is_given = |hostname| options.consent_to_keep(gateway, namespace, &hostname).is_given();
         route.spec.hostnames().all(is_given)

@@ -22,11 +22,10 @@ pub(super) fn check(
             let opens = |it: &ReferenceGrant| it.opens(Kind::SERVICE.name, id, route.kind, home);
             id.namespace() != home && !grants.iter().any(opens)
         });
-        let failure = |(service, _)| match (route.kind, home.clone()) {
-            (Kind::GRPC_ROUTE, namespace) => {
-                CheckFailure::GrpcBackendNotGranted { service, namespace }
-            }
-            (_, namespace) => CheckFailure::BackendNotGranted { service, namespace },
+        let failure = |(service, _)| CheckFailure::BackendNotGranted {
+            kind: route.kind,
+            service,
+            namespace: home.clone(),
         };
         findings.extend(closed.map(failure).map(Finding::from));
     }

@@ -105,7 +105,7 @@ fn check_expected(
 ) -> Result<Vec<Finding>, Finding> {
     let is_coming = |id: &ObjectName| sets.iter().any(|set| set.id == *id);
     findings.retain(
-        |it| !matches!(it, Finding::Remark(CheckFailure::SetNotFound(id)) if is_coming(id)),
+        |it| !matches!(it, Finding::CheckFailed(CheckFailure::SetNotFound(id)) if is_coming(id)),
     );
     let in_sets = sets.iter().flat_map(ListenerSet::sections);
     let labels = labels_for(route, gateway.sections().chain(in_sets.clone()), cluster)?;

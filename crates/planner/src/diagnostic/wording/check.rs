@@ -31,10 +31,7 @@ impl Wording {
             CheckFailure::ChallengeUnreachable { gateway, namespace, http } => {
                 self.challenge(gateway, namespace, http.as_deref())
             }
-            CheckFailure::BackendNotGranted { service, namespace } => self.not_granted(Kind::HTTP_ROUTE, service, namespace),
-            CheckFailure::GrpcBackendNotGranted { service, namespace } => {
-                self.not_granted(Kind::GRPC_ROUTE, service, namespace)
-            }
+            CheckFailure::BackendNotGranted { kind, service, namespace } => self.not_granted(*kind, service, namespace),
             CheckFailure::HostnameRefused(refused) => format!(
                 "{} is not for namespace {} on Gateway {}: {}",
                 self.text(refused.hostname.as_str()),

@@ -119,14 +119,14 @@ impl Wording {
                 "manual listener {} takes every hostname on port {port}. Remove it, or set {PREFIX}port.",
                 self.text(listener)
             ),
-            Refusal::SecretsFull => format!(
+            Refusal::SecretLimit(MAX_SECRETS) => format!(
                 "{SHARED_NAME} has its {MAX_SECRETS} Secrets. Put more names in fewer Certificates, or use another Gateway."
             ),
             Refusal::SecretLimit(limit) => {
                 format!("{SHARED_NAME} is full, since {}", secret_limit(*limit))
             }
             Refusal::OverlapsTls(listener) => format!("it would overlap {}", self.tls_overlap(listener)),
-            Refusal::Whole { hostname, .. } => format!(
+            Refusal::SecretHasRefusedName { hostname, is_shared: true, .. } => format!(
                 "{SHARED_NAME} takes a Secret whole or not at all, and {} is refused. Fix or remove that name.",
                 self.text(hostname.as_str())
             ),
@@ -225,11 +225,11 @@ impl Wording {
                 self.text(gateway_namespace),
                 self.text(secret.name())
             ),
-            ClaimWarning::Shadows { listener } => format!(
+            ClaimWarning::Shadows { listener, is_tls: false } => format!(
                 "it takes that traffic from manual listener {}. Attach the hostname's routes to the new one.",
                 self.text(listener)
             ),
-            ClaimWarning::ShadowsTls { listener } => format!(
+            ClaimWarning::Shadows { listener, is_tls: true } => format!(
                 "it takes that traffic from TLS listener {}. Give the hostname an HTTPRoute, or remove it from dnsNames.",
                 self.text(listener)
             ),
@@ -250,7 +250,7 @@ impl Wording {
                 self.text(wildcard),
                 self.text(certificate.namespace())
             ),
-            ClaimWarning::Wanted(rival) | ClaimWarning::AlsoClaimedBy(rival) => format!(
+            ClaimWarning::AlsoClaimedBy { rival, .. } => format!(
                 "Certificate {} lists it too, in a Secret of {SHARED_NAME}. Remove the name from one of the two.",
                 self.name(rival)
             ),

@@ -13,7 +13,6 @@ impl Wording {
     #[expect(clippy::too_many_lines, reason = "one arm for each finding")]
     pub(super) fn finding(self, finding: &Finding) -> String {
         match finding {
-            Finding::CertificatesUnlisted(error) => self.unlisted(Kind::CERTIFICATE, error),
             Finding::Unlisted { kind, error } => self.unlisted(*kind, error),
             Finding::GrantsUnlisted(error) => format!(
                 "ReferenceGrants could not be listed, so a missing one goes unreported, and a hostname \
@@ -114,8 +113,8 @@ impl Wording {
                 self.text(listener),
                 self.name(set)
             ),
-            Finding::Flawed { certificate, flaw } => {
-                format!("Certificate {} {}", self.name(certificate), self.certificate_error(flaw))
+            Finding::CertificateError { certificate, error } => {
+                format!("Certificate {} {}", self.name(certificate), self.certificate_error(error))
             }
             Finding::Refused { certificate, hostname, refusal } => format!(
                 "Certificate {} gets no listener for {}: {}",
@@ -123,11 +122,11 @@ impl Wording {
                 self.text(hostname.as_str()),
                 self.refusal(refusal, certificate)
             ),
-            Finding::Served { certificate, hostname, caveat } => format!(
+            Finding::ServedWithWarning { certificate, hostname, warning } => format!(
                 "Certificate {} has a listener for {}, but {}",
                 self.name(certificate),
                 self.text(hostname.as_str()),
-                self.claim_warning(caveat, certificate)
+                self.claim_warning(warning, certificate)
             ),
             Finding::More { counts } => {
                 let total: usize = counts.iter().map(|(_, count)| count).sum();
@@ -155,7 +154,7 @@ impl Wording {
             Finding::BadSetting { path, bad } => {
                 format!("{} {}", self.text(path), self.bad_value(bad))
             }
-            Finding::Remark(failure) => self.check_failure(failure),
+            Finding::CheckFailed(failure) => self.check_failure(failure),
             Finding::Service { service, event } => self.service_event(service, event),
             Finding::Request { kind, id, event } => self.request_event(*kind, id, event),
             Finding::AllServed { certificate } => format!(
@@ -184,10 +183,21 @@ impl Wording {
                 self.text(fault)
             ),
             Finding::On { gateway, finding } => self.on(gateway, finding),
-            Finding::Listening { certificate, hostname, listener, secret } => format!(
+            Finding::Served { certificate, hostname, listener, .. }
+                if listener.kind == Kind::LISTENER_SET =>
+            {
+                format!(
+                    "Certificate {} has listener {} for {}, in ListenerSet {}. Routes name that as their parent.",
+                    self.name(certificate),
+                    self.text(&listener.name),
+                    self.text(hostname.as_str()),
+                    self.name(&listener.parent)
+                )
+            }
+            Finding::Served { certificate, hostname, listener, secret } => format!(
                 "Certificate {} has listener {} for {}, on Secret {}.",
                 self.name(certificate),
-                self.text(listener),
+                self.text(&listener.name),
                 self.text(hostname.as_str()),
                 self.text(secret.name())
             ),
@@ -196,8 +206,8 @@ impl Wording {
                 self.name(certificate),
                 self.text(hostname.as_str())
             ),
-            Finding::GrantFailed { certificate, hostname, cause } => {
-                self.failed(Kind::GRANT, certificate, hostname, cause)
+            Finding::WriteFailed { kind, certificate, hostname, cause } => {
+                self.failed(*kind, certificate, hostname, cause)
             }
             Finding::NotConverged(cause) => {
                 format!(
@@ -206,16 +216,6 @@ impl Wording {
                 )
             }
             Finding::Converged => "its listeners follow its Certificates again.".into(),
-            Finding::ListeningInSet { certificate, hostname, listener, set } => format!(
-                "Certificate {} has listener {} for {}, in ListenerSet {}. Routes name that as their parent.",
-                self.name(certificate),
-                self.text(listener),
-                self.text(hostname.as_str()),
-                self.name(set)
-            ),
-            Finding::SetFailed { certificate, hostname, cause } => {
-                self.failed(Kind::LISTENER_SET, certificate, hostname, cause)
-            }
         }
     }
 

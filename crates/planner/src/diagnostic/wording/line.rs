@@ -46,8 +46,9 @@ mod tests {
     use crate::{diagnostic::CertificateError, k8s::HostnameFault};
 
     fn refused(certificate: &str, hostname: &str) -> String {
-        let flaw = CertificateError::BadHostname(hostname.to_owned(), HostnameFault::NotAscii);
-        Finding::Flawed { certificate: ObjectName::new("shop", certificate), flaw }.to_string()
+        let error = CertificateError::BadHostname(hostname.to_owned(), HostnameFault::NotAscii);
+        Finding::CertificateError { certificate: ObjectName::new("shop", certificate), error }
+            .to_string()
     }
 
     #[test]

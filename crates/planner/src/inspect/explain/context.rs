@@ -19,18 +19,16 @@ use crate::{
 
 /// Whether a write of a Gateway would bring its planned listeners.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Admission {
     /// The question is about manifests that have not been applied.
     Ahead,
     /// As far as is known, it would.
     Protects,
-    /// The ClusterAdmissionPolicy of this name is in monitor mode.
-    Monitors(String),
+    /// The policy is in monitor mode: the ClusterAdmissionPolicy of this name, or else that of a
+    /// standalone policy server.
+    Monitors(Option<String>),
     /// There is no policy.
     Absent,
-    /// A standalone policy server has the policy in monitor mode.
-    MonitorsStandalone,
 }
 
 pub(super) struct Context<'a> {

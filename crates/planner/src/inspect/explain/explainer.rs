@@ -94,8 +94,9 @@ impl<'a> Explainer<'a> {
             let without_hostname = preview.findings.iter().filter(|finding| {
                 let is_about_names = matches!(
                     finding,
-                    Finding::Flawed {
-                        flaw: CertificateError::BadHostname(..) | CertificateError::TooManyNames(_),
+                    Finding::CertificateError {
+                        error: CertificateError::BadHostname(..)
+                            | CertificateError::TooManyNames(_),
                         ..
                     }
                 );

@@ -1,6 +1,6 @@
 //! The answer for one hostname on one Gateway.
 
-use super::link::{Link, State};
+use super::link::{Link, LinkState};
 use crate::{
     diagnostic::Finding,
     k8s::{Hostname, ObjectName},
@@ -8,7 +8,6 @@ use crate::{
 
 /// How one hostname fares on one Gateway.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Explanation {
     /// `None` if a Certificate is refused before any hostname counts.
     pub hostname: Option<Hostname>,
@@ -46,6 +45,6 @@ impl Explanation {
 
     /// The link that keeps the hostname from being served.
     pub fn broken(&self) -> Option<&Link> {
-        self.links.last().filter(|link| link.state == State::Broken)
+        self.links.last().filter(|link| link.state == LinkState::Broken)
     }
 }

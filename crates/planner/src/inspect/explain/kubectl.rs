@@ -11,7 +11,6 @@ pub(super) const CERTIFICATE: &str = "certificate.cert-manager.io";
 
 /// One run of `kubectl`.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Kubectl {
     /// Its arguments. One in capitals, such as `PORT`, is for the person to fill in.
     pub arguments: Vec<String>,

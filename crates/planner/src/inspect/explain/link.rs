@@ -5,7 +5,6 @@ use crate::k8s::LookupError;
 
 /// The links, in the order in which they are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Step {
     /// A Certificate claims the hostname, and wins it.
     Certificate,
@@ -26,7 +25,7 @@ pub enum Step {
 /// Whether a link holds, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "the names say it")]
-pub enum State {
+pub enum LinkState {
     Sound,
     Unknown,
     Broken,
@@ -34,15 +33,14 @@ pub enum State {
 
 /// What was found at one step.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Link {
     pub step: Step,
-    pub state: State,
+    pub state: LinkState,
     /// It quotes users' text, which whoever shows it must escape.
     pub sentence: String,
     /// Fixes a broken link or, where only a person can, shows them the cause.
-    pub mend: Option<Kubectl>,
+    pub fix: Option<Kubectl>,
 }
 
 impl Step {
@@ -60,11 +58,11 @@ impl Step {
     }
 
     pub(super) fn ok(self, sentence: impl Into<String>) -> Link {
-        Link { step: self, state: State::Sound, sentence: sentence.into(), mend: None }
+        Link { step: self, state: LinkState::Sound, sentence: sentence.into(), fix: None }
     }
 
     pub(super) fn unknown(self, sentence: impl Into<String>) -> Link {
-        Link { state: State::Unknown, ..self.ok(sentence) }
+        Link { state: LinkState::Unknown, ..self.ok(sentence) }
     }
 
     pub(super) fn broken(
@@ -72,7 +70,7 @@ impl Step {
         sentence: impl Into<String>,
         fix: impl Into<Option<Kubectl>>,
     ) -> Link {
-        Link { state: State::Broken, mend: fix.into(), ..self.ok(sentence) }
+        Link { state: LinkState::Broken, fix: fix.into(), ..self.ok(sentence) }
     }
 
     pub(super) fn unlisted(self, kinds: &str, error: &LookupError) -> Link {

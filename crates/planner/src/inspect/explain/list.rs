@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     context::{Admission, Context},
-    link::{Link, State, Step},
+    link::{Link, LinkState, Step},
     path::Path,
     row::{Row, SERVED},
     trace,
@@ -13,7 +13,7 @@ use crate::{
     diagnostic::{Finding, Reason},
     inspect::preview::Preview,
     k8s::{Certificate, Hostname, ObjectName, Route, Section},
-    plan::{ANY_HOSTNAME, Accepted, Owner, Ownership, Retained},
+    plan::{ANY_HOSTNAME, Accepted, Ownership, Retained, ServingListener},
 };
 
 pub(super) struct Lister<'a> {
@@ -67,7 +67,7 @@ impl<'a> Lister<'a> {
     }
 
     /// A listener without TLS is listed only for a hostname that has no other.
-    fn is_listed(&self, Owner { listener, .. }: &Owner) -> bool {
+    fn is_listed(&self, ServingListener { listener, .. }: &ServingListener) -> bool {
         let has_tls =
             |name| self.table.listeners(name).iter().any(|it| it.listener.binding().speaks_tls());
         !listener.is_shared()
@@ -87,7 +87,7 @@ impl<'a> Lister<'a> {
         }
     }
 
-    fn unclaimed(&self, owner: &Owner) -> Row {
+    fn unclaimed(&self, owner: &ServingListener) -> Row {
         let section = owner.section(&self.preview.id);
         let mut row = self.on(section, owner.listener.hostname(), &owner.namespace);
         row.secret = section.secret();
@@ -187,13 +187,13 @@ impl<'a> Lister<'a> {
         let links: Vec<_> = trace::obstacle(self.preview).into_iter().chain(links).collect();
         let first = |state| links.iter().find(|it| it.state == state);
         let Some(Link { step, state, sentence, .. }) =
-            first(State::Broken).or_else(|| first(State::Unknown))
+            first(LinkState::Broken).or_else(|| first(LinkState::Unknown))
         else {
             return row;
         };
         let state = match (state, step) {
-            (State::Unknown, _) if *self.context.admission == Admission::Ahead => "Planned",
-            (State::Unknown, _) => "Unknown",
+            (LinkState::Unknown, _) if *self.context.admission == Admission::Ahead => "Planned",
+            (LinkState::Unknown, _) => "Unknown",
             (_, Step::Issuance) => Reason::NotIssued.as_str(),
             (_, Step::Grant) => Reason::MissingReferenceGrant.as_str(),
             (_, Step::Status) => Reason::ListenerFault.as_str(),

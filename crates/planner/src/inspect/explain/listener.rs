@@ -84,12 +84,12 @@ impl Path<'_> {
                 lacks(". Any write brings it, and the companion would make one"),
                 Kubectl::on("patch", GATEWAY, &self.preview.id).patch("merge", &json!({})),
             ),
-            Admission::Monitors(policy) => Step::Listener.broken(
+            Admission::Monitors(Some(policy)) => Step::Listener.broken(
                 lacks(", since the policy is in monitor mode"),
                 Kubectl::cluster_wide("patch", "clusteradmissionpolicy", policy)
                     .patch("merge", &json!({ "spec": { "mode": "protect" } })),
             ),
-            Admission::MonitorsStandalone => Step::Listener.broken(
+            Admission::Monitors(None) => Step::Listener.broken(
                 lacks(", since the policy is in monitor mode. Upgrade the chart with mode=protect"),
                 None,
             ),

@@ -23,6 +23,6 @@ pub use context::Admission;
 pub use explainer::Explainer;
 pub use explanation::Explanation;
 pub use kubectl::Kubectl;
-pub use link::{Link, State, Step};
+pub use link::{Link, LinkState, Step};
 pub use row::Row;
 pub use tenant::TenantView;

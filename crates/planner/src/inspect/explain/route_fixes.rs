@@ -10,11 +10,11 @@ use super::{
     path::Path,
 };
 use crate::{
-    inspect::preview::Verdict,
+    inspect::preview::WriteOutcome,
     k8s::{
         ALLOWED_ROUTES, Kind, ListenerSet, NamespaceScope, NotAttached, Reference, Route, Section,
     },
-    plan::RouteOwner,
+    plan::TenantRoute,
 };
 
 impl Path<'_> {
@@ -23,7 +23,7 @@ impl Path<'_> {
         let home = &route.metadata.namespace;
         // The companion would undo a change to the route of a Service.
         let is_generated =
-            RouteOwner::of(route, &self.preview.id).is_some_and(|it| it.is_generated);
+            TenantRoute::of(route, &self.preview.id).is_some_and(|it| it.is_generated);
         if let Some(service) =
             route.spec.backends().find_map(|it| it.service(home)).filter(|_| is_generated)
         {
@@ -58,7 +58,7 @@ impl Path<'_> {
                 .context
                 .previews
                 .iter()
-                .any(|it| it.id == *other && it.verdict != Verdict::NotFound);
+                .any(|it| it.id == *other && it.outcome != WriteOutcome::NotFound);
             return other.name() == preview.id.name() && !exists;
         }
         let sets = preview.sets.iter().chain(&preview.by_hand).flat_map(ListenerSet::sections);

@@ -3,7 +3,7 @@
 use super::{
     context::Admission,
     kubectl::Kubectl,
-    link::{Link, State, Step},
+    link::{Link, LinkState, Step},
     path::Path,
 };
 use crate::k8s::{Kind, NotAttached, Route, first_fault};
@@ -24,7 +24,7 @@ impl Path<'_> {
             .partition(|it| it.only_redirects());
         // Of the broken ones, a route that names this Gateway is the likelier to be meant.
         let rank = |(route, link): &(&Route, Link)| {
-            (link.state, link.state == State::Broken && !self.names_gateway(route))
+            (link.state, link.state == LinkState::Broken && !self.names_gateway(route))
         };
         let links = applications.into_iter().filter_map(|route| Some((route, self.route(route)?)));
         let best = self.redirect_loop(routes).or_else(|| Some(links.min_by_key(rank)?.1));

@@ -6,7 +6,6 @@ use crate::k8s::{Hostname, ObjectName};
 
 /// A hostname on one Gateway, for one namespace that has it or asks for it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Row {
     pub gateway: ObjectName,

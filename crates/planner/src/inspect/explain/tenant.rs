@@ -9,7 +9,7 @@ use super::{
     explanation::Explanation,
     kubectl::{CERTIFICATE, Kubectl},
     lifetime::Lifetime,
-    link::{Link, State, Step},
+    link::{Link, LinkState, Step},
     row::{Row, SERVED},
 };
 use crate::{
@@ -138,12 +138,12 @@ impl TenantView {
         let link = self.served(certificate, hostname);
         let reason = self.conditions.get(&certificate.id).and_then(|it| it.reason.as_deref());
         let state = match link.state {
-            State::Sound => SERVED,
-            State::Unknown => "Unknown",
-            State::Broken => reason.unwrap_or(Reason::Pending.as_str()),
+            LinkState::Sound => SERVED,
+            LinkState::Unknown => "Unknown",
+            LinkState::Broken => reason.unwrap_or(Reason::Pending.as_str()),
         };
         let row = Row {
-            message: (link.state != State::Sound).then_some(link.sentence),
+            message: (link.state != LinkState::Sound).then_some(link.sentence),
             routes: self.count_routes(hostname),
             certificate: Some(certificate.id.clone()),
             secret: certificate.secret().cloned(),
@@ -168,7 +168,7 @@ impl TenantView {
             self.served(certificate, hostname),
         ];
         links.extend(
-            links.iter().all(|it| it.state != State::Broken).then(|| self.routes(hostname)),
+            links.iter().all(|it| it.state != LinkState::Broken).then(|| self.routes(hostname)),
         );
         let explanation = |gateway| Explanation {
             hostname: Some(hostname.clone()),
@@ -214,7 +214,8 @@ impl TenantView {
 
     /// Those that a controller has not turned down.
     fn count_routes(&self, hostname: &Hostname) -> Option<usize> {
-        let routes = self.own_routes(hostname).filter(|it| route_link(it).state != State::Broken);
+        let routes =
+            self.own_routes(hostname).filter(|it| route_link(it).state != LinkState::Broken);
         self.routes.is_ok().then(|| routes.count())
     }
 

@@ -4,12 +4,12 @@ use super::{
     context::Context,
     explanation::Explanation,
     kubectl::{GATEWAY, Kubectl},
-    link::{Link, State, Step},
+    link::{Link, LinkState, Step},
     path::Path,
 };
 use crate::{
     diagnostic::{CertificateError, Finding},
-    inspect::preview::{Preview, Verdict},
+    inspect::preview::{Preview, WriteOutcome},
     k8s::{Certificate, Hostname, ObjectName, Section},
     plan::{Accepted, Ownership, Retained},
 };
@@ -39,8 +39,8 @@ impl<'a> Trace<'a> {
         let winner = preview.accepted.iter().find(|claim| claim.hostname == *hostname);
         let is_loss = |finding: &&Finding| match finding {
             Finding::Refused { hostname: refused, .. } => refused == hostname,
-            Finding::Flawed { flaw: CertificateError::BadHostname(..), .. } => false,
-            Finding::Flawed { certificate, .. } => {
+            Finding::CertificateError { error: CertificateError::BadHostname(..), .. } => false,
+            Finding::CertificateError { certificate, .. } => {
                 finding.is_refusal()
                     && listing.iter().any(|it| it.id == *certificate)
                     && winner.is_none_or(|winner| winner.certificate != *certificate)
@@ -132,7 +132,7 @@ impl<'a> Trace<'a> {
             .max_by_key(closeness)
     }
 
-    /// A Gateway's last listener stays without being so.
+    /// Whether a claim backs the listener. A Gateway's only listener stays even when none does.
     fn is_backed(&self, section: Section) -> bool {
         !section.listener.is_managed() || self.claim(section).is_some()
     }
@@ -172,7 +172,7 @@ impl<'a> Trace<'a> {
             Path::routes,
         ];
         let mut links: Vec<_> = steps.into_iter().filter_map(|step| step(path)).collect();
-        let unbroken = links.iter().take_while(|link| link.state != State::Broken).count();
+        let unbroken = links.iter().take_while(|link| link.state != LinkState::Broken).count();
         links.truncate(unbroken + 1);
         links
     }
@@ -181,7 +181,7 @@ impl<'a> Trace<'a> {
 /// Why no claim on the Gateway is evaluated at all.
 pub(super) fn obstacle(preview: &Preview) -> Option<Link> {
     let on_gateway = |verb| Kubectl::on(verb, GATEWAY, &preview.id);
-    if let Verdict::Rejected(rejection) = &preview.verdict {
+    if let WriteOutcome::Rejected(rejection) = &preview.outcome {
         let sentence = format!("Each write of the Gateway is rejected: {rejection}");
         return Some(Step::Listener.broken(sentence, on_gateway("edit")));
     }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     config::{AllowedNamespaces, Layers},
     diagnostic::{CertificateError, Finding, Refusal},
-    inspect::preview::{Preview, Verdict},
+    inspect::preview::{Preview, WriteOutcome},
     k8s::{
         ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, LabelSelector,
         MAX_LISTENERS_PER_NAMESPACE, ObjectName, PREFIX, RouteId,
@@ -82,7 +82,9 @@ impl Context<'_> {
             Finding::Refused { certificate, hostname, refusal } => {
                 self.for_refusal(preview, certificate, hostname, refusal)
             }
-            Finding::Flawed { certificate, flaw } => self.for_error(preview, certificate, flaw),
+            Finding::CertificateError { certificate, error } => {
+                self.for_error(preview, certificate, error)
+            }
             _ => None,
         };
         let edit = || Some(Kubectl::on("edit", CERTIFICATE, finding.certificate()?));
@@ -124,25 +126,7 @@ impl Context<'_> {
                 let RouteId { kind, id } = &detachment.route;
                 Some(Kubectl::on("edit", &kind.name.to_lowercase(), id))
             }
-            Refusal::RouteWouldDetach(_)
-            | Refusal::RoutesUnknown
-            | Refusal::InGracePeriod(_)
-            | Refusal::Reserved(_)
-            | Refusal::AwaitsGrant(_)
-            | Refusal::RouteNotCovered { .. }
-            | Refusal::AwaitsServiceRoute(_)
-            | Refusal::TakenByRoute { .. }
-            | Refusal::ServedInSet(_)
-            | Refusal::WouldShadow { .. }
-            | Refusal::SecretHasRefusedName { .. }
-            | Refusal::TakenByListener(_)
-            | Refusal::TakenByCertificate(_)
-            | Refusal::TakenBySet(_)
-            | Refusal::GatewayFull
-            | Refusal::SecretsFull
-            | Refusal::SecretLimit(_)
-            | Refusal::Whole { .. }
-            | Refusal::TlsEndsAtEdge => None,
+            _ => None,
         }
     }
 
@@ -150,9 +134,9 @@ impl Context<'_> {
         &self,
         preview: &Preview,
         id: &ObjectName,
-        flaw: &CertificateError,
+        error: &CertificateError,
     ) -> Option<Kubectl> {
-        match flaw {
+        match error {
             // Most often it is the namespace that was left out.
             CertificateError::GatewayNotFound => {
                 let meant = self.only_gateway(|gateway| gateway.name() == preview.id.name())?;
@@ -199,7 +183,8 @@ impl Context<'_> {
     }
 
     fn only_gateway(&self, fits: impl Fn(&ObjectName) -> bool) -> Option<&ObjectName> {
-        let existing = self.previews.iter().filter(|preview| preview.verdict != Verdict::NotFound);
+        let existing =
+            self.previews.iter().filter(|preview| preview.outcome != WriteOutcome::NotFound);
         let mut fitting = existing.map(|preview| &preview.id).filter(|id| fits(id));
         fitting.next().filter(|_| fitting.next().is_none())
     }

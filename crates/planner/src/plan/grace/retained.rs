@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::release::GraceKey;
 use crate::{
     k8s::{Certificate, Hostname, Listener, ObjectName},
-    plan::ownership::{Owner, Place},
+    plan::ownership::{Place, ServingListener},
 };
 
 /// A listener, or a Secret of the shared listener, that stays though no Certificate claims it.
@@ -35,7 +35,7 @@ impl Retained {
 /// A Certificate for each of the `unclaimed` listeners, which stands in for the one that has gone.
 /// So every other claim is decided as it was while that Certificate was there.
 pub(crate) fn stand_ins<'a>(
-    unclaimed: impl Iterator<Item = (&'a Owner, ObjectName, Hostname)>,
+    unclaimed: impl Iterator<Item = (&'a ServingListener, ObjectName, Hostname)>,
 ) -> Vec<Certificate> {
     // While it moves, a hostname is on the Gateway and in a ListenerSet.
     let mut seen = HashSet::new();

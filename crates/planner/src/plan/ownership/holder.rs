@@ -1,6 +1,6 @@
 //! Whether a hostname is another namespace's, for a tenant that writes a route or a ListenerSet.
 
-use super::{owner::Owner, route_owner::RouteOwner, table::Ownership};
+use super::{serving_listener::ServingListener, table::Ownership, tenant_route::TenantRoute};
 use crate::{diagnostic::HostnameRefusal, k8s::Hostname};
 
 /// A tenant's use of one hostname.
@@ -43,7 +43,7 @@ impl HostnameUse<'_> {
 
     /// A wildcard route also attaches to the listeners of the names below it.
     fn check_below(self, table: &Ownership, home: &str) -> Result<(), HostnameRefusal> {
-        let is_below = |it: &&Owner| {
+        let is_below = |it: &&ServingListener| {
             let own = it.listener.hostname().and_then(|own| own.parse::<Hostname>().ok());
             self.is_route && own.is_some_and(|own| own.falls_under(self.hostname.as_str()))
         };
@@ -57,7 +57,7 @@ impl HostnameUse<'_> {
     /// The oldest route that is attached holds its hostname.
     fn check_routes(self, table: &Ownership) -> Result<(), HostnameRefusal> {
         let rival = |hostname: &Hostname| {
-            let is_attached = |route: &&RouteOwner| {
+            let is_attached = |route: &&TenantRoute| {
                 table.matching(hostname).any(|listener| table.takes(listener, route).is_ok())
             };
             let first = table.routes(hostname.as_str()).iter().find(is_attached)?;
@@ -73,7 +73,7 @@ impl HostnameUse<'_> {
 }
 
 /// The first to serve TLS for exactly this hostname or wildcard, on any port.
-fn server<'t>(table: &'t Ownership, pattern: &str) -> Option<&'t Owner> {
+fn server<'t>(table: &'t Ownership, pattern: &str) -> Option<&'t ServingListener> {
     let mut owners = table.secrets(pattern).iter().chain(table.listeners(pattern));
     owners.find(|it| it.listener.binding().speaks_tls())
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{
-    owner::{Owner, Place},
-    route_owner::RouteOwner,
+    serving_listener::{Place, ServingListener},
+    tenant_route::TenantRoute,
 };
 use crate::k8s::{
     Hostname, Kind, Listener, ListenerSet, Namespaces, NotAttached, ObjectName, Route,
@@ -17,7 +17,7 @@ pub(crate) const ANY_HOSTNAME: &str = "";
 pub(crate) struct Ownership<'a> {
     gateway: &'a ObjectName,
     /// By hostname or wildcard.
-    rows: HashMap<String, Row<'a>>,
+    rows: HashMap<String, HostnameEntry<'a>>,
     /// The rows that have Secrets or routes, spelled backwards: those below a wildcard are one range.
     reversed: BTreeSet<String>,
     /// Whether any listener has had a wildcard. If not, a hostname costs two lookups.
@@ -26,13 +26,13 @@ pub(crate) struct Ownership<'a> {
 }
 
 #[derive(Default)]
-struct Row<'a> {
+struct HostnameEntry<'a> {
     /// In the order of their precedence: the Gateway's, and then those of its ListenerSets.
-    listeners: Vec<Owner>,
+    listeners: Vec<ServingListener>,
     /// Those who serve the hostname from a Secret, on a listener that does not name it.
-    secrets: Vec<Owner>,
+    secrets: Vec<ServingListener>,
     /// Attached or not, the oldest first.
-    routes: Vec<RouteOwner<'a>>,
+    routes: Vec<TenantRoute<'a>>,
     /// The namespace of the Service that has been given the hostname.
     service: Option<String>,
 }
@@ -52,11 +52,11 @@ impl<'a> Ownership<'a> {
             labels: Namespaces::NONE,
         };
         for listener in listeners {
-            table.add_listener(Owner::on_gateway(gateway, listener));
+            table.add_listener(ServingListener::on_gateway(gateway, listener));
         }
         for set in sets {
             for listener in &set.listeners {
-                table.add_listener(Owner::in_set(set, listener));
+                table.add_listener(ServingListener::in_set(set, listener));
             }
         }
         table
@@ -69,7 +69,7 @@ impl<'a> Ownership<'a> {
         labels: &'a Namespaces,
     ) -> Self {
         let mut owners: Vec<_> =
-            routes.into_iter().filter_map(|it| RouteOwner::of(it, self.gateway)).collect();
+            routes.into_iter().filter_map(|it| TenantRoute::of(it, self.gateway)).collect();
         owners.sort_by_cached_key(|it| (it.route.metadata.seniority(), it.route.kind));
         for owner in owners {
             let hostnames: Vec<_> = owner.route.spec.hostnames().collect();
@@ -81,7 +81,7 @@ impl<'a> Ownership<'a> {
         Self { labels, ..self }
     }
 
-    fn add_listener(&mut self, owner: Owner) {
+    fn add_listener(&mut self, owner: ServingListener) {
         let hostname = owner.listener.hostname().unwrap_or(ANY_HOSTNAME);
         self.has_wildcards |= hostname.starts_with('*');
         let listeners = &mut self.rows.entry(hostname.into()).or_default().listeners;
@@ -93,7 +93,7 @@ impl<'a> Ownership<'a> {
     }
 
     /// Notes that `owner` serves `hostname` for its Certificate.
-    pub fn add_claim(&mut self, hostname: &Hostname, owner: Owner) {
+    pub fn add_claim(&mut self, hostname: &Hostname, owner: ServingListener) {
         match owner.place {
             Place::Shared | Place::Manual => {
                 self.indexed_row(hostname.as_str()).secrets.push(owner);
@@ -103,7 +103,8 @@ impl<'a> Ownership<'a> {
     }
 
     pub fn remove_claim(&mut self, hostname: &Hostname, certificate: &ObjectName) {
-        if let Some(Row { listeners, secrets, .. }) = self.rows.get_mut(hostname.as_str()) {
+        if let Some(HostnameEntry { listeners, secrets, .. }) = self.rows.get_mut(hostname.as_str())
+        {
             for owners in [listeners, secrets] {
                 owners.retain(|owner| owner.certificate.as_ref() != Some(certificate));
             }
@@ -116,7 +117,7 @@ impl<'a> Ownership<'a> {
         row.service.get_or_insert_with(|| namespace.into());
     }
 
-    fn indexed_row(&mut self, hostname: &str) -> &mut Row<'a> {
+    fn indexed_row(&mut self, hostname: &str) -> &mut HostnameEntry<'a> {
         self.reversed.insert(reverse(hostname));
         self.rows.entry(hostname.into()).or_default()
     }
@@ -124,24 +125,24 @@ impl<'a> Ownership<'a> {
 
 impl<'a> Ownership<'a> {
     /// The listeners with exactly this hostname or wildcard, on any port.
-    pub fn listeners(&self, pattern: &str) -> &[Owner] {
+    pub fn listeners(&self, pattern: &str) -> &[ServingListener] {
         self.rows.get(pattern).map_or(&[], |row| &row.listeners)
     }
 
     /// Every listener, in order of hostname and then of precedence.
-    pub fn all_listeners(&self) -> impl Iterator<Item = &Owner> {
+    pub fn all_listeners(&self) -> impl Iterator<Item = &ServingListener> {
         let mut rows = Vec::from_iter(&self.rows);
         rows.sort_by_cached_key(|&(pattern, _)| pattern.as_str());
         rows.into_iter().flat_map(|(_, row)| &row.listeners)
     }
 
     /// Those who serve exactly this hostname or wildcard from the shared listener or a manual one.
-    pub fn secrets(&self, pattern: &str) -> &[Owner] {
+    pub fn secrets(&self, pattern: &str) -> &[ServingListener] {
         self.rows.get(pattern).map_or(&[], |row| &row.secrets)
     }
 
     /// The routes that list exactly this hostname or wildcard.
-    pub fn routes(&self, pattern: &str) -> &[RouteOwner<'a>] {
+    pub fn routes(&self, pattern: &str) -> &[TenantRoute<'a>] {
         self.rows.get(pattern).map_or(&[], |row| &row.routes)
     }
 
@@ -150,13 +151,13 @@ impl<'a> Ownership<'a> {
     }
 
     /// The strongest Certificate that is served exactly this hostname or wildcard.
-    pub fn claimant(&self, pattern: &str) -> Option<(&ObjectName, &Owner)> {
+    pub fn claimant(&self, pattern: &str) -> Option<(&ObjectName, &ServingListener)> {
         let mut owners = self.listeners(pattern).iter().chain(self.secrets(pattern));
         owners.find_map(|owner| Some((owner.certificate.as_ref()?, owner)))
     }
 
     /// The listeners that match `hostname`, the most specific first, on any port.
-    pub fn matching(&self, hostname: &Hostname) -> impl Iterator<Item = &Owner> {
+    pub fn matching(&self, hostname: &Hostname) -> impl Iterator<Item = &ServingListener> {
         let wildcards =
             self.has_wildcards.then(|| hostname.wildcards_above()).into_iter().flatten();
         (self.listeners(hostname.as_str()).iter())
@@ -166,7 +167,7 @@ impl<'a> Ownership<'a> {
 
     /// On each port, the listener that gets the requests for `hostname`. With none, for a name that
     /// no listener has.
-    pub fn receivers(&self, hostname: Option<&Hostname>) -> Vec<&Owner> {
+    pub fn receivers(&self, hostname: Option<&Hostname>) -> Vec<&ServingListener> {
         let mut all: Vec<_> = match hostname {
             Some(hostname) => self.matching(hostname).collect(),
             None => self.listeners(ANY_HOSTNAME).iter().collect(),
@@ -187,7 +188,7 @@ impl<'a> Ownership<'a> {
 
     /// Whether `listener` has a certificate for `hostname`, as far as is known. The shared listener
     /// serves only the hostnames that one of its Secrets covers.
-    pub fn can_serve(&self, listener: &Owner, hostname: &Hostname) -> bool {
+    pub fn can_serve(&self, listener: &ServingListener, hostname: &Hostname) -> bool {
         listener.place != Place::Shared
             || hostname.patterns().any(|it| self.is_in_shared_secret(&it))
     }
@@ -197,9 +198,9 @@ impl<'a> Ownership<'a> {
     pub fn most_specific(
         &self,
         hostname: &Hostname,
-        is_candidate: impl Fn(&Owner) -> bool,
-        is_preferred: impl Fn(&Owner) -> bool,
-    ) -> Option<&Owner> {
+        is_candidate: impl Fn(&ServingListener) -> bool,
+        is_preferred: impl Fn(&ServingListener) -> bool,
+    ) -> Option<&ServingListener> {
         let first = self.matching(hostname).find(|it| is_candidate(it))?;
         let mut alike = self.listeners(first.listener.hostname().unwrap_or(ANY_HOSTNAME)).iter();
         alike.find(|it| is_candidate(it) && is_preferred(it)).or(Some(first))
@@ -217,31 +218,35 @@ impl<'a> Ownership<'a> {
     }
 
     /// Whether a listener's `allowedRoutes` admit HTTPRoutes from `namespace`.
-    pub fn admits(&self, listener: &Owner, namespace: &str) -> bool {
+    pub fn admits(&self, listener: &ServingListener, namespace: &str) -> bool {
         listener.section(self.gateway).admits(Kind::HTTP_ROUTE, namespace, self.labels).is_ok()
     }
 
     /// The same, whichever kinds of route it takes.
-    pub fn admits_namespace(&self, listener: &Owner, namespace: &str) -> bool {
+    pub fn admits_namespace(&self, listener: &ServingListener, namespace: &str) -> bool {
         let home = listener.section(self.gateway).parent.namespace();
         listener.listener.route_namespaces().admits(home, namespace, self.labels)
     }
 
     /// Whether the Services of `namespace` may use a listener: their own, one of the Gateway's
     /// namespace, or a wildcard that admits them.
-    pub fn is_open_to(&self, listener: &Owner, namespace: &str) -> bool {
+    pub fn is_open_to(&self, listener: &ServingListener, namespace: &str) -> bool {
         let is_wildcard = listener.listener.hostname().is_some_and(|it| it.starts_with('*'));
         [self.gateway.namespace(), namespace].contains(&&*listener.namespace)
             || (is_wildcard && self.admits(listener, namespace))
     }
 
     /// Whether `route` attaches to `listener` as it is stored.
-    pub fn attaches(&self, listener: &Owner, route: &RouteOwner) -> bool {
+    pub fn attaches(&self, listener: &ServingListener, route: &TenantRoute) -> bool {
         route.route.attaches(listener.section(self.gateway), self.labels).is_ok()
     }
 
     /// Whether `route` attaches to `listener` or, if it is a Service's, would follow it there.
-    pub fn takes(&self, listener: &Owner, route: &RouteOwner) -> Result<(), NotAttached> {
+    pub fn takes(
+        &self,
+        listener: &ServingListener,
+        route: &TenantRoute,
+    ) -> Result<(), NotAttached> {
         let section = listener.section(self.gateway);
         if !route.is_generated {
             route.route.attaches(section, self.labels)

@@ -8,7 +8,7 @@ use crate::{
     k8s::{Certificate, Hostname, Namespaces, ObjectName},
     plan::{
         forecast::Forecast,
-        ownership::{Owner, Ownership},
+        ownership::{Ownership, ServingListener},
     },
 };
 
@@ -50,7 +50,7 @@ impl<'a> Coverage<'a> {
         })
     }
 
-    fn takes(&self, listener: &Owner, requester: &Requester) -> bool {
+    fn takes(&self, listener: &ServingListener, requester: &Requester) -> bool {
         let gateway = &self.forecast.inputs.gateway.id;
         match requester.route {
             Some(route) => route.attaches(listener.section(gateway), self.labels).is_ok(),
@@ -64,7 +64,7 @@ impl<'a> Coverage<'a> {
 
     /// A manual listener is taken to have a certificate for its own hostname. Nothing is known of
     /// one with none, and a managed listener that no claim backs is about to go.
-    fn covers(&self, owner: &Owner, hostname: &Hostname) -> bool {
+    fn covers(&self, owner: &ServingListener, hostname: &Hostname) -> bool {
         let own = owner.listener.hostname().and_then(|it| it.parse().ok());
         let is_manual = owner.place.is_manual() && owner.listener.binding().protocol == "HTTPS";
         (is_manual && own.is_some_and(|own| hostname.is_covered_by(&own)))

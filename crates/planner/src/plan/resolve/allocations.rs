@@ -9,7 +9,7 @@ use crate::{
         claims::Claim,
         inputs::PlanInputs,
         naming,
-        ownership::{Owner, Place},
+        ownership::{Place, ServingListener},
     },
 };
 
@@ -136,7 +136,7 @@ impl<'a> Allocations<'a> {
         })
     }
 
-    fn reserve(&mut self, Owner { place, listener, certificate, .. }: &Owner) {
+    fn reserve(&mut self, ServingListener { place, listener, certificate, .. }: &ServingListener) {
         let names = match (place, certificate) {
             (Place::Listener, _) => &mut self.names,
             (Place::Set(id), Some(certificate)) => self.names_in(id, certificate),

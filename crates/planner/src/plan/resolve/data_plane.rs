@@ -6,7 +6,7 @@ use super::state::State;
 use crate::{
     config::{Layout, TlsHandling},
     diagnostic::{ClaimWarning, Refusal},
-    k8s::{Listener, MAX_SECRETS, Section},
+    k8s::{Listener, Section},
     plan::{claims::Claim, ownership::Place},
 };
 
@@ -19,7 +19,7 @@ impl State<'_> {
         }
         // A successor must first ask for its grant, or the Secret that it replaces would never leave.
         self.check_succeeds(claim, &self.shared)?;
-        Err(if limit == MAX_SECRETS { Refusal::SecretsFull } else { Refusal::SecretLimit(limit) })
+        Err(Refusal::SecretLimit(limit))
     }
 
     pub(super) fn check_tls_overlap(&self, claim: &Claim) -> Result<(), Refusal> {

@@ -7,7 +7,7 @@ use crate::{
     k8s::ObjectName,
     plan::{
         claims::Claim,
-        ownership::{Owner, Place},
+        ownership::{Place, ServingListener},
     },
 };
 
@@ -16,7 +16,7 @@ pub(super) struct Stay {
     /// `None` if it only waits for its Certificate to be issued.
     pub warning: Option<ClaimWarning>,
     /// Its place in a ListenerSet, which is kept for its routes to name.
-    pub next: Option<Owner>,
+    pub next: Option<ServingListener>,
 }
 
 /// One served claim that lacks its Certificate's Secret, its layout, or both.
@@ -55,7 +55,7 @@ impl Move<'_> {
         if let Some(rival) = self.rival_in_shared
             && (from.owner.place == Place::Shared || layout == Layout::Shared)
         {
-            return Err(ClaimWarning::Wanted(rival.clone()).into());
+            return Err(ClaimWarning::AlsoClaimedBy { rival: rival.clone(), is_first: true }.into());
         }
         if layout == Layout::ListenerSet && !state.inputs.sets.admit(claim.by.namespace()) {
             return Err(ClaimWarning::SetsNotAllowed.into());
@@ -100,7 +100,7 @@ impl Move<'_> {
         self.check_issued()?;
         state.check_manual_listeners(claim, Layout::Shared)?;
         state.check_room(claim, from.owner.place == Place::Listener)?;
-        if let Some(Owner { listener, .. }) = state.next_best(claim, &from.owner.place) {
+        if let Some(ServingListener { listener, .. }) = state.next_best(claim, &from.owner.place) {
             return Err(ClaimWarning::MoreSpecificListener(listener.name().into()).into());
         }
         let to = state.proposal(claim);
@@ -151,8 +151,9 @@ impl Move<'_> {
     /// test of ours. So neither earns a place that a new claim would be refused.
     fn as_a_new_listener(&self, to: Placement) -> Result<Placement, Box<Stay>> {
         let Self { state, claim, from, .. } = self;
-        let is_served_beside =
-            |wildcard: &Owner| wildcard.place == Place::Shared && from.owner.place == Place::Shared;
+        let is_served_beside = |wildcard: &ServingListener| {
+            wildcard.place == Place::Shared && from.owner.place == Place::Shared
+        };
         state.check_wildcards(claim, |wildcard| !is_served_beside(wildcard))?;
         state.check_takes_nothing(claim, &to.owner)?;
         // Until then, another Secret of the shared listener may be what serves the hostname.

@@ -7,7 +7,7 @@ use crate::{
     k8s::{Binding, Conflict, Listener, ObjectName},
     plan::{
         claims::Claim,
-        ownership::{Owner, Place},
+        ownership::{Place, ServingListener},
     },
 };
 
@@ -43,7 +43,7 @@ impl State<'_> {
 
     /// A listener that takes a route's traffic must work from its first moment, whatever
     /// `waitForIssuance` is. A Certificate with no status, such as a manifest, is not held back.
-    fn check_works_at_once(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+    fn check_works_at_once(&self, claim: &Claim, to: &ServingListener) -> Result<(), Refusal> {
         if !claim.by.certificate.has_status || self.routes_taken(claim, to).next().is_none() {
             return Ok(());
         }
@@ -73,9 +73,9 @@ impl State<'_> {
     }
 
     /// The manual listener that serves the claim's hostname with its own Secret, if there is one.
-    pub(super) fn satisfied_by(&self, claim: &Claim) -> Option<&Owner> {
+    pub(super) fn satisfied_by(&self, claim: &Claim) -> Option<&ServingListener> {
         let home = self.inputs.gateway.namespace();
-        self.serving(claim.hostname, None).filter(|Owner { place, listener, .. }| {
+        self.serving(claim.hostname, None).filter(|ServingListener { place, listener, .. }| {
             *place == Place::Manual
                 && listener.binding().protocol == "HTTPS"
                 && listener.secrets(home).any(|secret| secret == *claim.by.secret)
@@ -149,7 +149,7 @@ impl State<'_> {
     pub(super) fn check_wildcards(
         &self,
         claim: &Claim,
-        counts: impl Fn(&Owner) -> bool,
+        counts: impl Fn(&ServingListener) -> bool,
     ) -> Result<(), Refusal> {
         if self.consent(claim) != Consent::FirstCome {
             return Ok(());
@@ -193,7 +193,11 @@ impl State<'_> {
     }
 
     /// Serving the claim at `to` must cost no other Certificate a hostname, and no route its traffic.
-    pub(super) fn check_takes_nothing(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+    pub(super) fn check_takes_nothing(
+        &self,
+        claim: &Claim,
+        to: &ServingListener,
+    ) -> Result<(), Refusal> {
         self.check_not_retained(claim)?;
         if to.place != Place::Shared {
             if let Some(holder) = self.on_manual_listener(claim) {
@@ -207,7 +211,7 @@ impl State<'_> {
 
     /// A wildcard's listener is more specific than the shared listener, or than a wider manual one.
     /// And a ListenerSet is written before the Gateway, whose new listeners protect no name from it.
-    fn check_shadows_nothing(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+    fn check_shadows_nothing(&self, claim: &Claim, to: &ServingListener) -> Result<(), Refusal> {
         for hostname in self.table.at_or_below(claim.hostname).skip(1) {
             let Some(serving) = self.serving(&hostname, None) else { continue };
             let is_wider =

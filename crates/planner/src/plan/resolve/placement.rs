@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use crate::{
     k8s::{ListenerId, ObjectName},
-    plan::{claims::Claim, ownership::Owner},
+    plan::{claims::Claim, ownership::ServingListener},
 };
 
 pub(crate) struct Placement {
     /// The shared listener is here without its Secrets, which only all claims together decide.
-    pub owner: Owner,
+    pub owner: ServingListener,
     pub secret: ObjectName,
     /// Its place in a ListenerSet that is written while the Gateway still serves it.
-    pub next: Option<Owner>,
+    pub next: Option<ServingListener>,
 }
 
 impl Placement {
     /// Its listener, and the one in a ListenerSet that is on the way.
-    pub fn owners(&self) -> impl Iterator<Item = &Owner> {
+    pub fn owners(&self) -> impl Iterator<Item = &ServingListener> {
         [&self.owner].into_iter().chain(&self.next)
     }
 

@@ -17,7 +17,7 @@ use crate::{
         claims::Claim,
         grace::Retained,
         inputs::{Needs, PlanInputs},
-        ownership::{Owner, Place},
+        ownership::{Place, ServingListener},
         stored::StoredState,
     },
 };
@@ -107,13 +107,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// Only the Gateway's owner, or a stronger claim that is served too, can end a served claim.
-    fn check_stays(&self, claim: &Claim, stored: &Owner) -> Result<(), Refusal> {
+    fn check_stays(&self, claim: &Claim, stored: &ServingListener) -> Result<(), Refusal> {
         let state = &self.state;
         state.check_consent(claim)?;
         if stored.place == Place::Shared {
             state.check_manual_listeners(claim, Layout::Shared)?;
             let winner = state.table.claimant(claim.hostname.as_str());
-            let is_other_secret = |(winner, owner): (_, &Owner)| {
+            let is_other_secret = |(winner, owner): (_, &ServingListener)| {
                 owner.place == Place::Shared && !self.secrets.has(claim.by.secret, winner)
             };
             return if winner.is_some_and(is_other_secret) {
@@ -304,9 +304,9 @@ impl<'a> Resolver<'a> {
             }
         }
         for (index, claim) in reported {
-            if let Some(caveat) = self.warning(index, claim) {
+            if let Some(warning) = self.warning(index, claim) {
                 let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
-                findings.push(Finding::Served { certificate, hostname, caveat });
+                findings.push(Finding::ServedWithWarning { certificate, hostname, warning });
             }
         }
         let placed = self.claims().filter_map(|(index, claim)| {
@@ -336,11 +336,7 @@ impl<'a> Resolver<'a> {
             .table
             .claimant(claim.hostname.as_str())
             .is_some_and(|(it, _)| it == claim.certificate());
-        let contested = rival.cloned().map(if is_first {
-            ClaimWarning::Wanted
-        } else {
-            ClaimWarning::AlsoClaimedBy
-        });
+        let contested = rival.cloned().map(|rival| ClaimWarning::AlsoClaimedBy { rival, is_first });
         let outranked = claim
             .rival_set()
             .filter(|_| owner.place.set().is_some())

@@ -8,7 +8,7 @@ use crate::{
     plan::{
         claims::Claim,
         inputs::{Needs, Routes},
-        ownership::{ANY_HOSTNAME, Owner, Ownership, Place, RouteOwner},
+        ownership::{ANY_HOSTNAME, Ownership, Place, ServingListener, TenantRoute},
     },
 };
 
@@ -19,19 +19,19 @@ impl State<'_> {
         if !claim.by.foreign || !self.routes_matter(claim, Some(claim))? {
             return Ok(());
         }
-        let taken = |route: &RouteOwner, hostname: &str| {
+        let taken = |route: &TenantRoute, hostname: &str| {
             Err(Refusal::TakenByRoute {
                 route: Box::new(route.route.typed_id()),
                 hostname: hostname.into(),
             })
         };
-        let is_own = |route: &RouteOwner| route.namespace == claim.by.namespace();
+        let is_own = |route: &TenantRoute| route.namespace == claim.by.namespace();
         for (hostname, listener) in self.affected(claim, Some(claim)) {
             let routes = self.attached(hostname.as_str(), listener);
-            let created = |route: &RouteOwner| route.route.metadata.creation_timestamp.clone();
+            let created = |route: &TenantRoute| route.route.metadata.creation_timestamp.clone();
             let own_since = routes.clone().find(|it| is_own(it)).map(created);
             // A Service's route never follows its hostname onto another tenant's listener.
-            let goes_first = |it: &&RouteOwner| {
+            let goes_first = |it: &&TenantRoute| {
                 it.is_generated || own_since.as_ref().is_none_or(|own| created(it) < *own)
             };
             if let Some(route) = routes.filter(|it| !is_own(it)).find(goes_first) {
@@ -51,19 +51,23 @@ impl State<'_> {
     }
 
     /// Each route that gets traffic now must attach to the listener `to`, which would get it next.
-    pub(super) fn check_routes_follow(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+    pub(super) fn check_routes_follow(
+        &self,
+        claim: &Claim,
+        to: &ServingListener,
+    ) -> Result<(), Refusal> {
         if !self.changes_listener(claim, to) || !self.routes_matter(claim, None)? {
             return Ok(());
         }
-        let is_own = |route: &RouteOwner| route.namespace == claim.by.namespace();
-        let may_detach = |route: &RouteOwner| {
+        let is_own = |route: &TenantRoute| route.namespace == claim.by.namespace();
+        let may_detach = |route: &TenantRoute| {
             claim.gives_up(route)
                 || (claim.is_new()
                     && is_own(route)
                     && route.is_generated
                     && route.pinned_to().is_none())
         };
-        let check = |route: &RouteOwner| match self.table.takes(to, route) {
+        let check = |route: &TenantRoute| match self.table.takes(to, route) {
             Err(cause) if !may_detach(route) => {
                 Err(Refusal::RouteWouldDetach(Box::new(Detachment {
                     route: route.route.typed_id(),
@@ -108,15 +112,15 @@ impl State<'_> {
     pub(super) fn routes_taken<'s>(
         &'s self,
         claim: &'s Claim,
-        to: &Owner,
-    ) -> impl Iterator<Item = &'s RouteOwner<'s>> {
+        to: &ServingListener,
+    ) -> impl Iterator<Item = &'s TenantRoute<'s>> {
         let affected = self.changes_listener(claim, to).then(|| self.affected(claim, None));
         (affected.into_iter().flatten())
             .flat_map(|(hostname, listener)| self.attached(hostname.as_str(), listener))
     }
 
     /// Whether the claim's hostname has a listener, and would go to `to` instead.
-    fn changes_listener(&self, claim: &Claim, to: &Owner) -> bool {
+    fn changes_listener(&self, claim: &Claim, to: &ServingListener) -> bool {
         let is_shadowed = to.place == Place::Shared
             && self
                 .serving(claim.hostname, Some(claim))
@@ -139,7 +143,11 @@ impl State<'_> {
             .ok_or(Refusal::RoutesUnknown)
     }
 
-    fn https_listener(&self, hostname: &Hostname, without: Option<&Claim>) -> Option<&Owner> {
+    fn https_listener(
+        &self,
+        hostname: &Hostname,
+        without: Option<&Claim>,
+    ) -> Option<&ServingListener> {
         self.serving(hostname, without).filter(|it| {
             it.listener.binding().protocol == "HTTPS" && self.table.can_serve(it, hostname)
         })
@@ -150,7 +158,7 @@ impl State<'_> {
         &'s self,
         claim: &'s Claim,
         without: Option<&'s Claim>,
-    ) -> impl Iterator<Item = (Hostname, &'s Owner)> {
+    ) -> impl Iterator<Item = (Hostname, &'s ServingListener)> {
         let own = claim.hostname.as_str();
         self.table.at_or_below(claim.hostname).filter_map(move |hostname| {
             self.table.routes(hostname.as_str()).first()?;
@@ -166,8 +174,8 @@ impl State<'_> {
     fn attached<'s>(
         &'s self,
         pattern: &str,
-        listener: &'s Owner,
-    ) -> impl Iterator<Item = &'s RouteOwner<'s>> + Clone + use<'s> {
+        listener: &'s ServingListener,
+    ) -> impl Iterator<Item = &'s TenantRoute<'s>> + Clone + use<'s> {
         let table: &Ownership = &self.table;
         table.routes(pattern).iter().filter(move |route| table.takes(listener, route).is_ok())
     }

@@ -91,12 +91,7 @@ impl<'a> SecretGroups<'a> {
         else {
             return Ok(());
         };
-        let reason = own.reason().as_str();
-        let others = if is_shared {
-            Refusal::Whole { hostname, reason }
-        } else {
-            Refusal::SecretHasRefusedName { hostname, reason }
-        };
+        let others = Refusal::SecretHasRefusedName { hostname, reason: own.reason(), is_shared };
         Err(Box::new(SecretRefusal { index, own, others }))
     }
 

@@ -6,7 +6,7 @@
 use super::state::State;
 use crate::{
     diagnostic::Refusal,
-    plan::{claims::Claim, ownership::Owner},
+    plan::{claims::Claim, ownership::ServingListener},
 };
 
 impl State<'_> {
@@ -14,7 +14,7 @@ impl State<'_> {
     pub(super) fn check_service_routes_name(
         &self,
         claim: &Claim,
-        to: &Owner,
+        to: &ServingListener,
     ) -> Result<(), Refusal> {
         let section = to.section(&self.inputs.gateway.id);
         let mut next_parents = self.next_parents.borrow_mut();

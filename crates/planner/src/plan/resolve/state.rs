@@ -17,7 +17,7 @@ use crate::{
         claims::Claim,
         grace::Retained,
         inputs::{Needs, PlanInputs, Routes},
-        ownership::{Owner, Ownership, Place},
+        ownership::{Ownership, Place, ServingListener},
         stored::StoredState,
     },
 };
@@ -36,7 +36,7 @@ pub(super) struct State<'a> {
     pub needs: Cell<Needs>,
     pub next_parents: RefCell<NextParents>,
     /// The shared listener, as the data plane sees it while any claim is there.
-    pub shared: Owner,
+    pub shared: ServingListener,
     /// The Secrets that stay in it with no claim.
     pub retained_secrets: Vec<Retained>,
     /// The hostnames, each with its namespace, that the successors of those Secrets wait for.
@@ -66,7 +66,7 @@ impl<'a> State<'a> {
             placements: BTreeMap::new(),
             needs: Cell::default(),
             next_parents: RefCell::default(),
-            shared: Owner::on_gateway(&gateway.id, &shared),
+            shared: ServingListener::on_gateway(&gateway.id, &shared),
             retained_secrets: Vec::new(),
             reserved: HashSet::new(),
             stand_ins: (claims.iter().filter(|it| it.by.is_stand_in))
@@ -108,7 +108,7 @@ impl<'a> State<'a> {
     }
 
     /// The claim at the stored listener `at`, which keeps its name and gets `secret`.
-    pub fn staying_at(&self, claim: &Claim, at: &Owner, secret: ObjectName) -> Placement {
+    pub fn staying_at(&self, claim: &Claim, at: &ServingListener, secret: ObjectName) -> Placement {
         let listener = match at.place {
             Place::Shared => self.shared.listener.clone(),
             Place::Manual | Place::ManualSet(_) => at.listener.clone(),
@@ -142,7 +142,11 @@ impl<'a> State<'a> {
     /// The listener that gets the TLS connections for `hostname` on the managed port. With `without`,
     /// as if that claim had no listener. A ListenerSet counts only once it is stored, since the
     /// companion may be late with it or fail.
-    pub fn serving(&self, hostname: &Hostname, without: Option<&Claim>) -> Option<&Owner> {
+    pub fn serving(
+        &self,
+        hostname: &Hostname,
+        without: Option<&Claim>,
+    ) -> Option<&ServingListener> {
         self.first_match(hostname, |owner| {
             without.is_some_and(|claim| claim.is_served_by(owner)) || self.stored.lacks_set(owner)
         })
@@ -150,7 +154,7 @@ impl<'a> State<'a> {
 
     /// The listener with a hostname that would get the claim's once that is `leaving` its own. Here a
     /// ListenerSet counts from when it is planned until it is deleted.
-    pub fn next_best(&self, claim: &Claim, leaving: &Place) -> Option<&Owner> {
+    pub fn next_best(&self, claim: &Claim, leaving: &Place) -> Option<&ServingListener> {
         let planned = self.first_match(claim.hostname, |owner| claim.is_served_by(owner));
         let stored = || {
             let mut all = claim.hostname.patterns().flat_map(|it| self.stored.sets_on_port(&it));
@@ -162,15 +166,16 @@ impl<'a> State<'a> {
     fn first_match(
         &self,
         hostname: &Hostname,
-        is_left_out: impl Fn(&Owner) -> bool,
-    ) -> Option<&Owner> {
+        is_left_out: impl Fn(&ServingListener) -> bool,
+    ) -> Option<&ServingListener> {
         let found = self.table.matching(hostname).find(|owner| {
             let binding = owner.listener.binding();
             binding.speaks_tls() && binding.port == self.inputs.options.port && !is_left_out(owner)
         });
         // A ListenerSet's listener with no hostname comes after the Gateway's.
-        let is_specific =
-            |owner: &&Owner| owner.listener.hostname().is_some() || owner.place == Place::Manual;
+        let is_specific = |owner: &&ServingListener| {
+            owner.listener.hostname().is_some() || owner.place == Place::Manual
+        };
         let shared = Some(&self.shared).filter(|_| !self.allocations.shared.is_empty());
         found.filter(is_specific).or(shared).or(found)
     }
@@ -182,5 +187,9 @@ impl<'a> State<'a> {
 
 fn placement(claim: &Claim, place: Place, listener: Listener, secret: ObjectName) -> Placement {
     let (namespace, certificate) = (claim.by.namespace().into(), Some(claim.certificate().clone()));
-    Placement { owner: Owner { namespace, place, listener, certificate }, secret, next: None }
+    Placement {
+        owner: ServingListener { namespace, place, listener, certificate },
+        secret,
+        next: None,
+    }
 }

@@ -8,7 +8,7 @@ use crate::{
         claims::Claim,
         grace::Retained,
         inputs::{Needs, PlanInputs},
-        ownership::{Owner, Place},
+        ownership::{Place, ServingListener},
     },
 };
 
@@ -66,7 +66,7 @@ impl State<'_> {
             return;
         }
         self.reserved.extend(awaited.iter().map(|it| (it.by.namespace(), it.hostname)));
-        let owner = Owner { namespace: secret.namespace().into(), ..self.shared.clone() };
+        let owner = ServingListener { namespace: secret.namespace().into(), ..self.shared.clone() };
         self.retained_secrets.push(Retained {
             place: Place::Shared,
             listener: owner.listener.clone(),
@@ -91,7 +91,11 @@ impl State<'_> {
     }
 
     /// A new claim waits while it would serve worse than its namespace's retained Secrets may.
-    pub(super) fn check_succeeds(&self, claim: &Claim, to: &Owner) -> Result<(), Refusal> {
+    pub(super) fn check_succeeds(
+        &self,
+        claim: &Claim,
+        to: &ServingListener,
+    ) -> Result<(), Refusal> {
         let secrets = self.retained_secrets.iter().map(|it| &it.secret);
         let mut own = secrets.filter(|it| claim.is_new() && it.namespace() == claim.by.namespace());
         own.try_for_each(|secret| self.check_replaces(claim, secret, &to.place))

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// One that is stored.
-pub(super) struct Generated<'a> {
+pub(super) struct GeneratedCertificate<'a> {
     pub certificate: &'a Certificate,
     metadata: Metadata,
     gateways: Vec<ObjectName>,
@@ -34,7 +34,7 @@ pub(super) struct Writer<'a> {
     pub selector: Option<&'a LabelSelector>,
 }
 
-impl<'a> Generated<'a> {
+impl<'a> GeneratedCertificate<'a> {
     /// Those among `certificates`, which are in order of name.
     pub fn list(
         certificates: &'a [Certificate],
@@ -71,7 +71,7 @@ impl<'a> Generated<'a> {
 
 impl Writer<'_> {
     /// The edit that `need` is due, given the Certificate that is `stored` for it.
-    pub fn ensure(self, need: &Need, stored: Option<&Generated>) -> Option<Edit> {
+    pub fn ensure(self, need: &Need, stored: Option<&GeneratedCertificate>) -> Option<Edit> {
         let mut gateways: Vec<_> = stored.iter().flat_map(|it| &it.gateways).collect();
         if !gateways.contains(&self.gateway) {
             gateways.push(self.gateway);

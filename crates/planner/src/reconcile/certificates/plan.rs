@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::generated::{Generated, Writer};
+use super::generated::{GeneratedCertificate, Writer};
 use crate::{
     config::{CertificateTemplate, Layers, Settings},
     diagnostic::{Finding, RequestEvent},
@@ -13,7 +13,7 @@ use crate::{
         event::Event,
         grace::GracePeriods,
         history::{EventHistory, TopicState},
-        links::Link,
+        links::ObjectRef,
         plan::ReconcilePlan,
         policy::Policy,
         services::Routing,
@@ -28,10 +28,10 @@ pub struct CertificatePlan {
     pub grace: GracePeriods,
     gateway: ObjectName,
     /// Of each requester.
-    uids: BTreeMap<Link, String>,
+    uids: BTreeMap<ObjectRef, String>,
     pub(crate) findings: Vec<Finding>,
     /// For each of the `edits`, who waits for it.
-    waiting: BTreeMap<ObjectName, Vec<Link>>,
+    waiting: BTreeMap<ObjectName, Vec<ObjectRef>>,
 }
 
 /// Whether the route or Service in `json` asks for Certificates.
@@ -75,7 +75,7 @@ impl CertificatePlan {
         plan.uids = requesters.iter().filter_map(uid).collect();
 
         let certificates = Certificate::all(cluster)?;
-        let generated = Generated::list(&certificates, cluster)?;
+        let generated = GeneratedCertificate::list(&certificates, cluster)?;
         let kept = match stored {
             _ if requesters.is_empty() => BTreeSet::new(),
             Some(gateway) => {
@@ -93,7 +93,7 @@ impl CertificatePlan {
         &mut self,
         requesters: &[Requester],
         (gateway, settings): (&Gateway, &Settings),
-        (certificates, generated): (&[Certificate], &BTreeMap<ObjectName, Generated>),
+        (certificates, generated): (&[Certificate], &BTreeMap<ObjectName, GeneratedCertificate>),
         cluster: &dyn Cluster,
     ) -> Result<BTreeSet<ObjectName>, LookupError> {
         let failed = |finding: Finding| LookupError::Failed(finding.sentence());
@@ -126,7 +126,7 @@ impl CertificatePlan {
     fn await_gateway(
         &mut self,
         requesters: &[Requester],
-        generated: &BTreeMap<ObjectName, Generated>,
+        generated: &BTreeMap<ObjectName, GeneratedCertificate>,
     ) -> BTreeSet<ObjectName> {
         self.findings.extend(requesters.iter().map(|it| it.finding(RequestEvent::GatewayNotFound)));
         let asked: BTreeSet<_> = (requesters.iter())
@@ -141,7 +141,7 @@ impl CertificatePlan {
     fn release_others(
         &mut self,
         kept: &BTreeSet<ObjectName>,
-        generated: &BTreeMap<ObjectName, Generated>,
+        generated: &BTreeMap<ObjectName, GeneratedCertificate>,
     ) {
         for (id, spare) in generated {
             if spare.names(&self.gateway)
@@ -164,8 +164,8 @@ impl CertificatePlan {
     pub fn new_events(
         &self,
         failed: &[(Edit, String)],
-        history: &mut EventHistory<Link>,
-    ) -> Vec<(Event<Link>, String)> {
+        history: &mut EventHistory<ObjectRef>,
+    ) -> Vec<(Event<ObjectRef>, String)> {
         let mut failures = Vec::new();
         for (edit, cause) in failed.iter().filter(|(edit, _)| edit.kind == Kind::CERTIFICATE) {
             for (kind, id) in self.waiting.get(&edit.id).into_iter().flatten().cloned() {
@@ -196,6 +196,6 @@ fn routes_of(gateway: &ObjectName, cluster: &dyn Cluster) -> Result<Vec<Route>, 
     Ok(routes)
 }
 
-fn link(requester: &Requester) -> Link {
+fn link(requester: &Requester) -> ObjectRef {
     (requester.kind(), requester.metadata.id())
 }

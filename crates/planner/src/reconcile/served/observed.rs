@@ -12,7 +12,7 @@ use crate::{
         first_fault, lenient,
     },
     plan::Accepted,
-    reconcile::{links::Link, plan::ReconcilePlan},
+    reconcile::{links::ObjectRef, plan::ReconcilePlan},
 };
 
 /// The grants and the data plane's reports, as a pass finds them before its writes.
@@ -21,7 +21,7 @@ pub struct Observed {
     /// The foreign Secrets of the Gateway's own listeners that no grant opens.
     ungranted: BTreeSet<ObjectName>,
     /// Of the Gateway and the ListenerSets.
-    statuses: BTreeMap<Link, GatewayStatus>,
+    statuses: BTreeMap<ObjectRef, GatewayStatus>,
 }
 
 #[derive(Deserialize)]

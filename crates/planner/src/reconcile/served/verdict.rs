@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::observed::Observed;
 use crate::{
     diagnostic::{ClaimWarning, Finding, Refusal},
-    k8s::{Certificate, Gateway, Hostname, Kind, ObjectName},
+    k8s::{Certificate, Gateway, Hostname, ObjectName},
     plan::Accepted,
     reconcile::{plan::ReconcilePlan, report::Outcome},
 };
@@ -49,8 +49,8 @@ impl Verdict {
             )
         };
         let Some(plan) = &reconcile.plan else {
-            let Some(stall) = outcome.stall else { return Verdicts::new() };
-            let finding = Finding::NotConverged(stall.clone());
+            let Some(not_converged) = outcome.not_converged else { return Verdicts::new() };
+            let finding = Finding::NotConverged(not_converged.clone());
             return claimants.map(|it| verdict(it, None, &finding)).collect();
         };
         let mut claims = BTreeMap::<_, Claims>::new();
@@ -123,9 +123,9 @@ impl Pass<'_> {
             Some(Finding::AwaitsRestore { certificate, hostname, seconds })
         } else if lacks_grant && !self.grantees.contains(&certificate) {
             let gateway_namespace = self.reconcile.id.namespace().into();
-            let caveat =
+            let warning =
                 ClaimWarning::MissingGrant { secret: claim.secret.clone(), gateway_namespace };
-            Some(Finding::Served { certificate, hostname, caveat })
+            Some(Finding::ServedWithWarning { certificate, hostname, warning })
         } else {
             (lacks_grant || !self.reconcile.is_stored(claim, listeners))
                 .then(|| self.unwritten(&certificate, &hostname))
@@ -136,14 +136,14 @@ impl Pass<'_> {
     fn unwritten(&self, id: &ObjectName, hostname: &Hostname) -> Finding {
         let (certificate, hostname) = (id.clone(), hostname.clone());
         let failed = self.outcome.failed.iter().find(|(edit, _)| edit.certificate() == Some(id));
-        match (failed, self.outcome.stall) {
-            (Some((edit, cause)), _) if edit.kind == Kind::GRANT => {
-                Finding::GrantFailed { certificate, hostname, cause: cause.clone() }
-            }
-            (Some((_, cause)), _) => {
-                Finding::SetFailed { certificate, hostname, cause: cause.clone() }
-            }
-            (None, Some(stall)) => Finding::NotConverged(stall.clone()),
+        match (failed, self.outcome.not_converged) {
+            (Some((edit, cause)), _) => Finding::WriteFailed {
+                kind: edit.kind,
+                certificate,
+                hostname,
+                cause: cause.clone(),
+            },
+            (None, Some(not_converged)) => Finding::NotConverged(not_converged.clone()),
             (None, None) => Finding::NotStored { certificate, hostname },
         }
     }
@@ -151,12 +151,12 @@ impl Pass<'_> {
 
 /// Whether it says that a hostname has its listener, and clients get another certificate or none.
 fn is_served_by_another(finding: &Finding, certificate: &Certificate, claims: &Claims) -> bool {
-    let Finding::Served { hostname, caveat, .. } = finding else { return false };
+    let Finding::ServedWithWarning { hostname, warning, .. } = finding else { return false };
     let is_on_old_secret =
         |it: &&Accepted| it.hostname == *hostname && Some(&it.secret) != certificate.secret();
-    match caveat {
+    match warning {
         ClaimWarning::Outranked(_)
-        | ClaimWarning::AlsoClaimedBy(_)
+        | ClaimWarning::AlsoClaimedBy { is_first: false, .. }
         | ClaimWarning::TlsEndsAtEdge
         | ClaimWarning::OverSecretLimit(_)
         | ClaimWarning::SetsUnsupported
@@ -173,6 +173,6 @@ fn passes_by_itself(finding: &Finding) -> bool {
         || matches!(
             finding,
             Finding::Refused { refusal: Refusal::NotIssued, .. }
-                | Finding::Served { caveat: ClaimWarning::NotIssued { .. }, .. }
+                | Finding::ServedWithWarning { warning: ClaimWarning::NotIssued { .. }, .. }
         )
 }

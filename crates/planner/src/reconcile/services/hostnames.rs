@@ -1,11 +1,11 @@
 //! Whether a Service may have its hostname, by the table of who owns each.
 
-use super::listeners::{Attachment, ListenerView};
+use super::listeners::{ListenerView, RouteParents};
 use crate::{
     config::Consent,
     diagnostic::{HostnameRefusal, ServiceEvent},
     k8s::Hostname,
-    plan::{Owner, Place, RouteOwner},
+    plan::{Place, ServingListener, TenantRoute},
 };
 
 /// One Service's request for one hostname.
@@ -14,7 +14,7 @@ pub(super) struct HostnameRequest<'a> {
     pub namespace: &'a str,
     pub hostname: &'a Hostname,
     pub consent: Consent,
-    pub attachment: &'a Attachment,
+    pub parents: &'a RouteParents,
     /// Its stored route has the hostname already.
     pub is_routed: bool,
 }
@@ -36,7 +36,7 @@ impl HostnameRequest<'_> {
     /// A route never names another tenant's listener. And a wildcard route on the listener for one
     /// of its names would get that name's traffic.
     fn check_named_listener(&self) -> Result<(), HostnameRefusal> {
-        let Some(owner) = &self.attachment.listener else { return Ok(()) };
+        let Some(owner) = &self.parents.listener else { return Ok(()) };
         let own = owner.listener.hostname().and_then(|it| it.parse::<Hostname>().ok());
         let is_narrower = own.is_some_and(|own| own.falls_under(self.hostname.as_str()));
         let may_use = if is_narrower {
@@ -76,7 +76,7 @@ impl HostnameRequest<'_> {
             return Ok(());
         }
         let rival = |hostname: &Hostname| {
-            let is_attached = |route: &&RouteOwner| {
+            let is_attached = |route: &&TenantRoute| {
                 table.matching(hostname).any(|it| table.takes(it, route).is_ok())
             };
             let routes = table
@@ -96,9 +96,9 @@ impl HostnameRequest<'_> {
     }
 
     /// The closest hostname or wildcard that TLS is served for, and those who serve it.
-    fn servers(&self) -> Option<(String, Vec<&Owner>)> {
+    fn servers(&self) -> Option<(String, Vec<&ServingListener>)> {
         self.hostname.patterns().find_map(|pattern| {
-            let is_secure = |it: &&Owner| {
+            let is_secure = |it: &&ServingListener| {
                 it.listener.binding().speaks_tls() && self.view.is_public(&it.listener)
             };
             let listener = self.view.planned.listeners(&pattern).iter().find(is_secure);
@@ -109,11 +109,11 @@ impl HostnameRequest<'_> {
     }
 
     /// Whether `pattern` is above the hostname, and its `server` admits the Service's namespace.
-    fn is_open_wildcard(&self, pattern: &str, server: &Owner) -> bool {
+    fn is_open_wildcard(&self, pattern: &str, server: &ServingListener) -> bool {
         pattern != self.hostname.as_str() && self.view.planned.admits(server, self.namespace)
     }
 
-    fn in_shared(&self, pattern: &str) -> impl Iterator<Item = &Owner> + use<'_> {
+    fn in_shared(&self, pattern: &str) -> impl Iterator<Item = &ServingListener> + use<'_> {
         self.view.planned.secrets(pattern).iter().filter(|it| it.place == Place::Shared)
     }
 
@@ -127,11 +127,8 @@ impl HostnameRequest<'_> {
                 })
             })
         };
-        let listener = self
-            .attachment
-            .listener
-            .as_ref()
-            .filter(|_| self.is_routed && self.attachment.is_attached);
+        let listener =
+            self.parents.listener.as_ref().filter(|_| self.is_routed && self.parents.is_attached);
         listener.is_some_and(|it| it.place != Place::Shared || has_secret())
     }
 

@@ -10,7 +10,9 @@ use crate::{
         Cluster, Gateway, Hostname, Kind, Listener, ListenerId, LookupError, Namespaces,
         ObjectName, Route, RouteSpec, Stored,
     },
-    plan::{ListenerSets, NextParents, Owner, Ownership, Plan, load_options, ownership_of},
+    plan::{
+        ListenerSets, NextParents, Ownership, Plan, ServingListener, load_options, ownership_of,
+    },
 };
 
 /// The most `parentRefs` that the HTTPRoute CRD takes.
@@ -31,18 +33,18 @@ pub(super) struct ListenerView<'a> {
 }
 
 /// Where a route attaches.
-pub(super) struct Attachment {
+pub(super) struct RouteParents {
     /// The planned one first. Another follows for as long as that is not stored.
-    pub parents: Vec<ListenerId>,
+    pub listeners: Vec<ListenerId>,
     /// The listeners that get its hostname only once it names them.
     next_parents: Vec<ListenerId>,
     /// The first, if there is such a listener and it shares a hostname with the route.
-    pub listener: Option<Owner>,
+    pub listener: Option<ServingListener>,
     /// Whether that listener takes the route.
     pub is_attached: bool,
 }
 
-impl Attachment {
+impl RouteParents {
     /// Whether the listener is that namespace's own for exactly `hostname`.
     pub fn is_listener_of(&self, namespace: &str, hostname: &Hostname) -> bool {
         self.listener.as_ref().is_some_and(|it| {
@@ -52,8 +54,8 @@ impl Attachment {
 
     /// All that the route must name, the newest first, as far as a route has room.
     pub fn parent_refs(&self) -> Vec<ListenerId> {
-        let next = self.next_parents.iter().filter(|it| !self.parents.contains(it));
-        next.take(MAX_PARENTS - self.parents.len()).chain(&self.parents).cloned().collect()
+        let next = self.next_parents.iter().filter(|it| !self.listeners.contains(it));
+        next.take(MAX_PARENTS - self.listeners.len()).chain(&self.listeners).cloned().collect()
     }
 }
 
@@ -101,10 +103,10 @@ impl<'a> ListenerView<'a> {
         &mut self,
         service: &ObjectName,
         hostname: &Hostname,
-        attachment: &Attachment,
+        parents: &RouteParents,
     ) -> Option<ObjectName> {
         self.planned.add_service(hostname, service.namespace());
-        let key = (hostname.clone(), attachment.parents.first()?.clone());
+        let key = (hostname.clone(), parents.listeners.first()?.clone());
         let first = self.receivers.entry(key).or_insert_with(|| service.clone());
         (first != service && first.namespace() == service.namespace()).then(|| first.clone())
     }
@@ -116,11 +118,12 @@ impl<'a> ListenerView<'a> {
         hostname: &Hostname,
         section: Option<&str>,
         found: Option<&Stored>,
-    ) -> Attachment {
+    ) -> RouteParents {
         let id = &self.gateway.id;
         let fallback = section.unwrap_or(self.default_section);
-        let is_default = |it: &Owner| it.place.set().is_none() && it.listener.name() == fallback;
-        let is_candidate = |it: &Owner| match section {
+        let is_default =
+            |it: &ServingListener| it.place.set().is_none() && it.listener.name() == fallback;
+        let is_candidate = |it: &ServingListener| match section {
             _ if !self.planned.is_open_to(it, namespace) => false,
             Some(name) => it.listener.name() == name,
             None => it.listener.binding().protocol == "HTTPS" && self.is_public(&it.listener),
@@ -128,7 +131,10 @@ impl<'a> ListenerView<'a> {
         let named = || {
             let listener = self.planned_listeners.iter().find(|it| it.name() == fallback)?;
             let overlaps = |own: &str| own.parse().is_ok_and(|own| hostname.overlaps(&own));
-            listener.hostname().is_none_or(overlaps).then(|| Owner::on_gateway(id, listener))
+            listener
+                .hostname()
+                .is_none_or(overlaps)
+                .then(|| ServingListener::on_gateway(id, listener))
         };
         let listener =
             self.planned.most_specific(hostname, is_candidate, is_default).cloned().or_else(named);
@@ -146,8 +152,8 @@ impl<'a> ListenerView<'a> {
         let current =
             current.filter(|it| *it != parent && had.parent_refs().contains(&it.parent_ref()));
         let next_parents = found.and_then(|route| self.next_parents.get(&route.metadata.id()));
-        Attachment {
-            parents: [parent].into_iter().chain(current).collect(),
+        RouteParents {
+            listeners: [parent].into_iter().chain(current).collect(),
             next_parents: next_parents.cloned().unwrap_or_default(),
             is_attached: listener
                 .as_ref()

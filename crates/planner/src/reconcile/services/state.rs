@@ -107,16 +107,9 @@ impl<'a> ServiceState<'a> {
         let found = self.route.as_ref();
         let request = self.request.as_ref().and_then(|request| request.as_ref().ok());
         let section = request.and_then(|request| request.section.as_deref());
-        let attachment = view.attach(namespace, hostname, section, found);
-        match (HostnameRequest {
-            view,
-            namespace,
-            hostname,
-            consent,
-            attachment: &attachment,
-            is_routed,
-        })
-        .check()
+        let parents = view.attach(namespace, hostname, section, found);
+        match (HostnameRequest { view, namespace, hostname, consent, parents: &parents, is_routed })
+            .check()
         {
             Ok(warning) => status.events.extend(warning),
             Err(refusal) => {
@@ -126,7 +119,7 @@ impl<'a> ServiceState<'a> {
                 );
             }
         }
-        let outranked = view.add_service(&self.id, hostname, &attachment).map(|first| {
+        let outranked = view.add_service(&self.id, hostname, &parents).map(|first| {
             let refusal = HostnameRefusal::TakenByService(first);
             ServiceEvent::Refused { hostname: hostname.clone(), refusal }
         });
@@ -137,7 +130,7 @@ impl<'a> ServiceState<'a> {
         status.events.extend(outranked.clone());
         // A restore may still bring the route of an earlier holder, and the older of two would win.
         let may_be_anothers = !is_routed
-            && !attachment.is_listener_of(namespace, hostname)
+            && !parents.is_listener_of(namespace, hostname)
             && view.options.is_open_to_tenants(hostname);
         if may_be_anothers && pending.grace.awaits_restore(view.gateway) {
             status.events.push(ServiceEvent::AwaitsRestore(pending.grace.seconds()));
@@ -156,12 +149,11 @@ impl<'a> ServiceState<'a> {
             let grant = pending.grants.grant(&self.service.metadata, stored, &pending.grace);
             pending.ensure(grant, stored);
         }
-        let route =
-            pending.routes.route(&self.id, found, request, &attachment.parent_refs(), adopted);
+        let route = pending.routes.route(&self.id, found, request, &parents.parent_refs(), adopted);
         let id = route.id.clone();
         if pending.ensure(route, found) {
             if outranked.is_none() {
-                status.set_stored(id, hostname, &attachment);
+                status.set_stored(id, hostname, &parents);
             }
             // Only now, so that a Service which changes its Gateway is never without a route.
             pending

@@ -1,6 +1,6 @@
 //! The outcome of one pass for one Service.
 
-use super::{listeners::Attachment, request::unknown_annotations};
+use super::{listeners::RouteParents, request::unknown_annotations};
 use crate::{
     diagnostic::{Reason, ServiceEvent},
     k8s::{Hostname, ObjectName, Service},
@@ -25,10 +25,10 @@ impl ServiceStatus {
         status
     }
 
-    /// Notes that the stored `route` has `attachment`. With two parents, it is still moving.
-    pub fn set_stored(&mut self, route: ObjectName, hostname: &Hostname, attachment: &Attachment) {
-        let [only] = attachment.parents.as_slice() else { return };
-        if !attachment.is_attached {
+    /// Notes that the stored `route` has `parents`. With two parents, it is still moving.
+    pub fn set_stored(&mut self, route: ObjectName, hostname: &Hostname, parents: &RouteParents) {
+        let [only] = parents.listeners.as_slice() else { return };
+        if !parents.is_attached {
             self.events.push(ServiceEvent::NotAttached(only.name.clone()));
         }
         let (hostname, listener) = (hostname.clone(), Box::new(only.clone()));

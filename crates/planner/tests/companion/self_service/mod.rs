@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, time::Duration};
 use gateway_cert_planner::{
     Gateway, Kind, NotConvergedReason, ObjectName,
     reconcile::{
-        CertificatePlan, CertificateStatus, Defaults, Edit, EventHistory, GracePeriods, Link,
+        CertificatePlan, CertificateStatus, Defaults, Edit, EventHistory, GracePeriods, ObjectRef,
         Observed, Outcome, ReconcilePlan, Routing, Verdict, Verdicts,
     },
 };
@@ -44,7 +44,7 @@ struct Tenants {
 #[derive(Default)]
 struct Worker {
     grace: GracePeriods,
-    history: EventHistory<Link>,
+    history: EventHistory<ObjectRef>,
     verdicts: Verdicts,
 }
 
@@ -193,8 +193,12 @@ impl Tenants {
             );
         }
         let stored = self.stored(gateway);
-        let stall: Option<NotConvergedReason> = plan.unmet(stored.as_ref());
-        let outcome = Outcome { stored: stored.as_ref(), failed: &failed, stall: stall.as_ref() };
+        let not_converged: Option<NotConvergedReason> = plan.unmet(stored.as_ref());
+        let outcome = Outcome {
+            stored: stored.as_ref(),
+            failed: &failed,
+            not_converged: not_converged.as_ref(),
+        };
         worker.verdicts = Verdict::all(&plan, outcome, &observed);
         for (event, uid) in certificates.new_events(&failed, &mut worker.history) {
             self.events

@@ -2,7 +2,7 @@
 
 use gateway_cert_planner::{
     Finding, ObjectName, Preview, Settings, Write,
-    explain::{Admission, Explainer, Link, State, Step},
+    explain::{Admission, Explainer, Link, LinkState, Step},
 };
 use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
@@ -98,12 +98,12 @@ fn explain_names_the_route_that_the_listener_waits_for_and_its_service() {
     routed.set_layout("shared");
 
     let link = routed.last_link("shop.test", &Admission::Protects);
-    assert_eq!((link.step, link.state), (Step::Listener, State::Broken));
+    assert_eq!((link.step, link.state), (Step::Listener, LinkState::Broken));
     assert!(link.sentence.starts_with("HTTPRoute infra/shop-web does not name auto-https yet."));
-    assert_eq!(link.mend.unwrap().arguments, ["describe", "service/web", "-n", "shop"]);
+    assert_eq!(link.fix.unwrap().arguments, ["describe", "service/web", "-n", "shop"]);
 
     let link = routed.last_link("shop.test", &Admission::Ahead);
-    assert_eq!((link.step, link.state), (Step::Routes, State::Unknown));
+    assert_eq!((link.step, link.state), (Step::Routes, LinkState::Unknown));
 
     routed.world.make(&routed.routing().edits);
     let link = routed.last_link("shop.test", &Admission::Protects);

@@ -20,7 +20,7 @@ pub(crate) enum Place {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Owner {
+pub(crate) struct ServingListener {
     pub namespace: String,
     pub place: Place,
     pub listener: Listener,
@@ -57,7 +57,7 @@ impl Place {
     }
 }
 
-impl Owner {
+impl ServingListener {
     /// A managed listener belongs to the namespace of its Secret. A manual one belongs to the
     /// Gateway's namespace wherever its Secret is, and so does the shared one.
     pub fn on_gateway(gateway: &ObjectName, listener: &Listener) -> Self {

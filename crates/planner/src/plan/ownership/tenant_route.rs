@@ -3,14 +3,14 @@
 use crate::k8s::{ObjectName, Route, SECTION_ANNOTATION, VIA_ANNOTATION};
 
 #[derive(Clone)]
-pub(crate) struct RouteOwner<'a> {
+pub(crate) struct TenantRoute<'a> {
     pub route: &'a Route,
     pub namespace: String,
     /// The companion wrote it for a Service, and moves it to whichever listener has its hostname.
     pub is_generated: bool,
 }
 
-impl<'a> RouteOwner<'a> {
+impl<'a> TenantRoute<'a> {
     /// `None` for a redirect, which has no backend, and for a challenge of cert-manager's.
     pub fn of(route: &'a Route, gateway: &ObjectName) -> Option<Self> {
         let metadata = &route.metadata;
