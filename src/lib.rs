@@ -28,7 +28,8 @@ pub extern "C" fn wapc_init() {
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let response = admit(payload, &Host).unwrap_or_else(|finding| answer::rejected(&finding));
+    let response =
+        admit(payload, &Host::default()).unwrap_or_else(|finding| answer::rejected(&finding));
     Ok(serde_json::to_vec(&response)?)
 }
 

@@ -29,8 +29,8 @@ pub use diagnostic::{
     RequestEvent, ServiceEvent, Severity,
 };
 pub use inspect::{
-    Change, Checked, Generated, Loss, Preview, Serving, SetPreview, Summary, Write, WriteOutcome,
-    explain,
+    Change, Checked, Generated, Preview, ReportedLoss, Serving, SetPreview, Summary, Write,
+    WriteOutcome, explain,
 };
 pub use k8s::{
     BadValue, Cluster, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind, LabelSelector,

@@ -1,7 +1,7 @@
 //! The plan for scripts. `docs/reference/cli.md` has the format, whose fields keep their names and meanings.
 
 use gateway_cert_planner::{
-    Change, Checked, Finding, Hostname, Loss, ObjectName, Slots, WriteOutcome,
+    Change, Checked, Finding, Hostname, ObjectName, ReportedLoss, Slots, WriteOutcome,
 };
 use serde_json::{Value, json};
 
@@ -55,7 +55,7 @@ fn gateway(report: &GatewayReport) -> Value {
         json_patch::merge(&mut json, &json!({ "new": report.is_new(found) }));
         json
     };
-    let loss = |it: &Loss| {
+    let loss = |it: &ReportedLoss| {
         let route = it.route.as_ref().map(|(kind, id)| format!("{kind} {}", id.as_str()));
         json!({ "hostname": it.hostname.as_ref().map(Hostname::as_str), "route": route, "message": it.to_string() })
     };

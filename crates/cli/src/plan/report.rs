@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
-use gateway_cert_planner::{Checked, Finding, Kind, Loss, ObjectName, Preview, Serving, Summary};
+use gateway_cert_planner::{
+    Checked, Finding, Kind, ObjectName, Preview, ReportedLoss, Serving, Summary,
+};
 
 use crate::{
     input::{ClusterState, Input},
@@ -20,7 +22,7 @@ pub struct Report<'a> {
 
 pub struct GatewayReport<'a> {
     pub preview: Preview<'a>,
-    pub losses: Vec<Loss>,
+    pub losses: Vec<ReportedLoss>,
     pub generated: Vec<GeneratedChange>,
     /// What Services, and routes that name an issuer, would be told.
     pub requests: &'a [Finding],

@@ -8,7 +8,7 @@ use crate::{
     config::{CheckMode, Layers, Settings},
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Metadata, ObjectName},
-    plan::{Accepted, Grace, PlanInputs, Release, StoredState, evaluate},
+    plan::{Accepted, Grace, PlanRequest, Release, StoredState, evaluate},
 };
 
 /// Each Gateway costs a plan, and an annotation has room for thousands.
@@ -50,7 +50,7 @@ fn ask_gateways(
     let layers = |gateway| Some((gateway, Layers::read(settings, gateway).ok()?));
     let usable: Vec<_> = gateways.iter().filter(|it| !it.terminating).filter_map(layers).collect();
     let is_plain =
-        |(gateway, layers): &(_, _)| fits_as_stored(certificate, (*gateway, layers), cluster);
+        |(gateway, layers): &(&Gateway, _)| fits_as_stored(certificate, gateway, layers, cluster);
     if gateways.is_empty() || (settings.checks == CheckMode::Quick && usable.iter().all(is_plain)) {
         return Ok(findings);
     }
@@ -68,7 +68,12 @@ fn ask_gateways(
     for (gateway, layers) in &usable {
         let claimants = all.iter().filter(|(_, named)| named.contains(&gateway.id));
         let claimants = claimants.map(|&(claimant, _)| claimant.clone()).collect();
-        let (_, found) = try_claims((gateway, layers), (claimants, grace), cluster, &mut findings)?;
+        let (_, found) = try_claims(
+            PlanRequest { gateway, before: gateway, grace, cluster },
+            layers,
+            claimants,
+            &mut findings,
+        )?;
         let own = found.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
         findings.extend(own.map(|finding| on(&gateway.id, finding)));
     }
@@ -79,13 +84,19 @@ fn ask_gateways(
 /// beside all that is stored. Only a Certificate that has no listener yet could then be in its way.
 fn fits_as_stored(
     certificate: &Certificate,
-    gateway: (&Gateway, &Layers),
+    gateway: &Gateway,
+    layers: &Layers,
     cluster: &dyn Cluster,
 ) -> bool {
-    // A grace period keeps each stored listener whose Certificate is not seen.
-    let grace = Grace { period: Some(Duration::MAX), release: &Release::default() };
+    // A grace period of any length keeps each stored listener whose Certificate is not seen.
+    let grace = Grace { period: Some(Duration::from_secs(1)), release: &Release::default() };
     let mut lookups = Vec::new();
-    let tried = try_claims(gateway, (vec![certificate.clone()], grace), cluster, &mut lookups);
+    let tried = try_claims(
+        PlanRequest { gateway, before: gateway, grace, cluster },
+        layers,
+        vec![certificate.clone()],
+        &mut lookups,
+    );
     tried.is_ok_and(|(accepted, findings)| {
         lookups.is_empty() && findings.is_empty() && accepted.iter().all(|claim| claim.is_new)
     })
@@ -93,26 +104,14 @@ fn fits_as_stored(
 
 /// The claims of `certificates` that the stored Gateway accepts, and the findings about them all.
 fn try_claims(
-    (gateway, layers): (&Gateway, &Layers),
-    (certificates, grace): (Vec<Certificate>, Grace),
-    cluster: &dyn Cluster,
+    request: PlanRequest,
+    layers: &Layers,
+    certificates: Vec<Certificate>,
     lookups: &mut Vec<Finding>,
 ) -> Result<(Vec<Accepted>, Vec<Finding>), Finding> {
-    let mut inputs = PlanInputs::load(
-        (gateway, gateway),
-        (layers, grace),
-        (certificates, &[]),
-        cluster,
-        lookups,
-    )
-    .map_err(Finding::for_check)?;
-    let stored = StoredState::new(
-        &gateway.id,
-        inputs.options.port,
-        gateway.managed(),
-        &inputs.sets.attached,
-    );
-    let (managed, findings) = evaluate(&mut inputs, &stored, cluster, lookups);
+    let inputs = request.load(layers, certificates, &[]).map_err(Finding::for_check)?;
+    let (managed, findings) = evaluate(&inputs, &StoredState::of(&inputs));
+    lookups.extend(inputs.lookups.take());
     Ok((managed.accepted, findings))
 }
 

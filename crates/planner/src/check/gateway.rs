@@ -2,7 +2,7 @@
 
 use super::{
     enforcement::enforce,
-    protection,
+    protection::{self, Planned},
     vendor::{cfgate, f5},
 };
 use crate::{
@@ -40,8 +40,16 @@ impl GatewayWrite<'_> {
             return Ok(Plan::default());
         }
         let (mut plan, options) = plan_listeners(gateway, before, release, settings, cluster)?;
-        let mut detached =
-            protection::check((gateway, before), (&plan, &options), (release, settings), cluster)?;
+        let empty_patch = (!gateway.is_configured_like(before))
+            .then(|| plan_listeners(before, before, release, settings, cluster).ok())
+            .flatten();
+        let unedited =
+            empty_patch.as_ref().map(|(plan, options)| Planned { gateway: before, plan, options });
+        let mut detached = protection::check(
+            unedited,
+            Planned { gateway, plan: &plan, options: &options },
+            cluster,
+        )?;
         detached.retain(|finding| {
             finding.reason_code() != Reason::LookupFailed || !plan.findings.contains(finding)
         });

@@ -3,9 +3,9 @@
 
 use crate::{
     config::{Consent, Options},
-    diagnostic::{CheckFailure, Finding, HostnameRefusal, RefusedHostname},
-    k8s::{Cluster, Hostname, Kind, Namespaces, ObjectName},
-    plan::{Forecast, HostnameUse, Ownership, list_routes},
+    diagnostic::{CheckFailure, Finding, RefusedHostname},
+    k8s::{Hostname, Kind, Namespaces, ObjectName},
+    plan::{Applicant, Forecast, HostnameUse, Routes, Traffic},
 };
 
 /// The hostnames of one route or ListenerSet.
@@ -21,12 +21,7 @@ impl Hostnames<'_> {
     ///
     /// # Errors
     /// The finding for a list that failed.
-    pub fn check(
-        &self,
-        forecast: &Forecast,
-        labels: &Namespaces,
-        cluster: &dyn Cluster,
-    ) -> Result<Vec<Finding>, Finding> {
+    pub fn check(&self, forecast: &Forecast, labels: &Namespaces) -> Result<Vec<Finding>, Finding> {
         let (gateway, options) = (&forecast.inputs.gateway.id, &forecast.inputs.options);
         let is_own = |hostname: &Hostname| {
             let mut claims = forecast.accepted.iter();
@@ -44,14 +39,29 @@ impl Hostnames<'_> {
             return Ok(findings);
         }
 
-        let mut lookups = forecast.lookups.clone();
-        let (routes, _) = list_routes([].into_iter(), cluster, &mut lookups)?;
-        if let Some(failed) = lookups.into_iter().next() {
-            return Err(failed);
-        }
-        let table = forecast.table_with_stored().with_routes(&routes, labels);
+        forecast.check_lookups()?;
+        let routes = forecast.inputs.routes().into_iter().flat_map(|(routes, _)| routes);
+        forecast.check_lookups()?;
+        let (table, routes) = (forecast.table_with_stored(), Routes::new(gateway, routes, labels));
+        let (applicant, namespace) = (
+            if self.kind == Kind::LISTENER_SET { Applicant::ListenerSet } else { Applicant::Route },
+            self.namespace(),
+        );
         for hostname in others {
-            if let Err(refusal) = self.check_one(&hostname, forecast, &table) {
+            let consent = if options.enforce_hostnames {
+                options.consent(forecast.inputs.gateway, namespace, &hostname)
+            } else {
+                Consent::Granted
+            };
+            let request = HostnameUse {
+                applicant,
+                namespace,
+                hostname: &hostname,
+                consent,
+                is_on_port: &|_| true,
+            };
+            if let Err(denial) = request.entitled(Traffic::new(&table, &routes)) {
+                let refusal = request.refusal(denial, options);
                 let (object, gateway) = (self.object.clone(), gateway.clone());
                 let is_enforced = options.enforce_hostnames;
                 let refused = RefusedHostname { object, gateway, hostname, refusal, is_enforced };
@@ -79,27 +89,6 @@ impl Hostnames<'_> {
     pub fn matter(&self, home: &str, options: &Options) -> bool {
         let has_tenants = options.allowed_namespaces.is_some();
         self.namespace() != home && (options.enforce_hostnames || has_tenants)
-    }
-
-    fn check_one(
-        &self,
-        hostname: &Hostname,
-        forecast: &Forecast,
-        table: &Ownership,
-    ) -> Result<(), HostnameRefusal> {
-        let (gateway, options) = (forecast.inputs.gateway, &forecast.inputs.options);
-        let namespace = self.namespace();
-        let consent = options.consent(gateway, namespace, hostname);
-        let is_first_come = options.enforce_hostnames && consent == Consent::FirstCome;
-        let is_route = self.kind != Kind::LISTENER_SET;
-        // More consent would not get it a hostname that is taken, so that goes first.
-        HostnameUse { namespace, hostname, is_route, is_first_come }
-            .check(table, gateway.namespace())?;
-        if options.enforce_hostnames {
-            HostnameRefusal::unless_given(consent, options)
-        } else {
-            Ok(())
-        }
     }
 
     fn namespace(&self) -> &str {

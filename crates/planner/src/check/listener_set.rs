@@ -45,9 +45,8 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
             return Ok(Vec::new());
         }
         // The companion writes the next holder's ListenerSet before it deletes the last one's.
-        let forecast =
-            Forecast::load((&gateway, &layers), (settings, Release::EVERYTHING), &[], cluster)?;
-        hostnames.check(&forecast, &forecast.labels(cluster)?, cluster)
+        let forecast = Forecast::load(&gateway, settings, Release::EVERYTHING, &[], cluster)?;
+        hostnames.check(&forecast, &forecast.labels(cluster)?)
     };
     check().unwrap_or_else(|failed| hostnames.unchecked(&failed, is_enforced))
 }

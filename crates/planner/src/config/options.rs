@@ -13,7 +13,8 @@ use super::{
     profile::Profile,
 };
 use crate::k8s::{
-    Cluster, Gateway, GatewayClass, Hostname, LabelSelector, LookupError, Namespaces, annotation,
+    Cluster, Gateway, GatewayClass, Hostname, LabelSelector, LookupError, Namespaces, Route,
+    annotation,
 };
 
 #[derive(Clone, Debug)]
@@ -102,6 +103,12 @@ impl Options {
             Some(allowed) => allowed.consent(namespace, hostname),
             None => Consent::Withheld,
         }
+    }
+
+    /// Whether the stored `route` of a Service in `namespace` has consent, or was there before any.
+    pub fn keeps_service_route(&self, gateway: &Gateway, namespace: &str, route: &Route) -> bool {
+        route.spec.hostnames().all(|it| self.consent_to_keep(gateway, namespace, &it).is_given())
+            || (self.allowed_namespaces.is_none() && route.is_adopted())
     }
 
     /// Whether the Namespace exists, and the selector does not match it.

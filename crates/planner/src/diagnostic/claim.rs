@@ -1,6 +1,7 @@
 //! What is wrong with a Certificate, or with one of its claims.
 
 use super::reason::Reason;
+use crate::config::{Consent, Options};
 use crate::k8s::{
     BadValue, Hostname, HostnameFault, ListenerId, MAX_SECRETS, NotAttached, ObjectName, RouteId,
 };
@@ -72,9 +73,9 @@ pub enum Refusal {
     /// This ListenerSet serves the hostname for a tenant's Certificate.
     ServedInSet(ObjectName),
     /// Its wildcard would take this hostname from the listener where that Certificate serves it.
-    WouldShadow { hostname: String, certificate: ObjectName },
+    WouldShadow { hostname: Hostname, certificate: ObjectName },
     /// A route of another namespace holds this hostname, which is the claim's or overlaps it.
-    TakenByRoute { route: Box<RouteId>, hostname: String },
+    TakenByRoute { route: Box<RouteId>, hostname: Hostname },
     /// The hostname is served elsewhere, and no ReferenceGrant opens this Secret to the Gateway yet.
     AwaitsGrant(ObjectName),
     /// This route of a Service does not name the new listener yet.
@@ -182,6 +183,15 @@ impl CertificateError {
 }
 
 impl Refusal {
+    /// That of a claim which has only this `consent`.
+    pub(crate) fn without(consent: Consent, options: &Options) -> Self {
+        match consent {
+            Consent::Withheld => Self::NamespaceNotAllowed,
+            Consent::NotSelected => Self::NamespaceNotSelected(options.selector_text()),
+            _ => Self::HostnameNotAllowed,
+        }
+    }
+
     pub(crate) fn awaits_grant(&self) -> bool {
         matches!(self, Self::AwaitsGrant(_))
     }
@@ -240,6 +250,8 @@ impl From<Refusal> for ClaimWarning {
     fn from(refusal: Refusal) -> Self {
         match refusal {
             Refusal::UnderWildcard(wildcard) => Self::UnderWildcard(wildcard),
+            Refusal::SetsNotAllowed => Self::SetsNotAllowed,
+            Refusal::TakenBySet(set) => Self::Outranked(set),
             other => Self::Unchanged(other),
         }
     }

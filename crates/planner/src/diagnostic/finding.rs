@@ -287,6 +287,14 @@ impl Finding {
         }
     }
 
+    /// For a list that only some claims depend on, and that only those wait for.
+    pub(crate) fn for_waiting_claims(self) -> Self {
+        match self {
+            Self::Unlisted { kind, error } => Self::RoutesUnlisted { kind, error },
+            other => other,
+        }
+    }
+
     /// A check has no listeners to keep, so for it a failed list only means that it is skipped.
     pub(crate) fn for_check(self) -> Self {
         match self {

@@ -1,10 +1,7 @@
 //! Why a hostname is refused to anything but a Certificate.
 
 use super::reason::Reason;
-use crate::{
-    config::{Consent, Options},
-    k8s::ObjectName,
-};
+use crate::k8s::ObjectName;
 
 /// Why a Service, a route or a ListenerSet may not have a hostname.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,15 +21,6 @@ pub enum HostnameRefusal {
 }
 
 impl HostnameRefusal {
-    pub(crate) fn unless_given(consent: Consent, options: &Options) -> Result<(), Self> {
-        match consent {
-            Consent::Withheld => Err(Self::NamespaceNotAllowed),
-            Consent::NotSelected => Err(Self::NamespaceNotSelected(options.selector_text())),
-            Consent::OtherHostnames => Err(Self::HostnameNotAllowed),
-            Consent::FirstCome | Consent::Granted => Ok(()),
-        }
-    }
-
     pub(super) fn reason(&self) -> Reason {
         match self {
             Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {

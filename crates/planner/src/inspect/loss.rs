@@ -5,34 +5,23 @@ use std::{collections::BTreeSet, fmt};
 use super::preview::{Preview, WriteOutcome};
 use crate::{
     k8s::{Cluster, Hostname, Listener, ListenerSet, Namespaces, ObjectName, Route},
-    plan::{Accepted, Ownership, ServingListener, TenantRoute, ownership_of},
+    plan::{self, Accepted, Lost, Ownership, Routes, Traffic, all_losses, ownership_of},
 };
 
 /// What one Gateway serves at one time.
-#[derive(Debug, Default)]
 pub struct Serving {
-    /// Those with a TLS or HTTPS listener of their own, or a claim on any.
-    hostnames: BTreeSet<Hostname>,
-    routes: BTreeSet<Attachment>,
-    /// The routes that exist, attached or not, with each hostname that they list.
-    listed: BTreeSet<(Name, Option<Hostname>)>,
-}
-
-/// The kind and the name of a route.
-type Name = (&'static str, ObjectName);
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Attachment {
-    /// `None` for those that the route takes from its listeners.
-    hostname: Option<Hostname>,
-    over_tls: bool,
-    route: Name,
+    gateway: ObjectName,
+    listeners: Vec<Listener>,
+    sets: Vec<ListenerSet>,
+    accepted: Vec<Accepted>,
+    routes: Vec<Route>,
+    labels: Namespaces,
 }
 
 /// Something that would no longer be served.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Loss {
-    /// `None` for a route that takes the hostnames of its listeners.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ReportedLoss {
+    /// `None` for a route with no hostname on a listener with none.
     pub hostname: Option<Hostname>,
     /// Its kind and name, unless it is the hostname's listener that is lost.
     pub route: Option<(&'static str, ObjectName)>,
@@ -42,130 +31,107 @@ pub struct Loss {
 impl Serving {
     /// By the stored listeners. Of the managed ones, all count or else only those with a claim.
     pub fn stored(preview: &Preview, counts_unclaimed: bool, cluster: &impl Cluster) -> Self {
-        let stored = |claim: &&Accepted| !claim.is_new || claim.place.is_manual();
-        let accepted: Vec<_> = preview.accepted.iter().filter(stored).cloned().collect();
-        Self::of(
-            preview,
-            (&preview.before, &preview.sets_before),
-            &accepted,
-            counts_unclaimed,
-            cluster,
-        )
+        let mut accepted = preview.accepted.clone();
+        accepted.retain(|claim| !claim.is_new || claim.place.is_manual());
+        let (listeners, sets) = (preview.before.clone(), preview.sets_before.clone());
+        Self { listeners, sets, accepted, ..Self::around(preview, cluster) }
+            .finish(preview, counts_unclaimed)
     }
 
     /// By the planned listeners, once every grace period is over.
     pub fn planned(preview: &Preview, cluster: &impl Cluster) -> Self {
         // A write that is rejected changes nothing.
-        let counts_unclaimed = matches!(preview.outcome, WriteOutcome::Rejected(_));
-        Self::of(
-            preview,
-            (&preview.listeners, &preview.sets),
-            &preview.accepted,
-            counts_unclaimed,
-            cluster,
-        )
+        Self::around(preview, cluster)
+            .finish(preview, matches!(preview.outcome, WriteOutcome::Rejected(_)))
     }
 
-    fn of(
-        preview: &Preview,
-        (listeners, sets): (&[Listener], &[ListenerSet]),
-        accepted: &[Accepted],
-        counts_unclaimed: bool,
-        cluster: &dyn Cluster,
-    ) -> Self {
-        let claimed: BTreeSet<_> = accepted.iter().map(|it| it.hostname.as_str()).collect();
+    fn around(preview: &Preview, cluster: &dyn Cluster) -> Self {
+        let Preview { id, listeners, sets, accepted, .. } = preview;
+        let routes =
+            [Route::list(cluster), Route::list_tls(cluster)].into_iter().flatten().flatten();
+        Self {
+            gateway: id.clone(),
+            listeners: listeners.clone(),
+            sets: sets.clone(),
+            accepted: accepted.clone(),
+            routes: routes.filter(|route| route.may_name(id)).collect(),
+            labels: Namespaces::list(cluster).unwrap_or_default(),
+        }
+    }
+
+    fn finish(mut self, preview: &Preview, counts_unclaimed: bool) -> Self {
+        let claimed: BTreeSet<_> = self.accepted.iter().map(|it| it.hostname.as_str()).collect();
         let counts = |it: &Listener| {
             counts_unclaimed || it.hostname().is_none_or(|name| claimed.contains(name))
         };
-        let listeners: Vec<_> =
-            listeners.iter().filter(|it| !it.is_managed() || counts(it)).cloned().collect();
-        let mut sets = sets.to_vec();
-        for set in &mut sets {
+        self.listeners.retain(|it| !it.is_managed() || counts(it));
+        for set in &mut self.sets {
             set.listeners.retain(counts);
         }
-        let labels = Namespaces::list(cluster).unwrap_or_default();
-        let table =
-            ownership_of(&preview.id, &listeners, sets.iter().chain(&preview.by_hand), accepted)
-                .with_routes([], &labels);
-
-        let with_tls = table.all_listeners().filter(|it| it.listener.binding().speaks_tls());
-        let mut serving = Self {
-            hostnames: (with_tls.filter_map(|it| it.listener.hostname()?.parse().ok()))
-                .chain(accepted.iter().map(|it| it.hostname.clone()))
-                .collect(),
-            ..Self::default()
-        };
-        let routes = [Route::list(cluster), Route::list_tls(cluster)];
-        for route in routes.iter().flatten().flatten().filter(|it| !it.is_acme_challenge()) {
-            serving.add(route, &table, (&preview.id, &labels));
-        }
-        serving
-    }
-
-    fn add(
-        &mut self,
-        route: &Route,
-        table: &Ownership,
-        (gateway, labels): (&ObjectName, &Namespaces),
-    ) {
-        let generated = TenantRoute::of(route, gateway).filter(|it| it.is_generated);
-        let takes = |listener: &&ServingListener| match &generated {
-            Some(route) => table.takes(listener, route).is_ok(),
-            None => route.attaches(listener.section(gateway), labels).is_ok(),
-        };
-        let name = (route.kind.name, route.id());
-        for hostname in route.spec.hostnames().map(Some).chain(route.has_wildcard().then_some(None))
-        {
-            let mut listeners = match &hostname {
-                Some(hostname) => table.receivers(Some(hostname)),
-                None => table.all_listeners().collect(),
-            };
-            listeners.retain(|it| hostname.as_ref().is_none_or(|name| table.can_serve(it, name)));
-            let best = listeners
-                .into_iter()
-                .filter(takes)
-                .map(|it| it.listener.binding().speaks_tls())
-                .max();
-            self.routes.extend(best.map(|over_tls| Attachment {
-                hostname: hostname.clone(),
-                over_tls,
-                route: name.clone(),
-            }));
-            self.listed.insert((name.clone(), hostname));
-        }
+        self.sets.extend_from_slice(&preview.by_hand);
+        self
     }
 
     /// What this serves, and `after` does not.
-    pub fn lost_in(&self, after: &Self) -> Vec<Loss> {
-        let is_served = |hostname: &Hostname| {
-            let mut names = hostname.patterns().filter_map(|it| it.parse().ok());
-            names.any(|name| after.hostnames.contains(&name) && hostname.is_covered_by(&name))
-        };
-        let hostnames = self.hostnames.iter().filter(|it| !is_served(it));
-        let hostnames =
-            hostnames.map(|it| Loss { hostname: Some(it.clone()), route: None, over_tls: true });
-        let routes = self.routes.iter().filter(|it| !after.keeps(it)).cloned();
-        let routes = routes.map(|Attachment { hostname, over_tls, route }| Loss {
-            hostname,
-            route: Some(route),
-            over_tls,
-        });
-        hostnames.chain(routes).collect()
+    pub fn lost_in(&self, after: &Self) -> Vec<ReportedLoss> {
+        let (had, has) = (self.tables(), after.tables());
+        let [before, after] = [&had, &has].map(|(table, routes)| Traffic::new(table, routes));
+        let losses = all_losses(before, after, false);
+        let reported: BTreeSet<_> =
+            losses.iter().filter_map(|it| ReportedLoss::of(it, after)).collect();
+        let mut reported = Vec::from_iter(reported);
+        reported.sort_by_key(|it| it.route.is_some());
+        reported
     }
 
-    /// A route that was renamed or split loses nothing while one of its namespace has the hostname.
-    fn keeps(&self, had: &Attachment) -> bool {
-        let is_given_up = !self.listed.contains(&(had.route.clone(), had.hostname.clone()));
-        let first = Attachment { route: ("", ObjectName::new("", "")), ..had.clone() };
-        let mut as_good = self.routes.range(first..).take_while(|it| it.hostname == had.hostname);
-        as_good.any(|it| {
-            it.route == had.route
-                || (is_given_up && it.route.1.namespace() == had.route.1.namespace())
-        })
+    fn tables(&self) -> (Ownership<'_>, Routes<'_>) {
+        let Self { gateway, listeners, sets, accepted, routes, labels } = self;
+        (ownership_of(gateway, listeners, sets, accepted), Routes::new(gateway, routes, labels))
     }
 }
 
-impl fmt::Display for Loss {
+impl ReportedLoss {
+    /// `None` if clients would not notice it.
+    fn of(plan::Loss { hostname, from, lost, .. }: &plan::Loss, after: Traffic) -> Option<Self> {
+        let over_tls = from.binding().speaks_tls();
+        let route = match *lost {
+            Lost::Certificate(_) => {
+                let hostname = hostname.as_ref()?;
+                let mut covering = hostname
+                    .patterns()
+                    .filter(|it| it.parse().is_ok_and(|it| hostname.is_covered_by(&it)));
+                covering.all(|it| after.holders(&it).is_empty()).then_some(None)?
+            }
+            Lost::Route { has_other_port: true, .. }
+            | Lost::Route { lists_hostname: false, is_last: false, .. } => return None,
+            Lost::Route { route, lists_hostname: true, .. }
+                if is_replaced(route.route, hostname.as_ref()?, over_tls, after) =>
+            {
+                return None;
+            }
+            Lost::Route { route, .. } | Lost::Coverage(route) => {
+                Some((route.route.kind.name, route.route.id()))
+            }
+        };
+        Some(Self { hostname: hostname.clone(), route, over_tls })
+    }
+}
+
+/// A route that was renamed or split loses nothing while another of its namespace gets the hostname.
+fn is_replaced(route: &Route, hostname: &Hostname, over_tls: bool, after: Traffic) -> bool {
+    let is_given_up =
+        after.routes.listing(hostname.as_str()).all(|it| it.route.typed_id() != route.typed_id());
+    let listeners = after
+        .listeners(Some(hostname))
+        .into_iter()
+        .filter(|it| it.binding().speaks_tls() >= over_tls);
+    is_given_up
+        && listeners
+            .flat_map(|it| after.listing(it, hostname))
+            .any(|it| it.route.metadata.namespace == route.metadata.namespace)
+}
+
+impl fmt::Display for ReportedLoss {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let hostname =
             self.hostname.as_ref().map_or("the hostnames of its listeners", Hostname::as_str);

@@ -12,5 +12,5 @@ mod preview;
 pub use change::{Change, SetPreview};
 pub use checked::Checked;
 pub use generated::{Generated, Summary};
-pub use loss::{Loss, Serving};
+pub use loss::{ReportedLoss, Serving};
 pub use preview::{Preview, Write, WriteOutcome};

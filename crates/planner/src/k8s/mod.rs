@@ -14,6 +14,7 @@ pub(crate) mod gateway_ref;
 mod gateway_status;
 mod grant;
 mod hostname;
+mod hostname_set;
 mod issuer;
 pub(crate) mod json_peek;
 mod kind;
@@ -50,6 +51,7 @@ pub use gateway::Gateway;
 pub(crate) use gateway_status::GatewayStatus;
 pub(crate) use grant::{GrantSpec, ReferenceGrant};
 pub use hostname::{Hostname, HostnameFault};
+pub(crate) use hostname_set::HostnameSet;
 pub(crate) use issuer::{CLUSTER_ISSUER, ISSUER, IssuerRef};
 pub use kind::Kind;
 pub(crate) use labels::{

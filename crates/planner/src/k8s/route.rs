@@ -174,6 +174,17 @@ impl Route {
         self.spec.parent_refs().iter().filter_map(move |it| Some((it, it.parent(kind, home)?)))
     }
 
+    /// The Gateways that it names, and then the ListenerSets.
+    pub fn parents(&self) -> impl Iterator<Item = (Kind, ObjectName)> {
+        let kinds = [Kind::GATEWAY, Kind::LISTENER_SET].into_iter();
+        kinds.flat_map(|kind| self.parents_of(kind).map(move |(_, id)| (kind, id)))
+    }
+
+    /// Whether it names `gateway`, or a ListenerSet that may be of that Gateway.
+    pub fn may_name(&self, gateway: &ObjectName) -> bool {
+        self.parents().any(|(kind, id)| kind == Kind::LISTENER_SET || id == *gateway)
+    }
+
     /// Whether it attaches to `section` through any of its `parentRefs`. The error is the nearest miss.
     pub fn attaches(&self, section: Section, labels: &Namespaces) -> Result<(), NotAttached> {
         let mut nearest = NotAttached::OtherParent;

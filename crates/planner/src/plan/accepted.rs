@@ -18,7 +18,7 @@ pub(crate) struct Accepted {
 }
 
 impl Accepted {
-    pub fn owner(&self) -> ServingListener {
+    pub fn serving_listener(&self) -> ServingListener {
         ServingListener {
             namespace: self.certificate.namespace().into(),
             place: self.place.clone(),

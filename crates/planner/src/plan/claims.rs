@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use super::{
     claimant::Claimant,
     grace::{self, Grace},
-    ownership::{Place, ServingListener, TenantRoute},
+    ownership::{Place, ServingListener},
     stored::StoredState,
+    traffic::TenantRoute,
 };
 use crate::{
     config::Layout,
@@ -119,12 +120,6 @@ impl<'a> Claim<'a> {
     pub fn is_in_anothers_set(&self) -> bool {
         let written_for = self.in_own_set.and_then(|it| it.certificate.as_ref());
         written_for.is_some_and(|it| it != self.certificate())
-    }
-
-    /// Whether `owner` is a listener for this claim alone.
-    pub fn is_served_by(&self, owner: &ServingListener) -> bool {
-        owner.certificate.as_ref() == Some(self.certificate())
-            && owner.listener.hostname() == Some(self.hostname.as_str())
     }
 
     /// Whether its Certificate says to detach `route`, and has the right to.

@@ -3,7 +3,7 @@
 use super::{
     accepted::Accepted,
     grace::{Grace, Release},
-    inputs::PlanInputs,
+    inputs::{PlanInputs, PlanRequest},
     outcome::ownership_of,
     ownership::Ownership,
     pipeline::evaluate,
@@ -24,44 +24,39 @@ pub(crate) struct Forecast<'a> {
     pub accepted: Vec<Accepted>,
     /// Those about Certificates.
     pub findings: Vec<Finding>,
-    /// One for each list that failed, and that a plan goes on without.
-    pub lookups: Vec<Finding>,
 }
 
 impl<'a> Forecast<'a> {
     /// # Errors
     /// The finding for a list that failed.
     pub fn load(
-        (gateway, layers): (&'a Gateway, &Layers),
-        (settings, release): (&Settings, &'a Release),
+        gateway: &'a Gateway,
+        settings: &Settings,
+        release: &'a Release,
         tenants: &[&str],
-        cluster: &dyn Cluster,
+        cluster: &'a dyn Cluster,
     ) -> Result<Self, Finding> {
         let named = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref());
-        let certificates =
-            named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
-        let (grace, mut lookups) = (Grace { period: settings.grace_period, release }, Vec::new());
-        let inputs = PlanInputs::load(
-            (gateway, gateway),
-            (layers, grace),
-            (certificates.into_iter().map(Certificate::once_issued).collect(), tenants),
-            cluster,
-            &mut lookups,
-        )?;
-        Ok(Self::of(inputs, lookups, cluster))
+        let named = named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
+        let issued = named.into_iter().map(Certificate::once_issued).collect();
+        let grace = Grace { period: settings.grace_period, release };
+        let request = PlanRequest { gateway, before: gateway, grace, cluster };
+        request.load(&Layers::read(settings, gateway)?, issued, tenants).map(Self::of)
     }
 
     /// The same with more Certificates, in the namespaces that it has or was loaded for.
-    pub fn with(self, more: Vec<Certificate>, cluster: &dyn Cluster) -> Self {
+    pub fn with(mut self, more: Vec<Certificate>) -> Self {
         if more.is_empty() {
             return self;
         }
-        let Self { mut inputs, lookups, .. } = self;
-        inputs.certificates.extend(more.into_iter().map(Certificate::once_issued));
-        inputs.certificates.sort_by_cached_key(|certificate| certificate.id.clone());
-        // They were listed only beside the other Certificates.
-        inputs.grants = None;
-        Self::of(inputs, lookups, cluster)
+        self.inputs.add_certificates(more.into_iter().map(Certificate::once_issued));
+        Self::of(self.inputs)
+    }
+
+    /// # Errors
+    /// The finding for the first list that failed, and that the plan went on without.
+    pub fn check_lookups(&self) -> Result<(), Finding> {
+        self.inputs.lookups.borrow().first().cloned().map_or(Ok(()), Err)
     }
 
     pub fn table(&self) -> Ownership<'_> {
@@ -92,12 +87,10 @@ impl<'a> Forecast<'a> {
             .map_err(|error| Finding::Unlisted { kind: Kind::NAMESPACE, error })
     }
 
-    fn of(mut inputs: PlanInputs<'a>, mut lookups: Vec<Finding>, cluster: &dyn Cluster) -> Self {
-        let PlanInputs { gateway, ref options, ref sets, .. } = inputs;
-        let stored = StoredState::new(&gateway.id, options.port, gateway.managed(), &sets.attached);
-        let (managed, findings) = evaluate(&mut inputs, &stored, cluster, &mut lookups);
-        let listeners = gateway.manual().chain(managed.sorted()).cloned().collect();
+    fn of(inputs: PlanInputs<'a>) -> Self {
+        let (managed, findings) = evaluate(&inputs, &StoredState::of(&inputs));
+        let listeners = inputs.gateway.manual().chain(managed.sorted()).cloned().collect();
         let sets = managed.sets.into_iter().chain(inputs.sets.by_hand().cloned()).collect();
-        Self { inputs, listeners, sets, accepted: managed.accepted, findings, lookups }
+        Self { inputs, listeners, sets, accepted: managed.accepted, findings }
     }
 }

@@ -1,6 +1,8 @@
 //! Every lookup that a plan depends on.
 
-use super::{accepted::Accepted, attached_sets::ListenerSets, grace::Grace};
+use std::cell::{OnceCell, RefCell};
+
+use super::{attached_sets::ListenerSets, grace::Grace};
 use crate::{
     config::{Layers, Options, Profile},
     diagnostic::{Finding, unless_forbidden},
@@ -10,116 +12,93 @@ use crate::{
     },
 };
 
-/// All that decides the claims on one Gateway.
-pub(crate) struct PlanInputs<'a> {
+/// The write that is to be planned.
+#[derive(Clone, Copy)]
+pub(crate) struct PlanRequest<'a> {
     pub gateway: &'a Gateway,
     /// The stored Gateway, or `gateway` if it is new.
+    pub before: &'a Gateway,
+    pub grace: Grace<'a>,
+    pub cluster: &'a dyn Cluster,
+}
+
+/// All that decides the claims on one Gateway. Most writes change nothing that a route or a grant
+/// could affect, so those are listed only when a claim first depends on them.
+pub(crate) struct PlanInputs<'a> {
+    pub gateway: &'a Gateway,
     pub before: &'a Gateway,
     pub options: Options,
     pub grace: Grace<'a>,
     /// Those that name the Gateway, in order of `namespace/name`.
     pub certificates: Vec<Certificate>,
     pub sets: ListenerSets,
-    pub routes: Routes,
-    /// Those beside the Certificates. `None` until a claim waits for one.
-    pub grants: Option<Grants>,
+    /// One finding for each list that failed, and that the plan goes on without.
+    pub lookups: RefCell<Vec<Finding>>,
+    cluster: &'a dyn Cluster,
+    routes: OnceCell<Option<(Vec<Route>, Namespaces)>>,
+    grants: OnceCell<Result<Vec<ReferenceGrant>, LookupError>>,
 }
 
-pub(crate) type Grants = Result<Vec<ReferenceGrant>, LookupError>;
-
-/// Most writes change nothing that a route could notice, and do not pay for listing the routes.
-pub(crate) enum Routes {
-    NotListed,
-    Failed,
-    /// With the labels that decide whether they attach.
-    Listed(Vec<Route>, Namespaces),
-}
-
-/// The lookups that only some plans depend on.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Needs {
-    pub routes: bool,
-    pub grants: bool,
-}
-
-impl<'a> PlanInputs<'a> {
+impl<'a> PlanRequest<'a> {
     /// `tenants` are namespaces that may claim, besides those of the `certificates`.
     ///
     /// # Errors
     /// The finding for a list that failed.
     pub fn load(
-        (gateway, before): (&'a Gateway, &'a Gateway),
-        (layers, grace): (&Layers, Grace<'a>),
-        (certificates, tenants): (Vec<Certificate>, &[&str]),
-        cluster: &dyn Cluster,
-        findings: &mut Vec<Finding>,
-    ) -> Result<Self, Finding> {
-        let options = load_options(layers, gateway, cluster, findings)?;
+        self,
+        layers: &Layers,
+        certificates: Vec<Certificate>,
+        tenants: &[&str],
+    ) -> Result<PlanInputs<'a>, Finding> {
+        let (Self { gateway, before, grace, cluster }, mut lookups) = (self, Vec::new());
+        let options = load_options(layers, gateway, cluster, &mut lookups)?;
         let namespaces = certificates.iter().map(|certificate| certificate.id.namespace());
-        let sets = ListenerSets::load(
-            gateway,
-            namespaces.chain(tenants.iter().copied()),
-            cluster,
-            findings,
-        )?;
-        Ok(Self {
+        let namespaces = namespaces.chain(tenants.iter().copied());
+        let sets = ListenerSets::load(gateway, namespaces, cluster, &mut lookups)?;
+        let (lookups, (routes, grants)) = (lookups.into(), Default::default());
+        Ok(PlanInputs {
             gateway,
             before,
             options,
             grace,
             certificates,
             sets,
-            routes: Routes::NotListed,
-            grants: None,
+            lookups,
+            cluster,
+            routes,
+            grants,
         })
     }
+}
 
-    /// Those of `needs` that are not looked up yet, if there are any.
-    pub fn lacking(&self, needs: Needs) -> Option<Needs> {
-        let routes = needs.routes && matches!(self.routes, Routes::NotListed);
-        let grants = needs.grants && self.grants.is_none();
-        (routes || grants).then_some(Needs { routes, grants })
+impl PlanInputs<'_> {
+    pub fn add_certificates(&mut self, more: impl Iterator<Item = Certificate>) {
+        self.certificates.extend(more);
+        self.certificates.sort_by_cached_key(|certificate| certificate.id.clone());
+        // Only the grants beside the earlier Certificates were kept.
+        self.grants.take();
     }
 
-    /// A list that fails adds to `findings`.
-    pub fn load_more(&mut self, needs: Needs, cluster: &dyn Cluster, findings: &mut Vec<Finding>) {
-        if needs.routes {
-            self.load_routes(cluster, findings);
-        }
-        if needs.grants {
-            let certificates = self.certificates.iter().map(|certificate| &certificate.id);
-            let grants = ReferenceGrant::beside(certificates, cluster);
-            findings.extend(grants.as_ref().err().cloned().map(Finding::GrantsUnlisted));
-            self.grants = Some(grants);
-        }
-    }
-
-    /// Lists the grants if a foreign Secret of `accepted` needs one. Most plans have none.
-    pub fn load_grants_for(
-        &mut self,
-        accepted: &[Accepted],
-        cluster: &dyn Cluster,
-        findings: &mut Vec<Finding>,
-    ) {
-        let grants = accepted.iter().any(|claim| claim.needs_grant(&self.gateway.id));
-        if let Some(needs) = self.lacking(Needs { routes: false, grants }) {
-            self.load_more(needs, cluster, findings);
-        }
-    }
-
-    fn load_routes(&mut self, cluster: &dyn Cluster, findings: &mut Vec<Finding>) {
-        let sections =
-            self.gateway.sections().chain(self.before.sections()).chain(self.sets.sections());
-        self.routes = match list_routes(sections.map(|it| it.listener), cluster, findings) {
-            Ok((routes, labels)) => Routes::Listed(routes, labels),
-            Err(unlisted) => {
-                findings.push(match unlisted {
-                    Finding::Unlisted { kind, error } => Finding::RoutesUnlisted { kind, error },
-                    other => other,
-                });
-                Routes::Failed
-            }
+    /// The routes, with the labels that decide whether they attach. `None` if they cannot be listed.
+    pub fn routes(&self) -> Option<&(Vec<Route>, Namespaces)> {
+        let list = || {
+            let sections =
+                self.gateway.sections().chain(self.before.sections()).chain(self.sets.sections());
+            let lookups = &mut self.lookups.borrow_mut();
+            let listed = list_routes(sections.map(|it| it.listener), self.cluster, lookups);
+            listed.map_err(|unlisted| lookups.push(unlisted.for_waiting_claims())).ok()
         };
+        self.routes.get_or_init(list).as_ref()
+    }
+
+    /// The grants beside the Certificates.
+    pub fn grants(&self) -> &Result<Vec<ReferenceGrant>, LookupError> {
+        self.grants.get_or_init(|| {
+            let certificates = self.certificates.iter().map(|certificate| &certificate.id);
+            ReferenceGrant::beside(certificates, self.cluster).inspect_err(|error| {
+                self.lookups.borrow_mut().push(Finding::GrantsUnlisted(error.clone()))
+            })
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `inputs` | What does the cluster hold? The later steps are functions of these values. |
 //! | `ownership` | Who owns each hostname, and in which place? |
+//! | `traffic` | What does a request get, who may have a hostname, and who loses what by a change? |
 //! | `grace` | Which hostnames stay for now, though their Certificates have gone? |
 //! | `claims` | Who wants which hostname, and who goes first? |
 //! | `resolve` | Which claims are served, and where? |
@@ -29,6 +30,7 @@ mod render;
 mod requests;
 mod resolve;
 mod stored;
+mod traffic;
 mod warnings;
 
 pub(crate) use accepted::Accepted;
@@ -36,13 +38,14 @@ pub(crate) use attached_sets::ListenerSets;
 pub(crate) use forecast::Forecast;
 pub use grace::Release;
 pub(crate) use grace::{Grace, GraceKey, MAX_KEYS, Retained};
-pub(crate) use inputs::{PlanInputs, list_routes, load_options};
+pub(crate) use inputs::{PlanRequest, list_routes, load_options};
 pub use outcome::Plan;
 pub(crate) use outcome::ownership_of;
-pub(crate) use ownership::{
-    ANY_HOSTNAME, HostnameUse, Ownership, Place, ServingListener, TenantRoute,
-};
+pub(crate) use ownership::{Ownership, Place, ServingListener};
 pub(crate) use pipeline::{evaluate, plan_listeners};
 pub(crate) use requests::{Decisions, Need, Requester};
 pub(crate) use resolve::NextParents;
 pub(crate) use stored::StoredState;
+pub(crate) use traffic::{
+    Applicant, Denial, HostnameUse, Loss, Lost, Routes, TenantRoute, Traffic, all_losses, losses,
+};

@@ -54,7 +54,7 @@ pub(crate) fn ownership_of<'a, 'l>(
     for claim in
         accepted.iter().filter(|claim| matches!(claim.place, Place::Shared | Place::Manual))
     {
-        table.add_claim(&claim.hostname, claim.owner());
+        table.add_claim(&claim.hostname, claim.serving_listener());
     }
     table
 }

@@ -4,7 +4,7 @@ use super::{
     claimant::Claimant,
     claims,
     grace::{Grace, Release},
-    inputs::PlanInputs,
+    inputs::{PlanInputs, PlanRequest},
     managed::{Managed, last_to_go},
     outcome::Plan,
     render::render,
@@ -34,18 +34,11 @@ pub(crate) fn plan_listeners(
     let mut findings: Vec<_> =
         unknown.map(|annotation| Finding::UnknownAnnotation { annotation }).collect();
     let grace = Grace { period: settings.grace_period, release };
-    let mut inputs =
-        Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
-            .map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })
-            .and_then(|named| {
-                PlanInputs::load(
-                    (gateway, before),
-                    (&layers, grace),
-                    (named, &[]),
-                    cluster,
-                    &mut findings,
-                )
-            });
+    let inputs = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
+        .map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })
+        .and_then(|named| {
+            PlanRequest { gateway, before, grace, cluster }.load(&layers, named, &[])
+        });
     let stated = layers.stated();
     let (port, sets) =
         inputs.as_ref().map_or((stated.port, &[][..]), |it| (it.options.port, &it.sets.attached));
@@ -53,21 +46,20 @@ pub(crate) fn plan_listeners(
     let last = last_to_go(gateway, &stored).filter(|_| gateway.manual().next().is_none());
     let last = last.map(|last| (last, StoredState::new(&gateway.id, port, [last], sets)));
 
-    let mut plan_from = |stored: &StoredState, findings: &mut Vec<Finding>| match &mut inputs {
+    let plan_from = |stored: &StoredState| match &inputs {
         Ok(inputs) => {
-            let (managed, mut found) = evaluate(inputs, stored, cluster, findings);
-            // This list can be as long as that of the Certificates, and is only for a warning.
+            let (managed, mut found) = evaluate(inputs, stored);
+            // Nobody reads a nudge's warnings, and the grants can be as many as the Certificates.
             if !release.is_nudge {
-                inputs.load_grants_for(&managed.accepted, cluster, findings);
+                found.extend(warnings::find(inputs, &managed.accepted));
             }
-            found.extend(warnings::find(inputs, &managed.accepted));
             (managed, found)
         }
         Err(unlisted) => {
             (Managed::unchanged(gateway, stored, stated.withdraws(before)), vec![unlisted.clone()])
         }
     };
-    let (mut managed, mut found) = plan_from(&stored, &mut findings);
+    let (mut managed, mut found) = plan_from(&stored);
 
     let manual = gateway.manual().count();
     if manual + managed.carried() > MAX_LISTENERS {
@@ -76,14 +68,14 @@ pub(crate) fn plan_listeners(
     if let Some((last, only_last)) = last.filter(|_| managed.is_empty()) {
         // Once it is stored, a claim that had to wait may change it. That happens now, so that the
         // next write finds nothing to do.
-        let (next, found_next) = plan_from(&only_last, &mut findings);
+        let (next, found_next) = plan_from(&only_last);
         if next.changes(last) {
             (managed, found) = (next, found_next);
         } else {
             findings.push(managed.keep_last(last));
         }
     }
-    findings.extend(found);
+    findings.extend(inputs.iter().flat_map(|it| it.lookups.take()).chain(found));
     findings.extend(managed.removals(gateway, &stored));
     findings.extend(managed.retentions(gateway, grace));
     findings.extend(managed.undone_edits(gateway, before));
@@ -95,14 +87,8 @@ pub(crate) fn plan_listeners(
     Ok((plan, inputs.map_or(stated, |inputs| inputs.options)))
 }
 
-/// What the accepted claims make, and the findings about Certificates. Routes and grants
-/// are listed only once an evaluation has needed them, and a failure of that adds to `lookups`.
-pub(crate) fn evaluate(
-    inputs: &mut PlanInputs,
-    stored: &StoredState,
-    cluster: &dyn Cluster,
-    lookups: &mut Vec<Finding>,
-) -> (Managed, Vec<Finding>) {
+/// What the accepted claims make, and the findings about Certificates.
+pub(crate) fn evaluate(inputs: &PlanInputs, stored: &StoredState) -> (Managed, Vec<Finding>) {
     let mut findings = Vec::new();
     let claimant = |certificate| Claimant::of(certificate, inputs, stored, &mut findings);
     let mut claimants: Vec<_> = inputs.certificates.iter().filter_map(claimant).collect();
@@ -111,10 +97,6 @@ pub(crate) fn evaluate(
     claimants.extend(stand_ins.iter().filter_map(|it| Claimant::stand_in(it, inputs, stored)));
     let claims = claims::in_order(&claimants, stored, &unclaimed_secrets, inputs.grace);
     let resolution = resolve(inputs, stored, &claims, &unclaimed_secrets);
-    if let Some(needs) = inputs.lacking(resolution.needs) {
-        inputs.load_more(needs, cluster, lookups);
-        return evaluate(inputs, stored, cluster, lookups);
-    }
     findings.extend(resolution.findings);
     let builder = ListenerBuilder { gateway: &inputs.gateway.id, options: &inputs.options };
     let rendered = render(resolution.placed, resolution.retained_secrets, builder);

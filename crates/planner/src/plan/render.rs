@@ -33,7 +33,7 @@ pub(super) fn render(
         secret.listener = shared.clone();
     }
     let on_gateway =
-        placed.iter().map(|it| &it.placement.owner).filter(|it| it.place == Place::Listener);
+        placed.iter().map(|it| &it.placement.on).filter(|it| it.place == Place::Listener);
     let names: Vec<_> = on_gateway.map(|it| it.listener.name().to_owned()).collect();
     let listener_of = |claim: &Claim, owner: &ServingListener| match owner.place {
         Place::Shared => shared.clone(),
@@ -51,9 +51,9 @@ pub(super) fn render(
     };
 
     let mut accepted = Vec::new();
-    for Placed { claim, placement: Placement { owner, secret, .. }, adopted } in placed {
+    for Placed { claim, placement: Placement { on, secret, .. }, adopted } in placed {
         let (listener, place, hostname) =
-            (listener_of(claim, &owner), owner.place, claim.hostname.clone());
+            (listener_of(claim, &on), on.place, claim.hostname.clone());
         if claim.by.is_stand_in {
             let (hostname, is_in_grace, successor) = (Some(hostname), true, None);
             retained.push(Retained { place, listener, secret, hostname, is_in_grace, successor });
@@ -75,7 +75,7 @@ pub(super) fn render(
 }
 
 fn shared_listener(placed: &[Placed], retained: &[Retained], builder: ListenerBuilder) -> Listener {
-    let sharing = placed.iter().filter(|it| it.placement.owner.place == Place::Shared);
+    let sharing = placed.iter().filter(|it| it.placement.on.place == Place::Shared);
     let retained = retained.iter().map(|it| &it.secret);
     let mut secrets: Vec<_> =
         sharing.clone().map(|it| &it.placement.secret).chain(retained.clone()).collect();
@@ -108,7 +108,7 @@ fn outranked<'a>(placed: impl Iterator<Item = &'a Placed<'a>>) -> BTreeSet<&'a O
 fn listener_sets(placed: &[Placed]) -> Vec<ListenerSet> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for Placed { claim, placement, .. } in placed {
-        for ServingListener { place, listener, .. } in placement.owners() {
+        for ServingListener { place, listener, .. } in placement.listeners() {
             if let Place::Set(id) = place {
                 members.entry(id).or_default().push((*claim, listener));
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::inputs::PlanInputs;
 use super::ownership::{ANY_HOSTNAME, Ownership, Place, ServingListener};
 use crate::k8s::{Hostname, Listener, ListenerSet, ObjectName};
 
@@ -30,6 +31,16 @@ impl<'a> StoredState<'a> {
         let shared_secrets = shared.flat_map(|it| it.secrets(gateway.namespace())).collect();
         let table = Ownership::new(gateway, listeners.iter().copied(), sets);
         Self { gateway, port, listeners, shared_secrets, table }
+    }
+
+    /// What the stored Gateway of `inputs` serves.
+    pub fn of(inputs: &'a PlanInputs) -> Self {
+        Self::new(
+            &inputs.gateway.id,
+            inputs.options.port,
+            inputs.before.managed(),
+            &inputs.sets.attached,
+        )
     }
 
     /// The Gateway's listener on which a Certificate with `secret` has `hostname`: its namespace's

@@ -13,14 +13,11 @@ use crate::{
 
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 
-pub(crate) fn find(
-    PlanInputs { gateway, grants, options, sets, .. }: &PlanInputs,
-    accepted: &[Accepted],
-) -> Vec<Finding> {
-    let mut findings = match grants {
-        Some(Ok(grants)) => missing_grants(gateway, accepted, grants),
-        Some(Err(_)) | None => Vec::new(),
-    };
+pub(crate) fn find(inputs: &PlanInputs, accepted: &[Accepted]) -> Vec<Finding> {
+    let PlanInputs { gateway, options, sets, .. } = inputs;
+    let needs_grants = accepted.iter().any(|claim| claim.needs_grant(&gateway.id));
+    let grants = needs_grants.then(|| inputs.grants().as_ref().ok()).flatten();
+    let mut findings = grants.map(|it| missing_grants(gateway, accepted, it)).unwrap_or_default();
     for claim in accepted.iter().filter(|claim| claim.place != Place::Manual) {
         let warnings = [shadows(gateway, claim), issued_twice(gateway, claim)];
         findings.extend(warnings.into_iter().flatten().map(|it| served(claim, it)));

@@ -32,12 +32,12 @@ pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<ObjectR
             marks(&grant.metadata).chain(service.map(to(Kind::SERVICE))).collect()
         }),
         Kind::HTTP_ROUTE | Kind::GRPC_ROUTE => read(json).map(|route: Route| {
-            let parents = [Kind::GATEWAY, Kind::LISTENER_SET].into_iter();
-            let parents =
-                parents.flat_map(|kind| route.parents_of(kind).map(move |(_, id)| (kind, id)));
             let service =
                 route.spec.backends().next().and_then(|it| it.service(&route.metadata.namespace));
-            marks(&route.metadata).chain(parents).chain(service.map(to(Kind::SERVICE))).collect()
+            marks(&route.metadata)
+                .chain(route.parents())
+                .chain(service.map(to(Kind::SERVICE)))
+                .collect()
         }),
         _ => None,
     };

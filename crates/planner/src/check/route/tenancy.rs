@@ -42,17 +42,17 @@ pub(super) fn check(
     let release = Release::default();
     let check = || {
         let tenants = [route.metadata.namespace.as_str()];
-        let forecast = Forecast::load((gateway, &layers), (settings, &release), &tenants, cluster)?;
+        let forecast = Forecast::load(gateway, settings, &release, &tenants, cluster)?;
         let labels = forecast.labels(cluster)?;
         // Those that name no Gateway would cost a second watch, which `certificateSelector` is to spare.
         let certificates = forecast.inputs.certificates.clone();
         let Decisions { forecast, needs, mut findings } =
-            Decisions::of(forecast, &requesters, (&certificates, &labels), cluster);
+            Decisions::of(forecast, &requesters, &certificates, &labels);
         findings.retain(|it| it.severity() > Severity::Normal && !detaches_only(it, route));
         if matter && would_attach(route, &forecast, &labels) {
-            findings.extend(hostnames.check(&forecast, &labels, cluster)?);
-        } else if let Some(failed) = forecast.lookups.first() {
-            return Err(failed.clone());
+            findings.extend(hostnames.check(&forecast, &labels)?);
+        } else {
+            forecast.check_lookups()?;
         }
         let expected = (!needs.is_empty()).then_some((forecast.listeners, forecast.sets));
         Ok(Tenancy { findings, expected })

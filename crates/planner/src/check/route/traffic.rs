@@ -3,7 +3,7 @@
 use crate::{
     diagnostic::CheckFailure,
     k8s::{Gateway, Hostname, ListenerSet, Namespaces, Route, Section},
-    plan::Ownership,
+    plan::{Lost, Ownership, Routes, Traffic, losses},
 };
 
 /// One Gateway with its ListenerSets, as one route sees them.
@@ -32,22 +32,23 @@ impl<'a> Listeners<'a> {
     /// One for each of its hostnames that goes to a more specific listener, which does not take it.
     pub fn shadowed(&self) -> Vec<CheckFailure> {
         let id = &self.gateway.id;
-        let table = Ownership::new(id, &self.gateway.listeners, self.sets);
-        let attached: Vec<_> = self.attached().collect();
+        let (table, routes) = (
+            Ownership::new(id, &self.gateway.listeners, self.sets),
+            Routes::new(id, [self.route], self.labels),
+        );
+        // The Gateway as the route's author sees it: with only the listeners that the route attaches to.
+        let mut attached = Ownership::new(id, [], []);
+        let own = table
+            .all_listeners()
+            .filter(|it| self.route.attaches(it.section(id), self.labels).is_ok());
+        own.for_each(|it| attached.add_listener(it.clone()));
+        let [meant, actual] = [&attached, &table].map(|it| Traffic::new(it, &routes));
         let shadowed = |hostname: Hostname| {
-            let takes_from_route = |receiver: &Section| {
-                let is_wider = |own: &Section| {
-                    let [own_binding, binding] = [own, receiver].map(|it| it.listener.binding());
-                    (own_binding.port, own_binding.speaks_tls())
-                        == (binding.port, binding.speaks_tls())
-                        && own.specificity(&hostname).is_some()
-                };
-                attached.iter().any(is_wider)
-                    && self.route.attaches(*receiver, self.labels).is_err()
-            };
-            let receivers = table.receivers(Some(&hostname));
-            let listener = receivers.iter().map(|it| it.section(id)).find(takes_from_route)?.id();
-            Some(CheckFailure::RouteShadowed { hostname, listener: listener.into() })
+            let lost = losses(meant, actual, Some(&hostname), false);
+            let to = lost
+                .iter()
+                .find_map(|it| it.to.filter(|_| matches!(it.lost, Lost::Route { .. })))?;
+            Some(CheckFailure::RouteShadowed { hostname, listener: to.section(id).id().into() })
         };
         self.route.spec.hostnames().filter_map(shadowed).collect()
     }

@@ -136,13 +136,13 @@ impl Wording {
             ),
             Refusal::WouldShadow { hostname, certificate } => format!(
                 "its listener would take {} from Certificate {}. Give that name its own listener first, or remove it.",
-                self.text(hostname),
+                self.text(hostname.as_str()),
                 self.name(certificate)
             ),
             Refusal::TakenByRoute { route, hostname } => format!(
                 "{} serves {}. Use another hostname, or have it removed there.",
                 self.route(route),
-                self.text(hostname)
+                self.text(hostname.as_str())
             ),
             Refusal::RouteWouldDetach(detachment) => self.detachment(detachment),
             Refusal::AwaitsGrant(secret) => format!(

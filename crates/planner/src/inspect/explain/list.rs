@@ -13,14 +13,15 @@ use crate::{
     diagnostic::{Finding, Reason},
     inspect::preview::Preview,
     k8s::{Certificate, Hostname, ObjectName, Route, Section},
-    plan::{ANY_HOSTNAME, Accepted, Ownership, Retained, ServingListener},
+    plan::{Accepted, Ownership, Retained, Routes, ServingListener},
 };
 
 pub(super) struct Lister<'a> {
     context: &'a Context<'a>,
     preview: &'a Preview<'a>,
-    /// As it is planned, with the routes.
+    /// As it is planned.
     table: Ownership<'a>,
+    routes: Routes<'a>,
     by_secret: &'a BTreeMap<&'a ObjectName, &'a Certificate>,
 }
 
@@ -35,9 +36,9 @@ impl<'a> Lister<'a> {
             &preview.id,
             &preview.listeners,
             preview.sets.iter().chain(&preview.by_hand),
-        )
-        .with_routes(routes, &context.namespaces);
-        Self { context, preview, table, by_secret }
+        );
+        let routes = Routes::new(&preview.id, routes, &context.namespaces);
+        Self { context, preview, table, routes, by_secret }
     }
 
     pub fn rows(&self) -> Vec<Row> {
@@ -163,20 +164,11 @@ impl<'a> Lister<'a> {
     }
 
     fn count_routes(&self, section: Section, hostname: Option<&Hostname>) -> usize {
-        let attaches = |route: &&Route| route.attaches(section, &self.context.namespaces).is_ok();
-        let Some(hostname) = hostname else {
-            let all =
-                [&self.context.routes, &self.context.tls_routes].into_iter().flatten().flatten();
-            return all
-                .filter(|it| !it.is_acme_challenge() && it.spec.backends().next().is_some())
-                .filter(attaches)
-                .count();
+        let attaches = |route: &Route| {
+            route.attaches(section, &self.context.namespaces).is_ok()
+                && hostname.is_none_or(|it| route.takes(it))
         };
-        let below = self.table.at_or_below(hostname).map(|it| it.as_str().to_owned());
-        let patterns = below.chain(hostname.wildcards_above()).chain([ANY_HOSTNAME.into()]);
-        let routes =
-            patterns.flat_map(|it| self.table.routes(&it)).map(|it| it.route).filter(attaches);
-        routes.map(|it| (it.kind, it.id())).collect::<BTreeSet<_>>().len()
+        self.routes.all.iter().filter(|it| it.holds && attaches(it.route)).count()
     }
 
     /// The state is that of the first link that `explain` finds broken, but for the routes.

@@ -22,8 +22,7 @@ impl Path<'_> {
     pub(super) fn attach(self, route: &Route) -> Kubectl {
         let home = &route.metadata.namespace;
         // The companion would undo a change to the route of a Service.
-        let is_generated =
-            TenantRoute::of(route, &self.preview.id).is_some_and(|it| it.is_generated);
+        let is_generated = TenantRoute::of(route, &self.preview.id).is_generated;
         if let Some(service) =
             route.spec.backends().find_map(|it| it.service(home)).filter(|_| is_generated)
         {

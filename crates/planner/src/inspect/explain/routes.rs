@@ -130,10 +130,7 @@ impl Path<'_> {
         if self.names_gateway(route) {
             return "names the Gateway, and not the ListenerSet".into();
         }
-        let mut parents = [Kind::GATEWAY, Kind::LISTENER_SET]
-            .into_iter()
-            .flat_map(|kind| route.parents_of(kind).map(move |(_, id)| (kind, id)));
-        match parents.next() {
+        match route.parents().next() {
             Some((kind, id)) => {
                 format!("lists it, and names {} {} instead", kind.name, id.as_str())
             }

@@ -1,8 +1,8 @@
-//! A namespace that serves a hostname, and the place where it does.
+//! A listener, with the place where it is and the namespace that it serves for.
 
 use crate::{
     config::Layout,
-    k8s::{Kind, Listener, ListenerSet, ObjectName, Section},
+    k8s::{Binding, Kind, Listener, ListenerSet, ObjectName, Section},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +85,19 @@ impl ServingListener {
         self.place.section(gateway, &self.listener)
     }
 
+    pub fn name(&self) -> &str {
+        self.listener.name()
+    }
+
+    pub fn hostname(&self) -> Option<&str> {
+        self.listener.hostname()
+    }
+
+    pub fn binding(&self) -> Binding<'_> {
+        self.listener.binding()
+    }
+
     pub fn is_same_listener(&self, other: &Self) -> bool {
-        self.place == other.place && self.listener.name() == other.listener.name()
+        self.place == other.place && self.name() == other.name()
     }
 }

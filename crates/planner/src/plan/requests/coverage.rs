@@ -9,18 +9,21 @@ use crate::{
     plan::{
         forecast::Forecast,
         ownership::{Ownership, ServingListener},
+        traffic::{Routes, Traffic},
     },
 };
 
 pub(super) struct Coverage<'a> {
     forecast: &'a Forecast<'a>,
     table: Ownership<'a>,
+    routes: Routes<'a>,
     labels: &'a Namespaces,
 }
 
 impl<'a> Coverage<'a> {
     pub fn new(forecast: &'a Forecast<'a>, labels: &'a Namespaces) -> Self {
-        Self { forecast, table: forecast.table().with_routes([], labels), labels }
+        let routes = Routes::new(&forecast.inputs.gateway.id, [], labels);
+        Self { forecast, table: forecast.table(), routes, labels }
     }
 
     /// `beside` are the Certificates of the requester's namespace.
@@ -31,7 +34,8 @@ impl<'a> Coverage<'a> {
         beside: &[Certificate],
     ) -> Option<RequestEvent> {
         let gateway = &self.forecast.inputs.gateway.id;
-        let mut receivers = self.table.receivers(Some(hostname)).into_iter();
+        let mut receivers =
+            Traffic::new(&self.table, &self.routes).receivers(Some(hostname)).into_iter();
         let covering = receivers.find(|it| self.takes(it, requester) && self.covers(it, hostname));
         if let Some(owner) = covering {
             let (hostname, listener) = (hostname.clone(), owner.section(gateway).id().into());
@@ -56,8 +60,8 @@ impl<'a> Coverage<'a> {
             Some(route) => route.attaches(listener.section(gateway), self.labels).is_ok(),
             None => {
                 listener.listener.binding().port == self.forecast.inputs.options.port
-                    && self.table.is_open_to(listener, requester.namespace())
-                    && self.table.admits(listener, gateway.namespace())
+                    && self.routes.is_open_to(listener, requester.namespace())
+                    && self.routes.admits(listener, gateway.namespace())
             }
         }
     }
@@ -70,7 +74,7 @@ impl<'a> Coverage<'a> {
         (is_manual && own.is_some_and(|own| hostname.is_covered_by(&own)))
             || self.forecast.accepted.iter().any(|claim| {
                 hostname.is_covered_by(&claim.hostname)
-                    && claim.owner().is_same_listener(owner)
+                    && claim.serving_listener().is_same_listener(owner)
                     && !self.is_ours(&claim.certificate)
             })
     }

@@ -6,10 +6,7 @@ use super::{coverage::Coverage, requester::Requester};
 use crate::{
     config::{CertificateTemplate, Options},
     diagnostic::{Finding, Refusal, RequestEvent},
-    k8s::{
-        Certificate, Cluster, Hostname, Namespaces, NotAttached, ObjectName,
-        annotation::TEMPLATE_HASH,
-    },
+    k8s::{Certificate, Hostname, Namespaces, NotAttached, ObjectName, annotation::TEMPLATE_HASH},
     plan::{forecast::Forecast, naming},
 };
 
@@ -39,16 +36,16 @@ impl<'a> Decisions<'a> {
     pub fn of(
         forecast: Forecast<'a>,
         requesters: &'a [Requester<'a>],
-        (certificates, labels): (&[Certificate], &Namespaces),
-        cluster: &dyn Cluster,
+        certificates: &[Certificate],
+        labels: &Namespaces,
     ) -> Self {
         let mut findings = Vec::new();
-        let needs = uncovered(&forecast, requesters, (certificates, labels), &mut findings);
+        let needs = uncovered(&forecast, requesters, certificates, labels, &mut findings);
         let named = &forecast.inputs.certificates;
         let new =
             needs.iter().filter(|it| named.binary_search_by(|own| own.id.cmp(&it.id)).is_err());
         let new = new.map(Need::certificate).collect();
-        let forecast = forecast.with(new, cluster);
+        let forecast = forecast.with(new);
 
         let mut decisions = Self { forecast, needs: Vec::new(), findings };
         for need in needs {
@@ -112,7 +109,8 @@ impl<'a> Decisions<'a> {
 fn uncovered<'a>(
     forecast: &Forecast,
     requesters: &'a [Requester<'a>],
-    (certificates, labels): (&[Certificate], &Namespaces),
+    certificates: &[Certificate],
+    labels: &Namespaces,
     findings: &mut Vec<Finding>,
 ) -> Vec<Need<'a>> {
     let (coverage, inputs) = (Coverage::new(forecast, labels), &forecast.inputs);

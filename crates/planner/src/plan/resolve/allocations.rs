@@ -56,8 +56,8 @@ impl<'a> Allocations<'a> {
     }
 
     pub fn add(&mut self, placement: &Placement) {
-        let Placement { owner, secret, next } = placement;
-        let counts = match owner.place {
+        let Placement { on, secret, next } = placement;
+        let counts = match on.place {
             Place::Manual => return,
             Place::Shared => {
                 let claims = self.shared.entry(secret.clone()).or_default();
@@ -66,16 +66,16 @@ impl<'a> Allocations<'a> {
             }
             Place::Listener | Place::Set(_) | Place::ManualSet(_) => true,
         };
-        *self.by_namespace.entry(owner.namespace.clone()).or_default() += usize::from(counts);
-        self.single += usize::from(owner.place == Place::Listener);
-        self.staying += usize::from(owner.place.set().is_none() && next.is_none());
-        for owner in placement.owners() {
-            self.reserve(owner);
+        *self.by_namespace.entry(on.namespace.clone()).or_default() += usize::from(counts);
+        self.single += usize::from(on.place == Place::Listener);
+        self.staying += usize::from(on.place.set().is_none() && next.is_none());
+        for on in placement.listeners() {
+            self.reserve(on);
         }
     }
 
-    pub fn remove(&mut self, Placement { owner, secret, next }: &Placement) {
-        let counted = match (&owner.place, self.shared.get_mut(secret)) {
+    pub fn remove(&mut self, Placement { on, secret, next }: &Placement) {
+        let counted = match (&on.place, self.shared.get_mut(secret)) {
             (Place::Manual, _) => return,
             (Place::Shared, Some(claims @ 2..)) => {
                 *claims -= 1;
@@ -84,9 +84,9 @@ impl<'a> Allocations<'a> {
             (Place::Shared, _) => self.shared.remove(secret).is_some(),
             _ => true,
         };
-        *self.by_namespace.entry(owner.namespace.clone()).or_default() -= usize::from(counted);
-        self.single -= usize::from(owner.place == Place::Listener);
-        self.staying -= usize::from(owner.place.set().is_none() && next.is_none());
+        *self.by_namespace.entry(on.namespace.clone()).or_default() -= usize::from(counted);
+        self.single -= usize::from(on.place == Place::Listener);
+        self.staying -= usize::from(on.place.set().is_none() && next.is_none());
     }
 
     /// The first of a Certificate's ListenerSets that has room, or else a new one.

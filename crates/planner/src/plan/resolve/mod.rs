@@ -1,29 +1,29 @@
 //! Decides which claims are served, and where.
 //!
 //! Whatever is served is first kept where it is. Every change after that, be it a new claim or a move
-//! to another layout, is tested against the table so far, and is left out if it would cost anyone a
-//! hostname. Changes are tried until none is possible, so that the next write finds nothing to do.
+//! to another layout, must pass `permit`. Changes are tried until none is possible, so that the next
+//! write finds nothing to do.
 //!
 //! | Module | Holds |
 //! |---|---|
 //! | `resolver` | That order of work. |
-//! | `state` | The table so far, and each claim's `placement`. |
-//! | `new_claims`, `moves`, `routes`, `service_routes`, `data_plane` | The tests. |
+//! | `draft` | The plan so far, with each claim's `placement`. |
+//! | `permit` | The one test for every change. |
+//! | `fits` | Its part on conflicts, room and limits. |
+//! | `moves` | The change that a served claim is due. |
 //! | `succession` | When one Secret may replace another, and what stays until then. |
 //! | `secrets` | When the hostnames of one Secret stand or fall together. |
 //! | `allocations`, `listeners` | Room, names, and the listener that a claim would get. |
 
 mod allocations;
-mod data_plane;
+mod draft;
+mod fits;
 mod listeners;
 mod moves;
-mod new_claims;
+mod permit;
 mod placement;
 mod resolver;
-mod routes;
 mod secrets;
-mod service_routes;
-mod state;
 mod succession;
 
 pub(crate) use listeners::ListenerBuilder;

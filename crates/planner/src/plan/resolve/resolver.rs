@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     allocations::Allocations,
+    draft::Draft,
+    fits,
     moves::{Move, Stay},
+    permit::ClaimChange,
     placement::{NextParents, Placement},
     secrets::SecretGroups,
-    state::State,
+    succession,
 };
 use crate::{
     config::{Layout, TlsHandling},
@@ -16,7 +19,7 @@ use crate::{
     plan::{
         claims::Claim,
         grace::Retained,
-        inputs::{Needs, PlanInputs},
+        inputs::PlanInputs,
         ownership::{Place, ServingListener},
         stored::StoredState,
     },
@@ -28,7 +31,6 @@ pub(crate) struct Resolution<'a> {
     pub placed: Vec<Placed<'a>>,
     pub retained_secrets: Vec<Retained>,
     pub findings: Vec<Finding>,
-    pub needs: Needs,
     pub next_parents: NextParents,
 }
 
@@ -40,7 +42,7 @@ pub(crate) struct Placed<'a> {
 }
 
 struct Resolver<'a> {
-    state: State<'a>,
+    draft: Draft<'a>,
     secrets: SecretGroups<'a>,
     /// The first refusal of each claim. One that gets a placement later has none.
     refusals: BTreeMap<usize, Refusal>,
@@ -57,13 +59,13 @@ pub(crate) fn resolve<'a>(
     claims: &'a [Claim<'a>],
     unclaimed_secrets: &[&ObjectName],
 ) -> Resolution<'a> {
-    let state = State::new(inputs, stored, claims);
-    let (secrets, (refusals, warnings, pending)) = (SecretGroups::new(&state), Default::default());
-    let mut resolver = Resolver { state, secrets, refusals, warnings, pending };
+    let draft = Draft::new(inputs, stored, claims);
+    let (secrets, (refusals, warnings, pending)) = (SecretGroups::new(&draft), Default::default());
+    let mut resolver = Resolver { draft, secrets, refusals, warnings, pending };
     resolver.keep_served();
     resolver.match_manual_listeners();
     for secret in unclaimed_secrets {
-        resolver.state.retain_secret(secret);
+        succession::retain_secret(&mut resolver.draft, secret);
     }
     resolver.admit_successors();
     while resolver.move_served() || resolver.admit_pending() {}
@@ -72,13 +74,13 @@ pub(crate) fn resolve<'a>(
 
 impl<'a> Resolver<'a> {
     fn claims(&self) -> impl Iterator<Item = (usize, &'a Claim<'a>)> + Clone + use<'a> {
-        self.state.claims.iter().enumerate()
+        self.draft.claims.iter().enumerate()
     }
 
     fn keep_served(&mut self) {
-        let evicted = self.secrets.without_consent(&self.state);
+        let evicted = self.secrets.without_consent(&self.draft);
         for (index, claim) in self.claims() {
-            let is_frozen = self.state.is_frozen(claim);
+            let is_frozen = self.draft.is_frozen(claim);
             let Some(stored) = claim.stored() else {
                 self.pending.extend((!claim.by.frozen).then_some(index));
                 continue;
@@ -90,13 +92,13 @@ impl<'a> Resolver<'a> {
             };
             match kept {
                 Ok(()) => {
-                    let secret = self.state.stored.secret(stored).filter(|_| !is_shared);
-                    let placement = self.state.staying_at(
+                    let secret = self.draft.stored.secret(stored).filter(|_| !is_shared);
+                    let placement = self.draft.staying_at(
                         claim,
                         stored,
                         secret.unwrap_or_else(|| claim.by.secret.clone()),
                     );
-                    self.state.place(index, claim, placement);
+                    self.draft.place(index, claim, placement);
                 }
                 Err(refusal) => {
                     self.refusals.extend(refusal.map(|it| (index, it)));
@@ -108,39 +110,51 @@ impl<'a> Resolver<'a> {
 
     /// Only the Gateway's owner, or a stronger claim that is served too, can end a served claim.
     fn check_stays(&self, claim: &Claim, stored: &ServingListener) -> Result<(), Refusal> {
-        let state = &self.state;
-        state.check_consent(claim)?;
+        let draft = &self.draft;
+        draft.check_consent(claim)?;
         if stored.place == Place::Shared {
-            state.check_manual_listeners(claim, Layout::Shared)?;
-            let winner = state.table.claimant(claim.hostname.as_str());
+            fits::check_manual_listeners(draft, claim, Layout::Shared)?;
+            let winner = draft.table.claimant(claim.hostname.as_str());
             let is_other_secret = |(winner, owner): (_, &ServingListener)| {
                 owner.place == Place::Shared && !self.secrets.has(claim.by.secret, winner)
             };
             return if winner.is_some_and(is_other_secret) {
                 Ok(())
             } else {
-                state.check_unclaimed(claim)
+                fits::check_unclaimed(draft, claim)
             };
         }
-        if state.is_frozen(claim) {
-            state.check_binding(stored.listener.binding())?;
+        if draft.is_frozen(claim) {
+            fits::check_binding(draft.inputs.gateway, stored.listener.binding())?;
         } else {
-            state.check_manual_listeners(claim, Layout::PerHostname)?;
+            fits::check_manual_listeners(draft, claim, Layout::PerHostname)?;
         }
-        state.check_unclaimed(claim)
+        fits::check_unclaimed(draft, claim)
     }
 
     /// These go before any new claim, since their hostnames are served already.
     fn match_manual_listeners(&mut self) {
         for (index, claim) in self.claims() {
-            if !self.state.placements.contains_key(&index)
+            if !self.draft.placements.contains_key(&index)
                 && !claim.by.is_stand_in
-                && let Some(manual) = self.state.satisfied_by(claim)
+                && let Some(manual) = self.satisfied_by(claim)
             {
-                let placement = self.state.staying_at(claim, manual, claim.by.secret.clone());
+                let placement = self.draft.staying_at(claim, manual, claim.by.secret.clone());
                 self.place(index, claim, placement);
             }
         }
+    }
+
+    /// The manual listener that serves the claim's hostname with its own Secret, for no other claim.
+    fn satisfied_by(&self, claim: &Claim) -> Option<&ServingListener> {
+        let PlanInputs { gateway, options, .. } = self.draft.inputs;
+        let serving = self.draft.listeners().tls_listener(claim.hostname, options.port)?;
+        let mut others = self.draft.table.secrets(claim.hostname.as_str()).iter();
+        let is_satisfied = serving.place == Place::Manual
+            && serving.binding().protocol == "HTTPS"
+            && serving.listener.secrets(gateway.namespace()).any(|it| it == *claim.by.secret)
+            && others.all(|it| it.place != Place::Manual);
+        is_satisfied.then_some(serving)
     }
 
     /// These go before any move, which could take the room that their namespace's old Secret has left.
@@ -178,9 +192,9 @@ impl<'a> Resolver<'a> {
 
     /// Whether a served claim has yet to get its Certificate's Secret or layout.
     fn is_due(&self, index: usize, claim: &Claim) -> bool {
-        self.state.placements.get(&index).is_some_and(|from| {
+        self.draft.placements.get(&index).is_some_and(|from| {
             let has_new_secret = from.secret != *claim.by.secret && !claim.by.awaits_issuance;
-            !self.state.is_frozen(claim) && (has_new_secret || from.is_misplaced(claim))
+            !self.draft.is_frozen(claim) && (has_new_secret || from.is_misplaced(claim))
         })
     }
 
@@ -189,7 +203,7 @@ impl<'a> Resolver<'a> {
         let fits = self.shared_fits_singly();
         let (mut has_changed, mut checked) = (false, BTreeSet::new());
         for (index, claim) in claims {
-            if !self.secrets.needs_check(claim, &self.state) {
+            if !self.secrets.needs_check(claim, &self.draft) {
                 has_changed |= self.attempt(index, claim, fits);
             } else if checked.insert((claim.by.secret, claim.by.layout == Layout::Shared)) {
                 has_changed |= self.attempt_secret(claim, fits);
@@ -202,9 +216,9 @@ impl<'a> Resolver<'a> {
         let is_shared = |claim: &Claim| claim.by.layout == Layout::Shared;
         let mut members = self.secrets.members(first.by.secret).to_vec();
         members.retain(|(_, it)| {
-            is_shared(it) == is_shared(first) && self.secrets.needs_check(it, &self.state)
+            is_shared(it) == is_shared(first) && self.secrets.needs_check(it, &self.draft)
         });
-        let Err(refused) = self.secrets.check(first, &self.state) else {
+        let Err(refused) = self.secrets.check(first, &self.draft) else {
             return members
                 .into_iter()
                 .fold(false, |changed, (index, it)| self.attempt(index, it, fits) | changed);
@@ -213,9 +227,12 @@ impl<'a> Resolver<'a> {
             if self.is_due(index, claim) {
                 self.warnings.insert(index, refused.others.clone().into());
             } else if self.pending.contains(&index) {
-                let own = (index == refused.index)
-                    .then(|| refused.own.clone())
-                    .or_else(|| self.state.admit(claim).err().filter(|it| !it.awaits_grant()));
+                let own = (index == refused.index).then(|| refused.own.clone()).or_else(|| {
+                    ClaimChange::new(&self.draft, claim)
+                        .permit()
+                        .err()
+                        .filter(|it| !it.awaits_grant())
+                });
                 self.refuse(index, own.unwrap_or_else(|| refused.others.clone()));
             }
         }
@@ -224,10 +241,10 @@ impl<'a> Resolver<'a> {
 
     /// Makes the one change that a claim is due, if it is possible. Tells whether it was.
     fn attempt(&mut self, index: usize, claim: &Claim, shared_fits_singly: bool) -> bool {
-        let state = &self.state;
-        let placement = match state.placements.get(&index) {
+        let draft = &self.draft;
+        let placement = match draft.placements.get(&index) {
             None if !self.pending.contains(&index) => return false,
-            None => match state.admit(claim) {
+            None => match ClaimChange::new(draft, claim).permit() {
                 Ok(placement) => placement,
                 Err(refusal) => {
                     self.refuse(index, refusal);
@@ -236,8 +253,8 @@ impl<'a> Resolver<'a> {
             },
             Some(_) if !self.is_due(index, claim) => return false,
             Some(from) => {
-                let rival_in_shared = self.secrets.rival_in_shared(claim, state);
-                match (Move { state, claim, from, rival_in_shared, shared_fits_singly }).next() {
+                let rival_in_shared = self.secrets.rival_in_shared(claim, draft);
+                match (Move { draft, claim, from, rival_in_shared, shared_fits_singly }).next() {
                     Ok(placement) => placement,
                     Err(stay) => return self.stay(index, claim, *stay),
                 }
@@ -259,13 +276,9 @@ impl<'a> Resolver<'a> {
         self.warnings.remove(&index);
         self.warnings.extend(warning.map(|it| (index, it)));
         let from =
-            self.state.placements.get(&index).filter(|it| it.next.is_none() && next.is_some());
-        let Some(Placement { owner, secret, .. }) = from else { return false };
-        self.state.place(
-            index,
-            claim,
-            Placement { owner: owner.clone(), secret: secret.clone(), next },
-        );
+            self.draft.placements.get(&index).filter(|it| it.next.is_none() && next.is_some());
+        let Some(Placement { on, secret, .. }) = from else { return false };
+        self.draft.place(index, claim, Placement { on: on.clone(), secret: secret.clone(), next });
         true
     }
 
@@ -274,23 +287,23 @@ impl<'a> Resolver<'a> {
         self.refusals.remove(&index);
         self.warnings.remove(&index);
         self.secrets.set_served(&placement.secret);
-        self.state.place(index, claim, placement);
+        self.draft.place(index, claim, placement);
     }
 
     /// The shared listener can serve more hostnames than the Gateway has room for singly. They then
     /// all stay in it, since a part would only use up the room.
     fn shared_fits_singly(&self) -> bool {
         let is_shared = |index| {
-            self.state.placements.get(&index).is_some_and(|it| it.owner.place == Place::Shared)
+            self.draft.placements.get(&index).is_some_and(|it| it.on.place == Place::Shared)
         };
-        let (mut leaving, mut is_emptied) = (0, self.state.retained_secrets.is_empty());
+        let (mut leaving, mut is_emptied) = (0, self.draft.retained_secrets.is_empty());
         for (_, claim) in self.claims().filter(|&(index, _)| is_shared(index)) {
-            let leaves = claim.by.layout == Layout::PerHostname && !self.state.is_frozen(claim);
+            let leaves = claim.by.layout == Layout::PerHostname && !self.draft.is_frozen(claim);
             leaving += usize::from(leaves);
             is_emptied &= leaves;
         }
-        let Allocations { single, .. } = self.state.allocations;
-        self.state.inputs.gateway.manual().count() + single + leaving + usize::from(!is_emptied)
+        let Allocations { single, .. } = self.draft.allocations;
+        self.draft.inputs.gateway.manual().count() + single + leaving + usize::from(!is_emptied)
             <= MAX_LISTENERS
     }
 
@@ -310,29 +323,28 @@ impl<'a> Resolver<'a> {
             }
         }
         let placed = self.claims().filter_map(|(index, claim)| {
-            let adopted = self.state.is_adopted(claim);
-            Some(Placed { claim, placement: self.state.placements.remove(&index)?, adopted })
+            let adopted = self.draft.is_adopted(claim);
+            Some(Placed { claim, placement: self.draft.placements.remove(&index)?, adopted })
         });
         let placed = placed.collect();
-        let State { needs, next_parents, retained_secrets, .. } = self.state;
-        let (needs, next_parents) = (needs.get(), next_parents.take());
-        Resolution { placed, retained_secrets, findings, needs, next_parents }
+        let Draft { next_parents, retained_secrets, .. } = self.draft;
+        Resolution { placed, retained_secrets, findings, next_parents: next_parents.take() }
     }
 
     /// The first thing that there is to know about a served claim.
     fn warning(&self, index: usize, claim: &Claim) -> Option<ClaimWarning> {
-        let state = &self.state;
-        let Placement { owner, secret, .. } =
-            state.placements.get(&index).filter(|it| it.owner.place != Place::Manual)?;
-        if state.is_adopted(claim) {
+        let draft = &self.draft;
+        let Placement { on: owner, secret, .. } =
+            draft.placements.get(&index).filter(|it| it.on.place != Place::Manual)?;
+        if draft.is_adopted(claim) {
             return Some(ClaimWarning::Adopted);
         }
-        if state.inputs.options.profile.tls == TlsHandling::EndsAtEdge {
+        if draft.inputs.options.profile.tls == TlsHandling::EndsAtEdge {
             return Some(ClaimWarning::TlsEndsAtEdge);
         }
         let rival =
-            self.secrets.rival_in_shared(claim, state).filter(|_| owner.place == Place::Shared);
-        let is_first = state
+            self.secrets.rival_in_shared(claim, draft).filter(|_| owner.place == Place::Shared);
+        let is_first = draft
             .table
             .claimant(claim.hostname.as_str())
             .is_some_and(|(it, _)| it == claim.certificate());
@@ -346,6 +358,6 @@ impl<'a> Resolver<'a> {
         let waiting = ((claim.by.waiting || is_on_old_secret) && !claim.by.frozen)
             .then(|| ClaimWarning::NotIssued { secret: secret.clone() });
         (contested.or_else(|| self.warnings.get(&index).cloned()).or(outranked).or(waiting))
-            .or_else(|| state.data_plane_warning(claim, &owner.place))
+            .or_else(|| fits::data_plane_warning(draft, claim, &owner.place))
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::state::State;
+use super::{draft::Draft, permit::ClaimChange};
 use crate::{
     config::{Layout, TlsHandling},
     diagnostic::Refusal,
@@ -24,7 +24,7 @@ pub(super) struct SecretGroups<'a> {
 }
 
 impl<'a> SecretGroups<'a> {
-    pub fn new(State { inputs, stored, claims, .. }: &State<'a>) -> Self {
+    pub fn new(Draft { inputs, stored, claims, .. }: &Draft<'a>) -> Self {
         let (mut by_secret, mut in_shared) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         let claims = claims.iter().enumerate().filter(|(_, claim)| !claim.by.is_stand_in);
@@ -65,24 +65,24 @@ impl<'a> SecretGroups<'a> {
     }
 
     /// Whether the claim may go ahead only if [`Self::check`] passes for its Secret.
-    pub fn needs_check(&self, claim: &Claim, state: &State) -> bool {
-        self.is_unserved(claim) || enters_shared(claim, state)
+    pub fn needs_check(&self, claim: &Claim, draft: &Draft) -> bool {
+        self.is_unserved(claim) || enters_shared(claim, draft)
     }
 
     /// The refusal that the claims of a Secret get for one of its names, and that claim with its own.
-    pub fn check(&self, claim: &Claim, state: &State) -> Result<(), Box<SecretRefusal>> {
-        let is_shared = enters_shared(claim, state);
+    pub fn check(&self, claim: &Claim, draft: &Draft) -> Result<(), Box<SecretRefusal>> {
+        let is_shared = enters_shared(claim, draft);
         let members = self.members(claim.by.secret).iter();
         let refused = members
-            .filter(|(index, _)| !state.placements.contains_key(index))
+            .filter(|(index, _)| !draft.placements.contains_key(index))
             .filter_map(|&(index, member)| {
-                let winner = state.table.claimant(member.hostname.as_str());
+                let winner = draft.table.claimant(member.hostname.as_str());
                 let is_served_by_twin =
                     winner.is_some_and(|(winner, _)| self.has(claim.by.secret, winner));
                 let own = if is_shared {
-                    state.admit(member).err().filter(|_| !is_served_by_twin)
+                    ClaimChange::new(draft, member).permit().err().filter(|_| !is_served_by_twin)
                 } else {
-                    state.check_entitled(member).err()
+                    ClaimChange::new(draft, member).entitled().err()
                 };
                 Some((index, member.hostname.clone(), own?))
             });
@@ -96,21 +96,21 @@ impl<'a> SecretGroups<'a> {
     }
 
     /// The Secrets that must leave the shared listener, since one of their names has no consent.
-    pub fn without_consent(&self, state: &State) -> BTreeSet<&'a ObjectName> {
-        let PlanInputs { options, before, .. } = state.inputs;
+    pub fn without_consent(&self, draft: &Draft) -> BTreeSet<&'a ObjectName> {
+        let PlanInputs { options, before, .. } = draft.inputs;
         let claims = self.in_shared.values().flatten().filter(|_| !options.adopts(before));
         claims
-            .filter(|claim| state.check_consent(claim).is_err())
+            .filter(|claim| draft.check_consent(claim).is_err())
             .map(|claim| claim.by.secret)
             .collect()
     }
 
     /// A Certificate that lists the claim's hostname in another Secret of the shared listener.
-    pub fn rival_in_shared(&self, claim: &Claim, state: &State) -> Option<&'a ObjectName> {
+    pub fn rival_in_shared(&self, claim: &Claim, draft: &Draft) -> Option<&'a ObjectName> {
         let mut others =
             self.in_shared.get(claim.hostname)?.iter().filter(|it| it.by.secret != claim.by.secret);
         others
-            .find(|it| state.allocations.shared.contains_key(it.by.secret))
+            .find(|it| draft.allocations.shared.contains_key(it.by.secret))
             .map(|it| it.certificate())
     }
 }
@@ -124,6 +124,6 @@ pub(super) struct SecretRefusal {
     pub others: Refusal,
 }
 
-fn enters_shared(claim: &Claim, state: &State) -> bool {
-    claim.by.layout == Layout::Shared && !state.allocations.shared.contains_key(claim.by.secret)
+fn enters_shared(claim: &Claim, draft: &Draft) -> bool {
+    claim.by.layout == Layout::Shared && !draft.allocations.shared.contains_key(claim.by.secret)
 }

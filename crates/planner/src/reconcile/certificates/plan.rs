@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::generated::{GeneratedCertificate, Writer};
 use crate::{
-    config::{CertificateTemplate, Layers, Settings},
+    config::{CertificateTemplate, Settings},
     diagnostic::{Finding, RequestEvent},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Named, ObjectName, Route, StoredSet},
     plan::{Decisions, Forecast, Release, Requester},
@@ -97,17 +97,14 @@ impl CertificatePlan {
         cluster: &dyn Cluster,
     ) -> Result<BTreeSet<ObjectName>, LookupError> {
         let failed = |finding: Finding| LookupError::Failed(finding.sentence());
-        let layers = Layers::read(settings, gateway).map_err(|bad| failed(bad.into()))?;
         let tenants: Vec<_> = requesters.iter().map(Requester::namespace).collect();
         let release = Release::default();
-        let forecast = Forecast::load((gateway, &layers), (settings, &release), &tenants, cluster)
-            .map_err(failed)?;
+        let forecast =
+            Forecast::load(gateway, settings, &release, &tenants, cluster).map_err(failed)?;
         let labels = forecast.labels(cluster).map_err(failed)?;
         let Decisions { needs, mut findings, forecast } =
-            Decisions::of(forecast, requesters, (certificates, &labels), cluster);
-        if let Some(unlisted) = forecast.lookups.into_iter().next() {
-            return Err(failed(unlisted));
-        }
+            Decisions::of(forecast, requesters, certificates, &labels);
+        forecast.check_lookups().map_err(failed)?;
 
         let selector = settings.certificate_selector.as_ref();
         let writer = Writer { gateway: &gateway.id, selector };

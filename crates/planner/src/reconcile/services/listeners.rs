@@ -11,7 +11,8 @@ use crate::{
         ObjectName, Route, RouteSpec, Stored,
     },
     plan::{
-        ListenerSets, NextParents, Ownership, Plan, ServingListener, load_options, ownership_of,
+        ListenerSets, NextParents, Ownership, Plan, Routes, ServingListener, load_options,
+        ownership_of,
     },
 };
 
@@ -22,8 +23,10 @@ const MAX_PARENTS: usize = 32;
 pub(super) struct ListenerView<'a> {
     pub gateway: &'a Gateway,
     pub options: Options,
-    /// Once the plan is carried out, with the routes that are not those of its Services.
+    /// Once the plan is carried out.
     pub planned: Ownership<'a>,
+    /// Those that are not the routes of its Services.
+    pub routes: Routes<'a>,
     planned_listeners: &'a [Listener],
     next_parents: &'a NextParents,
     stored: Ownership<'a>,
@@ -80,7 +83,8 @@ impl<'a> ListenerView<'a> {
         Ok(Self {
             gateway,
             options: load_options(&layers, gateway, cluster, &mut Vec::new()).map_err(failed)?,
-            planned: planned.with_routes(routes, labels),
+            planned,
+            routes: Routes::new(&gateway.id, routes, labels),
             planned_listeners,
             next_parents: &plan.next_parents,
             stored: Ownership::new(&gateway.id, &gateway.listeners, &sets.attached),
@@ -89,10 +93,9 @@ impl<'a> ListenerView<'a> {
         })
     }
 
-    /// Whether it is on the port of the managed listeners or on that of the default one. Any other
+    /// Whether it is the port of the managed listeners or that of the default one. Any other
     /// may be for another audience, which a Service must ask for by name.
-    pub fn is_public(&self, listener: &Listener) -> bool {
-        let port = listener.binding().port;
+    pub fn is_public(&self, port: u16) -> bool {
         let is_default =
             |it: &Listener| it.name() == self.default_section && it.binding().port == port;
         port == self.options.port || self.gateway.manual().any(is_default)
@@ -124,9 +127,9 @@ impl<'a> ListenerView<'a> {
         let is_default =
             |it: &ServingListener| it.place.set().is_none() && it.listener.name() == fallback;
         let is_candidate = |it: &ServingListener| match section {
-            _ if !self.planned.is_open_to(it, namespace) => false,
+            _ if !self.routes.is_open_to(it, namespace) => false,
             Some(name) => it.listener.name() == name,
-            None => it.listener.binding().protocol == "HTTPS" && self.is_public(&it.listener),
+            None => it.listener.binding().protocol == "HTTPS" && self.is_public(it.binding().port),
         };
         let named = || {
             let listener = self.planned_listeners.iter().find(|it| it.name() == fallback)?;
@@ -155,9 +158,7 @@ impl<'a> ListenerView<'a> {
         RouteParents {
             listeners: [parent].into_iter().chain(current).collect(),
             next_parents: next_parents.cloned().unwrap_or_default(),
-            is_attached: listener
-                .as_ref()
-                .is_some_and(|it| self.planned.admits(it, id.namespace())),
+            is_attached: listener.as_ref().is_some_and(|it| self.routes.admits(it, id.namespace())),
             listener,
         }
     }

@@ -1,7 +1,7 @@
 //! What has been decided so far.
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::{OnceCell, RefCell},
     collections::{BTreeMap, HashMap, HashSet},
 };
 
@@ -12,17 +12,19 @@ use super::{
 };
 use crate::{
     config::{Consent, Layout, Options, TlsHandling},
-    k8s::{Hostname, Listener, ObjectName},
+    diagnostic::Refusal,
+    k8s::{Hostname, Listener, Namespaces, ObjectName},
     plan::{
         claims::Claim,
         grace::Retained,
-        inputs::{Needs, PlanInputs, Routes},
+        inputs::PlanInputs,
         ownership::{Ownership, Place, ServingListener},
         stored::StoredState,
+        traffic::{Routes, Traffic},
     },
 };
 
-pub(super) struct State<'a> {
+pub(super) struct Draft<'a> {
     pub inputs: &'a PlanInputs<'a>,
     pub stored: &'a StoredState<'a>,
     /// The strongest first. An index into it stands for a claim.
@@ -32,8 +34,11 @@ pub(super) struct State<'a> {
     pub table: Ownership<'a>,
     pub allocations: Allocations<'a>,
     pub placements: BTreeMap<usize, Placement>,
-    /// The lookups that the tests so far have depended on.
-    pub needs: Cell<Needs>,
+    /// `None` if they could not be listed.
+    routes: OnceCell<Option<Routes<'a>>>,
+    no_routes: Routes<'a>,
+    /// The listeners with the protocol TLS on the managed port, each with whether it is in a ListenerSet.
+    pub passthrough: Vec<(&'a Listener, bool)>,
     pub next_parents: RefCell<NextParents>,
     /// The shared listener, as the data plane sees it while any claim is there.
     pub shared: ServingListener,
@@ -45,26 +50,28 @@ pub(super) struct State<'a> {
     pub stand_ins: HashMap<(&'a Hostname, &'a ObjectName), &'a ObjectName>,
 }
 
-impl<'a> State<'a> {
+impl<'a> Draft<'a> {
     pub fn new(
         inputs: &'a PlanInputs<'a>,
         stored: &'a StoredState<'a>,
         claims: &'a [Claim<'a>],
     ) -> Self {
-        let PlanInputs { gateway, options, sets, routes, .. } = inputs;
-        let mut table = Ownership::new(&gateway.id, gateway.manual(), sets.by_hand());
-        if let Routes::Listed(routes, labels) = routes {
-            table = table.with_routes(routes, labels);
-        }
+        let PlanInputs { gateway, options, sets, .. } = inputs;
+        let in_sets = sets.sections().map(|it| (it.listener, true));
+        let passthrough = (gateway.manual().map(|it| (it, false)).chain(in_sets))
+            .filter(|(it, _)| (it.binding().protocol, it.binding().port) == ("TLS", options.port))
+            .collect();
         let shared = ListenerBuilder { gateway: &gateway.id, options }.shared(&[]);
         Self {
             inputs,
             stored,
             claims,
-            table,
+            table: Ownership::new(&gateway.id, gateway.manual(), sets.by_hand()),
             allocations: Allocations::new(inputs),
             placements: BTreeMap::new(),
-            needs: Cell::default(),
+            routes: OnceCell::new(),
+            no_routes: Routes::new(&gateway.id, [], Namespaces::NONE),
+            passthrough,
             next_parents: RefCell::default(),
             shared: ServingListener::on_gateway(&gateway.id, &shared),
             retained_secrets: Vec::new(),
@@ -81,16 +88,52 @@ impl<'a> State<'a> {
             self.table.remove_claim(claim.hostname, claim.certificate());
             self.allocations.remove(&old);
         }
-        for owner in placement.owners() {
-            self.table.add_claim(claim.hostname, owner.clone());
+        for owner in placement.listeners() {
+            if self.stored.lacks_set(owner) {
+                self.table.add_unwritten(claim.hostname, owner.clone());
+            } else {
+                self.table.add_claim(claim.hostname, owner.clone());
+            }
         }
-        self.allocations.add(&placement);
+        self.allocate(&placement);
         self.placements.insert(index, placement);
+    }
+
+    /// Counts the room that `placement` takes. The shared listener exists while it has a Secret.
+    pub fn allocate(&mut self, placement: &Placement) {
+        self.allocations.add(placement);
+        self.table.set_shared((!self.allocations.shared.is_empty()).then(|| self.shared.clone()));
+    }
+
+    /// The listeners as they are planned so far, with no routes.
+    pub fn listeners(&self) -> Traffic<'_> {
+        Traffic::new(&self.table, &self.no_routes)
+    }
+
+    /// The same with the routes, if `hostname` is served already and so a route could lose it.
+    pub fn traffic(&self, hostname: &Hostname) -> Result<Traffic<'_>, Refusal> {
+        let listener = self.listeners().tls_listener(hostname, self.inputs.options.port);
+        if listener.is_none_or(|it| it.binding().protocol != "HTTPS") {
+            return Ok(self.listeners());
+        }
+        let inputs = self.inputs;
+        let index =
+            || inputs.routes().map(|(all, labels)| Routes::new(&inputs.gateway.id, all, labels));
+        let routes = self.routes.get_or_init(index).as_ref().ok_or(Refusal::RoutesUnknown)?;
+        Ok(Traffic::new(&self.table, routes))
     }
 
     pub fn consent(&self, claim: &Claim) -> Consent {
         let consent = if claim.is_new() { Options::consent } else { Options::consent_to_keep };
         consent(&self.inputs.options, self.inputs.gateway, claim.by.namespace(), claim.hostname)
+    }
+
+    /// Whether its namespace has consent, or needs none.
+    pub fn check_consent(&self, claim: &Claim) -> Result<(), Refusal> {
+        match self.consent(claim) {
+            consent if consent.is_given() || self.is_adopted(claim) => Ok(()),
+            consent => Err(Refusal::without(consent, &self.inputs.options)),
+        }
     }
 
     /// Whether it keeps its listener with no consent, only because that was there first.
@@ -139,47 +182,6 @@ impl<'a> State<'a> {
         placement(claim, place, listener, secret)
     }
 
-    /// The listener that gets the TLS connections for `hostname` on the managed port. With `without`,
-    /// as if that claim had no listener. A ListenerSet counts only once it is stored, since the
-    /// companion may be late with it or fail.
-    pub fn serving(
-        &self,
-        hostname: &Hostname,
-        without: Option<&Claim>,
-    ) -> Option<&ServingListener> {
-        self.first_match(hostname, |owner| {
-            without.is_some_and(|claim| claim.is_served_by(owner)) || self.stored.lacks_set(owner)
-        })
-    }
-
-    /// The listener with a hostname that would get the claim's once that is `leaving` its own. Here a
-    /// ListenerSet counts from when it is planned until it is deleted.
-    pub fn next_best(&self, claim: &Claim, leaving: &Place) -> Option<&ServingListener> {
-        let planned = self.first_match(claim.hostname, |owner| claim.is_served_by(owner));
-        let stored = || {
-            let mut all = claim.hostname.patterns().flat_map(|it| self.stored.sets_on_port(&it));
-            all.find(|it| it.place != *leaving || !claim.is_served_by(it))
-        };
-        planned.filter(|it| it.listener.hostname().is_some()).or_else(stored)
-    }
-
-    fn first_match(
-        &self,
-        hostname: &Hostname,
-        is_left_out: impl Fn(&ServingListener) -> bool,
-    ) -> Option<&ServingListener> {
-        let found = self.table.matching(hostname).find(|owner| {
-            let binding = owner.listener.binding();
-            binding.speaks_tls() && binding.port == self.inputs.options.port && !is_left_out(owner)
-        });
-        // A ListenerSet's listener with no hostname comes after the Gateway's.
-        let is_specific = |owner: &&ServingListener| {
-            owner.listener.hostname().is_some() || owner.place == Place::Manual
-        };
-        let shared = Some(&self.shared).filter(|_| !self.allocations.shared.is_empty());
-        found.filter(is_specific).or(shared).or(found)
-    }
-
     pub fn builder(&self) -> ListenerBuilder<'a> {
         ListenerBuilder { gateway: &self.inputs.gateway.id, options: &self.inputs.options }
     }
@@ -188,7 +190,7 @@ impl<'a> State<'a> {
 fn placement(claim: &Claim, place: Place, listener: Listener, secret: ObjectName) -> Placement {
     let (namespace, certificate) = (claim.by.namespace().into(), Some(claim.certificate().clone()));
     Placement {
-        owner: ServingListener { namespace, place, listener, certificate },
+        on: ServingListener { namespace, place, listener, certificate },
         secret,
         next: None,
     }

@@ -1,0 +1,156 @@
+//! Whether a claim's listener can exist beside the others: conflicts, room and limits.
+
+use super::{draft::Draft, placement::Placement, succession};
+use crate::{
+    config::{Layout, TlsHandling},
+    diagnostic::{ClaimWarning, Refusal},
+    k8s::{Binding, Conflict, Gateway, Listener},
+    plan::{
+        claims::Claim,
+        ownership::{Place, ServingListener},
+    },
+};
+
+/// Whether `claim`, which is served at `from` unless it is new, fits in its layout.
+pub(super) fn check(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<(), Refusal> {
+    let layout = claim.by.layout;
+    check_manual_listeners(draft, claim, layout)?;
+    if from.is_none() {
+        check_unclaimed(draft, claim)?;
+    }
+    if let Some(listener) = overlapped_passthrough(draft, claim, layout == Layout::Shared) {
+        return Err(Refusal::OverlapsTls(listener.name().into()));
+    }
+    if layout == Layout::ListenerSet && !draft.inputs.sets.admit(claim.by.namespace()) {
+        return Err(Refusal::SetsNotAllowed);
+    }
+    if let Some(set) = claim.rival_set() {
+        return Err(Refusal::TakenBySet(set.clone()));
+    }
+    if claim.is_new() && claim.by.waiting {
+        return Err(Refusal::NotIssued);
+    }
+    check_room(draft, claim, from)?;
+    check_namespace_limit(draft, claim)
+}
+
+pub(super) fn check_manual_listeners(
+    draft: &Draft,
+    claim: &Claim,
+    layout: Layout,
+) -> Result<(), Refusal> {
+    let (gateway, binding) =
+        (draft.inputs.gateway, Binding::https(draft.inputs.options.port, claim.hostname));
+    check_binding(gateway, binding)?;
+    let catch_all = gateway.manual_conflict(Binding { hostname: None, ..binding });
+    match catch_all.filter(|_| layout == Layout::Shared) {
+        Some((_, manual)) => {
+            Err(Refusal::CatchAll { listener: manual.name().into(), port: binding.port })
+        }
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check_binding(gateway: &Gateway, binding: Binding) -> Result<(), Refusal> {
+    match gateway.manual_conflict(binding) {
+        Some((Conflict::Port, manual)) => {
+            Err(Refusal::PortConflict { listener: manual.name().into(), port: binding.port })
+        }
+        Some((Conflict::Hostname, manual)) => Err(Refusal::TakenByListener(manual.name().into())),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check_unclaimed(draft: &Draft, claim: &Claim) -> Result<(), Refusal> {
+    let claimant = draft.table.claimant(claim.hostname.as_str());
+    claimant.map_or(Ok(()), |(_, holder)| Err(taken_by(draft, claim, holder)))
+}
+
+/// The refusal of a claim whose hostname `holder` has.
+pub(super) fn taken_by(draft: &Draft, claim: &Claim, holder: &ServingListener) -> Refusal {
+    let is_tenants = holder.namespace != draft.inputs.gateway.namespace();
+    let claimant =
+        draft.table.claimant(claim.hostname.as_str()).map(|(certificate, _)| certificate);
+    match (
+        claimant.filter(|_| holder.place != Place::Manual || holder.certificate.is_some()),
+        holder.place.set(),
+    ) {
+        (Some(winner), _) if let Some(&secret) = draft.stand_ins.get(&(claim.hostname, winner)) => {
+            Refusal::InGracePeriod(secret.clone())
+        }
+        (Some(_), Some(set)) if is_tenants && (!claim.by.foreign || claim.on_gateway.is_some()) => {
+            Refusal::ServedInSet(set.clone())
+        }
+        (Some(winner), _) => Refusal::TakenByCertificate(winner.clone()),
+        (None, Some(set)) => Refusal::TakenBySet(set.clone()),
+        (None, None) => Refusal::TakenByListener(holder.name().into()),
+    }
+}
+
+fn check_room(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<(), Refusal> {
+    let (shared, limit) = (&draft.allocations.shared, draft.inputs.options.profile.max_secrets);
+    let needs_slot = match claim.by.layout {
+        Layout::PerHostname => true,
+        Layout::Shared if shared.len() >= limit && !shared.contains_key(claim.by.secret) => {
+            // A successor must first ask for its grant, or the Secret that it replaces would never leave.
+            succession::check_succeeds(draft, claim, &Place::Shared)?;
+            return Err(Refusal::SecretLimit(limit));
+        }
+        Layout::Shared => shared.is_empty(),
+        Layout::ListenerSet => false,
+    };
+    let frees_slot = from.is_some_and(|from| match from.on.place {
+        Place::Shared => shared.values().sum::<usize>() == 1,
+        _ => from.on.place == Place::Listener,
+    });
+    let is_full = needs_slot && !frees_slot && draft.allocations.free_slots() == 0;
+    if is_full { Err(Refusal::GatewayFull) } else { Ok(()) }
+}
+
+fn check_namespace_limit(draft: &Draft, claim: &Claim) -> Result<(), Refusal> {
+    let (allocations, limit) =
+        (&draft.allocations, draft.inputs.options.max_listeners_per_namespace);
+    let is_counted =
+        claim.by.layout == Layout::Shared && allocations.shared.contains_key(claim.by.secret);
+    let grows = claim.by.foreign && claim.is_new() && !is_counted;
+    if grows && allocations.used_by(claim.by.namespace()) >= limit {
+        return Err(Refusal::NamespaceFull { limit });
+    }
+    Ok(())
+}
+
+/// Why the data plane may not serve a claim that is at `place` already.
+pub(super) fn data_plane_warning(
+    draft: &Draft,
+    claim: &Claim,
+    place: &Place,
+) -> Option<ClaimWarning> {
+    let options = &draft.inputs.options;
+    let (is_shared, limit) = (*place == Place::Shared, options.profile.max_secrets);
+    if is_shared && draft.allocations.shared.len() > limit {
+        Some(ClaimWarning::OverSecretLimit(limit))
+    } else if let Some(listener) = overlapped_passthrough(draft, claim, is_shared) {
+        Some(ClaimWarning::OverlapsTls(listener.name().into()))
+    } else if place.set().is_some() && !options.has_listener_sets {
+        Some(ClaimWarning::SetsUnsupported)
+    } else {
+        let is_ignored = options.profile.tls == TlsHandling::FromAcm && claim.is_new();
+        is_ignored.then_some(ClaimWarning::SecretIgnored)
+    }
+}
+
+/// A TLS listener that the data plane cannot serve beside the claim's. One in a ListenerSet counts
+/// only against a tenant, and only if it has a hostname, since any tenant may have written it.
+fn overlapped_passthrough<'a>(
+    draft: &Draft<'a>,
+    claim: &Claim,
+    is_shared: bool,
+) -> Option<&'a Listener> {
+    let mut all =
+        draft.passthrough.iter().take_while(|_| !draft.inputs.options.profile.allows_tls_overlap);
+    let overlapped = all.find(|(listener, is_in_set)| {
+        (!is_in_set || (claim.by.foreign && listener.hostname().is_some()))
+            && (is_shared || listener.hostname().is_none_or(|it| claim.hostname.intersects(it)))
+    });
+    overlapped.map(|&(listener, _)| listener)
+}
