@@ -9,7 +9,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use gateway_cert_planner::{Cluster, Kind, LookupError, ObjectName, Query, reconcile::Edit};
+use gateway_cert_planner::{
+    Cluster, Gateway, Kind, LookupError, ObjectName, Query, reconcile::Edit,
+};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -66,6 +68,10 @@ impl FakeCluster {
 
     pub fn get(&self, kind: Kind, id: &ObjectName) -> Option<&Value> {
         self.all(kind).find_map(|(own, json)| (own == id).then_some(json))
+    }
+
+    pub fn gateway(&self, id: &ObjectName) -> Option<Gateway> {
+        Some(Gateway::from_json(self.get(Kind::GATEWAY, id)?, "").unwrap())
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = (&ObjectName, &Value)> {

@@ -6,6 +6,7 @@
 //! | [`manifests`] | Objects that a real API server takes. |
 //! | [`FakeCluster`] | Stores objects, and lists them to the planner. |
 //! | [`admission`] | One request, and the planner's answer to it. |
+//! | [`companion`] | Sends the steps of the planner's passes, as the companion does. |
 //! | [`golden`] | Plays the cases in `test_data/golden`. |
 //! | [`fuzz`] | Damages those cases, and any text. |
 //! | [`writes`] | Random histories of writes to one Gateway. |
@@ -21,6 +22,7 @@
 
 pub mod admission;
 mod cluster;
+pub mod companion;
 pub mod fuzz;
 pub mod golden;
 pub mod manifests;

@@ -10,7 +10,7 @@ use gateway_cert_planner::{
 
 use super::{
     cache::{Cache, Snapshot},
-    pass::Pass,
+    pass,
 };
 
 pub struct Deletions<'a> {
@@ -39,13 +39,10 @@ impl<'a> Deletions<'a> {
         let namespace = deletion.written_for_namespace();
         if let Some(fresh) = self.cache.snapshot_if_changed(self.gateway, &self.snapshot, namespace)
         {
-            let pass = Pass::plan(
-                self.gateway,
-                (&fresh, Settled::default()),
-                &self.cache.features,
-                self.grace,
-            );
-            let due = pass.iter().flat_map(Pass::deletions).map(|it| (it.kind, it.id.clone()));
+            let (features, (grace, now)) = (&self.cache.features, self.grace);
+            let pass = pass::plan(self.gateway, &fresh, Settled::default(), features, grace, now);
+            let due =
+                pass.iter().flat_map(|(_, it)| it.deletions()).map(|it| (it.kind, it.id.clone()));
             (self.due, self.snapshot) = (Some(due.collect()), fresh);
         }
         self.cache.unsynced().is_empty()
@@ -88,7 +85,9 @@ mod tests {
         let snapshot = cache.snapshot(&edge, &mut Settled::default()).now_or_never().unwrap();
         let grace = (&GracePeriods::default(), SystemTime::UNIX_EPOCH);
         let pass =
-            Pass::plan(&edge, (&snapshot, Settled::default()), &cache.features, grace).unwrap();
+            pass::plan(&edge, &snapshot, Settled::default(), &cache.features, grace.0, grace.1)
+                .unwrap()
+                .1;
         change(&cache);
         Deletions::new(&edge, &cache, grace, snapshot).is_still_due(&pass.plan.delete[0])
     }

@@ -7,7 +7,7 @@ use std::{
 
 use gateway_cert_planner::{
     Gateway, NotConvergedReason, ObjectName,
-    reconcile::{GracePeriods, Outcome, ReconcilePlan, Report, Settled, Verdict},
+    reconcile::{GracePeriods, Outcome, Pass, ReconcilePlan, Settled, Step},
 };
 use tokio::{task::block_in_place, time::Instant};
 use tracing::error;
@@ -20,9 +20,7 @@ use super::{
     edits::EditResults,
     events::{Histories, Outbox},
     metrics::{Metrics, Operation},
-    nudge,
-    pass::Pass,
-    scope,
+    nudge, pass, scope,
     throttle::Throttle,
 };
 
@@ -60,6 +58,14 @@ pub struct Handles<'a, A> {
     pub now: &'a (dyn Fn() -> SystemTime + Sync),
 }
 
+/// A pass, with the Gateway, the snapshot and the time that it was planned from.
+struct Planned {
+    pass: Pass,
+    stored: Option<Gateway>,
+    snapshot: Snapshot,
+    now: SystemTime,
+}
+
 /// What a pass leaves to do.
 pub enum Next {
     Retry,
@@ -95,11 +101,16 @@ impl Reconciler {
         handles.metrics.planned();
         let (left_out, now) = (self.settled.clone(), (handles.now)());
         let features = &handles.cache.features;
-        let planned = Pass::plan(&self.id, (&snapshot, left_out), features, (&self.grace, now));
+        let planned = pass::plan(&self.id, &snapshot, left_out, features, &self.grace, now);
         // Even a pass that goes no further has seen each claim, which then gets a whole grace period.
-        match planned.inspect(|pass| self.grace = pass.grace().clone()) {
-            Ok(pass) if start == Start::AtOnce && !pass.only_adds() => Next::Debounce,
-            Ok(pass) => self.carry_out(handles, (pass, snapshot, now), (noticed, start)).await,
+        match planned.inspect(|(_, pass)| self.grace = pass.grace().clone()) {
+            Ok((stored, pass)) if start == Start::AtOnce && !pass.only_adds(stored.as_ref()) => {
+                Next::Debounce
+            }
+            Ok((stored, pass)) => {
+                self.carry_out(handles, Planned { pass, stored, snapshot, now }, (noticed, start))
+                    .await
+            }
             Err(error) => {
                 error!(cause = error.to_string(), "cannot plan");
                 handles.metrics.error(Operation::Plan);
@@ -108,28 +119,32 @@ impl Reconciler {
         }
     }
 
-    /// Makes the writes and reports of `pass`, which was planned from `snapshot` at the time `now`.
+    /// Sends the steps of a pass, and reports what came of them.
     async fn carry_out(
         &mut self,
         handles: &Handles<'_, impl ApiServer>,
-        (pass, snapshot, now): (Pass, Snapshot, SystemTime),
+        Planned { pass, stored, snapshot, now }: Planned,
         (noticed, start): (Instant, Start),
     ) -> Next {
         let (&Handles { api, cache, metrics, outbox, .. }, id) = (handles, self.id.clone());
         let is_empty = snapshot.is_empty;
         let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
-        let Pass { stored, plan, routing, certificates, observed, settled } = &pass;
+        let Pass { plan, routing, certificates, .. } = &pass;
 
-        let mut results = EditResults::default();
-        // Routes go first, since a new ListenerSet takes its hostnames' traffic at once.
-        results.make((api, metrics), pass.route_edits().iter().cloned(), &mut deletions).await;
-        results.make((api, metrics), plan.writes(), &mut deletions).await;
-        let (stored, unmet) = self.converge(handles, plan, stored.clone(), (noticed, start)).await;
-        results.make((api, metrics), plan.delete.iter().cloned(), &mut deletions).await;
-        // Each passes cert-manager's webhook, for which no listener of this pass should wait.
-        results
-            .make((api, metrics), pass.certificate_edits().iter().cloned(), &mut deletions)
-            .await;
+        let (mut results, mut nudged) = (EditResults::default(), None);
+        for step in pass.steps() {
+            match step {
+                Step::Edit(edit) => results.make(api, metrics, edit, &mut deletions).await,
+                Step::Nudge(_) => {
+                    nudged =
+                        Some(self.converge(handles, plan, stored.clone(), (noticed, start)).await)
+                }
+            }
+        }
+        let (stored, unmet) = match nudged {
+            Some(nudged) => nudged,
+            None => self.converge(handles, plan, stored, (noticed, start)).await,
+        };
 
         let converged = unmet.is_none();
         if let Some(cause) = unmet {
@@ -138,12 +153,8 @@ impl Reconciler {
         let overdue = self.convergence.overdue(Instant::now());
         let outcome =
             Outcome { stored: stored.as_ref(), failed: &results.failed, not_converged: overdue };
-        let report = block_in_place(|| Report::of(plan, outcome));
-        cache.publish(
-            &id,
-            block_in_place(|| Verdict::all(plan, outcome, observed)),
-            plan.left_out(),
-        );
+        let mut report = block_in_place(|| pass.report(outcome));
+        cache.publish(&id, std::mem::take(&mut report.verdicts), plan.left_out());
         let services = routing.as_ref().map(|routing| routing.counts(&results.failed));
         metrics.report(&self.id, &report, services.unwrap_or_default(), &self.grace, overdue);
         let Histories { claims, services, requests } = &mut self.histories;
@@ -154,7 +165,7 @@ impl Reconciler {
             && (certificates.as_ref())
                 .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results));
         if is_reported {
-            self.settled = settled.clone();
+            self.settled = report.settled;
         }
         match (!results.is_partial && converged && is_reported, is_empty) {
             (true, true) => Next::Stop,
@@ -173,11 +184,11 @@ impl Reconciler {
     ) -> (Option<Gateway>, Option<NotConvergedReason>) {
         let mut stored = cached;
         let mut keeps_up = false;
-        if let Some(goal) = &plan.nudge {
+        if let Some(due) = &plan.nudge {
             let answer = nudge::send(
                 (api, throttle, metrics),
                 &self.id,
-                &plan.field_manager,
+                &due.field_manager,
                 stored.as_ref(),
             )
             .await;
@@ -185,7 +196,7 @@ impl Reconciler {
             if start == Start::Debounced || !matches!(answer, Ok(None)) {
                 self.last_nudge = Some(Instant::now());
             }
-            let goal = BuildHasherDefault::<DefaultHasher>::new().hash_one(goal);
+            let goal = BuildHasherDefault::<DefaultHasher>::new().hash_one(&due.listeners);
             let is_new_goal = self.last_goal.replace(goal) != Some(goal);
             match answer {
                 Ok(Some(changed)) => (stored, keeps_up) = (Some(changed), is_new_goal),

@@ -98,7 +98,7 @@ pub enum Finding {
     /// A claim is accepted, and its listener is not stored yet.
     NotStored { certificate: ObjectName, hostname: Hostname },
     /// The claim has its listener, and the Certificate is not `Ready` for its `spec`.
-    NotReady { certificate: ObjectName },
+    NotReady { certificate: ObjectName, hostname: Hostname },
     /// The data plane reports this fault for the claim's listener or, with `None`, nothing yet.
     DataPlane { hostname: Hostname, listener: Box<ListenerId>, fault: Option<String> },
 }

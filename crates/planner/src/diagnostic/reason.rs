@@ -46,6 +46,7 @@ reasons! {
     Converged: Normal,
     HTTPRouteDeleted: Normal,
     HTTPRouteReconciled: Normal,
+    Pending: Normal,
     Released: Normal,
     Served: Normal,
 
@@ -70,7 +71,6 @@ reasons! {
     NoMatchingListener: Warning,
     NotConverged: Warning,
     ParametersNotFound: Warning,
-    Pending: Warning,
     RedirectLoop: Warning,
     ReferenceGrantFailed: Warning,
     RouteShadowed: Warning,

@@ -9,7 +9,7 @@ use crate::{
     config::Settings,
     diagnostic::{Finding, Reason, Severity},
     k8s::{Certificate, Cluster, Kind, LookupError, Route},
-    reconcile::{Edit, Features, Policy, ReconcilePlan, Routing},
+    reconcile::{Edit, Features, Pass, PassInput, Policy, Routing},
 };
 
 /// One pass of the companion, made once the Gateway has its planned listeners.
@@ -38,8 +38,10 @@ impl Generated {
         let gateway =
             preview.gateway.as_ref().map(|it| it.with_listeners(preview.listeners.clone()));
         let policy = Policy::with(settings.clone().without_grace_period());
-        let plan = ReconcilePlan::of(&preview.id, gateway.as_ref(), &policy, cluster)?;
-        let (routing, certificates) = features.plan(&plan, gateway.as_ref(), &policy, cluster)?;
+        let (stored, (grace, left_out)) = (gateway.as_ref(), Default::default());
+        let Pass { routing, certificates, .. } =
+            PassInput { id: &preview.id, stored, policy: &policy, features, grace, left_out }
+                .plan(cluster)?;
 
         let mut findings: Vec<_> = routing.iter().flat_map(Routing::findings).collect();
         let mut edits: Vec<_> = routing.into_iter().flat_map(|it| it.edits).collect();

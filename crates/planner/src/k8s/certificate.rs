@@ -170,6 +170,11 @@ impl Certificate {
         })
     }
 
+    /// `sorted` is in order of name.
+    pub fn find<'a>(sorted: &'a [Self], id: &ObjectName) -> Option<&'a Self> {
+        sorted.get(sorted.binary_search_by(|it| it.id.cmp(id)).ok()?)
+    }
+
     pub fn from_json(json: &Value) -> Option<Self> {
         Self::read(Object::parse(&json.to_string())?)
     }

@@ -9,7 +9,7 @@ use super::{
 use crate::diagnostic::{Finding, Reason};
 
 /// The latest event on each topic: for one Gateway and its Certificates, or for its Services.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EventHistory<To = Recipient>(BTreeMap<(To, String), Sent>);
 
 /// What becomes of a topic on which there is nothing to say now.
@@ -22,7 +22,7 @@ pub(super) enum TopicState<To> {
     Ended(Event<To>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Sent {
     /// An object that is made again under the same name has had no Event.
     uid: String,

@@ -11,35 +11,30 @@ use super::{
     policy::Policy,
     release::Goal,
     settled::Settled,
+    status::{ClaimReport, Claims, Observed, Progress},
     target::Target,
 };
 use crate::{
     config::{Layers, Options},
     diagnostic::{Finding, NotConvergedReason},
     k8s::{
-        Certificate, Cluster, Gateway, Hostname, Kind, Listener, ListenerSet, LookupError, NAME,
+        Certificate, Cluster, Gateway, Hostname, Listener, ListenerSet, LookupError, NAME,
         ObjectName, StoredSet,
     },
     plan::{Accepted, Place, Plan},
 };
 
-/// What to write for one Gateway, in the order of the fields.
+/// The grants, ListenerSets and listeners that one Gateway is due.
 #[derive(Clone, Debug)]
 pub struct ReconcilePlan {
-    /// Grants and ListenerSets to create or repair, so that no listener is stored before it may read
-    /// its Secret. A plan from [`Self::for_pass`] has all of them only in [`Self::writes`].
-    pub write: Vec<Edit>,
-    /// The listeners that a nudge should bring, if one is due.
-    pub nudge: Option<Vec<Listener>>,
-    /// That nudge's field manager, which tells the policy which grace periods are over.
-    pub field_manager: String,
+    /// `None` if the stored Gateway has its planned listeners.
+    pub nudge: Option<Nudge>,
     /// Grants and ListenerSets that nothing needs any more.
     pub delete: Vec<Edit>,
     /// Why the Gateway cannot converge, if that is plain without trying.
     pub obstacle: Option<NotConvergedReason>,
-    /// For the next pass to continue, unless a [`super::Routing`] has added to them.
-    pub grace: GracePeriods,
 
+    pub(super) grace: GracePeriods,
     pub(super) id: ObjectName,
     /// The policy is in monitor mode, and a trial changes no object.
     pub(super) is_trial: bool,
@@ -55,49 +50,37 @@ pub struct ReconcilePlan {
     pub(super) postponed: BTreeSet<Hostname>,
     /// The namespaces that it was not shown.
     pub(super) left_out: Settled,
-    /// The ListenerSets to write after `write`.
-    packed: Vec<PackedEdit>,
+    grants: Vec<Edit>,
+    packed_sets: Vec<PackedEdit>,
+}
+
+/// An empty patch of the Gateway, which has the policy write its listeners.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Nudge {
+    /// Those that it should bring.
+    pub listeners: Vec<Listener>,
+    /// It tells the policy which grace periods are over.
+    pub field_manager: String,
+}
+
+/// What came of the writes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome<'a> {
+    /// The Gateway as it was last seen, which may be in the answer to a nudge.
+    pub stored: Option<&'a Gateway>,
+    /// The objects that could not be written, each with the error.
+    pub failed: &'a [(Edit, String)],
+    /// Set once the Gateway has had its time to converge.
+    pub not_converged: Option<&'a NotConvergedReason>,
 }
 
 impl ReconcilePlan {
-    /// The writes for the Gateway `id`, which is `stored` unless there is none. No grace period ends.
-    ///
-    /// # Errors
-    /// If `cluster` cannot list something. Nothing may be written on a part of the truth.
-    pub fn of(
-        id: &ObjectName,
-        stored: Option<&Gateway>,
-        policy: &Policy,
-        cluster: &impl Cluster,
-    ) -> Result<Self, LookupError> {
-        Self::with_grace(id, stored, policy, GracePeriods::default(), cluster)
-    }
-
-    /// The same, for a pass that continues the `grace` periods of the one before.
-    ///
-    /// # Errors
-    /// As for [`Self::of`].
-    pub fn with_grace(
+    pub(super) fn of(
         id: &ObjectName,
         stored: Option<&Gateway>,
         policy: &Policy,
         grace: GracePeriods,
-        cluster: &impl Cluster,
-    ) -> Result<Self, LookupError> {
-        let mut plan = Self::for_pass(id, stored, policy, (grace, Settled::default()), cluster)?;
-        (plan.write, plan.packed) = (plan.writes().collect(), Vec::new());
-        Ok(plan)
-    }
-
-    /// The same, for a `cluster` that lacks what is [`left_out`](Settled::leaves_out).
-    ///
-    /// # Errors
-    /// As for [`Self::of`].
-    pub fn for_pass(
-        id: &ObjectName,
-        stored: Option<&Gateway>,
-        policy: &Policy,
-        (grace, left_out): (GracePeriods, Settled),
+        left_out: Settled,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
         let claimants = || Certificate::list(cluster, id, None);
@@ -105,9 +88,7 @@ impl ReconcilePlan {
         let layers =
             stored.zip(settings).and_then(|(it, settings)| Layers::read(settings, it).ok());
         let mut reconcile = Self {
-            write: Vec::new(),
             nudge: None,
-            field_manager: NAME.into(),
             delete: Vec::new(),
             obstacle: None,
             grace: grace.lasting(settings.and_then(|it| it.grace_period)),
@@ -119,7 +100,8 @@ impl ReconcilePlan {
             options: layers.map(|it| it.stated().with_namespaces(cluster)).transpose()?,
             postponed: BTreeSet::new(),
             left_out,
-            packed: Vec::new(),
+            grants: Vec::new(),
+            packed_sets: Vec::new(),
         };
         let goal = match (stored, &policy.settings) {
             (None, _) => {
@@ -166,28 +148,32 @@ impl ReconcilePlan {
     ) {
         let stored = stored.zip(self.options.as_ref());
         let target = Target { id: &self.id, stored, certificates, goal };
-        (self.write, self.delete) = grants.changes(target, &mut self.grace);
+        (self.grants, self.delete) = grants.changes(target, &mut self.grace);
         self.postponed = listener_sets::postponed(target, &mut self.grace);
         let (write, delete) =
             listener_sets::changes(target, sets, &self.postponed, &mut self.grace);
-        self.packed = write;
+        self.packed_sets = write;
         self.delete.extend(delete);
-        self.nudge.clone_from(&goal.plan.listeners);
-        self.field_manager = goal.field_manager().unwrap_or_else(|| NAME.into());
+        let field_manager = goal.field_manager().unwrap_or_else(|| NAME.into());
+        self.nudge =
+            goal.plan.listeners.clone().map(|listeners| Nudge { listeners, field_manager });
     }
 
-    /// The grants and ListenerSets to write, in order.
+    /// The grants, so that no listener is stored before it may read its Secret, and then the ListenerSets.
     pub fn writes(&self) -> impl Iterator<Item = Edit> {
-        self.write.iter().cloned().chain(self.packed.iter().filter_map(PackedEdit::unpack))
+        self.grants.iter().cloned().chain(self.packed_sets.iter().filter_map(PackedEdit::unpack))
     }
 
     /// Whether it changes and removes nothing that the `stored` Gateway or any other object has.
-    pub fn only_adds(&self, stored: Option<&Gateway>) -> bool {
+    pub(super) fn only_adds(&self, stored: Option<&Gateway>) -> bool {
         let listeners = stored.map(Gateway::listeners).unwrap_or_default();
         self.delete.is_empty()
-            && self.write.iter().all(Edit::is_creation)
-            && self.packed.iter().all(PackedEdit::is_creation)
-            && self.nudge.iter().all(|planned| listeners.iter().all(|it| planned.contains(it)))
+            && self.grants.iter().all(Edit::is_creation)
+            && self.packed_sets.iter().all(PackedEdit::is_creation)
+            && self
+                .nudge
+                .iter()
+                .all(|planned| listeners.iter().all(|it| planned.listeners.contains(it)))
     }
 
     /// The namespaces that it was not shown.
@@ -195,16 +181,16 @@ impl ReconcilePlan {
         &self.left_out
     }
 
-    /// Those and the others that the next pass can leave out, once this one has reported. `stored` and
-    /// `cluster` are what it was made from.
-    pub(super) fn settled(
+    /// The other namespaces that the next pass can leave out. `stored` and `cluster` are what the plan
+    /// was made from.
+    pub(super) fn settling(
         &self,
         stored: Option<&Gateway>,
         cluster: &impl Cluster,
-    ) -> Result<Settled, LookupError> {
+    ) -> Result<BTreeSet<String>, LookupError> {
         let has_sets = !self.sets.is_empty();
         let Some((plan, gateway)) = self.plan.as_ref().zip(stored).filter(|_| has_sets) else {
-            return Ok(Settled::default());
+            return Ok(BTreeSet::new());
         };
         let is_in_own_set = |claim: &&Accepted| {
             matches!(claim.place, Place::Set(_)) && !claim.is_new && self.is_stored(claim, &[])
@@ -217,11 +203,12 @@ impl ReconcilePlan {
             .chain(plan.findings.iter().filter_map(Finding::certificate))
             .chain(plan.retained.iter().map(|it| &it.secret).chain(&secrets))
             .chain(plan.by_hand.iter().map(|set| &set.id))
-            .chain(self.write.iter().chain(&self.delete).map(|edit| &edit.id))
-            .chain(self.packed.iter().map(PackedEdit::id));
-        let open = open.map(ObjectName::namespace).chain(grants.namespaces()).collect();
-        let served = served.iter().map(|claim| (claim.certificate.namespace(), &claim.hostname));
-        Ok(self.left_out.clone().with(served, &open))
+            .chain(self.grants.iter().chain(&self.delete).map(|edit| &edit.id))
+            .chain(self.packed_sets.iter().map(PackedEdit::id));
+        let open: BTreeSet<_> =
+            open.map(ObjectName::namespace).chain(grants.namespaces()).collect();
+        let served = served.iter().map(|claim| claim.certificate.namespace());
+        Ok(served.filter(|it| !open.contains(it)).map(String::from).collect())
     }
 
     /// Whether `claim` has its listener, given those of the Gateway. A ListenerSet that is being
@@ -232,15 +219,42 @@ impl ReconcilePlan {
 
     /// The Certificates whose grants are among the writes.
     pub(super) fn grantees(&self) -> BTreeSet<&ObjectName> {
-        let grants = self.write.iter().filter(|it| it.kind == Kind::GRANT);
-        grants.filter_map(Edit::certificate).collect()
+        self.grants.iter().filter_map(Edit::certificate).collect()
+    }
+
+    /// The status of each claim after the writes.
+    pub(super) fn claims<'a>(
+        &'a self,
+        observed: &'a Observed,
+        outcome: Outcome<'a>,
+    ) -> Vec<ClaimReport<'a>> {
+        let Some(Plan { accepted, findings, .. }) = &self.plan else { return Vec::new() };
+        let failed = outcome.failed.iter().rev();
+        let progress = Progress {
+            grantees: self.grantees(),
+            failed: failed
+                .filter_map(|(edit, cause)| Some(((edit.kind, edit.certificate()?), cause)))
+                .collect(),
+            postponed: Some((&self.postponed, self.grace.seconds())),
+            not_converged: outcome.not_converged,
+        };
+        let listeners = outcome.stored.map(Gateway::listeners).unwrap_or_default();
+        Claims {
+            accepted,
+            findings,
+            certificates: &self.claimants,
+            listeners,
+            sets: &self.sets,
+            observed,
+        }
+        .reports(&progress)
     }
 
     /// Why the Gateway does not match its plan, now that it is `stored`.
     pub fn unmet(&self, stored: Option<&Gateway>) -> Option<NotConvergedReason> {
-        let differs = |planned: &[Listener]| stored.map(Gateway::listeners) != Some(planned);
+        let differs = |nudge: &Nudge| stored.map(Gateway::listeners) != Some(&nudge.listeners);
         let ignored =
-            self.nudge.as_deref().is_some_and(differs).then_some(NotConvergedReason::NudgeIgnored);
+            self.nudge.as_ref().is_some_and(differs).then_some(NotConvergedReason::NudgeIgnored);
         self.obstacle.clone().or(ignored)
     }
 }

@@ -1,34 +1,21 @@
-//! The state of each claim once the writes are done.
+//! The metrics, Events and verdicts of one pass, once its writes are done.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    edit::Edit,
     event::{Event, Recipient},
-    plan::ReconcilePlan,
+    plan::{Outcome, ReconcilePlan},
     settled::Settled,
+    status::{ClaimReport, ClaimStatus, Observed},
+    verdict::{Verdict, Verdicts},
 };
 use crate::{
-    diagnostic::{Finding, NotConvergedReason, Reason, Refusal, count_by_reason},
-    k8s::{Gateway, Hostname, Kind, Listener, ObjectName, Slots},
-    plan::{Accepted, Plan},
+    diagnostic::{Finding, Reason, count_by_reason},
+    k8s::{Gateway, Listener, ObjectName, Slots},
 };
 
 /// One object can have a fault for each of its names or annotations, and each would be an Event.
 const MAX_FAULTS: usize = 16;
-/// In [`Report::claims`]: accepted, and its listener is not stored yet.
-const PENDING: &str = Reason::Pending.as_str();
-
-/// What came of the [`ReconcilePlan`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Outcome<'a> {
-    /// The Gateway as it was last seen, which may be in the answer to a nudge.
-    pub stored: Option<&'a Gateway>,
-    /// The objects that could not be written, each with the error.
-    pub failed: &'a [(Edit, String)],
-    /// Set once the Gateway has had its time to converge.
-    pub not_converged: Option<&'a NotConvergedReason>,
-}
 
 /// The state of one Gateway and of the claims on it.
 #[derive(Clone, Debug)]
@@ -37,6 +24,10 @@ pub struct Report {
     pub claims: BTreeMap<&'static str, usize>,
     /// `None` if there is no such Gateway.
     pub slots: Option<Slots>,
+    /// For the condition `Served` of each Certificate.
+    pub verdicts: Verdicts,
+    /// What the next pass can leave out, once all of this is reported.
+    pub settled: Settled,
 
     pub(super) gateway: ObjectName,
     pub(super) events: Vec<Event>,
@@ -48,145 +39,145 @@ pub struct Report {
 }
 
 impl Report {
-    /// Says that a claim is served only when the stored Gateway shows it, whatever the plan says.
-    pub fn of(reconcile: &ReconcilePlan, outcome: Outcome) -> Self {
+    /// `settling` are the namespaces in which nothing is left to write.
+    pub(super) fn of(
+        reconcile: &ReconcilePlan,
+        observed: &Observed,
+        settling: &BTreeSet<String>,
+        outcome: Outcome,
+    ) -> Self {
+        let (id, claims) = (&reconcile.id, reconcile.claims(observed, outcome));
         let mut report = Self {
-            claims: BTreeMap::new(),
+            claims: reconcile.left_out.claims(),
             slots: outcome.stored.map(Gateway::listeners).map(Slots::of),
-            gateway: reconcile.id.clone(),
+            verdicts: Verdict::all(&claims, id),
+            settled: reconcile.left_out.clone().with(&claims, settling),
+            gateway: id.clone(),
             events: Vec::new(),
             converged: reconcile.unmet(outcome.stored).is_none(),
-            claimed: reconcile.plan.as_ref().map(claimed),
+            claimed: reconcile.plan.as_ref().map(|_| claims.iter().filter_map(topic).collect()),
             left_out: reconcile.left_out.clone(),
         };
-        let stored = outcome.stored.map(Gateway::listeners).unwrap_or_default();
-        if outcome.stored.is_some() && reconcile.plan.is_some() {
-            report
-                .claims
-                .extend([(Reason::Served.as_str(), report.left_out.claims()), (PENDING, 0)]);
+        for reason in [Reason::Served, Reason::Pending]
+            .into_iter()
+            .filter(|_| outcome.stored.is_some() && reconcile.plan.is_some())
+        {
+            report.claims.entry(reason.as_str()).or_default();
         }
-        let waiting = match &reconcile.plan {
-            Some(plan) => report.add_claims(reconcile, plan, stored, outcome.failed),
-            None => reconcile.claimants.iter().map(|it| &it.id).collect(),
-        };
+        report.add_claims(
+            &claims,
+            reconcile,
+            outcome.stored.map(Gateway::listeners).unwrap_or_default(),
+        );
         if let Some(reason) = outcome.not_converged {
-            let finding = Finding::NotConverged(reason.clone());
-            let waiting = waiting.into_iter().cloned().map(Recipient::Certificate);
-            for to in [Recipient::Gateway].into_iter().chain(waiting) {
-                report.push_event(to, Some(finding.reason()), &finding);
-            }
+            report.add_not_converged(
+                &Finding::NotConverged(reason.clone()),
+                &claims,
+                reconcile,
+                outcome.stored,
+            );
+        }
+        // A trial changes no object.
+        if reconcile.is_trial {
+            report.verdicts.clear();
         }
         report
     }
 
-    /// Gives the Certificates that wait for a write of the Gateway.
-    fn add_claims<'a>(
+    fn add_claims(
         &mut self,
+        claims: &[ClaimReport],
         reconcile: &ReconcilePlan,
-        plan: &'a Plan,
         stored: &[Listener],
-        failed: &[(Edit, String)],
-    ) -> BTreeSet<&'a ObjectName> {
-        let (served, pending): (Vec<_>, Vec<_>) =
-            plan.accepted.iter().partition(|claim| reconcile.is_stored(claim, stored));
-        let served: BTreeSet<_> = served.into_iter().map(|claim| &claim.hostname).collect();
-        let mut failed: BTreeMap<_, _> = (failed.iter().rev())
-            .filter_map(|(edit, cause)| Some(((edit.kind, edit.certificate()?), cause)))
-            .collect();
-        let awaited = plan.findings.iter().filter_map(Finding::awaited_grant);
-        let refused_grants: Vec<_> = awaited
-            .filter_map(|(certificate, hostname, _)| {
-                let cause = String::clone(failed.get(&(Kind::GRANT, certificate))?);
-                let (certificate, hostname) = (certificate.clone(), hostname.clone());
-                Some(Finding::WriteFailed { kind: Kind::GRANT, certificate, hostname, cause })
-            })
-            .collect();
-        // A hostname that waits for its grant is served meanwhile, if it was before.
-        for (certificate, _) in plan.awaiting_grants() {
-            failed.remove(&(Kind::GRANT, certificate));
-        }
-
-        for claim in &plan.accepted {
-            self.add_accepted(claim, served.contains(&claim.hostname), &failed);
-            if reconcile.postponed.contains(&claim.hostname) {
-                let Accepted { certificate, hostname, .. } = claim.clone();
-                let seconds = reconcile.grace.seconds();
-                self.add(&Finding::AwaitsRestore { certificate, hostname, seconds });
-            }
-        }
-        for finding in &refused_grants {
-            // Apart from the topic of the hostname, whose latest state may be `Served`.
-            self.push_event(Recipient::of(finding), None, finding);
-        }
-        let (grantees, stored) = (reconcile.grantees(), (&reconcile.id, stored));
-        let has_happened = |finding: &&Finding| has_happened(finding, &grantees, &served, stored);
-        self.add_findings(plan.findings.iter().filter(has_happened));
-        let on_gateway = pending.into_iter().filter(|claim| claim.place.set().is_none());
-        on_gateway.map(|claim| &claim.certificate).collect()
-    }
-
-    fn add_accepted(
-        &mut self,
-        claim: &Accepted,
-        is_stored: bool,
-        failed: &BTreeMap<(Kind, &ObjectName), &String>,
     ) {
-        let Accepted { certificate, hostname, secret, .. } = claim.clone();
-        let set = claim.place.set().cloned();
-        let listener = claim.place.section(&self.gateway, &claim.listener).id().into();
-        let cause = |kind| failed.get(&(kind, &claim.certificate)).copied().cloned();
-        // One that is in a ListenerSet already is served, whatever else fails to join it.
-        let set_failure = cause(Kind::LISTENER_SET).filter(|_| !is_stored || set.is_none());
-        let finding = match (cause(Kind::GRANT), set_failure, set) {
-            (Some(cause), _, None) => {
-                Finding::WriteFailed { kind: Kind::GRANT, certificate, hostname, cause }
-            }
-            (_, Some(cause), _) => {
-                Finding::WriteFailed { kind: Kind::LISTENER_SET, certificate, hostname, cause }
-            }
-            _ if !is_stored => return self.count(PENDING),
-            _ => Finding::Served { certificate, hostname, listener, secret },
-        };
-        self.count(finding.reason());
-        self.add(&finding);
-    }
-
-    fn add_findings<'a>(&mut self, findings: impl Iterator<Item = &'a Finding>) {
         let mut faults = BTreeMap::<_, Vec<_>>::new();
-        for finding in findings {
-            match finding {
-                _ if finding.is_refusal() => self.count(finding.reason()),
-                Finding::UnknownAnnotation { .. } | Finding::CertificateError { .. } => {}
-                _ => {
-                    self.add(finding);
-                    continue;
-                }
+        for claim in claims {
+            let (finding, to) =
+                (claim.status.finding(), Recipient::Certificate(claim.certificate.id.clone()));
+            *self.claims.entry(finding.reason()).or_default() += 1;
+            let topic = topic(claim).map(|(_, hostname)| hostname);
+            match (&claim.status, finding) {
+                // The first passes within a second, and the second has a topic of its own.
+                (_, Finding::NotStored { .. } | Finding::NotConverged(_)) => {}
+                (ClaimStatus::Served(_), _) => self.push_event(to, topic.as_deref(), finding),
+                _ => faults.entry(to).or_default().push((topic, finding)),
             }
-            faults.entry(Recipient::of(finding)).or_default().push(finding);
+        }
+        let placed =
+            claims.iter().filter_map(|it| it.accepted).filter(|it| reconcile.is_stored(it, stored));
+        let placed: BTreeSet<_> = placed.map(|claim| &claim.hostname).collect();
+        let said: BTreeSet<_> =
+            claims.iter().map(|it| (&it.certificate.id, it.status.finding().reason())).collect();
+        let grantees = reconcile.grantees();
+        // A plan speaks as if it were stored already, and of grants as they were before the writes.
+        let has_happened = |finding: &&Finding| match finding {
+            Finding::ListenerRemoved { listener, .. } | Finding::ListenerMoved { listener, .. } => {
+                !stored.contains(listener)
+            }
+            Finding::SecretRemoved { secret } => !stored.iter().any(|it| {
+                it.is_shared() && it.secrets(reconcile.id.namespace()).any(|it| it == *secret)
+            }),
+            Finding::ServedWithWarning { certificate, hostname, .. } => {
+                let is_status = said.contains(&(certificate, finding.reason()))
+                    || (finding.reason_code() == Reason::MissingReferenceGrant
+                        && grantees.contains(certificate));
+                !is_status && placed.contains(hostname)
+            }
+            _ => !finding.is_refusal(),
+        };
+        for finding in reconcile.plan.iter().flat_map(|plan| &plan.findings).filter(has_happened) {
+            if matches!(
+                finding,
+                Finding::UnknownAnnotation { .. } | Finding::CertificateError { .. }
+            ) {
+                faults.entry(Recipient::of(finding)).or_default().push((None, finding));
+            } else {
+                self.push_event(Recipient::of(finding), None, finding);
+            }
         }
         for (to, faults) in faults {
             let (shown, rest) = faults.split_at(faults.len().min(MAX_FAULTS));
-            for finding in shown {
-                self.add(finding);
+            for (topic, finding) in shown {
+                self.push_event(to.clone(), topic.as_deref(), finding);
             }
             if !rest.is_empty() {
-                self.push_event(to, None, &count_by_reason(rest.iter().copied()));
+                self.push_event(
+                    to,
+                    None,
+                    &count_by_reason(rest.iter().map(|&(_, finding)| finding)),
+                );
             }
         }
     }
 
-    fn count(&mut self, reason: &'static str) {
-        *self.claims.entry(reason).or_default() += 1;
-    }
-
-    fn add(&mut self, finding: &Finding) {
-        let topic = match finding {
-            Finding::Served { hostname, .. }
-            | Finding::Refused { hostname, .. }
-            | Finding::WriteFailed { hostname, .. } => Some(hostname.as_str()),
-            _ => None,
-        };
-        self.push_event(Recipient::of(finding), topic, finding);
+    /// Tells the Gateway, and each Certificate that waits for a write of it. With no plan, all do.
+    fn add_not_converged(
+        &mut self,
+        finding: &Finding,
+        claims: &[ClaimReport],
+        reconcile: &ReconcilePlan,
+        stored: Option<&Gateway>,
+    ) {
+        let listeners = stored.map(Gateway::listeners).unwrap_or_default();
+        let on_gateway =
+            claims.iter().filter_map(|it| it.accepted).filter(|it| it.place.set().is_none());
+        let mut waiting: BTreeSet<_> = on_gateway
+            .filter(|it| !reconcile.is_stored(it, listeners))
+            .map(|it| &it.certificate)
+            .collect();
+        for certificate in reconcile.claimants.iter().filter(|_| reconcile.plan.is_none()) {
+            waiting.insert(&certificate.id);
+            self.verdicts.insert(
+                certificate.id.clone(),
+                Verdict::of(certificate, None, finding, &reconcile.id),
+            );
+        }
+        for to in [Recipient::Gateway]
+            .into_iter()
+            .chain(waiting.into_iter().cloned().map(Recipient::Certificate))
+        {
+            self.push_event(to, Some(finding.reason()), finding);
+        }
     }
 
     fn push_event(&mut self, to: Recipient, topic: Option<&str>, finding: &Finding) {
@@ -194,40 +185,13 @@ impl Report {
     }
 }
 
-/// A plan speaks as if it were stored already, and of grants as they were before the writes.
-fn has_happened(
-    finding: &Finding,
-    grantees: &BTreeSet<&ObjectName>,
-    served: &BTreeSet<&Hostname>,
-    (gateway, stored): (&ObjectName, &[Listener]),
-) -> bool {
-    let gets_grant = |certificate| grantees.contains(certificate);
-    match finding {
-        Finding::ListenerRemoved { listener, .. } | Finding::ListenerMoved { listener, .. } => {
-            !stored.contains(listener)
-        }
-        Finding::SecretRemoved { secret } => {
-            let mut shared = stored.iter().filter(|listener| listener.is_shared());
-            !shared.any(|listener| listener.secrets(gateway.namespace()).any(|it| it == *secret))
-        }
-        Finding::ServedWithWarning { certificate, hostname, warning } => {
-            let lacks_grant = warning.reason() == Reason::MissingReferenceGrant;
-            !(lacks_grant && gets_grant(certificate)) && served.contains(hostname)
-        }
-        Finding::Refused { certificate, refusal: Refusal::AwaitsGrant(_), .. } => {
-            !gets_grant(certificate)
-        }
-        _ => true,
-    }
-}
-
-fn claimed(plan: &Plan) -> BTreeSet<(ObjectName, String)> {
-    let refused = plan.findings.iter().filter_map(|finding| match finding {
-        Finding::Refused { certificate, hostname, .. } => Some((certificate, hostname)),
-        _ => None,
-    });
-    (plan.accepted.iter().map(|claim| (&claim.certificate, &claim.hostname)))
-        .chain(refused)
-        .map(|(certificate, hostname)| (certificate.clone(), hostname.as_str().to_owned()))
-        .collect()
+/// The Certificate and the hostname of a claim, whose latest Event is its status.
+fn topic(claim: &ClaimReport) -> Option<(ObjectName, String)> {
+    let hostname = match (claim.accepted, claim.status.finding()) {
+        (Some(accepted), _) => &accepted.hostname,
+        (None, Finding::CertificateError { .. }) => return None,
+        (None, Finding::NotStored { hostname, .. }) => hostname,
+        (None, finding) => return Some((claim.certificate.id.clone(), finding.hostname()?.into())),
+    };
+    Some((claim.certificate.id.clone(), hostname.as_str().into()))
 }

@@ -10,14 +10,16 @@ use std::{
     sync::Arc,
 };
 
+use super::status::ClaimReport;
+use crate::diagnostic::Reason;
 use crate::k8s::{
     Certificate, Cluster, Gateway, Hostname, Kind, LookupError, ObjectName, StoredSet,
 };
 
-/// The namespaces whose claims are all served from their ListenerSets, with nothing to write, to
-/// report or to wait for. It holds only while the Gateway, the classes and the policy do not change.
+/// The namespaces whose claims are all in their stored ListenerSets, with nothing to write or to
+/// report. Each claim has the reason of its status. It holds only while the Gateway, the classes and the policy do not change.
 #[derive(Clone, Debug, Default)]
-pub struct Settled(BTreeMap<Arc<str>, Arc<[Hostname]>>);
+pub struct Settled(BTreeMap<Arc<str>, Arc<[(Hostname, Reason)]>>);
 
 impl Settled {
     /// Whether a pass must not be shown the object `id`. It needs all of any other kind: a route, for
@@ -91,23 +93,30 @@ impl Settled {
                 || (!wildcards.is_empty()
                     && hostname.wildcards_above().any(|it| wildcards.contains(&*it)))
         };
-        Ok(self.0.extract_if(.., |_, hostnames| hostnames.iter().any(overlaps)).count() > 0)
+        Ok(self
+            .0
+            .extract_if(.., |_, hostnames| hostnames.iter().any(|(it, _)| overlaps(it)))
+            .count()
+            > 0)
     }
 
-    /// How many claims they have.
-    pub(super) fn claims(&self) -> usize {
-        self.0.values().map(|hostnames| hostnames.len()).sum()
+    /// How many claims they have of each reason.
+    pub(super) fn claims(&self) -> BTreeMap<&'static str, usize> {
+        let mut counts = BTreeMap::new();
+        for (_, reason) in self.0.values().flat_map(|claims| claims.iter()) {
+            *counts.entry(reason.as_str()).or_default() += 1;
+        }
+        counts
     }
 
-    /// With the namespaces of the `served` claims, but for those that are `open`.
-    pub(super) fn with<'a>(
-        mut self,
-        served: impl Iterator<Item = (&'a str, &'a Hostname)>,
-        open: &BTreeSet<&str>,
-    ) -> Self {
+    /// With the `claims` of these `namespaces`.
+    pub(super) fn with(mut self, claims: &[ClaimReport], namespaces: &BTreeSet<String>) -> Self {
         let mut more = BTreeMap::<_, Vec<_>>::new();
-        for (namespace, hostname) in served.filter(|(namespace, _)| !open.contains(namespace)) {
-            more.entry(namespace).or_default().push(hostname.clone());
+        for claim in claims.iter().filter(|it| namespaces.contains(it.certificate.id.namespace())) {
+            let status = claim
+                .accepted
+                .map(|it| (it.hostname.clone(), claim.status.finding().reason_code()));
+            more.entry(claim.certificate.id.namespace()).or_default().extend(status);
         }
         self.0.extend(more.into_iter().map(|(namespace, all)| (namespace.into(), all.into())));
         self

@@ -23,7 +23,6 @@ impl<'a> Target<'a> {
 
     /// The `uid` of a Certificate.
     pub fn uid(self, certificate: &ObjectName) -> Option<&'a str> {
-        let index = self.certificates.binary_search_by(|it| it.id.cmp(certificate)).ok()?;
-        self.certificates.get(index)?.uid.as_deref()
+        Certificate::find(self.certificates, certificate)?.uid.as_deref()
     }
 }

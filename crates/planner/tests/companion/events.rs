@@ -1,6 +1,6 @@
 use gateway_cert_planner::{
     named_gateways,
-    reconcile::{Outcome, Policy, ReconcilePlan, Report},
+    reconcile::{Outcome, Policy},
 };
 use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
@@ -81,12 +81,13 @@ fn a_deleted_gateway_is_reported_to_its_certificates() {
 
 #[test]
 fn no_convergence_is_reported_to_those_who_wait_and_taken_back_at_its_end() {
-    let mut world = World { admits: false, overdue: true, ..World::serving() };
+    let mut world = World { admits: false, ..World::serving() };
+    world.worker.is_overdue = true;
     world.claim("blog/site", "two", &["blog.test"]);
     assert_eq!(world.pass(), ["edge NotConverged", "blog/site NotConverged"]);
     // As a new leader has it, whose patience starts over.
     for overdue in [false, true] {
-        world.overdue = overdue;
+        world.worker.is_overdue = overdue;
         assert_eq!(world.pass(), NOTHING);
     }
     world.admits = true;
@@ -135,9 +136,9 @@ fn a_name_that_no_gateway_can_have_is_not_found_like_any_other() {
         world.web()["metadata"]["annotations"] =
             json!({ ours("gateway-namespace"): namespace, ours("gateway-name"): name });
         let gateway = named_gateways(&world.web().to_string()).remove(0);
-        let reconcile_plan =
-            ReconcilePlan::of(&gateway, None, &world.policy, &world.cluster()).unwrap();
-        let claims = Report::of(&reconcile_plan, Outcome::default()).claims;
+        world.worker.id = gateway.clone();
+        let pass = world.plan().unwrap();
+        let claims = pass.report(Outcome::default()).claims;
         assert_eq!(json!(claims), json!({ "GatewayNotFound": 1 }), "{gateway:?}");
     }
 }

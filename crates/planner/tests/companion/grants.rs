@@ -35,7 +35,7 @@ fn a_grant_opens_one_secret_to_one_namespace_and_belongs_to_the_certificate() {
 fn the_longest_certificate_name_gives_a_valid_grant_name() {
     let mut world = World::new();
     world.claim(&format!("blog/{}.{}", "a".repeat(238), "b".repeat(14)), "two", &["blog.test"]);
-    let name = world.reconcile_plan().unwrap().write[0].id.name().to_owned();
+    let name = world.writes()[0].id.name().to_owned();
     let (start, hash) = name.rsplit_once('-').unwrap();
     assert_eq!((start, hash.len()), (&*format!("auto-{}", "a".repeat(238)), 8));
 }
@@ -54,6 +54,7 @@ fn a_listener_that_a_gateways_owner_made_up_opens_no_secret() {
     ] {
         let mut world = World::new();
         world.policy = policy(&json!({ "settings": settings }));
+        world.web()["status"].take();
         world.web()["metadata"]["annotations"][ours("allowed-routes")] = routes.into();
         world.gateway["spec"]["listeners"].as_array_mut().unwrap().push(forged.clone());
         world.pass();
@@ -70,6 +71,7 @@ fn a_listener_that_is_kept_as_it_is_keeps_its_grant() {
     for settings in [json!({}), json!({ "allowedNamespaces": "shop", "waitForIssuance": true })] {
         let mut world = World::serving();
         world.policy = policy(&json!({ "settings": settings }));
+        world.web()["status"].take();
         world.web()["spec"]["secretName"] = "two".into();
         world.pass();
         world.pass();
@@ -105,12 +107,12 @@ fn a_secret_passes_to_another_certificate_with_no_gap() {
 fn a_change_to_our_grant_names_the_version_that_was_seen() {
     let mut world = World::serving();
     world.web()["metadata"]["uid"] = "made again".into();
-    let fix = world.reconcile_plan().unwrap().write.remove(0);
+    let fix = world.writes().remove(0);
     assert_eq!((fix.id.as_str(), fix.version.as_deref()), (NAME, Some("1")));
     assert_eq!(fix.json["metadata"]["resourceVersion"], "1");
 
     world.gateway = Value::Null;
-    let delete = world.reconcile_plan().unwrap().delete.remove(0);
+    let delete = world.plan().unwrap().plan.delete.remove(0);
     assert_eq!((delete.id.as_str(), delete.version.as_deref()), (NAME, Some("1")));
     world.grants.get_mut(NAME).unwrap()["metadata"]["deletionTimestamp"] = "now".into();
     assert_eq!(world.obstacle(), None);
@@ -162,6 +164,6 @@ fn a_gateway_that_has_nothing_to_do_with_us_is_never_reported() {
 #[test]
 fn a_failed_list_gives_no_plan() {
     for failing in ["Certificate", "ReferenceGrant"] {
-        assert!(World { failing, ..World::serving() }.reconcile_plan().is_err());
+        assert!(World { failing, ..World::serving() }.plan().is_err());
     }
 }

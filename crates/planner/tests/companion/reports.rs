@@ -19,12 +19,12 @@ fn notes(report: &Report) -> Vec<String> {
 #[test]
 fn a_grant_that_fails_and_a_nudge_that_fails_are_reported_with_their_causes() {
     let world = World::new();
-    let (reconcile_plan, stored) = (world.reconcile_plan().unwrap(), world.stored());
-    let failed = [(reconcile_plan.write[0].clone(), "over quota".into())];
+    let (pass, stored) = (world.plan().unwrap(), world.stored());
+    let failed = [(pass.plan.writes().next().unwrap(), "over quota".into())];
     let not_converged = NotConvergedReason::NudgeFailed("no webhook".into());
     let outcome =
         Outcome { stored: stored.as_ref(), failed: &failed, not_converged: Some(&not_converged) };
-    let notes = notes(&Report::of(&reconcile_plan, outcome));
+    let notes = notes(&pass.report(outcome));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
     assert!(notes[1].starts_with("NotConverged") && notes[1].ends_with("no webhook"));
 }
@@ -38,13 +38,14 @@ fn a_routed_hostname_gets_its_listener_only_after_its_grant_and_a_failure_of_tha
     world.put("HTTPRoute shop/web", &plain("HTTPRoute", "shop/web"));
     world.put("HTTPRoute shop/web", &json!({ "spec": { "hostnames": ["shop.test"] } }));
 
-    let (first, stored) = (world.reconcile_plan().unwrap(), world.stored());
-    assert_eq!((first.write.len(), &first.nudge), (1, &None));
-    let failed = [(first.write[0].clone(), "over quota".into())];
-    let notes = notes(&Report::of(
-        &first,
-        Outcome { stored: stored.as_ref(), failed: &failed, not_converged: None },
-    ));
+    let (first, stored) = (world.plan().unwrap(), world.stored());
+    assert_eq!((first.plan.writes().count(), &first.plan.nudge), (1, &None));
+    let failed = [(first.plan.writes().next().unwrap(), "over quota".into())];
+    let notes = notes(&first.report(Outcome {
+        stored: stored.as_ref(),
+        failed: &failed,
+        not_converged: None,
+    }));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
 
     assert_eq!(world.settle(), ["shop/web Served", "shop/web ShadowsListener"]);
@@ -58,6 +59,7 @@ fn a_missing_grant_is_reported_if_none_will_be_written_for_that_certificate() {
 
     // `shop/web` waits on a Secret that is no longer its own, and `blog/site` gets its grant.
     world.gateway["metadata"]["annotations"][ours("wait-for-issuance")] = "true".into();
+    world.web()["status"].take();
     world.web()["spec"]["secretName"] = "two".into();
     world.settle();
     world.grants.retain(|_, grant| grant["spec"]["to"][0]["name"] == "two");

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use gateway_cert_planner::reconcile::{Outcome, Report};
+use gateway_cert_planner::reconcile::Outcome;
 use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
 
@@ -91,7 +91,7 @@ fn a_thousand_hostnames_of_a_hundred_namespaces_stay_put_as_others_come_and_go()
     assert_eq!((expected.len(), world.others.len()), (1000, 100));
 
     world.claim_many("team-7/web", 0..=9);
-    assert_eq!(world.reconcile_plan().unwrap().write.len(), 1);
+    assert_eq!(world.writes().len(), 1);
     assert_eq!(world.settle(), ["team-7/web Released", "team-7/web Served"]);
     expected.remove("h10.team-7.web.test").unwrap();
     let seat = ("team-7/auto-web-edge".into(), json!("auto-web-h0-team-7-web-test"));
@@ -183,6 +183,7 @@ fn a_set_goes_with_consent_with_allowed_listeners_and_with_its_gateway() {
 fn a_set_never_gets_a_secret_that_only_the_gateways_creator_named() {
     let mut world = World::serving();
     world.gateway["spec"]["listeners"][1]["tls"]["certificateRefs"][0]["name"] = "private".into();
+    world.web()["status"].take();
     world.lay_out("listener-set");
     world.gateway["metadata"]["annotations"] = json!({ ours("wait-for-issuance"): "true" });
     world.settle();
@@ -191,9 +192,9 @@ fn a_set_never_gets_a_secret_that_only_the_gateways_creator_named() {
 
 #[test]
 fn a_set_that_cannot_be_written_is_reported_to_its_certificate() {
-    let reconcile_plan = in_sets().reconcile_plan().unwrap();
-    let failed = [(reconcile_plan.write[0].clone(), "no CRD".to_owned())];
-    let report = Report::of(&reconcile_plan, Outcome { failed: &failed, ..Outcome::default() });
+    let pass = in_sets().plan().unwrap();
+    let failed = [(pass.plan.writes().next().unwrap(), "no CRD".to_owned())];
+    let report = pass.report(Outcome { failed: &failed, ..Outcome::default() });
     assert_eq!(json!(report.claims), json!({ "ListenerSetFailed": 1 }));
 }
 
@@ -234,6 +235,7 @@ fn a_set_stays_as_it_is_while_its_certificate_waits_or_has_too_many_names() {
     assert_eq!(world.others, before);
 
     world.claim_many("shop/web", 0..1);
+    world.web()["status"].take();
     world.web()["spec"]["secretName"] = "two".into();
     world.gateway["metadata"]["annotations"][ours("wait-for-issuance")] = "true".into();
     assert_eq!(world.settle(), ["shop/web NotIssued"]);

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use gateway_cert_planner::{
     Gateway, Kind, LookupError, NotConvergedReason, ObjectName,
-    reconcile::{Edit, EventHistory, Outcome, Policy, Recipient, ReconcilePlan, Report},
+    reconcile::{Edit, Features, Nudge, Pass, Policy, Report},
 };
-use gateway_cert_support::{FakeCluster, objects::ours};
+use gateway_cert_support::{
+    FakeCluster,
+    companion::{ApiServer, Done, Worker},
+    objects::{id, ours, patched},
+};
 use serde_json::{Value, json};
 
 pub struct World {
@@ -21,9 +25,7 @@ pub struct World {
     pub failing: &'static str,
     /// Whether a nudge has its effect.
     pub admits: bool,
-    /// Whether the Gateway has had its time to converge.
-    pub overdue: bool,
-    pub history: EventHistory,
+    pub worker: Worker,
     pub clock: u32,
 }
 
@@ -43,8 +45,7 @@ impl World {
             others: BTreeMap::new(),
             failing: "",
             admits: true,
-            overdue: false,
-            history: EventHistory::default(),
+            worker: Worker::new(id("infra/edge"), Features::default()),
             clock: 0,
         };
         world.claim("shop/web", "one", &["shop.test"]);
@@ -64,6 +65,7 @@ impl World {
         let certificate = json!({
             "metadata": { "name": name, "namespace": namespace, "uid": id, "annotations": annotations },
             "spec": { "secretName": secret, "dnsNames": hostnames },
+            "status": { "conditions": [{ "type": "Ready", "status": "True" }] },
         });
         self.certificates.insert(id.into(), certificate);
     }
@@ -80,6 +82,10 @@ impl World {
         for (kind, object) in certificates.chain(grants).chain(others) {
             cluster.add(kind, object.clone());
         }
+        if !self.gateway.is_null() {
+            let stored = json!({ "metadata": { "namespace": "infra", "uid": "edge" } });
+            cluster.add(Kind::GATEWAY.name, patched(self.gateway.clone(), &stored));
+        }
         cluster
     }
 
@@ -87,13 +93,14 @@ impl World {
         (!self.gateway.is_null()).then(|| Gateway::from_json(&self.gateway, "infra").unwrap())
     }
 
-    pub fn reconcile_plan(&self) -> Result<ReconcilePlan, LookupError> {
-        ReconcilePlan::of(
-            &ObjectName::new("infra", "edge"),
-            self.stored().as_ref(),
-            &self.policy,
-            &self.cluster(),
-        )
+    /// The next pass, which is not carried out.
+    pub fn plan(&self) -> Result<Pass, LookupError> {
+        self.worker.plan(self)
+    }
+
+    /// The grants and ListenerSets that it would write.
+    pub fn writes(&self) -> Vec<Edit> {
+        self.plan().unwrap().plan.writes().collect()
     }
 
     /// As the API server would, which refuses an edit of an object that is not as it was seen.
@@ -137,58 +144,30 @@ impl World {
 
     /// Whether nothing is left to write.
     pub fn is_at_rest(&self) -> bool {
-        let reconcile_plan = self.reconcile_plan().unwrap();
-        reconcile_plan.write.is_empty()
-            && reconcile_plan.nudge.is_none()
-            && reconcile_plan.delete.is_empty()
+        self.plan().unwrap().steps().next().is_none()
+    }
+
+    /// Has the worker do something to this world.
+    pub fn work(&mut self, work: impl FnOnce(&mut Worker, &mut Self) -> Done) -> Done {
+        let mut worker = self.worker.clone();
+        let done = work(&mut worker, self);
+        self.worker = worker;
+        done
     }
 
     /// Reconciles until nothing is left to do, and gives the Events.
-    #[track_caller]
     pub fn settle(&mut self) -> Vec<String> {
-        let mut events = Vec::new();
-        for _ in 0..8 {
-            let was_at_rest = self.is_at_rest();
-            events.extend(self.pass());
-            if was_at_rest {
-                return events;
-            }
-        }
-        panic!("it never comes to rest: {:#?}", self.reconcile_plan());
+        events(self.work(Worker::settle))
     }
 
-    /// Reconciles once.
+    /// Reconciles once, and sends no Event.
     pub fn report(&mut self) -> Report {
-        let reconcile_plan = self.reconcile_plan().unwrap();
-        self.make(&reconcile_plan.write);
-        if let Some(listeners) = reconcile_plan.nudge.as_ref().filter(|_| self.admits) {
-            self.gateway["spec"]["listeners"] = json!(listeners);
-        }
-        self.make(&reconcile_plan.delete);
-        let stored = self.stored();
-        let not_converged = reconcile_plan.unmet(stored.as_ref()).filter(|_| self.overdue);
-        Report::of(
-            &reconcile_plan,
-            Outcome { stored: stored.as_ref(), failed: &[], not_converged: not_converged.as_ref() },
-        )
+        self.worker.clone().pass(self).report
     }
 
-    /// Reconciles once, and gives the Events as `recipient reason`.
+    /// Reconciles once, and gives the Events.
     pub fn pass(&mut self) -> Vec<String> {
-        let report = self.report();
-        let uid = |to: &Recipient| match to {
-            Recipient::Gateway => (!self.gateway.is_null()).then(|| "edge".to_owned()),
-            Recipient::Certificate(id) => {
-                Some(self.certificates.get(id.as_str())?["metadata"]["uid"].as_str()?.to_owned())
-            }
-        };
-        let mut events = Vec::new();
-        for (event, uid) in self.history.new_events(&report, uid) {
-            assert!(event.note.len() <= 1024 && !event.note.contains(char::is_control));
-            events.push(format!("{uid} {}", event.reason));
-            self.history.record(event, uid);
-        }
-        events
+        events(self.work(Worker::pass))
     }
 
     /// The Secret of each grant.
@@ -203,6 +182,40 @@ impl World {
     #[track_caller]
     pub fn obstacle(&self) -> Option<&'static str> {
         assert!(self.is_at_rest());
-        self.reconcile_plan().unwrap().obstacle.as_ref().map(NotConvergedReason::cause)
+        self.plan().unwrap().plan.obstacle.as_ref().map(NotConvergedReason::cause)
+    }
+}
+
+/// Those about claims, as `recipient reason`.
+fn events(done: Done) -> Vec<String> {
+    let about_claims = done.events.into_iter().filter(|(event, _)| event.to.0 != Kind::SERVICE);
+    about_claims.map(|(event, uid)| format!("{uid} {}", event.reason)).collect()
+}
+
+impl ApiServer for World {
+    fn cluster(&self) -> FakeCluster {
+        self.cluster()
+    }
+
+    fn policy(&self) -> Policy {
+        self.policy.clone()
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), String> {
+        if edit.is_deletion() {
+            let stored = self.cluster().get(edit.kind, &edit.id).cloned().unwrap();
+            assert_eq!(
+                stored["metadata"]["labels"]["app.kubernetes.io/managed-by"],
+                "gateway-cert"
+            );
+        }
+        self.make(std::slice::from_ref(edit));
+        Ok(())
+    }
+
+    fn nudge(&mut self, _: &ObjectName, nudge: &Nudge) {
+        if self.admits {
+            self.gateway["spec"]["listeners"] = json!(nudge.listeners);
+        }
     }
 }

@@ -48,11 +48,11 @@ fn more_hostnames_than_one_nudge_can_name_are_all_released() {
         claiming("shop/many", "many", &hostnames, true),
         delete(Kind::CERTIFICATE, "shop/many"),
     ]);
-    assert_eq!(json!(world.grace.counts()), json!({ "Listener": 60, "ReferenceGrant": 1 }));
+    assert_eq!(json!(world.worker.grace.counts()), json!({ "Listener": 60, "ReferenceGrant": 1 }));
     assert_no_gap(&mut world, &[WAIT], &["shop/one"]);
     assert!(hostnames.iter().all(|it| shown(&world.cluster, it).is_empty()));
     assert_eq!(
-        (json!(world.grace.counts()), world.grace.next_end()),
+        (json!(world.worker.grace.counts()), world.worker.grace.next_end()),
         (json!({ "Listener": 0 }), None)
     );
 }

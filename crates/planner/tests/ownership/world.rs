@@ -3,19 +3,18 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{
-    Gateway, GatewayWrite, Kind, ObjectName, Release, Settings,
-    reconcile::{Defaults, GracePeriods, Policy, ReconcilePlan, Routing},
+    Kind, ObjectName,
+    reconcile::{Defaults, Features},
 };
 use gateway_cert_support::{
     FakeCluster,
-    objects::{gateway, grant, id, items, listeners, ours, patched, text},
+    companion::{WithPolicy, Worker},
+    objects::{gateway, grant, id, items, ours, patched, text},
 };
 use serde_json::{Value, json};
 
 use crate::{data_plane::SECRET, edits::Edit};
 
-/// More than any change needs.
-const PASSES: usize = 24;
 /// Long beside the second that four writes take here.
 pub const GRACE: Duration = Duration::from_hours(1);
 
@@ -23,7 +22,7 @@ pub const GRACE: Duration = Duration::from_hours(1);
 pub struct World {
     pub cluster: FakeCluster,
     pub settings: Value,
-    pub grace: GracePeriods,
+    pub worker: Worker,
 }
 
 /// Looks at the cluster after each write.
@@ -47,7 +46,9 @@ impl World {
                 &json!({ "names": ["*.apps.io", "*.eu.apps.io", "shop.io"] }),
             );
         }
-        Self { cluster, settings: Value::Null, grace: GracePeriods::default() }
+        let services = Some(Defaults { gateway: id("infra/edge"), section: "https".into() });
+        let worker = Worker::new(id("infra/edge"), Features { services, certificates: false });
+        Self { cluster, settings: Value::Null, worker }
     }
 
     pub fn with_grace() -> Self {
@@ -58,12 +59,9 @@ impl World {
     pub fn play(&mut self, edit: &Edit, observe: Observer) {
         match edit {
             Edit::Layout(layout) => {
-                self.admit(
-                    &json!({ "metadata": { "annotations": { ours("layout"): layout } } }),
-                    "",
-                );
+                self.admit(&json!({ "metadata": { "annotations": { ours("layout"): layout } } }));
             }
-            Edit::Gateway(patch) => self.admit(patch, ""),
+            Edit::Gateway(patch) => self.admit(patch),
             Edit::Wait(time) => self.cluster.waited += *time,
             Edit::Namespaced(kind, id, None) => drop(self.cluster.delete(*kind, id)),
             Edit::Namespaced(kind, id, Some(patch)) => {
@@ -75,14 +73,19 @@ impl World {
             self.cluster.delete(kind, &id);
         }
         observe(&self.cluster);
-        for _ in 0..PASSES {
-            let revision = self.cluster.revision;
-            self.reconcile(observe);
-            if self.cluster.revision == revision {
-                return;
-            }
-        }
-        panic!("the companion never comes to rest");
+        let (cluster, spec) = (&mut self.cluster, &json!({ "settings": self.settings }));
+        let after_write = &mut |cluster: &mut FakeCluster| observe(cluster);
+        let api = &mut WithPolicy { cluster, spec, refuses: None, after_write };
+        self.worker.settle(api);
+    }
+
+    fn admit(&mut self, patch: &Value) {
+        let (cluster, spec) = (&mut self.cluster, &json!({ "settings": self.settings }));
+        WithPolicy { cluster, spec, refuses: None, after_write: &mut |_| () }.admit(
+            &self.worker.id,
+            patch,
+            "",
+        );
     }
 
     fn issue(&mut self, id: &ObjectName, certificate: &Value) {
@@ -121,58 +124,6 @@ impl World {
         match kind {
             Kind::GATEWAY => Edit::Gateway(object),
             _ => Edit::Namespaced(kind, id.clone(), Some(object)),
-        }
-    }
-
-    fn stored(&self) -> Option<Gateway> {
-        let stored = self.cluster.get(Kind::GATEWAY, &id("infra/edge"))?;
-        Some(Gateway::from_json(stored, "").unwrap())
-    }
-
-    /// Stores the patched Gateway, unless the policy or the CRD rejects it.
-    fn admit(&mut self, patch: &Value, field_manager: &str) {
-        let edge = id("infra/edge");
-        let mut json = self.cluster.patched(Kind::GATEWAY, &edge, patch);
-        let written = Gateway::from_json(&json, "").unwrap();
-        let (settings, stored) = (Settings::from_json(&self.settings).unwrap(), self.stored());
-        let release = Release::from_field_manager(field_manager);
-        let write = GatewayWrite {
-            gateway: &written,
-            old: stored.as_ref(),
-            release: &release,
-            settings: &settings,
-        };
-        let Ok(plan) = write.plan(&self.cluster) else {
-            return;
-        };
-        if let Some(listeners) = plan.listeners {
-            json["spec"]["listeners"] = json!(listeners);
-        }
-        assert!(listeners(&json).len() <= 64);
-        if !listeners(&json).is_empty() {
-            self.cluster.store(Kind::GATEWAY, &edge, json);
-        }
-    }
-
-    fn reconcile(&mut self, observe: Observer) {
-        let (edge, stored) = (id("infra/edge"), self.stored());
-        let policy = Policy::from_json(&json!({ "spec": { "settings": self.settings } }));
-        let grace = self.grace.continued_at(self.cluster.now());
-        let plan = ReconcilePlan::with_grace(&edge, stored.as_ref(), &policy, grace, &self.cluster)
-            .unwrap();
-        let defaults = Defaults { gateway: edge, section: "https".into() };
-        let routing =
-            Routing::of(&plan, stored.as_ref(), &policy, &defaults, &self.cluster).unwrap();
-        self.grace = routing.grace.clone();
-
-        let nudge = plan.nudge.as_ref().map(|_| None);
-        let writes = routing.edits.iter().chain(&plan.write).map(Some);
-        for edit in writes.chain(nudge).chain(plan.delete.iter().map(Some)) {
-            match edit {
-                Some(edit) => assert!(self.cluster.edit(edit).is_some(), "{edit:?}"),
-                None => self.admit(&json!({}), &plan.field_manager),
-            }
-            observe(&self.cluster);
         }
     }
 }

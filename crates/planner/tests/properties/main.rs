@@ -9,8 +9,9 @@ use std::{cell::RefCell, collections::BTreeSet};
 
 use gateway_cert_planner::{
     Finding, Gateway, ObjectName,
-    reconcile::{Policy, ReconcilePlan},
+    reconcile::{Features, Pass, Policy, Settled},
 };
+use gateway_cert_support::companion::Worker;
 use gateway_cert_support::{
     objects::listeners,
     writes::{self, NAMESPACES, Outcome, Write, managed, manual_of},
@@ -169,20 +170,20 @@ fn the_companion_agrees_with_the_policy_and_grants_each_consented_tenant_a_secre
     for_each_accepted(|write, Outcome { stored, .. }| {
         let at_rest = Write { object: stored.clone(), ..write.clone() };
         let gateway = Gateway::from_json(stored, "default").unwrap();
-        let reconcile_plan = ReconcilePlan::of(&id, Some(&gateway), &policy, &at_rest.cluster());
-        assert_eq!(reconcile_plan.is_err(), write.outage);
-        let Ok(reconcile_plan) = reconcile_plan else { return };
-        assert_eq!((reconcile_plan.nudge, reconcile_plan.obstacle), (None, None));
+        let (worker, cluster) = (Worker::new(id.clone(), Features::default()), at_rest.cluster());
+        let pass =
+            worker.plan_from(&cluster, Some(&gateway), &policy, Settled::default(), cluster.now());
+        assert_eq!(pass.is_err(), write.outage);
+        let Ok(Pass { plan, .. }) = pass else { return };
+        assert_eq!((&plan.nudge, &plan.obstacle), (&None, &None));
+        let grants: Vec<_> = plan.writes().collect();
 
         let earned = |l: &&Value| is_claimed(&at_rest, l) && is_allowed(&at_rest, l);
         let mut tenants: BTreeSet<_> =
             managed(stored).into_iter().filter(earned).map(holder).collect();
         tenants.remove("infra");
-        assert_eq!(
-            tenants,
-            reconcile_plan.write.iter().map(|grant| grant.id.namespace()).collect()
-        );
-        for grant in reconcile_plan.write {
+        assert_eq!(tenants, grants.iter().map(|grant| grant.id.namespace()).collect());
+        for grant in grants {
             let owner = &grant.json["metadata"]["ownerReferences"][0]["name"];
             let secret = &grant.json["spec"]["to"][0]["name"];
             assert!(write.certificates.iter().any(|cert| {

@@ -5,11 +5,12 @@ use std::{collections::BTreeMap, time::Duration};
 use fastrand::Rng;
 use futures::FutureExt;
 use gateway_cert_planner::{
-    Gateway, GatewayWrite, Kind, Release, Settings,
-    reconcile::{EventHistory, GracePeriods, Outcome, Recipient, Report, Verdict, Verdicts},
+    Kind,
+    reconcile::{Edit, Nudge, Policy},
 };
 use gateway_cert_support::{
     FakeCluster,
+    companion::{ApiServer, WithPolicy, Worker},
     manifests::{annotation, claim, left},
     objects::{gateway, id, patched, plain},
 };
@@ -17,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    controller::{features::Features, pass::Pass, watch},
+    controller::{features::Features, watch},
     policy::PolicySource,
 };
 
@@ -27,15 +28,15 @@ struct World {
     rng: Rng,
     cluster: FakeCluster,
     cache: Cache,
-    settings: Value,
+    /// That of the policy.
+    spec: Value,
 }
 
-/// What one companion keeps from pass to pass.
-#[derive(Default)]
-struct Memory {
-    grace: GracePeriods,
-    history: EventHistory,
-    verdicts: Verdicts,
+/// An API server that now and then loses a request. With one seed, it loses the same ones.
+struct Lossy<'a> {
+    cluster: FakeCluster,
+    spec: &'a Value,
+    rng: Rng,
 }
 
 #[test]
@@ -44,54 +45,79 @@ fn a_pass_that_leaves_out_the_settled_namespaces_writes_and_reports_what_a_whole
     let mut narrowed = 0;
     for seed in 0..cases {
         let mut world = World::new(seed);
-        let (mut whole, mut narrow) = (Memory::default(), Memory::default());
+        let (mut whole, mut narrow) = (worker(), worker());
         let (_wakes, mut settled) = (world.cache.subscribe(), Settled::default());
         for step in 0..80 {
             if step > 1 && world.rng.bool() {
                 world.change();
             }
             world.fill_cache();
-            let (found, pass) = narrow.pass(&world, settled);
-            let (expected, _) = whole.pass(&world, Settled::default());
+            let (found, has_left_out, next, cluster) = world.pass(&mut narrow, settled);
+            let (expected, ..) = world.pass(&mut whole, Settled::default());
             similar_asserts::assert_eq!(expected, found, "seed {seed}, step {step}");
-            narrowed += u64::from(!pass.plan.left_out().is_empty());
-            world.carry_out(&pass);
-            settled = pass.settled;
+            narrowed += u64::from(has_left_out);
+            (settled, world.cluster) = (next, cluster);
+            world.rng.u64(..);
         }
     }
     assert!(narrowed > 20 * cases, "only {narrowed} passes left anything out");
 }
 
-impl Memory {
-    /// Gives all that the pass would write and report.
-    fn pass(&mut self, world: &World, mut settled: Settled) -> (String, Pass) {
-        let (edge, grace) = (id("infra/edge"), (&self.grace, world.cluster.now()));
-        let snapshot = snapshot(&world.cache, &edge, &mut settled).now_or_never().unwrap();
-        let pass = Pass::plan(&edge, (&snapshot, settled), &Features::default(), grace).unwrap();
-        let (plan, outcome) =
-            (&pass.plan, Outcome { stored: pass.stored.as_ref(), ..Outcome::default() });
-        let report = Report::of(plan, outcome);
-        let events = self.history.new_events(&report, |to| match to {
-            Recipient::Gateway => world.cache.uid(Kind::GATEWAY, &edge),
-            Recipient::Certificate(id) => world.cache.uid(Kind::CERTIFICATE, id),
-        });
-        for (event, uid) in events.clone() {
-            self.history.record(event, uid);
-        }
-        self.verdicts.retain(|id, _| plan.left_out().contains(id.namespace()));
-        self.verdicts.extend(Verdict::all(plan, outcome, &pass.observed));
-        self.grace = pass.grace().clone();
+fn worker() -> Worker {
+    Worker::new(id("infra/edge"), Features::default())
+}
 
-        let edits: Vec<_> = plan.writes().chain(plan.delete.clone()).collect();
-        let nudge = (json!(plan.nudge), &plan.field_manager, self.grace.counts());
-        (
-            format!("{edits:?}\n{nudge:?}\n{events:?}\n{:?}\n{:?}", report.claims, self.verdicts),
-            pass,
-        )
+fn with_policy<T>(
+    cluster: &mut FakeCluster,
+    spec: &Value,
+    act: impl FnOnce(&mut WithPolicy) -> T,
+) -> T {
+    act(&mut WithPolicy { cluster, spec, refuses: None, after_write: &mut |_| () })
+}
+
+impl ApiServer for Lossy<'_> {
+    fn cluster(&self) -> FakeCluster {
+        self.cluster.clone()
+    }
+
+    fn policy(&self) -> Policy {
+        Policy::from_json(&json!({ "spec": self.spec }))
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), String> {
+        if self.rng.u8(..8) > 0 {
+            self.cluster.edit(edit).unwrap();
+        }
+        Ok(())
+    }
+
+    fn nudge(&mut self, gateway: &ObjectName, nudge: &Nudge) {
+        if self.rng.u8(..8) > 0 {
+            with_policy(&mut self.cluster, self.spec, |api| api.nudge(gateway, nudge));
+        }
     }
 }
 
 impl World {
+    /// Gives all that a pass writes and reports, whether it left anything out, what the next can leave
+    /// out, and the cluster after it.
+    fn pass(
+        &self,
+        worker: &mut Worker,
+        mut settled: Settled,
+    ) -> (String, bool, Settled, FakeCluster) {
+        let view = snapshot(&self.cache, &worker.id, &mut settled).now_or_never().unwrap();
+        let (stored, now) = (view.gateway().unwrap(), self.cluster.now());
+        let pass = worker.plan_from(&view, stored.as_ref(), &view.policy, settled, now).unwrap();
+        let mut api =
+            Lossy { cluster: self.cluster.clone(), spec: &self.spec, rng: self.rng.clone() };
+        let done = worker.carry_out(&pass, &mut api);
+        let (steps, counts) =
+            (pass.steps().collect::<Vec<_>>(), (&done.report.claims, worker.grace.counts()));
+        let said = format!("{steps:?}\n{:?}\n{counts:?}\n{:?}", done.events, worker.verdicts);
+        (said, !pass.plan.left_out().is_empty(), done.report.settled, api.cluster)
+    }
+
     fn new(seed: u64) -> Self {
         let settings = json!({
             "layout": "listener-set", "gracePeriodSeconds": 60 * (seed % 2),
@@ -99,10 +125,11 @@ impl World {
             "profile": (["standard", "traefik", "nginx"][(seed % 3) as usize]),
         });
         let cache = Cache::new(PolicySource::in_kubewarden("policy"), &[], Features::default());
-        let policy = json!({ "metadata": { "name": "policy" }, "spec": { "settings": settings } });
+        let spec = json!({ "settings": settings });
+        let policy = json!({ "metadata": { "name": "policy" }, "spec": spec });
         cache.put(Kind::POLICY, &id("/policy"), serde_json::from_value(policy).ok());
         let mut world =
-            Self { rng: Rng::with_seed(seed), cluster: FakeCluster::default(), cache, settings };
+            Self { rng: Rng::with_seed(seed), cluster: FakeCluster::default(), cache, spec };
         let open = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
         world.cluster.patch(Kind::GATEWAY, &id("infra/edge"), &gateway(&open));
         world.cluster.waited = Duration::from_hours(1);
@@ -169,36 +196,7 @@ impl World {
         let layout =
             annotation("layout", self.pick([None, None, Some("per-hostname"), Some("shared")]));
         let patch = self.pick([layout, json!({ "spec": { "listeners": [manual] } })]);
-        self.write_gateway(&patch, "");
-    }
-
-    fn write_gateway(&mut self, patch: &Value, field_manager: &str) {
-        let edge = id("infra/edge");
-        let mut json = self.cluster.patched(Kind::GATEWAY, &edge, patch);
-        let [new, old] = [&json, self.cluster.get(Kind::GATEWAY, &edge).unwrap()]
-            .map(|it| Gateway::from_json(it, "").unwrap());
-        let (release, settings) = (
-            Release::from_field_manager(field_manager),
-            Settings::from_json(&self.settings).unwrap(),
-        );
-        let plan =
-            GatewayWrite { gateway: &new, old: Some(&old), release: &release, settings: &settings }
-                .plan(&self.cluster)
-                .unwrap();
-        json["spec"]["listeners"] = json!(plan.listeners.as_deref().unwrap_or(new.listeners()));
-        self.cluster.store(Kind::GATEWAY, &edge, json);
-    }
-
-    /// Now and then a request is lost.
-    fn carry_out(&mut self, Pass { plan, .. }: &Pass) {
-        for edit in plan.writes().chain(plan.delete.clone()) {
-            if self.rng.u8(..8) > 0 {
-                self.cluster.edit(&edit).unwrap();
-            }
-        }
-        if plan.nudge.is_some() && self.rng.u8(..8) > 0 {
-            self.write_gateway(&json!({}), &plan.field_manager);
-        }
+        with_policy(&mut self.cluster, &self.spec, |api| api.admit(&id("infra/edge"), &patch, ""));
     }
 
     fn fill_cache(&self) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gateway_cert_planner::{
     ClaimWarning, Finding, GATEWAY_ANNOTATION, Gateway, GatewayWrite, Kind, NAME, OWNER_LABEL,
     ObjectName, Refusal, Release, Settings, named_gateways,
-    reconcile::{Edit, Policy, ReconcilePlan, Routing},
+    reconcile::{Edit, Features, PassInput, Policy, Step},
 };
 use gateway_cert_support::{
     FakeCluster,
@@ -196,14 +196,18 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
     for id in GATEWAYS.map(id) {
         let json = cluster.get(Kind::GATEWAY, &id);
         let stored = json.map(|json| Gateway::from_json(json, "").unwrap());
-        let reconcile_plan = ReconcilePlan::of(&id, stored.as_ref(), &policy, cluster).unwrap();
-        let routing =
-            Routing::of(&reconcile_plan, stored.as_ref(), &policy, &defaults(), cluster).unwrap();
-        assert_eq!(
-            [reconcile_plan.write, reconcile_plan.delete, routing.edits].concat(),
-            [],
-            "{id:?}"
-        );
+        let features = &Features { services: Some(defaults()), certificates: false };
+        let (grace, left_out) = Default::default();
+        let input = PassInput {
+            id: &id,
+            stored: stored.as_ref(),
+            policy: &policy,
+            features,
+            grace,
+            left_out,
+        };
+        let pass = input.plan(cluster).unwrap();
+        assert_eq!(pass.steps().find(|it| matches!(it, Step::Edit(_))), None, "{id:?}");
 
         let (Some(json), Some(stored)) = (json, stored) else { continue };
         let plan = GatewayWrite {

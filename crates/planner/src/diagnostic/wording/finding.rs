@@ -166,9 +166,10 @@ impl Wording {
                 self.name(certificate),
                 self.text(hostname.as_str())
             ),
-            Finding::NotReady { certificate } => format!(
-                "Certificate {} is not Ready. That condition and its Events say why.",
-                self.name(certificate)
+            Finding::NotReady { certificate, hostname } => format!(
+                "Certificate {} is not Ready, so {} is not served yet. That condition and its Events say why.",
+                self.name(certificate),
+                self.text(hostname.as_str())
             ),
             Finding::DataPlane { hostname, listener, fault: None } => format!(
                 "the Gateway's controller has not reported on {}, which is for {}. \

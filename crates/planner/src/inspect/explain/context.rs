@@ -101,7 +101,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn find(&self, id: &ObjectName) -> Option<&Certificate> {
-        self.certificates.get(self.certificates.binary_search_by_key(&id, |it| &it.id).ok()?)
+        Certificate::find(&self.certificates, id)
     }
 
     /// The warning of an expiry or a renewal, for the Certificate of a claim or else of a `secret`.

@@ -80,7 +80,7 @@ impl<'a> Coverage<'a> {
     }
 
     fn is_ours(&self, certificate: &ObjectName) -> bool {
-        let mut all = self.forecast.inputs.certificates.iter();
-        all.any(|it| it.id == *certificate && it.written_for.is_some())
+        Certificate::find(&self.forecast.inputs.certificates, certificate)
+            .is_some_and(|it| it.written_for.is_some())
     }
 }

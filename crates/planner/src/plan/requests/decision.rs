@@ -42,8 +42,7 @@ impl<'a> Decisions<'a> {
         let mut findings = Vec::new();
         let needs = uncovered(&forecast, requesters, certificates, labels, &mut findings);
         let named = &forecast.inputs.certificates;
-        let new =
-            needs.iter().filter(|it| named.binary_search_by(|own| own.id.cmp(&it.id)).is_err());
+        let new = needs.iter().filter(|it| Certificate::find(named, &it.id).is_none());
         let new = new.map(Need::certificate).collect();
         let forecast = forecast.with(new);
 

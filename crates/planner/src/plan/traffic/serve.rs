@@ -62,6 +62,10 @@ impl<'a> Traffic<'a> {
             Some((Reverse(closeness), listener.place.set().is_some()))
         };
         if let Some(added) = self.added.filter(|it| precedence(it).is_some()) {
+            // The shared listener serves the claim's own hostname for the claim's namespace.
+            if self.left_out.map(|(_, own)| own) == hostname {
+                all.retain(|it| !it.is_same_listener(added));
+            }
             all.insert(all.partition_point(|it| precedence(it) <= precedence(added)), added);
         }
         let mut ports = BTreeSet::new();

@@ -41,8 +41,8 @@ impl<'a> GeneratedCertificate<'a> {
         cluster: &dyn Cluster,
     ) -> Result<BTreeMap<ObjectName, Self>, LookupError> {
         let read = |Named { metadata }| {
-            let index = certificates.binary_search_by(|it| it.id.cmp(&metadata.id())).ok()?;
-            let certificate = certificates.get(index).filter(|it| it.written_for.is_some())?;
+            let certificate = Certificate::find(certificates, &metadata.id())
+                .filter(|it| it.written_for.is_some())?;
             Some((metadata.id(), Self { certificate, metadata, gateways: certificate.gateways() }))
         };
         let marked = Kind::CERTIFICATE.list_where(cluster, &[], &|it| it.contains(FOR_HOSTNAME))?;

@@ -25,7 +25,7 @@ pub struct CertificatePlan {
     /// In any order.
     pub edits: Vec<Edit>,
     /// Those of the steps before, and those of the Certificates that nothing asks for any more.
-    pub grace: GracePeriods,
+    pub(in crate::reconcile) grace: GracePeriods,
     gateway: ObjectName,
     /// Of each requester.
     uids: BTreeMap<ObjectRef, String>,
@@ -46,8 +46,9 @@ impl CertificatePlan {
     ///
     /// # Errors
     /// If `cluster` cannot list something.
-    pub fn of(
-        (reconcile, routing): (&ReconcilePlan, Option<&Routing>),
+    pub(in crate::reconcile) fn of(
+        reconcile: &ReconcilePlan,
+        routing: Option<&Routing>,
         stored: Option<&Gateway>,
         policy: &Policy,
         cluster: &impl Cluster,

@@ -31,7 +31,7 @@ pub struct Routing {
     /// In order, and before any nudge, so that a route has a new listener from its first moment.
     pub edits: Vec<Edit>,
     /// Those of the [`ReconcilePlan`], and those of the Services' objects.
-    pub grace: GracePeriods,
+    pub(in crate::reconcile) grace: GracePeriods,
     /// The Services that have a route or are to get one, each with its hostname.
     pub(in crate::reconcile) exposed: Vec<(Metadata, Hostname)>,
     gateway: ObjectName,
@@ -43,7 +43,7 @@ impl Routing {
     ///
     /// # Errors
     /// If `cluster` cannot list something.
-    pub fn of(
+    pub(in crate::reconcile) fn of(
         reconcile: &ReconcilePlan,
         stored: Option<&Gateway>,
         policy: &Policy,

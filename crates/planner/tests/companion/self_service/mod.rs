@@ -7,19 +7,15 @@ mod served;
 use std::{collections::BTreeMap, time::Duration};
 
 use gateway_cert_planner::{
-    Gateway, Kind, NotConvergedReason, ObjectName,
-    reconcile::{
-        CertificatePlan, CertificateStatus, Defaults, Edit, EventHistory, GracePeriods, ObjectRef,
-        Observed, Outcome, ReconcilePlan, Routing, Verdict, Verdicts,
-    },
+    Kind, ObjectName,
+    reconcile::{CertificateStatus, Defaults, Features},
 };
 use gateway_cert_support::{
     FakeCluster,
+    companion::{WithPolicy, Worker},
     objects::{id, items, listeners, patched, plain, text},
 };
 use serde_json::{Value, json};
-
-use crate::world::policy;
 
 const EDGE: &str = "infra/edge";
 const WWW: &str = "www.shop.apps.test";
@@ -35,17 +31,8 @@ struct Tenants {
     workers: BTreeMap<ObjectName, Worker>,
     /// The API server refuses each edit of this kind.
     refuses: Option<Kind>,
-    /// Whether a nudge has its effect. If not, that is overdue.
-    admits: bool,
     /// The Events on routes and Services, as `namespace/name Reason`, each with its note.
     events: Vec<(String, String)>,
-}
-
-#[derive(Default)]
-struct Worker {
-    grace: GracePeriods,
-    history: EventHistory<ObjectRef>,
-    verdicts: Verdicts,
 }
 
 impl Tenants {
@@ -55,12 +42,18 @@ impl Tenants {
             "allowedNamespaces": "*=*.{namespace}.apps.test, *=*.common.test",
             "allowedIssuers": "ClusterIssuer/ca, Issuer/*",
         });
+        let services = Some(Defaults { gateway: id(EDGE), section: "https".into() });
+        let worker = |name| {
+            let mut worker =
+                Worker::new(id(name), Features { services: services.clone(), certificates: true });
+            worker.is_overdue = true;
+            worker
+        };
         let mut tenants = Self {
             cluster: FakeCluster::default(),
             spec: json!({ "settings": settings }),
-            workers: [EDGE, "infra/inner"].map(|it| (id(it), Worker::default())).into(),
+            workers: [EDGE, "infra/inner"].map(|it| (id(it), worker(it))).into(),
             refuses: None,
-            admits: true,
             events: Vec::new(),
         };
         tenants.put(Kind::GATEWAY, EDGE, &json!({}));
@@ -160,52 +153,15 @@ impl Tenants {
         self.settle();
     }
 
-    fn stored(&self, gateway: &ObjectName) -> Option<Gateway> {
-        Some(Gateway::from_json(self.cluster.get(Kind::GATEWAY, gateway)?, "").unwrap())
-    }
-
     fn pass(&mut self, gateway: &ObjectName) {
-        let (policy, stored, cluster) = (policy(&self.spec), self.stored(gateway), &self.cluster);
-        let (mut worker, stored) = (self.workers.remove(gateway).unwrap(), stored.as_ref());
-        let grace = worker.grace.continued_at(cluster.now());
-        let plan = ReconcilePlan::with_grace(gateway, stored, &policy, grace, cluster).unwrap();
-        let defaults = Defaults { gateway: id(EDGE), section: "https".into() };
-        let routing = Routing::of(&plan, stored, &policy, &defaults, cluster).unwrap();
-        let certificates =
-            CertificatePlan::of((&plan, Some(&routing)), stored, &policy, cluster).unwrap();
-        let observed = Observed::list(&plan, cluster).unwrap();
-
-        let mut failed = Vec::<(Edit, String)>::new();
-        for edit in
-            [&routing.edits, &plan.write, &plan.delete, &certificates.edits].into_iter().flatten()
-        {
-            if self.refuses == Some(edit.kind) {
-                failed.push((edit.clone(), "exceeded quota".into()));
-            } else {
-                self.cluster.edit(edit).unwrap();
+        let Self { cluster, spec, workers, refuses, events } = self;
+        let api = &mut WithPolicy { cluster, spec, refuses: *refuses, after_write: &mut |_| () };
+        for (event, _) in workers.get_mut(gateway).unwrap().pass(api).events {
+            let is_about_claim = [Kind::GATEWAY, Kind::CERTIFICATE].contains(&event.to.0);
+            if !is_about_claim && !event.reason.starts_with("HTTPRoute") {
+                events.push((format!("{} {}", event.to.1.as_str(), event.reason), event.note));
             }
         }
-        if let Some(listeners) = plan.nudge.as_ref().filter(|_| self.admits) {
-            self.cluster.patch(
-                Kind::GATEWAY,
-                gateway,
-                &json!({ "spec": { "listeners": listeners } }),
-            );
-        }
-        let stored = self.stored(gateway);
-        let not_converged: Option<NotConvergedReason> = plan.unmet(stored.as_ref());
-        let outcome = Outcome {
-            stored: stored.as_ref(),
-            failed: &failed,
-            not_converged: not_converged.as_ref(),
-        };
-        worker.verdicts = Verdict::all(&plan, outcome, &observed);
-        for (event, uid) in certificates.new_events(&failed, &mut worker.history) {
-            self.events
-                .push((format!("{} {}", event.to.1.as_str(), event.reason), event.note.clone()));
-            worker.history.record(event, uid);
-        }
-        self.workers.insert(gateway.clone(), Worker { grace: certificates.grace, ..worker });
     }
 
     fn write_conditions(&mut self) {

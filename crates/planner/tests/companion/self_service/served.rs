@@ -63,11 +63,11 @@ fn a_write_that_fails_is_its_reason() {
     let mut tenants = issued(&[WWW]);
     tenants.refuses = Some(Kind::GRANT);
     assert_eq!(tenants.verdict(WEB), "False ReferenceGrantFailed");
-    (tenants.refuses, tenants.admits) = (None, false);
+    tenants.refuses = Some(Kind::GATEWAY);
     tenants.claim(WEB, &[WWW, "new.shop.apps.test"]);
     tenants.set_ready(WEB, "True");
     assert_eq!(tenants.verdict(WEB), "False NotConverged");
-    tenants.admits = true;
+    tenants.refuses = None;
     assert_eq!(tenants.verdict(WEB), "True Served");
 }
 

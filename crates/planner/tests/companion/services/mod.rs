@@ -8,9 +8,10 @@ mod preview;
 mod reports;
 
 use gateway_cert_planner::{
-    ObjectName,
-    reconcile::{Defaults, EventHistory, Routing},
+    Kind, ObjectName,
+    reconcile::{Defaults, Routing},
 };
+use gateway_cert_support::companion::{Done, Worker};
 use serde_json::{Value, json};
 
 use crate::world::{World, policy};
@@ -24,7 +25,6 @@ const NOTHING: [&str; 0] = [];
 /// A world in which Services are routed.
 struct Routed {
     world: World,
-    history: EventHistory<ObjectName>,
 }
 
 impl Routed {
@@ -34,7 +34,9 @@ impl Routed {
         let https = json!({ "name": "https", "port": 443, "protocol": "HTTPS", "hostname": "*.example.com" });
         world.gateway["spec"]["listeners"].as_array_mut().unwrap().push(https);
         world.policy = policy(&json!({ "settings": { "allowedNamespaces": "*=*" } }));
-        Self { world, history: EventHistory::default() }
+        world.worker.features.services =
+            Some(Defaults { gateway: ObjectName::new("infra", "edge"), section: "https".into() });
+        Self { world }
     }
 
     /// The same, at rest, with `shop/web` exposed as `hostname`.
@@ -76,54 +78,31 @@ impl Routed {
     }
 
     fn routing(&self) -> Routing {
-        let World { policy, .. } = &self.world;
-        let defaults =
-            Defaults { gateway: ObjectName::new("infra", "edge"), section: "https".into() };
-        let (reconcile_plan, stored) = (self.world.reconcile_plan().unwrap(), self.world.stored());
-        Routing::of(&reconcile_plan, stored.as_ref(), policy, &defaults, &self.world.cluster())
-            .unwrap()
+        self.world.plan().unwrap().routing.unwrap()
     }
 
-    /// One pass of a worker. Gives whether it was at rest, and the Events of Services as
-    /// `recipient reason`, with the cause of a failure.
+    /// One pass of a worker. Gives whether it was at rest, and the Events of Services.
     fn pass(&mut self) -> (bool, Vec<String>) {
-        let routing = self.routing();
-        let was_at_rest = routing.edits.is_empty() && self.world.is_at_rest();
-        for edit in routing.edits.iter().filter(|edit| edit.is_deletion()) {
-            let key = format!("{} {}", edit.kind.name, edit.id.as_str());
-            let stored = self.world.others.get(&key).or(self.world.grants.get(edit.id.as_str()));
-            assert_eq!(
-                stored.unwrap()["metadata"]["labels"]["app.kubernetes.io/managed-by"],
-                "gateway-cert"
-            );
-        }
-        self.world.make(&routing.edits);
-        self.world.pass();
+        let done = self.world.work(Worker::pass);
+        (done.was_at_rest, Self::events(done))
+    }
+
+    fn settle(&mut self) -> Vec<String> {
+        Self::events(self.world.work(Worker::settle))
+    }
+
+    /// As `recipient reason`, with the cause of a failure in place of its reason.
+    fn events(done: Done) -> Vec<String> {
         let mut events = Vec::new();
-        for (event, uid) in routing.new_events(&routing.edits, &[], &mut self.history) {
-            assert!(!event.note.contains(char::is_control));
+        for (event, uid) in done.events.into_iter().filter(|(it, _)| it.to.0 == Kind::SERVICE) {
             let is_good_news =
                 ["HTTPRouteReconciled", "HTTPRouteDeleted"].contains(&&*event.reason);
             assert_eq!(event.is_warning, !is_good_news);
-            assert_eq!(uid, format!("Service {}", event.to.as_str()));
+            assert_eq!(uid, format!("Service {}", event.to.1.as_str()));
             let cause = event.note.split(": ").nth(1).filter(|_| event.reason == "HTTPRouteFailed");
-            events.push(format!("{} {}", event.to.as_str(), cause.unwrap_or(&event.reason)));
-            self.history.record(event, uid);
+            events.push(format!("{} {}", event.to.1.as_str(), cause.unwrap_or(&event.reason)));
         }
-        (was_at_rest, events)
-    }
-
-    #[track_caller]
-    fn settle(&mut self) -> Vec<String> {
-        let mut all = Vec::new();
-        for _ in 0..8 {
-            let (was_at_rest, events) = self.pass();
-            all.extend(events);
-            if was_at_rest {
-                return all;
-            }
-        }
-        panic!("it never comes to rest: {:#?}", self.routing().edits);
+        events
     }
 
     /// The names of the listeners that the route of `shop/web` has as its parents.

@@ -1,3 +1,4 @@
+use gateway_cert_planner::reconcile::EventHistory;
 use gateway_cert_planner::reconcile::Policy;
 use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
@@ -55,10 +56,8 @@ fn the_route_follows_its_hostname_and_always_names_a_listener_that_is_stored() {
 fn a_change_of_layout_waits_until_the_route_names_the_new_listener() {
     let mut routed = Routed::serving("shop.test");
     routed.world.gateway["metadata"]["annotations"] = json!({ ours("layout"): "shared" });
+    assert_eq!(routed.world.plan().unwrap().plan.nudge, None);
     assert_eq!(routed.world.pass(), ["shop/web RoutesWouldDetach"]);
-    assert!(routed.world.is_at_rest());
-
-    routed.world.make(&routed.routing().edits);
     assert_eq!(routed.sections(), ["Gateway auto-https", "Gateway auto-web-shop-test"]);
     assert!(!routed.world.is_at_rest());
     routed.settle();
@@ -241,7 +240,7 @@ fn a_failed_write_is_reported_under_the_reason_of_its_kind() {
     let routing = routed.routing();
     let failed: Vec<_> =
         routing.edits.iter().map(|edit| (edit.clone(), "quota".to_owned())).collect();
-    let news = routing.new_events(&[], &failed, &mut routed.history);
+    let news = routing.new_events(&[], &failed, &mut EventHistory::default());
     let reasons: Vec<_> = news.iter().map(|(event, _)| event.reason.as_str()).collect();
     assert_eq!(reasons, ["HTTPRouteFailed", "ReferenceGrantFailed", "HTTPRouteFailed"]);
     assert_eq!(json!(routing.counts(&failed)), json!({ "Failed": 1 }));

@@ -1,3 +1,4 @@
+use gateway_cert_planner::reconcile::EventHistory;
 use gateway_cert_planner::{Kind, ObjectName, reconcile::links};
 use serde_json::json;
 
@@ -22,7 +23,7 @@ fn a_failed_write_is_a_warning_that_names_its_kind() {
     let routing = routed.routing();
     let edits = routing.edits.iter().filter(|edit| edit.kind.name != "Service");
     let failed: Vec<_> = edits.map(|edit| (edit.clone(), "over quota".into())).collect();
-    let news = routing.new_events(&[], &failed, &mut routed.history);
+    let news = routing.new_events(&[], &failed, &mut EventHistory::default());
     let reported: Vec<_> = news.iter().map(|(it, _)| (it.reason.as_str(), it.is_warning)).collect();
     assert_eq!(reported, [("ReferenceGrantFailed", true), ("HTTPRouteFailed", true)]);
 }

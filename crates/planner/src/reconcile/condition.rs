@@ -94,7 +94,14 @@ impl CertificateStatus {
 
     fn not_found(&self, id: &ObjectName, gateway: &ObjectName) -> Verdict {
         let finding = Finding::of_certificate(id, CertificateError::GatewayNotFound);
-        Verdict::new((self.uid.clone(), self.generation), Some(false), &finding, gateway)
+        let (reason, message) = (finding.reason(), finding.note(gateway));
+        Verdict {
+            uid: self.uid.clone(),
+            generation: self.generation,
+            is_served: Some(false),
+            reason,
+            message,
+        }
     }
 
     /// `verdicts` all have one reason.

@@ -12,16 +12,15 @@ use crate::{
         first_fault, lenient,
     },
     plan::Accepted,
-    reconcile::{links::ObjectRef, plan::ReconcilePlan},
 };
 
 /// The grants and the data plane's reports, as a pass finds them before its writes.
-pub struct Observed {
-    gateway: ObjectName,
+pub(crate) struct Observed {
+    pub gateway: ObjectName,
     /// The foreign Secrets of the Gateway's own listeners that no grant opens.
     ungranted: BTreeSet<ObjectName>,
     /// Of the Gateway and the ListenerSets.
-    statuses: BTreeMap<ObjectRef, GatewayStatus>,
+    statuses: BTreeMap<(Kind, ObjectName), GatewayStatus>,
 }
 
 #[derive(Deserialize)]
@@ -30,21 +29,24 @@ struct Reported {
     status: GatewayStatus,
 }
 
-/// The `status` of a Gateway or a ListenerSet, with no more than [`Observed`] reads. The rest changes
+/// The `status` of a Gateway or a ListenerSet, with no more than a claim's status reads. The rest changes
 /// with each route.
 pub fn trim_status(status: &Value) -> Value {
     json!(lenient::parse::<GatewayStatus>(status).only_faults())
 }
 
 impl Observed {
-    /// For the claims that `reconcile` accepts.
+    /// For the `accepted` claims on `gateway`.
     ///
     /// # Errors
     /// If `cluster` cannot list something.
-    pub fn list(reconcile: &ReconcilePlan, cluster: &impl Cluster) -> Result<Self, LookupError> {
-        let gateway = reconcile.id.clone();
-        let accepted = reconcile.plan.iter().flat_map(|plan| &plan.accepted);
-        let on_gateway = accepted.filter(|claim| claim.place.set().is_none());
+    pub fn list(
+        gateway: &ObjectName,
+        accepted: &[Accepted],
+        cluster: &dyn Cluster,
+    ) -> Result<Self, LookupError> {
+        let (gateway, on_gateway) =
+            (gateway.clone(), accepted.iter().filter(|claim| claim.place.set().is_none()));
         let mut ungranted: BTreeSet<_> = on_gateway.map(|claim| claim.secret.clone()).collect();
         ungranted.retain(|secret| secret.namespace() != gateway.namespace());
         let grants = ReferenceGrant::beside(&ungranted, cluster)?;
@@ -58,7 +60,7 @@ impl Observed {
         Ok(Self { gateway, ungranted, statuses })
     }
 
-    pub(super) fn lacks_grant(&self, claim: &Accepted) -> bool {
+    pub fn lacks_grant(&self, claim: &Accepted) -> bool {
         claim.place.set().is_none() && self.ungranted.contains(&claim.secret)
     }
 
@@ -67,7 +69,7 @@ impl Observed {
     ///
     /// A fault of the whole object counts only for a listener that is not reported on, since another
     /// tenant's listener may be its cause.
-    pub(super) fn fault(&self, claim: &Accepted) -> Option<Finding> {
+    pub fn fault(&self, claim: &Accepted) -> Option<Finding> {
         let section = claim.place.section(&self.gateway, &claim.listener);
         let status = |kind, id: &ObjectName| self.statuses.get(&(kind, id.clone()));
         let parent = status(section.kind, section.parent);
