@@ -10,13 +10,16 @@ metadata:
 spec:
   matchConstraints:
     resourceRules:
-      - apiGroups: ["", cert-manager.io, gateway.networking.k8s.io, k8s.f5net.com, cfgate.io]
+      - apiGroups: ["", cert-manager.io, gateway.networking.k8s.io, gateway.envoyproxy.io, k8s.f5net.com, cfgate.io]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
         resources:
+          - backendtrafficpolicies
           - certificates
+          - clienttrafficpolicies
           - cloudflareaccesspolicies
           - cloudflaretunnels
+          - envoyextensionpolicies
           - f5-bnkgateways
           - gatewayclasses
           - gateways
@@ -25,7 +28,9 @@ spec:
           - listenersets
           - namespaces
           - referencegrants
+          - securitypolicies
           - services
+          - tlsroutes
   validations:
     # CEL has no recursion, so each level is spelled out.
     - expression: >-

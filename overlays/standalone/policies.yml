@@ -15,6 +15,12 @@ gateway-cert-policy:
     - {apiVersion: v1, kind: Namespace}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: TLSRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1alpha2, kind: TLSRoute}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: SecurityPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
@@ -32,6 +38,12 @@ gateway-cert-policy-checks:
     - {apiVersion: v1, kind: Namespace}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: TLSRoute}
+    - {apiVersion: gateway.networking.k8s.io/v1alpha2, kind: TLSRoute}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: SecurityPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
     - {apiVersion: v1, kind: Service}

@@ -36,3 +36,18 @@ tests:
             exp_annotations:
               summary: Gateway infra/full has 7 of its 64 slots free.
               description: Use wildcards, or move Certificates to another Gateway.
+  - name: only a certificate that is near its end and late in its renewal
+    interval: 1m
+    input_series:
+      - {series: 'gateway_cert_leader{pod="a"}', values: 1+0x90}
+      - {series: 'gateway_cert_certificate_expiration_timestamp_seconds{gateway="infra/edge",certificate="shop/late"}', values: 864000+0x90}
+      - {series: 'gateway_cert_certificate_renewal_timestamp_seconds{gateway="infra/edge",certificate="shop/late"}', values: 0+0x90}
+      - {series: 'gateway_cert_certificate_expiration_timestamp_seconds{gateway="infra/edge",certificate="shop/short"}', values: 518400+0x90}
+      - {series: 'gateway_cert_certificate_renewal_timestamp_seconds{gateway="infra/edge",certificate="shop/short"}', values: 345600+0x90}
+      - {series: 'gateway_cert_certificate_expiration_timestamp_seconds{gateway="infra/edge",certificate="shop/far"}', values: 2592000+0x90}
+      - {series: 'gateway_cert_certificate_renewal_timestamp_seconds{gateway="infra/edge",certificate="shop/far"}', values: 0+0x90}
+    promql_expr_test:
+      - eval_time: 80m
+        expr: count by (alertname, certificate) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - {labels: '{alertname="GatewayCertExpiringSoon",certificate="shop/late"}', value: 1}

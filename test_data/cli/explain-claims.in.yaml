@@ -20,7 +20,7 @@
 - case: The annotation was forgotten.
   run: [explain new.test, explain certificate/new]
   with:
-    Certificate new: {metadata: {annotations: null}, spec: {dnsNames: [new.test]}}
+    Certificate new: {metadata: {annotations: null}, spec: {secretName: new-tls, dnsNames: [new.test]}}
 
 - case: The Gateway's namespace was forgotten, in one of two entries.
   run: [explain new.test]
@@ -34,13 +34,13 @@
   with:
     Gateway edge: {metadata: {annotations: null}}
     ClusterAdmissionPolicy gateway-cert-policy: {spec: {settings: {allowedNamespaces: [Shop, "team-* = *", blog=*.blog.test]}}}
-    Certificate new: {metadata: {namespace: bank}, spec: {dnsNames: [new.test]}}
+    Certificate new: {metadata: {namespace: bank}, spec: {secretName: new-tls, dnsNames: [new.test]}}
 
 - case: The first consent keeps each adopted listener.
   run: [explain new.test, explain shop.test]
   with:
     Gateway edge: {metadata: {annotations: null}}
-    Certificate new: {metadata: {namespace: bank}, spec: {dnsNames: [new.test]}}
+    Certificate new: {metadata: {namespace: bank}, spec: {secretName: new-tls, dnsNames: [new.test]}}
 
 - case: The selector leaves it out.
   run: [explain shop.test]
@@ -51,7 +51,7 @@
   run: [explain new.test]
   with:
     Gateway edge: {metadata: {annotations: {gateway-cert-operator.io/max-listeners-per-namespace: "0"}}}
-    Certificate new: {spec: {dnsNames: [new.test]}}
+    Certificate new: {spec: {secretName: new-tls, dnsNames: [new.test]}}
 
 - case: Faults in the Certificate itself.
   run: [explain certificate/web, explain certificate/bare]
@@ -62,7 +62,7 @@
 - case: A wildcard serves one label, though its listener takes more.
   run: [explain a.b.shop.test, explain a.shop.test]
   with:
-    Certificate wild: {spec: {dnsNames: ["*.shop.test"]}}
+    Certificate wild: {spec: {secretName: wild-tls, dnsNames: ["*.shop.test"]}}
 
 - case: It is not issued for its latest spec.
   run: [explain shop.test]

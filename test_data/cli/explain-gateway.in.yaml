@@ -25,14 +25,14 @@
 - case: Manifests that are not applied have no listener or status yet.
   run: [explain new.test]
   with:
-    Certificate new: {metadata: {creationTimestamp: null}, spec: {dnsNames: [new.test]}, status: null}
+    Certificate new: {metadata: {creationTimestamp: null}, spec: {secretName: new-tls, dnsNames: [new.test]}, status: null}
     HTTPRoute web: {spec: {hostnames: null}}
 
 - case: The Gateway cannot be written.
   run: [explain shop.test, explain certificate/web]
   with: {Gateway edge: {metadata: {annotations: {gateway-cert-operator.io/port: https}}}}
 
-- case: The status is of an older version.
+- case: A status of an older version counts, as it does for the condition Served.
   run: [explain shop.test]
   with: {Gateway edge: {metadata: {generation: 3}}}
 

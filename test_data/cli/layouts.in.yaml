@@ -1,4 +1,4 @@
-- case: A hostname is about to move to a ListenerSet, and another to join it there
+- case: A served hostname stays on the Gateway, and a new one goes to a ListenerSet
   with:
     Gateway edge: {spec: {allowedListeners: {namespaces: {from: All}}}}
     Certificate web: {metadata: {annotations: {gateway-cert-operator.io/layout: listener-set}}, spec: {dnsNames: [shop.test, new.test]}}
@@ -26,10 +26,11 @@
             allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}
       status: {listeners: [{name: kept, conditions: [{type: Accepted, status: "True"}]}]}
   run: [plan, explain shop.test]
-- case: It moves back to the Gateway, once the companion has written its grant
+- case: Under detach-routes it moves to the Gateway, once the companion has written its grant
   with:
     <<: *moved
     Gateway edge:
+      metadata: {annotations: {gateway-cert-operator.io/detach-routes: "true"}}
       spec: {allowedListeners: {namespaces: {from: All}}, listeners: [{name: http, port: 80, protocol: HTTP}]}
     ReferenceGrant all: null
   run: [plan]

@@ -42,3 +42,35 @@
 - case: A tenant's text stays text.
   run: [list]
   with: {Certificate odd: {spec: {secretName: odd, dnsNames: ["a\e[2J\n.test"]}}}
+
+- case: A route is refused its Certificate.
+  run: [list -o wide, explain new.test]
+  with:
+    HTTPRoute new: {metadata: {annotations: {cert-manager.io/cluster-issuer: private}}, spec: {hostnames: [new.test]}}
+
+- case: The data plane has refused the only route.
+  run: [list -o wide, explain shop.test]
+  with:
+    HTTPRoute web:
+      status:
+        parents:
+          - parentRef: {name: edge, namespace: infra}
+            conditions: [{type: Accepted, status: "False", reason: NoMatchingListenerHostname}]
+
+- case: The Gateway has no address.
+  run: [list -o wide, explain shop.test]
+  with: {Gateway edge: {status: {conditions: [{type: Programmed, status: "False", reason: AddressNotAssigned}]}}}
+
+- case: A stored listener lacks a guard of the wildcard above it.
+  run: [plan, explain shop.test]
+  with:
+    Gateway edge:
+      spec:
+        listeners:
+          - {name: wild, port: 443, protocol: HTTPS, hostname: "*.test", tls: {certificateRefs: [{name: wild-tls}], options: {example.com/mode: mutual}}}
+          - name: auto-web-shop-test
+            hostname: shop.test
+            port: 443
+            protocol: HTTPS
+            tls: {certificateRefs: [{name: web-tls, namespace: shop}]}
+            allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}

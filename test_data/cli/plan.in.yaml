@@ -44,7 +44,7 @@
   run: [plan --fail-on refusal, plan --fail-on refusal --assume-issued]
   with:
     ClusterAdmissionPolicy gateway-cert-policy: {spec: {mode: monitor, settings: {waitForIssuance: true}}}
-    Certificate new: {spec: {dnsNames: [new.test]}, status: null}
+    Certificate new: {spec: {secretName: new-tls, dnsNames: [new.test]}, status: null}
 
 - case: Users' text stays text.
   run: [plan]

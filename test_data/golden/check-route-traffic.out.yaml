@@ -19,8 +19,8 @@
   warnings:
     - 'HostnameTaken: shop.example.com is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
     - 'HostnameTaken: api.example.com is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
-    - 'RouteShadowed: requests for shop.example.com go to listener auto-web-shop-example-com of Gateway infra/edge, which does not take the route. Attach it there too.'
-    - 'RouteShadowed: requests for api.example.com go to listener api of ListenerSet shop/more, which does not take the route. Attach it there too.'
+    - 'RouteShadowed: requests for shop.example.com go to listener auto-web-shop-example-com of Gateway infra/edge, which does not take the route. Attach it there too, if that has the same guards.'
+    - 'RouteShadowed: requests for api.example.com go to listener api of ListenerSet shop/more, which does not take the route. Attach it there too, if that has the same guards.'
 - write: 7
   warnings:
     - 'ChallengeUnreachable: no HTTP listener of Gateway infra/edge admits the ACME challenge from shop. Admit shop in the allowedRoutes of one, or use DNS-01.'

@@ -7,10 +7,10 @@
     - 'HostnameTaken: Gateway infra/edge: Certificate infra/b gets no listener for a.io: Certificate infra/a has it. Remove the name from one of the two.'
 - write: 3
   warnings:
-    - 'NoMatchingListener: in Gateway infra/edge, no listener named grpc allows this route. Attach it to listener http of Gateway infra/edge.'
+    - 'NoMatchingListener: in Gateway infra/edge, no listener named grpc allows this route. Add one for its hostnames that allows namespace infra.'
 - write: 4
   warnings:
-    - 'NoMatchingListener: in ListenerSet infra/set, no listener has joined its Gateway. Attach it to listener http of Gateway infra/edge.'
+    - 'NoMatchingListener: in ListenerSet infra/set, no listener has joined its Gateway. Add one for its hostnames that allows namespace infra.'
     - 'MissingReferenceGrant: the route may not use Service shop/web. Create a ReferenceGrant in shop from HTTPRoutes in infra.'
 - write: 5
 - write: 6

@@ -7,7 +7,7 @@
 - write: 2
   warnings:
     - 'HostnameTaken: a.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
-    - 'RouteShadowed: requests for a.shop.apps.io go to listener auto-web-wildcard-shop-apps-io of Gateway infra/edge, which does not take the route. Attach it there too.'
+    - 'RouteShadowed: requests for a.shop.apps.io go to listener auto-web-wildcard-shop-apps-io of Gateway infra/edge, which does not take the route. Attach it there too, if that has the same guards.'
 - write: 3
 - write: 4
   rejected:

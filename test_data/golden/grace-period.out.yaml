@@ -34,7 +34,7 @@
   warnings:
     - 'ListenerRemoved: listener auto-app-app-io for app.io was removed: manual listener mine takes its place. Remove that one to get it back.'
     - 'InGracePeriod: no Certificate claims *.shop.io any more. It stays on Secret shop/web-tls until the companion releases it, after 60 s. Restore its Certificate to keep it.'
-    - 'HostnameTaken: Certificate blog/rival gets no listener for app.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route names it.'
+    - 'HostnameTaken: Certificate blog/rival gets no listener for app.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route or policy names it.'
     - 'HostnameNotAllowed: Certificate blog/rival gets no listener for a.shop.io: *.shop.io is someone else''s. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 6
   listeners:
@@ -44,7 +44,7 @@
     - auto-rival-shop-io
   warnings:
     - 'ListenerRemoved: listener auto-web-wildcard-shop-io for *.shop.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
-    - 'HostnameTaken: Certificate blog/rival gets no listener for app.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route names it.'
+    - 'HostnameTaken: Certificate blog/rival gets no listener for app.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route or policy names it.'
 - write: 7
   listeners:
     - http

@@ -16,13 +16,15 @@
 # In the shared listener, a.apps.io would lose its traffic to the wildcard, which cannot move.
 - settings: {layout: shared}
   certificates: {blog/elder: {metadata: {annotations: {gateway-cert-operator.io/allowed-routes: a typo}}}}
-# A hostname leaves its ListenerSet only once the Gateway may read its Secret.
+# Under detach-routes a hostname leaves its ListenerSet, but only once the Gateway may read its Secret.
 - settings: {layout: null}
-  certificates: {blog/elder: null, shop/web: null, wiki/web: {spec: {dnsNames: [wiki.io]}}}
+  certificates: {blog/elder: null, shop/web: null, wiki/web: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: "true"}}, spec: {dnsNames: [wiki.io]}}}
   objects:
     ListenerSet wiki/auto-web-edge:
       metadata:
         labels: {app.kubernetes.io/managed-by: gateway-cert}
         annotations: {gateway-cert-operator.io/for-gateway: infra/edge, gateway-cert-operator.io/for-certificate: wiki/web}
       spec: {listeners: [{name: a, hostname: wiki.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: web-tls}]}}]}
+# The Gateway gets it only after the ListenerSet has lost it.
 - grants: {wiki/all: {}}
+- objects: {ListenerSet wiki/auto-web-edge: null}

@@ -15,7 +15,7 @@
     - 'HostnameTaken: Certificate blog/elder has a listener for *.apps.io, but it stays as it is: its listener would take a.apps.io from Certificate shop/web. Give that name its own listener first, or remove it.'
     - 'HostnameTaken: Certificate blog/elder has a listener for shop.io, but Certificate shop/web lists it too, in a Secret of auto-https. Remove the name from one of the two.'
     - 'HostnameTaken: Certificate shop/web has a listener for shop.io, but Certificate blog/elder lists it too, in a Secret of auto-https. Remove the name from one of the two.'
-    - 'RoutesWouldDetach: Certificate shop/web has a listener for a.apps.io, but it stays as it is: HTTPRoute shop/web would detach. Drop its sectionName, or replace that with port: 443.'
+    - 'RoutesWouldDetach: Certificate shop/web has a listener for a.apps.io, but it stays as it is: HTTPRoute shop/web would detach. Give it one more parentRef, with sectionName: auto-web-a-apps-io.'
 - write: 4
   listeners:
     - http
@@ -34,7 +34,7 @@
     - auto-web-a-apps-io
   warnings:
     - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: the layout puts that in listener auto-https. Attach its routes there.'
-    - 'HostnameTaken: Certificate shop/web has a listener for a.apps.io, but it stays there, since listener auto-elder-wildcard-apps-io would get its traffic before auto-https. Remove that listener.'
+    - 'HostnameTaken: Certificate shop/web has a listener for a.apps.io, but it stays there, since listener auto-elder-wildcard-apps-io would get its traffic before auto-https. Nothing need change.'
     - 'InvalidAnnotation: Certificate blog/elder gains and changes no listener while gateway-cert-operator.io/allowed-routes has "a typo". Use a list of namespaces, or All or Same alone.'
 - write: 6
   listeners:
@@ -46,6 +46,9 @@
     - 'ListenerRemoved: listener auto-web-a-apps-io for a.apps.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'MissingReferenceGrant: Certificate wiki/web has a listener for wiki.io, but it stays as it is: the Gateway may not read Secret wiki/web-tls yet. Run the companion, or create a ReferenceGrant.'
 - write: 7
+  warnings:
+    - 'Pending: Certificate wiki/web gets its listener for wiki.io once the companion has taken that out of ListenerSet wiki/auto-web-edge.'
+- write: 8
   listeners:
     - http
     - auto-web-wiki-io: {allowedRoutes: {namespaces: {from: All}}, hostname: wiki.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: wiki}], mode: Terminate}}

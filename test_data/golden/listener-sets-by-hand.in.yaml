@@ -1,4 +1,4 @@
-# Anyone's ListenerSet holds its hostnames against tenants, and not against the Gateway's namespace.
+# Anyone's ListenerSet holds its hostnames, even against the Gateway's namespace: a data plane may serve neither of two.
 - settings: {allowedNamespaces: [shop, blog]}
   grants: {shop/all: {}, blog/all: {}}
   gateway: {spec: {allowedListeners: {namespaces: {from: All}}}}

@@ -14,4 +14,4 @@
 - write: 3
 - write: 4
   warnings:
-    - 'HostnameTaken: Certificate shop/web has a listener for www.shop.io, but ListenerSet blog/forged has it too, and would go before its own. Remove the name there.'
+    - 'HostnameTaken: Certificate shop/web has a listener for www.shop.io, but ListenerSet blog/forged has it too. Remove the name there.'

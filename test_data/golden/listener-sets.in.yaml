@@ -6,9 +6,9 @@
 # A Selector is matched against the Namespace's labels.
 - gateway: {spec: {allowedListeners: {namespaces: {from: Selector, selector: {matchLabels: {sets: "yes"}}}}}}
   objects: {Namespace shop: {metadata: {labels: {sets: "no"}}}}
-# It is admitted now, and the hostname waits on the Gateway for its ListenerSet.
+# It is admitted now, and the served hostname stays on the Gateway.
 - objects: {Namespace shop: {metadata: {labels: {sets: "yes"}}}}
-# A failed list moves nothing.
+# It is stored in both places, and a failed list takes it from neither.
 - failing: {ListenerSet: down}
   objects:
     ListenerSet shop/auto-web-edge:
@@ -18,7 +18,7 @@
         annotations: {gateway-cert-operator.io/for-gateway: infra/edge, gateway-cert-operator.io/for-certificate: shop/web}
       spec: {listeners: [{name: auto-web-shop-io, hostname: shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: web-tls}]}}]}
 - failing: {ListenerSet: null, Namespace: down}
-# Nor does it leave while an older ListenerSet would get it.
+# Nor does it leave the Gateway while an older ListenerSet would get it.
 - failing: {Namespace: null}
   gateway: {spec: {allowedListeners: {namespaces: {from: All, selector: null}}}}
   objects:

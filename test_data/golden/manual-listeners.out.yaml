@@ -14,8 +14,8 @@
   warnings:
     - 'ListenerRemoved: listener auto-app-a-io for a.io was removed: manual listener mine takes its place. Remove that one to get it back.'
     - 'ListenerRemoved: listener auto-app-b-io for b.io was removed: manual listener pass takes its place. Remove that one to get it back.'
-    - 'HostnameTaken: Certificate infra/app gets no listener for a.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route names it.'
-    - 'HostnameTaken: Certificate infra/app gets no listener for b.io: manual listener pass has it. Remove this name from dnsNames, or that listener once no route names it.'
+    - 'HostnameTaken: Certificate infra/app gets no listener for a.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route or policy names it.'
+    - 'HostnameTaken: Certificate infra/app gets no listener for b.io: manual listener pass has it. Remove this name from dnsNames, or that listener once no route or policy names it.'
 - write: 3
   listeners:
     - raw

@@ -26,4 +26,4 @@
     - mine
   warnings:
     - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: manual listener mine takes its place. Remove that one to get it back.'
-    - 'HostnameTaken: Certificate shop/web gets no listener for shop.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route names it.'
+    - 'HostnameTaken: Certificate shop/web gets no listener for shop.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route or policy names it.'

@@ -14,9 +14,10 @@
     HTTPRoute shop/web:
       spec: {hostnames: [shop.example.com], parentRefs: &https [{namespace: infra, name: edge, sectionName: https}]}
     GRPCRoute blog/api: {spec: {hostnames: [api.example.com]}}
-    # These three hold nothing.
-    HTTPRoute shop/redirect: {spec: {hostnames: [free.example.com], rules: [{}]}}
+    # A plain redirect to HTTPS and a challenge hold nothing. The route with no hostnames is not the last.
+    HTTPRoute shop/redirect: {spec: {hostnames: [free.example.com], rules: [{filters: [{type: RequestRedirect, requestRedirect: {scheme: https}}]}]}}
     HTTPRoute shop/any: {}
+    HTTPRoute blog/any: {}
     HTTPRoute shop/solver:
       metadata: {labels: {acme.cert-manager.io/http01-solver: "true"}}
       spec: {hostnames: [free.example.com]}

@@ -15,7 +15,7 @@
   warnings:
     - 'ListenerRemoved: listener auto-web-free-example-com for free.example.com was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'RoutesWouldDetach: Certificate infra/api gets no listener for api.example.com: GRPCRoute blog/api would detach. Add blog to the Certificate''s allowed-routes.'
-    - 'RoutesWouldDetach: Certificate shop/web gets no listener for shop.example.com: HTTPRoute shop/web would detach. Drop its sectionName, or replace that with port: 443.'
+    - 'RoutesWouldDetach: Certificate shop/web gets no listener for shop.example.com: HTTPRoute shop/web would detach. Give it one more parentRef, with sectionName: auto-web-shop-example-com.'
 - write: 4
   listeners:
     - https

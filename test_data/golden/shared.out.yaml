@@ -47,7 +47,7 @@
   warnings:
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
     - 'HostnameNotAllowed: Certificate shop/twin gets no listener for bank.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
-    - 'HostnameNotAllowed: Certificate shop/web gets no listener for a.shop.io: auto-https takes a Secret whole or not at all, and bank.io is refused. Fix or remove that name.'
+    - 'DuplicateCertificate: Certificate shop/web gets no listener for a.shop.io: its Secret holds the names of Certificate shop/twin. Give one of the two another secretName.'
 - write: 8
   warnings:
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
@@ -66,4 +66,4 @@
   warnings:
     - 'ListenerRemoved: listener auto-https for any hostname was removed: manual listener any takes its place. Remove that one to get it back.'
     - 'InvalidHostname: Certificate infra/app gets no listener for "_bad.io": it is no hostname. Use labels of a-z, 0-9 and inner dashes, joined by dots.'
-    - 'PortConflict: Certificate infra/app gets no listener for app.io: manual listener any takes every hostname on port 443. Remove it, or set gateway-cert-operator.io/port.'
+    - 'PortConflict: Certificate infra/app gets no listener for app.io: manual listener any takes every hostname on port 443. Use another layout, or set gateway-cert-operator.io/port.'

@@ -10,6 +10,7 @@
     - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: app-tls}], mode: Terminate, options: {example.com/alpn: "h2,http/1.1"}}}
   warnings:
     - 'ListenerRemoved: listener auto-app-app-io for app.io was removed: the layout puts that in listener auto-https. Attach its routes there.'
+    - 'PolicyWouldDetach: this write moves app.io to another listener, and the TLS option example.com/min-version guards it only on listener auto-app-app-io. The Gateway''s owner can set that in gateway-cert-operator.io/tls-options.'
 - write: 3
   listeners:
     - http

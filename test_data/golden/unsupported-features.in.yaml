@@ -2,6 +2,7 @@
   gateway: {spec: {allowedListeners: {namespaces: {from: All}}}}
   certificates: {infra/old: {spec: {dnsNames: [old.io]}}}
 - settings: {layout: listener-set}
+  gateway: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: "true"}}}
   certificates: {infra/new: {spec: {dnsNames: [new.io]}}}
 # A hostname stays even if its ListenerSet is there already.
 - objects:

@@ -6,13 +6,13 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use gateway_cert_planner::{
     ObjectName,
-    explain::{Explainer, Row, TenantView},
+    explain::{Row, TenantView},
 };
 use serde_json::{Value, json};
 
 use crate::{
     Exit,
-    input::{ClusterState, Source, View},
+    input::{Source, View},
     terminal::{self, PLAIN, Page},
 };
 
@@ -61,13 +61,7 @@ enum Format {
 
 pub async fn run(Flags { output, source, .. }: Flags) -> Result<Exit> {
     let mut rows = match View::read(&source, None).await? {
-        View::Whole(input) => {
-            let (previews, ClusterState { settings, objects, .. }) =
-                (input.after.previews(&input.scope)?, &input.after);
-            Explainer::new(&previews, settings, &input.admission, objects)?
-                .at(SystemTime::now())
-                .list()
-        }
+        View::Whole(input) => input.explainer(&input.after.previews(&input.scope)?)?.list(),
         View::Tenant(objects) => TenantView::new(&objects, SystemTime::now())?.list(),
     };
     if let Some(only) = source.namespace.as_deref().filter(|_| !source.has_manifests()) {

@@ -24,9 +24,9 @@ pub mod reconcile;
 pub use check::{Check, GatewayWrite};
 pub use config::Settings;
 pub use diagnostic::{
-    CertificateError, CheckFailure, ClaimWarning, DetachedRoute, Detachment, Finding,
-    HostnameRefusal, NotConvergedReason, ParentMismatch, Reason, Refusal, RefusedHostname,
-    RequestEvent, ServiceEvent, Severity,
+    CertificateError, CheckFailure, ClaimWarning, DataPlaneFault, DetachedRoute, Detachment,
+    Finding, HostnameRefusal, LostGuard, NotConvergedReason, ParentMismatch, Reason, Refusal,
+    RefusedHostname, RequestEvent, ServiceEvent, Severity,
 };
 pub use inspect::{
     Change, Checked, Generated, Preview, ReportedLoss, Serving, SetPreview, Summary, Write,

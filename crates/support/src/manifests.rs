@@ -29,14 +29,6 @@ pub fn web() -> Value {
     claim("shop/web", &["shop.test"])
 }
 
-/// Traefik takes no backend without these. They are those of the Service `shop/web`, and empty.
-pub fn endpoints() -> Value {
-    json!({
-        "apiVersion": "discovery.k8s.io/v1", "kind": "EndpointSlice", "addressType": "IPv4", "endpoints": [],
-        "metadata": { "name": "web", "namespace": "shop", "labels": { "kubernetes.io/service-name": "web" } },
-    })
-}
-
 /// A listener that gateway-cert-operator left.
 pub fn left(name: &str, hostname: &str, secret: &Value) -> Value {
     let tls = json!({ "mode": "Terminate", "certificateRefs": [secret] });

@@ -53,12 +53,15 @@ pub fn plain(kind: &str, id: &str) -> Value {
         "Gateway" => (v1, gateway(&json!({}))["spec"].take()),
         "GatewayClass" => (v1, json!({})),
         "ListenerSet" => (v1, json!({ "parentRef": edge })),
-        "HTTPRoute" | "GRPCRoute" => (v1, json!({ "parentRefs": [edge], "rules": rules })),
+        "HTTPRoute" | "GRPCRoute" | "TLSRoute" => {
+            (v1, json!({ "parentRefs": [edge], "rules": rules }))
+        }
         "Service" => ("v1", json!({ "ports": [{ "port": 80 }] })),
         "Namespace" => ("v1", json!({})),
         "F5BnkGateway" => ("k8s.f5net.com/v1", json!({})),
         "CloudflareTunnel" | "CloudflareAccessPolicy" => ("cfgate.io/v1alpha1", json!({})),
         "ClusterAdmissionPolicy" => ("policies.kubewarden.io/v1", json!({})),
+        "SecurityPolicy" => ("gateway.envoyproxy.io/v1alpha1", json!({})),
         "Shoot" => ("core.gardener.cloud/v1beta1", json!({})),
         _ => panic!("no plain {kind}"),
     };

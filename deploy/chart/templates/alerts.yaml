@@ -30,7 +30,17 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: {{`Claims on {{ or $labels.gateway "a missing Gateway" }} are not served ({{ $labels.reason }}).`}}
-            description: gateway-cert plan names each refusal, and so do the Events of the Certificates.
+            description: gateway-cert list names each refusal, and so do the Events of the Certificates and routes.
+        {{- /* A short-lived certificate is always near its end, so its renewal must be late too. */}}
+        - alert: GatewayCertExpiringSoon
+          expr: >-
+            min by (gateway, certificate) (gateway_cert_certificate_expiration_timestamp_seconds) - time() < 14 * 86400
+            unless on (gateway, certificate) gateway_cert_certificate_renewal_timestamp_seconds > time() - 3600
+          for: 15m
+          labels: {severity: critical}
+          annotations:
+            summary: {{`Certificate {{ $labels.certificate }} on Gateway {{ $labels.gateway }} expires soon, and is not renewed.`}}
+            description: Its conditions and Events say what cert-manager is doing.
         {{- /* Only a leader has the series above, so without one they would all fall silent. */}}
         - alert: GatewayCertCompanionDown
           expr: absent(gateway_cert_leader == 1)

@@ -85,6 +85,16 @@ pub async fn serves(client: &Client, kind: Kind) -> Result<bool, Failure> {
     }
 }
 
+/// `kind` at the version that the API server has, if it has any.
+pub async fn served_version(client: &Client, kind: Kind) -> Result<Option<Kind>, Failure> {
+    for version in [kind].into_iter().chain(kind.earlier_version()) {
+        if serves(client, version).await? {
+            return Ok(Some(version));
+        }
+    }
+    Ok(None)
+}
+
 /// Whether the API server lets this client do that.
 pub async fn allows(client: &Client, request: ResourceAttributes) -> Result<bool, Failure> {
     let spec = SelfSubjectAccessReviewSpec {

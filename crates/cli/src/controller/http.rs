@@ -26,7 +26,10 @@ pub async fn serve(listener: TcpListener, context: Arc<Context>) -> Result<()> {
 }
 
 async fn metrics(State(context): State<Arc<Context>>) -> Result<impl IntoResponse, StatusCode> {
-    let page = context.metrics.encode().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    let page = context
+        .metrics
+        .encode(&context.cache.lifetimes())
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
     Ok(([(CONTENT_TYPE, OPENMETRICS)], page))
 }
 

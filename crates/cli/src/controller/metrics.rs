@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use gateway_cert_planner::{
     Kind, NotConvergedReason, ObjectName, Slots,
-    reconcile::{GracePeriods, Report},
+    reconcile::{GracePeriods, Lifetime, Report},
 };
 use parking_lot::Mutex;
 use prometheus_client::{
@@ -151,9 +151,36 @@ impl Metrics {
         }
     }
 
-    pub fn encode(&self) -> Result<String, fmt::Error> {
+    /// `lifetimes` are read at each scrape, since a renewal brings about no pass.
+    pub fn encode(
+        &self,
+        lifetimes: &[(ObjectName, ObjectName, Lifetime)],
+    ) -> Result<String, fmt::Error> {
+        let [expiry, renewal] = [(); 2].map(|()| Family::<[(&str, String); 2], Gauge>::default());
+        for (gateway, certificate, lifetime) in lifetimes.iter().filter(|_| self.leader.get() == 1)
+        {
+            let labels = [("gateway", gateway), ("certificate", certificate)]
+                .map(|(key, id)| (key, id.as_str().to_owned()));
+            expiry.get_or_create(&labels).set(lifetime.end.as_second());
+            if let Some(due) = lifetime.renewal {
+                renewal.get_or_create(&labels).set(due.as_second());
+            }
+        }
+        let mut certificates = Registry::with_prefix("gateway_cert_certificate");
+        certificates.register(
+            "expiration_timestamp_seconds",
+            "When a certificate on a Gateway expires",
+            expiry,
+        );
+        certificates.register(
+            "renewal_timestamp_seconds",
+            "When cert-manager means to renew it",
+            renewal,
+        );
+
         let mut page = String::new();
-        text::encode(&mut page, &self.registry)?;
+        text::encode_registry(&mut page, &self.registry)?;
+        text::encode(&mut page, &certificates)?;
         Ok(page)
     }
 }
@@ -196,40 +223,40 @@ const PER_GATEWAY: [PerGateway; 6] = [
         name: "claims",
         help: "Claims on a Gateway.",
         label: Some("reason"),
-        values: |standing| standing.claims.clone().into_iter().collect(),
+        values: |state| state.claims.clone().into_iter().collect(),
     },
     PerGateway {
         name: "services",
         help: "Services that ask for a route on a Gateway.",
         label: Some("state"),
-        values: |standing| standing.services.clone().into_iter().collect(),
+        values: |state| state.services.clone().into_iter().collect(),
     },
     PerGateway {
         name: "in_grace_period",
         help: "Listeners, Secrets and objects that stay only for their grace period.",
         label: Some("kind"),
-        values: |standing| standing.in_grace_period.clone().into_iter().collect(),
+        values: |state| state.in_grace_period.clone().into_iter().collect(),
     },
     PerGateway {
         name: "listeners",
         help: "Listeners of a Gateway.",
         label: Some("type"),
-        values: |standing| {
+        values: |state| {
             let by_type = |slots: &Slots| [("Manual", slots.manual), ("Managed", slots.managed)];
-            standing.slots.iter().flat_map(by_type).collect()
+            state.slots.iter().flat_map(by_type).collect()
         },
     },
     PerGateway {
         name: "free_slots",
         help: "Listeners that a Gateway still has room for.",
         label: None,
-        values: |standing| standing.slots.iter().map(|slots| ("", slots.free)).collect(),
+        values: |state| state.slots.iter().map(|slots| ("", slots.free)).collect(),
     },
     PerGateway {
         name: "not_converged",
         help: "A Gateway has differed from its plan for too long.",
         label: Some("cause"),
-        values: |standing| standing.cause.iter().map(|&cause| (cause, 1)).collect(),
+        values: |state| state.cause.iter().map(|&cause| (cause, 1)).collect(),
     },
 ];
 
@@ -238,10 +265,10 @@ impl Collector for GatewayStates {
         let gateways = self.0.lock();
         for PerGateway { name, help, label, values } in PER_GATEWAY {
             let mut series = BTreeMap::<_, usize>::new();
-            for (id, standing) in gateways.iter().flatten() {
+            for (id, state) in gateways.iter().flatten() {
                 // The name of a Gateway that does not exist is any text that a tenant likes.
-                let gateway = if standing.slots.is_some() { id.as_str() } else { "" };
-                for (value, count) in values(standing) {
+                let gateway = if state.slots.is_some() { id.as_str() } else { "" };
+                for (value, count) in values(state) {
                     *series.entry((gateway, value)).or_default() += count;
                 }
             }

@@ -35,7 +35,6 @@ pub async fn check(context: &Context) -> Result<()> {
         all(Kind::NAMESPACE, "list watch"),
         all(Kind::CERTIFICATE, "list watch"),
         all(Kind::HTTP_ROUTE, "list watch"),
-        all(Kind::GRPC_ROUTE, "list watch"),
         Need {
             namespace: policy.namespace.as_deref(),
             name: Some(&policy.name),
@@ -53,6 +52,9 @@ pub async fn check(context: &Context) -> Result<()> {
             ..all(LEASES, "get create update")
         },
     ];
+    needs.extend(
+        watch::optional().filter(|&it| it != Kind::LISTENER_SET).map(|it| all(it, "list watch")),
+    );
     let features = &context.cache.features;
     if features.certificates {
         needs.push(Need {
@@ -85,7 +87,7 @@ impl Need<'_> {
     async fn faults(&self, client: &Client) -> Result<Vec<String>, Failure> {
         let (resource, version) = (api::resource_name(self.kind), self.kind.version);
         let mut faults = Vec::new();
-        if !watch::OPTIONAL.contains(&self.kind) && !api::serves(client, self.kind).await? {
+        if watch::optional().all(|it| it != self.kind) && !api::serves(client, self.kind).await? {
             faults.push(format!(
                 "it does not serve {resource} at {version}. Install {}.",
                 api::source(self.kind)

@@ -184,6 +184,9 @@ impl Reconciler {
     ) -> (Option<Gateway>, Option<NotConvergedReason>) {
         let mut stored = cached;
         let mut keeps_up = false;
+        if stored.is_none() {
+            throttle.forget(&self.id);
+        }
         if let Some(due) = &plan.nudge {
             let answer = nudge::send(
                 (api, throttle, metrics),

@@ -64,6 +64,14 @@ impl Throttle {
         }
         has_timed_out
     }
+
+    /// For a Gateway that has gone. It would never get the answer that
+    /// ends the outage, and the next outage would start with this one's long pause.
+    pub fn forget(&self, gateway: &ObjectName) {
+        self.0
+            .lock()
+            .take_if(|outage| outage.gateways.remove(gateway) && outage.gateways.is_empty());
+    }
 }
 
 impl Outage {
@@ -111,6 +119,18 @@ mod tests {
         assert!(throttle.admits(&gateway(1), now));
         throttle.record(&gateway(1), false, [now, now]);
         assert!(!throttle.admits(&gateway(0), now + SECOND));
+    }
+
+    #[test]
+    fn an_outage_ends_with_its_last_gateway_and_the_next_starts_with_the_first_pause() {
+        let (throttle, start) = (Throttle::default(), Instant::now());
+        time_out(&throttle, start, 2, 3600);
+        let now = start + SECOND * 3600;
+        throttle.forget(&gateway(0));
+        assert!(!throttle.admits(&gateway(1), now));
+        throttle.forget(&gateway(1));
+        throttle.record(&gateway(2), true, [now, now + TIMEOUT]);
+        assert!(throttle.admits(&gateway(2), now + TIMEOUT + FIRST_PAUSE));
     }
 
     #[test]

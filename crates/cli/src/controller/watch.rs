@@ -30,23 +30,20 @@ const GATEWAYS_PER_PAGE: u32 = 20;
 /// How often to look for a kind that the cluster lacks.
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
 
-/// Those besides the policy's, and those that a flag asks for.
-pub const KINDS: [Kind; 8] = [
-    Kind::GATEWAY,
-    Kind::CLASS,
-    Kind::CERTIFICATE,
-    Kind::GRANT,
-    Kind::LISTENER_SET,
-    Kind::NAMESPACE,
-    Kind::HTTP_ROUTE,
-    Kind::GRPC_ROUTE,
-];
+/// Besides the policy's, and those that a flag asks for.
+pub const REQUIRED: [Kind; 6] =
+    [Kind::GATEWAY, Kind::CLASS, Kind::CERTIFICATE, Kind::GRANT, Kind::NAMESPACE, Kind::HTTP_ROUTE];
+
 /// A cluster without one of these has no such objects, until its CRD is installed.
-pub const OPTIONAL: [Kind; 2] = [Kind::LISTENER_SET, Kind::GRPC_ROUTE];
+pub fn optional() -> impl Iterator<Item = Kind> {
+    [Kind::LISTENER_SET, Kind::GRPC_ROUTE, Kind::TLS_ROUTE]
+        .into_iter()
+        .chain(Kind::listener_policies())
+}
 
 pub fn kinds(flags: &Flags) -> Vec<Kind> {
     let services = flags.features().services.map(|_| Kind::SERVICE);
-    [flags.policy().kind()].into_iter().chain(KINDS).chain(services).collect()
+    [flags.policy().kind()].into_iter().chain(REQUIRED).chain(optional()).chain(services).collect()
 }
 
 pub async fn all(context: &Context) -> Infallible {
@@ -58,15 +55,19 @@ pub async fn all(context: &Context) -> Infallible {
 async fn keep(context: &Context, kind: Kind) -> Infallible {
     let mut pauses = api::backoff();
     loop {
-        if OPTIONAL.contains(&kind) && matches!(api::serves(&context.client, kind).await, Ok(false))
-        {
+        let served = if optional().any(|it| it == kind) {
+            api::served_version(&context.client, kind).await.unwrap_or(Some(kind))
+        } else {
+            Some(kind)
+        };
+        let Some(served) = served else {
             context.cache.retain(kind, &BTreeSet::new());
             context.cache.set_synced(kind, true);
             sleep(DISCOVERY_INTERVAL).await;
             continue;
-        }
+        };
         let started = Instant::now();
-        let result = follow(context, kind).await;
+        let result = follow(context, kind, served).await;
         context.cache.set_synced(kind, false);
         if let Err(error) = result {
             let (kind, cause) = (kind.plural, error.to_string());
@@ -80,7 +81,8 @@ async fn keep(context: &Context, kind: Kind) -> Infallible {
     }
 }
 
-async fn follow(context: &Context, kind: Kind) -> watcher::Result<()> {
+/// `served` is `kind` at the version that the API server has.
+async fn follow(context: &Context, kind: Kind, served: Kind) -> watcher::Result<()> {
     let Context { cache, client, .. } = context;
     let policy = &cache.policy_source;
     let config = watcher::Config::default().timeout(api::WATCH_SECONDS);
@@ -89,7 +91,7 @@ async fn follow(context: &Context, kind: Kind) -> watcher::Result<()> {
             (policy.api(client), config.fields(&format!("metadata.name={}", policy.name)))
         }
         Kind::GATEWAY => (api::everywhere(kind, client), config.page_size(GATEWAYS_PER_PAGE)),
-        _ => (api::everywhere(kind, client), config),
+        _ => (api::everywhere(served, client), config),
     };
     let mut events = pin!(watcher(api, config));
     let mut listed = BTreeSet::new();

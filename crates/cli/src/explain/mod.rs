@@ -9,12 +9,12 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use gateway_cert_planner::{
     Hostname, ObjectName,
-    explain::{Explainer, Explanation, Kubectl, TenantView},
+    explain::{Explanation, Kubectl, TenantView},
 };
 
 use crate::{
     Exit, api,
-    input::{ClusterState, Source, View},
+    input::{Source, View},
     terminal,
 };
 
@@ -61,10 +61,8 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
     };
     let explanations = match View::read(&source, namespace).await? {
         View::Whole(input) => {
-            let (previews, ClusterState { settings, objects, .. }) =
-                (input.all_previews()?, &input.after);
-            let explainer = Explainer::new(&previews, settings, &input.admission, objects)?
-                .at(SystemTime::now());
+            let previews = input.all_previews()?;
+            let explainer = input.explainer(&previews)?;
             let mut explanations = match &subject {
                 Subject::Hostname(hostname) => explainer.hostname(hostname),
                 Subject::Certificate { name, .. } => {

@@ -18,7 +18,7 @@ use crate::{features::FeatureFlags, policy};
 
 /// The prefixes of the annotations that ask for something.
 const PREFIXES: [&str; 2] = ["gateway-cert-operator.io/", "httproute.controller/"];
-const USED_IN_SPEC: [&str; 7] = [
+const USED_IN_SPEC: [&str; 9] = [
     "dnsNames",
     "gatewayClassName",
     "hostnames",
@@ -26,6 +26,8 @@ const USED_IN_SPEC: [&str; 7] = [
     "parentRef",
     "parentRefs",
     "secretName",
+    "targetRef",
+    "targetRefs",
 ];
 
 /// The objects of `kinds`, the policy and the companion's Deployment, from `files` and from the
@@ -92,7 +94,7 @@ fn is_needed(object: &Value) -> bool {
         "Service" => our_annotations(object).next().is_some(),
         // No object can be in a Namespace with any other name, such as the `_` that kustomize replaces.
         "Namespace" => is_name(name),
-        kind => kind != Kind::POLICY.name && kind != Kind::TLS_ROUTE.name,
+        kind => kind != Kind::POLICY.name,
     }
 }
 

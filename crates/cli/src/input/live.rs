@@ -106,9 +106,7 @@ impl Live {
                 Err(error) if [Kind::GATEWAY, Kind::CERTIFICATE].contains(&kind) => {
                     return Err(unlisted(kind, "all namespaces", &error));
                 }
-                // Before Gateway API v1.5 the kind was experimental.
-                Err(LookupError::NotInstalled) if kind == Kind::TLS_ROUTE => {
-                    let earlier = Kind { version: "v1alpha2", ..kind };
+                Err(LookupError::NotInstalled) if let Some(earlier) = kind.earlier_version() => {
                     objects.insert(kind, all(&api::everywhere(earlier, &self.0)).await);
                 }
                 listed => objects.insert(kind, listed),

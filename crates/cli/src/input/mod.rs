@@ -8,11 +8,14 @@ mod objects;
 pub mod settings;
 mod state;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::SystemTime};
 
 use anyhow::{Result, bail, ensure};
 use gateway_cert_manifests::{Reading, STDIN, has_kustomization, id, is, kustomization_of};
-use gateway_cert_planner::{Kind, ObjectName, Preview, explain::Admission};
+use gateway_cert_planner::{
+    Kind, ObjectName, Preview,
+    explain::{Admission, Explainer, Sources},
+};
 use serde_json::Value;
 
 use crate::{
@@ -32,6 +35,7 @@ pub struct Input {
     /// The manifests alone.
     pub written: Objects,
     pub admission: Admission,
+    features: Features,
     /// Whether every object of the cluster is known.
     pub is_live: bool,
     /// The Gateways whose namespace was assumed, where a kustomization may set another.
@@ -75,7 +79,7 @@ impl Input {
     async fn from(source: &Source, live: Option<&Live>, assumes_issued: bool) -> Result<Self> {
         // Only the checks and the companion's routes, which are for manifests, need the Services.
         let services = source.has_manifests().then_some(Kind::SERVICE);
-        let kinds: Vec<_> = Kind::plan_inputs().chain([Kind::TLS_ROUTE]).chain(services).collect();
+        let kinds: Vec<_> = Kind::plan_inputs().chain(services).collect();
         let (reading, base) = read_manifests(source, &kinds, live)?;
         let (manifests, base, unplaced) =
             (objects(&reading), objects(&base), unplaced(&reading, source));
@@ -90,6 +94,12 @@ impl Input {
         let (written, base) = (Objects::of(&kinds, manifests), Objects::of(&kinds, base));
 
         let stored = match live {
+            // A Service's request for a Certificate shows in `list` and `explain`.
+            Some(live)
+                if services.is_none() && features.certificates && features.services.is_some() =>
+            {
+                Some(live.list(&[&kinds[..], &[Kind::SERVICE]].concat()).await?)
+            }
             Some(live) => Some(live.list(&kinds).await?),
             None if source.base.is_empty() => None,
             None => {
@@ -129,7 +139,23 @@ impl Input {
             }
         }
         let admission = if is_ahead { Admission::Ahead } else { policy.admission };
-        Ok(Self { after, before, written, admission, is_live: live.is_some(), unplaced, scope })
+        Ok(Self {
+            after,
+            before,
+            written,
+            admission,
+            features,
+            is_live: live.is_some(),
+            unplaced,
+            scope,
+        })
+    }
+
+    /// For `previews` of the state after the change.
+    pub fn explainer<'a>(&'a self, previews: &'a [Preview<'a>]) -> Result<Explainer<'a>> {
+        let Self { after: ClusterState { settings, objects, .. }, admission, features, .. } = self;
+        let sources = Sources { previews, settings, admission, features, now: SystemTime::now() };
+        Ok(Explainer::new(&sources, objects)?)
     }
 
     /// One for each Gateway that exists or that a Certificate names, whatever is in question.
@@ -205,7 +231,7 @@ async fn find_features(
     live: Option<&Live>,
 ) -> Features {
     let given = source.features.features();
-    if given.certificates || given.services.is_some() || !source.has_manifests() {
+    if given.certificates || given.services.is_some() {
         return given;
     }
     let found = match (manifests.find_map(FeatureFlags::of_deployment), live) {

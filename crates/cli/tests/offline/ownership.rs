@@ -30,3 +30,85 @@ fn traefik_gets_no_secret_with_a_refused_name_and_its_author_is_told_which() {
         name in a Secret, and pay.example.com is refused. Remove that name from dnsNames.";
     assert!(plan.contains(refusal), "{plan}");
 }
+
+/// The one line of the plan, which changes nothing, about a Certificate.
+#[track_caller]
+fn refusal(file: &str) -> String {
+    let (status, plan) = plan(file);
+    let [_, line] = plan.lines().collect::<Vec<_>>()[..] else { panic!("{plan}") };
+    assert_eq!(status, 0, "{plan}");
+    line.strip_prefix("Refused: ").unwrap().into()
+}
+
+#[test]
+fn a_claim_waits_while_its_listener_would_lack_a_guard_of_its_hostname() {
+    for (file, guard) in [
+        ("allowlist-on-listener.yaml", "SecurityPolicy"),
+        ("istio-mutual-option.yaml", "gateway.istio.io/tls-terminate-mode"),
+        ("frontend-per-port.yaml", "client validation of port 8443"),
+    ] {
+        let line = refusal(file);
+        assert!(line.starts_with("PolicyWouldDetach: ") && line.contains(guard), "{line}");
+        assert!(!line.contains("detach-policies"), "{line}");
+    }
+}
+
+#[test]
+fn a_tls_route_and_a_tenants_wildcard_route_hold_their_hostnames_and_their_authors_get_no_warning()
+{
+    for file in ["passthrough-taken.yaml", "wildcard-route-other-tenant.yaml"] {
+        let (status, plan) = plan(file);
+        assert!(
+            status == 0 && plan.contains("Refused: HostnameTaken: Certificate blog/"),
+            "{plan}"
+        );
+        assert!(!plan.contains("not for namespace saas") && !plan.contains("Lost:"), "{plan}");
+    }
+}
+
+#[test]
+fn a_claim_detaches_neither_a_fixed_answer_nor_the_only_route_of_its_hostname() {
+    for file in ["blocked-path.yaml", "route-without-hostnames.yaml"] {
+        assert!(refusal(file).starts_with("RoutesWouldDetach: "));
+    }
+}
+
+#[test]
+fn the_later_of_two_certificates_on_one_secret_is_told_and_is_not_served() {
+    let file = "ownership/one-secret-two-certificates.yaml";
+    let (plan, list) = (run_on("plan", file).1, run_on("list", file).1);
+    assert_eq!(plan.lines().filter(|line| line.starts_with('+')).count(), 1, "{plan}");
+    assert!(plan.contains("Refused: DuplicateCertificate: "), "{plan}");
+    assert_eq!(
+        list.lines().filter(|row| row.contains("DuplicateCertificate")).count(),
+        1,
+        "{list}"
+    );
+}
+
+#[test]
+fn explain_judges_a_private_hostname_on_its_own_gateway_alone() {
+    let (status, page) =
+        run_on("explain admin.example.com", "ownership/internal-and-external.yaml");
+    assert!(status == 0 && page.contains("on Gateway infra/private"), "{page}");
+    assert!(!page.contains("public") && !page.contains("kubectl"), "{page}");
+}
+
+#[test]
+fn explain_and_list_say_that_a_manual_listeners_certificate_does_not_cover_a_name() {
+    let file = "ownership/catch-all-wrong-certificate.yaml";
+    let (status, page) = run_on("explain shop.example.org", file);
+    assert!(status == 1 && page.contains("does not cover shop.example.org"), "{page}");
+    let (_, list) = run_on("list", file);
+    let row = list.lines().find(|row| row.starts_with("shop.example.org")).unwrap();
+    assert_eq!(
+        row.split_whitespace().take(5).skip(2).collect::<Vec<_>>(),
+        ["shop", "https", "HostnameNotCovered"]
+    );
+}
+
+#[test]
+fn no_advice_leads_a_route_from_https_to_plain_http() {
+    let (_, plan) = plan("missing-https-listener.yaml");
+    assert!(plan.contains("NoMatchingListener") && !plan.contains("listener http "), "{plan}");
+}

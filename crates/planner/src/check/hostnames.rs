@@ -58,10 +58,11 @@ impl Hostnames<'_> {
                 namespace,
                 hostname: &hostname,
                 consent,
+                options,
                 is_on_port: &|_| true,
             };
             if let Err(denial) = request.entitled(Traffic::new(&table, &routes)) {
-                let refusal = request.refusal(denial, options);
+                let refusal = request.refusal(denial);
                 let (object, gateway) = (self.object.clone(), gateway.clone());
                 let is_enforced = options.enforce_hostnames;
                 let refused = RefusedHostname { object, gateway, hostname, refusal, is_enforced };

@@ -14,7 +14,8 @@ impl Kind {
             Self::LISTENER_SET,
             Self::NAMESPACE,
         ];
-        core.into_iter().chain(ROUTE_KINDS).chain([
+        let routes = ROUTE_KINDS.into_iter().chain([Self::TLS_ROUTE]);
+        core.into_iter().chain(routes).chain(Self::listener_policies()).chain([
             f5::PARAMETERS,
             cfgate::TUNNELS,
             cfgate::ACCESS_POLICIES,

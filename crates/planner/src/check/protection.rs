@@ -9,7 +9,10 @@ use crate::{
     config::{AllowedNamespaces, Options, value},
     diagnostic::{DetachedRoute, Finding},
     k8s::{Cluster, DETACH_ROUTES, Gateway, Listener, ListenerSet, Namespaces, Route},
-    plan::{Loss, Lost, Plan, Routes, TenantRoute, Traffic, all_losses, list_routes, ownership_of},
+    plan::{
+        Guards, Loss, Lost, Plan, Routes, TenantRoute, Traffic, all_losses, list_policies,
+        list_routes, ownership_of,
+    },
 };
 
 /// A Gateway with its plan.
@@ -50,8 +53,8 @@ pub(super) fn check(
     Ok(findings)
 }
 
-/// Each route that loses a hostname, in order of name. A list that fails adds to `findings`, and must
-/// not keep the owner from writing the Gateway.
+/// Each route that loses a hostname, in order of name. A lost guard and a list that fails only add to
+/// `findings`, and never keep the owner from writing the Gateway.
 fn detached(
     before: Planned,
     after: Planned,
@@ -85,17 +88,35 @@ fn detached(
         )
     });
 
-    let mut losses = all_losses(Traffic::new(&had.0, &had.1), Traffic::new(&has.0, &has.1), true);
+    let policies = list_policies(after.options, cluster, findings)
+        .map_err(|(kind, error)| findings.push(Finding::Unchecked { kind, error }))
+        .unwrap_or_default();
+    let guards = Guards::new(after.gateway, &policies);
+    let mut losses = all_losses(
+        Traffic::new(&had.0, &had.1),
+        Traffic::new(&has.0, &has.1).with_guards(&guards),
+        true,
+    );
     losses.sort_by_key(|it| !matches!(it.lost, Lost::Route { lists_hostname: true, .. }));
     let mut by_route = BTreeMap::new();
-    for Loss { hostname, from, lost, .. } in losses {
-        if let Lost::Route { route: TenantRoute { route, .. }, has_other_port: false, .. } = lost {
-            let detached = DetachedRoute {
-                route: route.typed_id(),
+    for Loss { hostname, from, to, lost } in losses {
+        match (lost, hostname) {
+            (
+                Lost::Route { route: TenantRoute { route, .. }, has_other_port: false, .. },
                 hostname,
-                was_https: from.binding().speaks_tls(),
-            };
-            by_route.entry((route.id(), route.kind)).or_insert(detached);
+            ) => {
+                let was_https = from.binding().speaks_tls();
+                let detached = DetachedRoute { route: route.typed_id(), hostname, was_https };
+                by_route.entry((route.id(), route.kind)).or_insert(detached);
+            }
+            // The owner can see the guards of the listeners that it writes itself.
+            (Lost::Guard(lost), Some(hostname))
+                if to.is_some_and(|to| !to.place.is_manual())
+                    && !after.options.waives_guards(&hostname) =>
+            {
+                findings.push(Finding::GuardDetached { hostname, lost: lost.into() });
+            }
+            _ => {}
         }
     }
     by_route.into_values().collect()

@@ -70,6 +70,14 @@ impl AllowedNamespaces {
         consents.max().unwrap_or(Consent::Withheld)
     }
 
+    /// Whether an entry gives `hostname` to `namespace` alone, and more closely than any gives it to
+    /// `rival`. With `saas=*.example.com, *={namespace}.example.com`, shop.example.com is shop's alone.
+    pub fn prefers(&self, namespace: &str, rival: &str, hostname: &Hostname) -> bool {
+        let own = self.rules_for(namespace).filter(|rule| rule.is_for_one_namespace());
+        own.filter_map(|rule| rule.specificity(namespace, hostname)).max()
+            > self.rules_for(rival).filter_map(|rule| rule.specificity(rival, hostname)).max()
+    }
+
     /// Whether some namespace may have consent for `hostname`.
     pub fn covers(&self, hostname: &Hostname) -> bool {
         self.0.iter().any(|rule| match &rule.hostnames {
@@ -105,12 +113,27 @@ impl AllowedNamespaces {
 
 impl NamespaceRule {
     fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
-        let matches = |top: &str| hostname.specificity_of(&top.replace(PLACEHOLDER, namespace));
-        match &self.hostnames {
-            Hostnames::Unstated => Consent::FirstCome,
-            Hostnames::AtOrBelow(top) if matches(top).is_none() => Consent::OtherHostnames,
-            Hostnames::Any | Hostnames::AtOrBelow(_) => Consent::Granted,
+        match (&self.hostnames, self.specificity(namespace, hostname)) {
+            (Hostnames::Unstated, _) => Consent::FirstCome,
+            (_, None) => Consent::OtherHostnames,
+            (_, Some(_)) => Consent::Granted,
         }
+    }
+
+    /// How closely its hostname matches, if it states one that does.
+    fn specificity(&self, namespace: &str, hostname: &Hostname) -> Option<usize> {
+        match &self.hostnames {
+            Hostnames::Unstated => None,
+            Hostnames::Any => Some(0),
+            Hostnames::AtOrBelow(top) => {
+                hostname.specificity_of(&top.replace(PLACEHOLDER, namespace))
+            }
+        }
+    }
+
+    fn is_for_one_namespace(&self) -> bool {
+        matches!(self.namespaces, Namespaces::Named(_))
+            || matches!(&self.hostnames, Hostnames::AtOrBelow(top) if top.contains(PLACEHOLDER))
     }
 
     fn parse(entry: &str) -> Option<Self> {

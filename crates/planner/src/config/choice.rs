@@ -8,7 +8,7 @@ use super::{
     allowed_issuers::AllowedIssuers, allowed_namespaces::AllowedNamespaces,
     allowed_routes::AllowedRoutes, layout::Layout, profile::Profile, tls_options, value,
 };
-use crate::k8s::{BadValue, LabelSelector, MANAGED_PREFIX, MAX_SUBDOMAIN, annotation};
+use crate::k8s::{BadValue, Hostname, LabelSelector, MANAGED_PREFIX, MAX_SUBDOMAIN, annotation};
 
 /// Room for the prefix, one character of the Certificate's name, a dash and a hash of eight digits.
 const MIN_NAME_LENGTH: usize = MANAGED_PREFIX.len() + 10;
@@ -29,6 +29,8 @@ pub(crate) enum Choice {
     Layout(Layout),
     Profile(&'static Profile),
     ProtectRoutes(bool),
+    /// Only an annotation, so that no setting waives a guard for every Gateway.
+    DetachPolicies(Vec<Hostname>),
 }
 
 /// What an option is called in each kind of layer, and how its value is read.
@@ -71,7 +73,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
     },
     Definition {
         setting: "tlsOptions",
-        annotation: "tls-options",
+        annotation: annotation::TLS_OPTIONS,
         parse: |v| tls_options::parse(v).map(Choice::TlsOptions),
     },
     Definition {

@@ -6,8 +6,9 @@ use super::{
     options::Options,
     profile::{Profile, STANDARD},
     settings::Settings,
+    value,
 };
-use crate::k8s::{BadValue, DETACH_ROUTES, Gateway};
+use crate::k8s::{BadValue, DETACH_POLICIES, DETACH_ROUTES, Gateway};
 
 /// What the settings and the annotations choose for one Gateway.
 pub(crate) struct Layers {
@@ -33,6 +34,10 @@ impl Layers {
                     (option.parse)(&text.into())
                         .map_err(|bad| BadAnnotation { annotation, bad })?,
                 ),
+                None if name == DETACH_POLICIES => choices.push(Choice::DetachPolicies(
+                    value::hostnames(&text.into())
+                        .map_err(|bad| BadAnnotation { annotation, bad })?,
+                )),
                 // It confirms one write, and is no option.
                 None if name == DETACH_ROUTES => {}
                 None => unknown_annotations.push(annotation),

@@ -39,6 +39,8 @@ pub(crate) struct Options {
     pub has_listener_sets: bool,
     /// `None` if no layer sets it.
     pub protect_routes: Option<bool>,
+    /// The hostnames and wildcards that may leave their guards behind.
+    detach_policies: Vec<Hostname>,
 }
 
 impl Options {
@@ -60,6 +62,7 @@ impl Options {
             profile,
             has_listener_sets: profile.has_listener_sets,
             protect_routes: None,
+            detach_policies: Vec::new(),
         }
     }
 
@@ -147,6 +150,11 @@ impl Options {
         self.allowed_namespaces.as_ref().is_some_and(|allowed| allowed.covers(hostname))
     }
 
+    /// Whether the Gateway's owner lets `hostname` go to a listener that lacks its guards.
+    pub fn waives_guards(&self, hostname: &Hostname) -> bool {
+        self.detach_policies.iter().any(|waived| hostname.specificity_of(waived.as_str()).is_some())
+    }
+
     pub(super) fn set(&mut self, choice: Choice) {
         match choice {
             Choice::Port(port) => self.port = port,
@@ -162,6 +170,7 @@ impl Options {
             Choice::Layout(layout) => self.layout = layout,
             Choice::Profile(profile) => self.profile = profile,
             Choice::ProtectRoutes(protect) => self.protect_routes = Some(protect),
+            Choice::DetachPolicies(hostnames) => self.detach_policies = hostnames,
         }
     }
 }

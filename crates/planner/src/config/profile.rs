@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{layout::Layout, value};
-use crate::k8s::{BadValue, MAX_LABEL, MAX_SECRETS, MAX_SUBDOMAIN};
+use crate::k8s::{BadValue, Kind, MAX_LABEL, MAX_SECRETS, MAX_SUBDOMAIN};
 
 #[derive(Debug)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
@@ -20,10 +20,14 @@ pub(crate) struct Profile {
     pub max_secrets: usize,
     /// Whether an HTTPS and a TLS listener on one port both work if their hostnames overlap.
     pub allows_tls_overlap: bool,
+    /// Whether the first of two listeners with one hostname still gets its routes.
+    pub serves_repeated_hostnames: bool,
     /// Goes for a class that does not list its `supportedFeatures`.
     pub has_listener_sets: bool,
     /// Without this, `allowedRoutes` is `Same` where it would be a Selector.
     pub has_selectors: bool,
+    /// The kinds of policy that can name one listener in a `sectionName`.
+    pub policy_kinds: &'static [Kind],
     pub vendor: Option<Vendor>,
 }
 
@@ -58,8 +62,10 @@ pub(super) const STANDARD: Profile = Profile {
     tls: TlsHandling::ByListener,
     max_secrets: MAX_SECRETS,
     allows_tls_overlap: true,
+    serves_repeated_hostnames: true,
     has_listener_sets: true,
     has_selectors: true,
+    policy_kinds: &[],
     vendor: None,
 };
 
@@ -110,6 +116,13 @@ const ALL: [&Profile; 12] = [
         name: "envoy-gateway",
         controller: "gateway.envoyproxy.io/gatewayclass-controller",
         tls: TlsHandling::ByListenerWithoutRepeats,
+        serves_repeated_hostnames: false,
+        policy_kinds: &[
+            envoy_policy("SecurityPolicy", "securitypolicies"),
+            envoy_policy("ClientTrafficPolicy", "clienttrafficpolicies"),
+            envoy_policy("BackendTrafficPolicy", "backendtrafficpolicies"),
+            envoy_policy("EnvoyExtensionPolicy", "envoyextensionpolicies"),
+        ],
         ..STANDARD
     },
     &Profile {
@@ -146,6 +159,17 @@ const ALL: [&Profile; 12] = [
     },
     &Profile { name: "aws", controller: "gateway.k8s.aws/", tls: TlsHandling::FromAcm, ..STANDARD },
 ];
+
+const fn envoy_policy(name: &'static str, plural: &'static str) -> Kind {
+    Kind { group: "gateway.envoyproxy.io", version: "v1alpha1", name, plural }
+}
+
+impl Kind {
+    /// Each profile's kinds of policy that can guard one listener.
+    pub fn listener_policies() -> impl Iterator<Item = Self> {
+        ALL.into_iter().flat_map(|profile| profile.policy_kinds).copied()
+    }
+}
 
 impl Profile {
     pub fn parse(value: &Value) -> Result<&'static Self, BadValue> {

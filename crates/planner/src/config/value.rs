@@ -5,7 +5,7 @@ use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use serde_json::Value;
 
-use crate::k8s::{BadValue, LabelSelector, annotation};
+use crate::k8s::{BadValue, Hostname, LabelSelector, annotation};
 
 pub(super) fn number<N>(value: &Value, range: RangeInclusive<N>) -> Result<N, BadValue>
 where
@@ -58,4 +58,10 @@ pub(super) fn list(value: &Value) -> Result<Vec<&str>, BadValue> {
 
 fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub(crate) fn hostnames(value: &Value) -> Result<Vec<Hostname>, BadValue> {
+    let expected = "hostnames, such as shop.example.com or *.example.com";
+    let hostname = |entry: &str| entry.parse().map_err(|_| BadValue::new(entry, expected));
+    list(value)?.into_iter().map(hostname).collect()
 }

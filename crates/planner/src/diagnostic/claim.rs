@@ -3,7 +3,8 @@
 use super::reason::Reason;
 use crate::config::{Consent, Options};
 use crate::k8s::{
-    BadValue, Hostname, HostnameFault, ListenerId, MAX_SECRETS, NotAttached, ObjectName, RouteId,
+    BadValue, Hostname, HostnameFault, Kind, ListenerId, MAX_SECRETS, NotAttached, ObjectName,
+    RouteId,
 };
 
 /// A fault in a Certificate, whichever hostnames it claims.
@@ -53,6 +54,8 @@ pub enum Refusal {
     TakenByCertificate(ObjectName),
     /// A manual listener takes the port for plain HTTP or TCP.
     PortConflict { listener: String, port: u16 },
+    /// This Certificate issues into its Secret, and does not list the hostname.
+    SecretTaken(ObjectName),
     /// The Certificate is not issued yet.
     NotIssued,
     /// The Gateway has all the listeners that it can hold.
@@ -86,6 +89,10 @@ pub enum Refusal {
     RouteWouldDetach(Box<Detachment>),
     /// A route may be in its way, and the routes could not be listed.
     RoutesUnknown,
+    /// Its listener would lack a guard that the hostname has.
+    PolicyWouldDetach(Box<LostGuard>),
+    /// A policy of this kind may guard the hostname, and those could not be listed.
+    PoliciesUnknown(Kind),
     /// This Secret of another namespace is in its grace period, and may serve the hostname.
     InGracePeriod(ObjectName),
     /// This Secret of the shared listener may serve the hostname, and its successor claims that.
@@ -103,10 +110,29 @@ pub enum Refusal {
 pub struct Detachment {
     pub(crate) route: RouteId,
     pub(crate) listener: ListenerId,
-    pub(crate) port: u16,
     pub(crate) cause: NotAttached,
     /// It is the route of a Service, which has no `parentRefs` to edit.
     pub(crate) is_generated: bool,
+}
+
+/// A guard of the listener `from`, which the listener `to` lacks.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LostGuard {
+    pub(crate) guard: Guard,
+    pub(crate) from: ListenerId,
+    pub(crate) to: ListenerId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Guard {
+    /// This key of `tls.options`.
+    TlsOption(String),
+    /// `spec.tls.frontend` asks clients on `port` for a certificate, and not in the same way on `next_port`.
+    ClientValidation {
+        port: u16,
+        next_port: u16,
+    },
+    Policy(Kind, ObjectName),
 }
 
 /// What there is to know about a claim that has its listener.
@@ -121,14 +147,18 @@ pub enum ClaimWarning {
     MissingGrant { secret: ObjectName, gateway_namespace: String },
     /// The new hostname takes traffic from a manual listener. The routes of a TLS listener cannot follow it.
     Shadows { listener: String, is_tls: bool },
+    /// Its stored listener lacks a guard that the hostname would have without it.
+    LacksGuard(Box<LostGuard>),
     /// cert-manager would make a second Certificate for the listener's Secret.
     IssuedTwice { listener: String },
-    /// It stays on the Gateway, whose `allowedListeners` does not admit its namespace.
-    SetsNotAllowed,
-    /// This ListenerSet has the hostname too, and goes before its own.
-    Outranked(ObjectName),
-    /// It stays where it is, since a new listener would be refused for this wildcard.
-    UnderWildcard(String),
+    /// This hand-written ListenerSet has the hostname too, which may cost the claim its requests.
+    RepeatedIn { set: ObjectName, is_lost: bool },
+    /// It stays on the Gateway or in its ListenerSet, whatever its layout is.
+    NotMoved { is_in_set: bool },
+    /// It does not move, since this Certificate waits for its hostname or its room.
+    AwaitedBy(ObjectName),
+    /// This Certificate issues into its Secret, and does not list the hostname.
+    SecretTaken(ObjectName),
     /// The `rival` lists the hostname too, in a Secret of the shared listener. The claim that
     /// `is_first` is the stronger of the two.
     AlsoClaimedBy { rival: ObjectName, is_first: bool },
@@ -230,10 +260,12 @@ impl Refusal {
             | Self::RouteNotCovered { .. }
             | Self::AwaitsServiceRoute(_) => Reason::RoutesWouldDetach,
             Self::AwaitsGrant(_) => Reason::MissingReferenceGrant,
-            Self::RoutesUnknown => Reason::LookupFailed,
+            Self::PolicyWouldDetach(_) => Reason::PolicyWouldDetach,
+            Self::RoutesUnknown | Self::PoliciesUnknown(_) => Reason::LookupFailed,
             Self::PortConflict { .. } | Self::CatchAll { .. } | Self::OverlapsTls(_) => {
                 Reason::PortConflict
             }
+            Self::SecretTaken(_) => Reason::DuplicateCertificate,
             Self::NotIssued => Reason::NotIssued,
             Self::GatewayFull | Self::NamespaceFull { .. } | Self::SecretLimit(_) => {
                 Reason::ListenerLimit
@@ -245,18 +277,6 @@ impl Refusal {
     }
 }
 
-/// The warning for a served claim whose change is refused.
-impl From<Refusal> for ClaimWarning {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::UnderWildcard(wildcard) => Self::UnderWildcard(wildcard),
-            Refusal::SetsNotAllowed => Self::SetsNotAllowed,
-            Refusal::TakenBySet(set) => Self::Outranked(set),
-            other => Self::Unchanged(other),
-        }
-    }
-}
-
 impl ClaimWarning {
     pub(crate) fn reason(&self) -> Reason {
         match self {
@@ -264,13 +284,13 @@ impl ClaimWarning {
             Self::NotIssued { .. } => Reason::NotIssued,
             Self::MissingGrant { .. } => Reason::MissingReferenceGrant,
             Self::Shadows { .. } => Reason::ShadowsListener,
-            Self::IssuedTwice { .. } => Reason::DuplicateCertificate,
-            Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
-            Self::Outranked(_) | Self::AlsoClaimedBy { .. } | Self::MoreSpecificListener(_) => {
-                Reason::HostnameTaken
-            }
+            Self::LacksGuard(_) => Reason::PolicyWouldDetach,
+            Self::IssuedTwice { .. } | Self::SecretTaken(_) => Reason::DuplicateCertificate,
+            Self::NotMoved { .. } | Self::AwaitedBy(_) => Reason::HostnameNotMoved,
+            Self::RepeatedIn { .. }
+            | Self::AlsoClaimedBy { .. }
+            | Self::MoreSpecificListener(_) => Reason::HostnameTaken,
             Self::Unchanged(refusal) => refusal.reason(),
-            Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
             Self::NoRoom | Self::OverSecretLimit(_) => Reason::ListenerLimit,
             Self::OverlapsTls(_) => Reason::PortConflict,
             Self::SetsUnsupported | Self::StaysWithoutSets | Self::SecretIgnored => {

@@ -2,12 +2,14 @@
 
 use super::{
     check::{CheckFailure, DetachedRoute},
-    claim::{CertificateError, ClaimWarning, Refusal},
+    claim::{CertificateError, ClaimWarning, LostGuard, Refusal},
     reason::{Reason, Severity},
     request::RequestEvent,
     service::ServiceEvent,
 };
-use crate::k8s::{BadValue, Hostname, Kind, Listener, ListenerId, LookupError, ObjectName};
+use crate::k8s::{
+    BadValue, Hostname, Kind, Listener, ListenerId, LookupError, ObjectName, RouteId,
+};
 
 /// A warning, the cause of a rejection, or what the companion has to report.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +19,7 @@ pub enum Finding {
     GrantsUnlisted(LookupError),
     /// A kind that decides a listener could not be listed, so the managed listeners stay.
     Unlisted { kind: Kind, error: LookupError },
-    /// A kind that decides which routes attach could not be listed, so claims that may affect one wait.
+    /// A kind that decides which routes or policies attach could not be listed, so claims that may affect one wait.
     RoutesUnlisted { kind: Kind, error: LookupError },
     /// A kind that decides a listener may not be listed, so the plan is made as if the cluster had none.
     Forbidden { kind: Kind, error: LookupError },
@@ -42,6 +44,10 @@ pub enum Finding {
     BadConfirmation(BadValue),
     /// The write's own change takes a hostname from a route.
     RouteDetached(Box<DetachedRoute>),
+    /// The write's own change puts a hostname on a managed listener that lacks one of its guards.
+    GuardDetached { hostname: Hostname, lost: Box<LostGuard> },
+    /// The claim gets its listener once the companion has taken the hostname out of this ListenerSet.
+    AwaitsRemoval { certificate: ObjectName, hostname: Hostname, set: ObjectName },
     /// The write changed the managed listener of this name, and the policy did not keep that.
     EditUndone(String),
     /// This listener of a ListenerSet takes the port of the managed listeners without TLS.
@@ -99,8 +105,22 @@ pub enum Finding {
     NotStored { certificate: ObjectName, hostname: Hostname },
     /// The claim has its listener, and the Certificate is not `Ready` for its `spec`.
     NotReady { certificate: ObjectName, hostname: Hostname },
-    /// The data plane reports this fault for the claim's listener or, with `None`, nothing yet.
-    DataPlane { hostname: Hostname, listener: Box<ListenerId>, fault: Option<String> },
+    /// By the data plane's reports, the hostname's listener does not work.
+    DataPlane { hostname: Hostname, listener: Box<ListenerId>, fault: DataPlaneFault },
+    /// The data plane has refused each route that lists the hostname, and the first with this condition.
+    RoutesRefused { hostname: Hostname, route: Box<RouteId>, condition: String },
+}
+
+/// What a data plane has against a stored listener.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum DataPlaneFault {
+    /// This condition of the listener, or of the whole object that has it.
+    Reported { condition: String, is_whole: bool },
+    /// It reports on other listeners, and not yet on this one.
+    Unreported,
+    /// The Gateway has no address.
+    NoAddress,
 }
 
 /// Why a stored Gateway does not come to match its plan.
@@ -138,7 +158,7 @@ impl Finding {
     }
 
     pub(crate) fn of_certificate(certificate: &ObjectName, error: CertificateError) -> Self {
-        Self::CertificateError { certificate: certificate.clone(), error: error }
+        Self::CertificateError { certificate: certificate.clone(), error }
     }
 
     /// The word that starts its line, for people to look up and for scripts to match.
@@ -181,6 +201,7 @@ impl Finding {
             Self::InGracePeriod { .. } | Self::AwaitsRestore { .. } => Reason::InGracePeriod,
             Self::AwaitsSuccessor { .. } => Reason::SecretRetained,
             Self::RouteDetached(_) | Self::RoutesProtected { .. } => Reason::RoutesWouldDetach,
+            Self::GuardDetached { .. } => Reason::PolicyWouldDetach,
             Self::EditUndone(_) => Reason::EditUndone,
             Self::SetPortConflict { .. } => Reason::PortConflict,
             Self::UnknownAnnotation { .. }
@@ -203,7 +224,13 @@ impl Finding {
             Self::WriteFailed { .. } => Reason::ListenerSetFailed,
             Self::NotConverged(_) => Reason::NotConverged,
             Self::Converged => Reason::Converged,
-            Self::NotStored { .. } | Self::DataPlane { fault: None, .. } => Reason::Pending,
+            Self::NotStored { .. }
+            | Self::AwaitsRemoval { .. }
+            | Self::DataPlane {
+                fault: DataPlaneFault::Unreported | DataPlaneFault::NoAddress,
+                ..
+            } => Reason::Pending,
+            Self::RoutesRefused { .. } => Reason::RoutesRefused,
             Self::NotReady { .. } => Reason::NotIssued,
             Self::DataPlane { .. } => Reason::ListenerFault,
         }
@@ -218,6 +245,7 @@ impl Finding {
             | Self::Served { certificate, .. }
             | Self::Released { certificate, .. }
             | Self::AwaitsRestore { certificate, .. }
+            | Self::AwaitsRemoval { certificate, .. }
             | Self::WriteFailed { certificate, .. } => Some(certificate),
             _ => None,
         }
@@ -231,6 +259,8 @@ impl Finding {
             | Self::Served { hostname, .. }
             | Self::Released { hostname, .. }
             | Self::AwaitsRestore { hostname, .. }
+            | Self::AwaitsRemoval { hostname, .. }
+            | Self::GuardDetached { hostname, .. }
             | Self::InGracePeriod { hostname: Some(hostname), .. }
             | Self::WriteFailed { hostname, .. } => Some(hostname.as_str()),
             Self::CertificateError { error: CertificateError::BadHostname(text, _), .. } => {
@@ -244,6 +274,12 @@ impl Finding {
             | Self::LastListener { listener } => listener.hostname(),
             _ => None,
         }
+    }
+
+    /// The hostname that a check says a route or a ListenerSet may not have.
+    pub(crate) fn refused_hostname(&self) -> Option<&str> {
+        let Self::CheckFailed(CheckFailure::HostnameRefused(refused)) = self else { return None };
+        Some(refused.hostname.as_str())
     }
 
     /// Whether a Certificate is denied some or all of what it asks for.

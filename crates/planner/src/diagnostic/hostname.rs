@@ -1,7 +1,7 @@
 //! Why a hostname is refused to anything but a Certificate.
 
 use super::reason::Reason;
-use crate::k8s::ObjectName;
+use crate::k8s::{ListenerId, ObjectName};
 
 /// Why a Service, a route or a ListenerSet may not have a hostname.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +18,10 @@ pub enum HostnameRefusal {
     NamespaceNotSelected(String),
     /// This Service of the same namespace gets the hostname's requests on that listener.
     TakenByService(ObjectName),
+    /// Its namespace has reached this `maxListenersPerNamespace`.
+    NamespaceFull(usize),
+    /// This listener has the hostname on the same port.
+    Repeated(Box<ListenerId>),
 }
 
 impl HostnameRefusal {
@@ -27,7 +31,8 @@ impl HostnameRefusal {
                 Reason::NamespaceNotAllowed
             }
             Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
-            Self::Taken(_) | Self::TakenByService(_) => Reason::HostnameTaken,
+            Self::Taken(_) | Self::Repeated(_) | Self::TakenByService(_) => Reason::HostnameTaken,
+            Self::NamespaceFull(_) => Reason::ListenerLimit,
         }
     }
 }

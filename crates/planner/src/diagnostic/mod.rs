@@ -12,9 +12,10 @@ mod warnings;
 mod wording;
 
 pub use check::{CheckFailure, DetachedRoute, ParentMismatch, RefusedHostname};
-pub use claim::{CertificateError, ClaimWarning, Detachment, Refusal};
+pub(crate) use claim::Guard;
+pub use claim::{CertificateError, ClaimWarning, Detachment, LostGuard, Refusal};
 pub(crate) use errors::unless_forbidden;
-pub use finding::{Finding, NotConvergedReason};
+pub use finding::{DataPlaneFault, Finding, NotConvergedReason};
 pub use hostname::HostnameRefusal;
 pub use reason::{Reason, Severity};
 pub use request::RequestEvent;

@@ -9,6 +9,7 @@ use crate::{
     config::Settings,
     diagnostic::{Finding, Reason, Severity},
     k8s::{Certificate, Cluster, Kind, LookupError, Route},
+    plan::RefusedRequest,
     reconcile::{Edit, Features, Pass, PassInput, Policy, Routing},
 };
 
@@ -19,6 +20,7 @@ pub struct Generated {
     pub edits: Vec<Edit>,
     /// What those Services and routes would be warned of.
     pub findings: Vec<Finding>,
+    pub(crate) refused: Vec<RefusedRequest>,
 }
 
 impl Generated {
@@ -45,13 +47,15 @@ impl Generated {
 
         let mut findings: Vec<_> = routing.iter().flat_map(Routing::findings).collect();
         let mut edits: Vec<_> = routing.into_iter().flat_map(|it| it.edits).collect();
+        let mut refused = Vec::new();
         if let Some(certificates) = certificates {
+            refused = certificates.refused;
             findings.extend(certificates.findings);
             edits.extend(certificates.edits);
         }
         findings.retain(|it| it.severity() != Severity::Normal);
         edits.retain(|it| it.kind != Kind::SERVICE);
-        Ok(Self { edits, findings })
+        Ok(Self { edits, findings, refused })
     }
 }
 

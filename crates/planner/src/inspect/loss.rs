@@ -102,7 +102,9 @@ impl ReportedLoss {
                     .filter(|it| it.parse().is_ok_and(|it| hostname.is_covered_by(&it)));
                 covering.all(|it| after.holders(&it).is_empty()).then_some(None)?
             }
-            Lost::Route { has_other_port: true, .. }
+            Lost::Guard(_)
+            | Lost::ToRoute(_)
+            | Lost::Route { has_other_port: true, .. }
             | Lost::Route { lists_hostname: false, is_last: false, .. } => return None,
             Lost::Route { route, lists_hostname: true, .. }
                 if is_replaced(route.route, hostname.as_ref()?, over_tls, after) =>

@@ -12,8 +12,8 @@ use crate::{
     config::Settings,
     diagnostic::{ClaimWarning, Finding},
     k8s::{
-        Certificate, Cluster, Gateway, Listener, ListenerSet, LookupError, Metadata, ObjectName,
-        Slots, StoredSet,
+        Certificate, Cluster, Gateway, Hostname, Kind, Listener, ListenerSet, LookupError,
+        Metadata, ObjectName, Route, Section, Slots, StoredSet,
     },
     plan::{Accepted, NextParents, Plan, Release, Retained},
     reconcile::{dry_run, entitled_to_grants, grant_manifest},
@@ -119,14 +119,20 @@ impl<'a> Preview<'a> {
         let entitled = (entitled_to_grants(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, findings, accepted, retained, sets, next_parents, by_hand } = plan;
+        let Plan { listeners, mut findings, accepted, retained, sets, next_parents, by_hand } =
+            plan;
         // Where that list decides anything, the plan has failed or warned already.
         let ours = StoredSet::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
         let is_on_hold = matches!(outcome, WriteOutcome::Rejected(_))
             || gateway.as_ref().is_some_and(|gateway| gateway.terminating);
         let sets = if is_on_hold { sets_before.clone() } else { sets };
-        let listeners = listeners.unwrap_or_else(|| unplanned.clone());
+        let mut listeners = listeners.unwrap_or_else(|| unplanned.clone());
+        findings.retain(|finding| !matches!(finding, Finding::AwaitsRemoval { .. }));
+        for claim in accepted.iter().filter(|claim| claim.awaits_set()) {
+            let goes_before = |it: &Listener| !it.is_managed() || it.name() < claim.listener.name();
+            listeners.insert(listeners.partition_point(goes_before), claim.listener.clone());
+        }
         Ok(Self {
             id: id.clone(),
             outcome,
@@ -142,6 +148,35 @@ impl<'a> Preview<'a> {
             by_hand,
             next_parents,
             entitled,
+        })
+    }
+
+    /// The claim that `section` serves `hostname` for. The shared listener has many, of which the data
+    /// plane picks the closest.
+    pub(crate) fn claim_on(&self, section: Section, hostname: &Hostname) -> Option<&Accepted> {
+        let is_there = |claim: &&Accepted| {
+            let own = claim.place.section(&self.id, &claim.listener);
+            (own.listener.name(), own.kind, own.parent)
+                == (section.listener.name(), section.kind, section.parent)
+        };
+        let closeness = |claim: &&Accepted| hostname.specificity_of(claim.hostname.as_str());
+        self.accepted
+            .iter()
+            .filter(is_there)
+            .filter(|it| closeness(it).is_some())
+            .max_by_key(closeness)
+    }
+
+    /// Whether `route` names the Gateway or one of its ListenerSets.
+    pub(crate) fn is_named_by(&self, route: &Route) -> bool {
+        route.parents().any(|(kind, id)| match kind {
+            Kind::GATEWAY => id == self.id,
+            _ => {
+                [&self.sets, &self.sets_before]
+                    .iter()
+                    .any(|sets| ListenerSet::find(sets, &id).is_some())
+                    || self.by_hand.iter().any(|set| set.id == id)
+            }
         })
     }
 

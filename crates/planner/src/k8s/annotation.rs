@@ -12,10 +12,12 @@ pub(crate) const GATEWAY_NAMESPACE: &str = "gateway-namespace";
 pub(crate) const ALLOWED_ISSUERS: &str = "allowed-issuers";
 pub(crate) const ALLOWED_NAMESPACES: &str = "allowed-namespaces";
 pub(crate) const ALLOWED_ROUTES: &str = "allowed-routes";
+pub(crate) const DETACH_POLICIES: &str = "detach-policies";
 pub(crate) const DETACH_ROUTES: &str = "detach-routes";
 pub(crate) const LAYOUT: &str = "layout";
 pub(crate) const MAX_LISTENERS_PER_NAMESPACE: &str = "max-listeners-per-namespace";
 pub(crate) const PORT: &str = "port";
+pub(crate) const TLS_OPTIONS: &str = "tls-options";
 /// On the companion's Certificates: the hostname that routes or Services asked for.
 pub(crate) const FOR_HOSTNAME: &str = "for-hostname";
 /// On those too: a hash of what they asked for, since a webhook may respell a `spec` or add to it.

@@ -14,6 +14,12 @@ pub(crate) struct Condition {
     pub message: Option<String>,
 }
 
+impl Condition {
+    pub fn is(&self, r#type: &str, status: &str) -> bool {
+        self.r#type == r#type && self.status == status
+    }
+}
+
 /// The first of Gateway API's conditions that is not as it should be, causes before their effects.
 pub(crate) fn first_fault<'a>(conditions: &[&'a Condition]) -> Option<&'a Condition> {
     let healthy = [

@@ -97,7 +97,8 @@ impl Gateway {
         cluster: &dyn Cluster,
         is_wanted: impl Fn(&ObjectName) -> bool,
     ) -> Result<Vec<Self>, LookupError> {
-        let fields = &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners"];
+        let fields =
+            &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners", "spec.tls"];
         let read =
             |json: &str| is_wanted(&json_peek::id(json)).then(|| Self::parse(json, "").ok())?;
         let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
@@ -123,6 +124,17 @@ impl Gateway {
         lenient::field(&self.other_fields, key)
     }
 
+    /// How it validates the certificates of clients on `port`, if it asks for any.
+    pub(crate) fn client_validation(&self, port: u16) -> Option<&Value> {
+        let frontend = self.other_fields.get("tls")?.get("frontend")?;
+        let mut per_port = frontend.get("perPort").and_then(Value::as_array).into_iter().flatten();
+        let tls = match per_port.find(|entry| entry.get("port").is_some_and(|it| it == port)) {
+            Some(entry) => entry.get("tls"),
+            None => frontend.get("default"),
+        };
+        tls?.get("validation")
+    }
+
     pub(crate) fn sections(&self) -> impl Iterator<Item = Section<'_>> + Clone {
         Section::all(Kind::GATEWAY, &self.id, &self.listeners)
     }
@@ -137,11 +149,12 @@ impl Gateway {
 
     /// Whether the two differ in anything that their owner decides, and that a plan reads.
     pub(crate) fn is_configured_like(&self, other: &Self) -> bool {
-        let allowed_listeners = |it: &Self| it.spec_field::<Value>("allowedListeners");
+        let has_same = |key| self.other_fields.get(key) == other.other_fields.get(key);
         self.manual().eq(other.manual())
             && self.annotations.all_ours().eq(other.annotations.all_ours())
             && self.class == other.class
-            && allowed_listeners(self) == allowed_listeners(other)
+            && has_same("allowedListeners")
+            && has_same("tls")
     }
 
     /// The manual listener that rules out `binding`.

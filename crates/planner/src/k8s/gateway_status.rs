@@ -1,6 +1,7 @@
 //! What a Gateway's controller reports on it, or on a ListenerSet.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::condition::{Condition, first_fault};
 
@@ -8,6 +9,7 @@ use super::condition::{Condition, first_fault};
 #[serde(default)]
 pub(crate) struct GatewayStatus {
     pub conditions: Vec<Condition>,
+    addresses: Vec<Value>,
     listeners: Vec<ListenerStatus>,
 }
 
@@ -23,13 +25,21 @@ impl GatewayStatus {
         !self.listeners.is_empty()
     }
 
+    /// Whether clients can reach it. Traefik reports an address only if it is told one, and is
+    /// `Programmed` without.
+    pub fn has_address(&self) -> bool {
+        !self.addresses.is_empty() || self.conditions.iter().any(|it| it.is("Programmed", "True"))
+    }
+
     /// The conditions of the listener `name`, if it is reported on.
     pub fn of_listener(&self, name: &str) -> Option<&[Condition]> {
         self.listeners.iter().find(|it| it.name == name).map(|it| it.conditions.as_slice())
     }
 
-    /// The same with no more than the first fault of each, whichever generation that is for.
+    /// The same with no more than whether it has an address, and the first fault of it and of each
+    /// listener, whichever generation that is for.
     pub fn only_faults(mut self) -> Self {
+        self.addresses = Vec::from_iter(self.has_address().then_some(Value::Null));
         let of_listeners = self.listeners.iter_mut().map(|it| &mut it.conditions);
         for conditions in of_listeners.chain([&mut self.conditions]) {
             let fault = first_fault(&Vec::from_iter(&*conditions)).cloned();

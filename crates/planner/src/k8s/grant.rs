@@ -55,6 +55,10 @@ impl ReferenceGrant {
         Kind::GRANT.list(cluster, FIELDS)
     }
 
+    pub fn namespace(&self) -> &str {
+        &self.metadata.namespace
+    }
+
     /// Those that could open any of `targets`.
     pub fn beside<'a>(
         targets: impl IntoIterator<Item = &'a ObjectName>,

@@ -31,7 +31,6 @@ impl Kind {
         Self { name: "ListenerSet", plural: "listenersets", ..Self::GATEWAY };
     pub const HTTP_ROUTE: Self = Self { name: "HTTPRoute", plural: "httproutes", ..Self::GATEWAY };
     pub const GRPC_ROUTE: Self = Self { name: "GRPCRoute", plural: "grpcroutes", ..Self::GATEWAY };
-    /// Admission never lists this kind.
     pub const TLS_ROUTE: Self = Self { name: "TLSRoute", plural: "tlsroutes", ..Self::GATEWAY };
     /// Older releases of Gateway API serve no `v1` of this kind.
     pub const GRANT: Self = Self {
@@ -58,6 +57,12 @@ impl Kind {
             "" => self.version.to_owned(),
             group => format!("{group}/{}", self.version),
         }
+    }
+
+    /// The version to ask for if a cluster does not serve this one. Before Gateway API 1.5, TLSRoute
+    /// was experimental.
+    pub fn earlier_version(&self) -> Option<Self> {
+        (*self == Self::TLS_ROUTE).then_some(Self { version: "v1alpha2", ..*self })
     }
 
     /// What `read` makes of each object. One that it makes nothing of costs only itself.
@@ -92,7 +97,8 @@ impl Kind {
     ) -> Result<Vec<T>, LookupError> {
         let read = |json: &str| is_wanted(json).then(|| serde_json::from_str(json).ok())?;
         match self.select(cluster, None, fields, read) {
-            Err(LookupError::NotInstalled) => Ok(Vec::new()),
+            Err(LookupError::NotInstalled) => (self.earlier_version())
+                .map_or(Ok(Vec::new()), |earlier| earlier.list_where(cluster, fields, is_wanted)),
             listed => listed,
         }
     }

@@ -214,6 +214,15 @@ impl Listener {
         self.certificate_refs().iter().filter_map(move |reference| reference.secret(home))
     }
 
+    /// Each key of its `tls.options`, with the value.
+    pub(crate) fn tls_options(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let options = match &self.0.form {
+            Form::Managed { tls_options } => tls_options.as_deref(),
+            Form::Other => self.json().get("tls").and_then(|tls| tls.get("options")),
+        };
+        options.and_then(Value::as_object).into_iter().flatten()
+    }
+
     pub(crate) fn route_namespaces(&self) -> &NamespaceScope {
         &self.0.route_namespaces
     }

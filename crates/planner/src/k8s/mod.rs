@@ -2,6 +2,7 @@
 //! that lists them.
 
 pub(crate) mod annotation;
+mod attached_policy;
 mod bad_value;
 mod binding;
 mod certificate;
@@ -37,9 +38,11 @@ mod service;
 mod string_map;
 
 pub(crate) use annotation::{
-    ALLOWED_ISSUERS, ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME,
-    GATEWAY_NAMESPACE, LAYOUT, MAX_LISTENERS_PER_NAMESPACE, PORT, PREFIX,
+    ALLOWED_ISSUERS, ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_POLICIES, DETACH_ROUTES,
+    GATEWAY_NAME, GATEWAY_NAMESPACE, LAYOUT, MAX_LISTENERS_PER_NAMESPACE, PORT, PREFIX,
+    TLS_OPTIONS,
 };
+pub(crate) use attached_policy::{AttachedPolicy, PolicyTarget};
 pub use bad_value::BadValue;
 pub(crate) use binding::{Binding, Conflict};
 pub(crate) use certificate::{Certificate, MAX_DNS_NAMES, SERVED, SpecError};
@@ -67,8 +70,8 @@ pub use name::ObjectName;
 pub(crate) use name::{MAX_LABEL, MAX_SUBDOMAIN, cut, is_label, is_subdomain};
 pub(crate) use namespace::{NamespaceScope, Namespaces};
 pub(crate) use reference::{Reference, SECRET};
-pub use route::RouteId;
 pub(crate) use route::{ROUTE_KINDS, Route, RouteSpec};
+pub use route::{RouteId, trim_route_status};
 pub(crate) use section::Section;
 pub use section::{ListenerId, NotAttached};
 pub use selector::LabelSelector;

@@ -1,7 +1,7 @@
-//! What the planner reads of an HTTPRoute or a GRPCRoute.
+//! What the planner reads of an HTTPRoute, a GRPCRoute or a TLSRoute.
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde_json::{Value, json};
 
 use super::{
     cluster::{Cluster, LookupError},
@@ -9,6 +9,7 @@ use super::{
     hostname::Hostname,
     kind::Kind,
     labels::ADOPTED_ANNOTATION,
+    lenient,
     metadata::Metadata,
     name::ObjectName,
     namespace::Namespaces,
@@ -39,13 +40,13 @@ pub(crate) struct RouteSpec {
     rules: Option<Vec<Rule>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 struct Status {
     #[serde(default)]
     parents: Vec<ParentStatus>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ParentStatus {
     parent_ref: Reference,
@@ -53,11 +54,22 @@ struct ParentStatus {
     conditions: Vec<Condition>,
 }
 
-/// Names an HTTPRoute or a GRPCRoute.
+/// Names a route of any kind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RouteId {
     pub(crate) kind: Kind,
     pub(crate) id: ObjectName,
+}
+
+/// The `status` of a route with only its conditions `Accepted`, or `None` if no parent refuses it.
+pub fn trim_route_status(status: &Value) -> Option<Value> {
+    let mut status: Status = lenient::parse(status);
+    for ParentStatus { conditions, .. } in &mut status.parents {
+        conditions.retain(|condition| condition.r#type == "Accepted");
+        conditions.iter_mut().for_each(|condition| condition.observed_generation = None);
+    }
+    let mut conditions = status.parents.iter().flat_map(|parent| &parent.conditions);
+    conditions.any(|it| it.is("Accepted", "False")).then(|| json!(status))
 }
 
 fn http() -> Kind {
@@ -79,6 +91,17 @@ impl Route {
         Ok(routes)
     }
 
+    /// The same if a data plane may have refused any. Most of the time none has, and none is decoded.
+    pub fn list_if_any_refused(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        for kind in ROUTE_KINDS {
+            let may_be_refused = |json: &str| json.contains(r#""False""#);
+            if !kind.list_where::<IgnoredAny>(cluster, &["status"], &may_be_refused)?.is_empty() {
+                return Self::list(cluster);
+            }
+        }
+        Ok(Vec::new())
+    }
+
     /// The TLSRoutes, with their status.
     pub fn list_tls(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         Self::select(Kind::TLS_ROUTE, &["spec", "status"], cluster)
@@ -88,7 +111,12 @@ impl Route {
     pub fn list_kind(kind: Kind, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         Self::select(
             kind,
-            &["spec.hostnames", "spec.parentRefs", "spec.rules.backendRefs"],
+            &[
+                "spec.hostnames",
+                "spec.parentRefs",
+                "spec.rules.backendRefs",
+                "spec.rules.filters.requestRedirect",
+            ],
             cluster,
         )
     }
@@ -109,12 +137,19 @@ impl Route {
         self.metadata.label(SOLVER_LABEL) == Some("true")
     }
 
-    /// Whether it has a rule, and each answers with a redirect. That needs its filters, as for [`Self::loops_on`].
+    /// Whether it has a rule, and each answers with a redirect.
     pub fn only_redirects(&self) -> bool {
         self.spec
             .rules
             .as_ref()
             .is_some_and(|all| !all.is_empty() && all.iter().all(Rule::redirects))
+    }
+
+    /// Whether it keeps its hostnames from other namespaces and from new listeners. A fixed answer
+    /// such as a 403 does, as much as a backend. A plain redirect to HTTPS only leads to another route.
+    pub fn holds_hostnames(&self) -> bool {
+        let rules = self.spec.rules.as_deref().unwrap_or_default();
+        rules.is_empty() || !rules.iter().all(Rule::redirects_to_https)
     }
 
     /// Whether the companion took it over from httproute-controller, with no consent.
@@ -153,7 +188,7 @@ impl Route {
     }
 
     /// Whether it answers some request to `section` with a redirect to that same URL. That needs
-    /// its filters, which [`Self::list_kind`] leaves out.
+    /// its matches, which [`Self::list_kind`] leaves out.
     pub fn loops_on(&self, section: Section) -> bool {
         let binding = section.listener.binding();
         let is_listed = |hostname: &Hostname| self.spec.hostnames().any(|own| own == *hostname);
@@ -216,6 +251,30 @@ impl Route {
             parent.section_name.as_deref().is_none_or(|it| it == section.listener.name())
                 && parent.port.is_none_or(|port| port == section.listener.binding().port);
         is_picked.then_some(()).ok_or(NotAttached::OtherSection)
+    }
+
+    /// Whether one of its `parentRefs` selects `section`.
+    pub fn names(&self, section: Section) -> bool {
+        self.spec.parent_refs().iter().any(|parent| self.selects(parent, section).is_ok())
+    }
+
+    /// Why the data plane of `gateway` has refused it, if it has: at each parent that selects
+    /// `section` or, if it has no such parent, at each that names the Gateway or the ListenerSet.
+    pub fn refusal(&self, gateway: &ObjectName, section: Section) -> Option<&Condition> {
+        let (home, names_section) = (&self.metadata.namespace, self.names(section));
+        let is_meant = |parent: &Reference| match self.selects(parent, section) {
+            Ok(()) => true,
+            Err(_) if names_section => false,
+            Err(miss) => {
+                miss != NotAttached::OtherParent
+                    || parent.parent(Kind::GATEWAY, home).as_ref() == Some(gateway)
+            }
+        };
+        let parents = self.status.iter().flat_map(|status| &status.parents);
+        let conditions =
+            parents.filter(|it| is_meant(&it.parent_ref)).flat_map(|it| &it.conditions);
+        let mut accepted = conditions.filter(|it| it.r#type == "Accepted");
+        accepted.clone().next().filter(|_| accepted.all(|it| it.status == "False"))
     }
 
     /// What controllers say about it, for any parent.

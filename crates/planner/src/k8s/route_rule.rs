@@ -42,6 +42,14 @@ impl Rule {
         })
     }
 
+    /// Whether it sends each request to the same hostname and path over HTTPS.
+    pub fn redirects_to_https(&self) -> bool {
+        let mut redirects = self.filters.iter().flatten().flat_map(|it| &it.request_redirect);
+        redirects.any(|it| {
+            it.scheme.as_deref() == Some("https") && it.hostname.is_none() && it.path.is_none()
+        })
+    }
+
     /// Whether it redirects a request that came over HTTPS, to `port`, to a URL that it matches again.
     pub fn redirects_to_itself(&self, port: u16, is_listed: impl Fn(&Hostname) -> bool) -> bool {
         // Behind a proxy that ends TLS, a header such as X-Forwarded-Proto tells the two apart.

@@ -15,6 +15,8 @@ pub(crate) struct Accepted {
     /// The name of the Gateway's managed listener that served it before.
     pub was: Option<String>,
     pub is_new: bool,
+    /// Its listener is left out of this write, since another object still has the hostname.
+    pub is_deferred: bool,
 }
 
 impl Accepted {
@@ -30,6 +32,11 @@ impl Accepted {
     /// Whether a managed listener of the Gateway itself serves it.
     pub fn is_on_managed_listener(&self) -> bool {
         matches!(self.place, Place::Listener | Place::Shared)
+    }
+
+    /// Whether the Gateway gets its listener only once a ListenerSet has lost the hostname.
+    pub fn awaits_set(&self) -> bool {
+        self.is_deferred && self.place == Place::Listener
     }
 
     /// A ListenerSet is beside its Secret, and a manual listener's grant is its writer's business.

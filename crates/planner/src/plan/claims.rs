@@ -1,16 +1,16 @@
 //! One claim for each hostname of each Certificate, in the order in which they are evaluated.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     claimant::Claimant,
     grace::{self, Grace},
     ownership::{Place, ServingListener},
     stored::StoredState,
-    traffic::TenantRoute,
 };
 use crate::{
     config::Layout,
+    diagnostic::Refusal,
     k8s::{Certificate, Hostname, ObjectName},
 };
 
@@ -24,6 +24,8 @@ pub(crate) struct Claim<'a> {
     pub in_own_set: Option<&'a ServingListener>,
     /// It is new, and may replace a Secret that its namespace has left in the shared listener.
     pub may_succeed_shared: bool,
+    /// Another Certificate that issues into its Secret, and does not list the hostname.
+    pub secret_holder: Option<&'a ObjectName>,
     /// Any other ListenerSet that the data plane would give the hostname to.
     other_set: Option<&'a ServingListener>,
 }
@@ -61,12 +63,27 @@ pub(super) fn in_order<'a>(
     unclaimed_secrets: &[&ObjectName],
     grace: Grace,
 ) -> Vec<Claim<'a>> {
+    // A Secret holds the names of one Certificate. cert-manager keeps it for the one that is issued.
+    let mut holders = HashMap::<_, &Claimant>::new();
+    let rank = |by: &'a Claimant| {
+        let is_served = |name: &Hostname| {
+            stored.on_gateway(by.secret, name).or(stored.first_set(name.as_str())).is_some()
+        };
+        let created = by.certificate.created.as_deref();
+        (!by.certificate.issued, !by.hostnames.iter().any(is_served), created.is_none(), created)
+    };
+    for by in claimants.iter().filter(|by| !by.is_stand_in) {
+        let holder = holders.entry(by.secret).or_insert(by);
+        if holder.certificate.id != by.certificate.id && rank(by) < rank(holder) {
+            *holder = by;
+        }
+    }
     let claim = |by: &'a Claimant, hostname: &'a Hostname| {
         let on_gateway = stored.on_gateway(by.secret, hostname);
         let in_own_set = stored.in_own_set(&by.certificate.id, by.secret, hostname);
         let is_new = on_gateway.is_none() && in_own_set.is_none();
         let is_other = |set: &&ServingListener| in_own_set.is_none_or(|own| own.place != set.place);
-        // The companion deletes a released listener only after the next holder has its own.
+        // The next holder of a released hostname gets its grant before the old listener is deleted.
         let is_released = |set: &ServingListener| {
             is_new
                 && set.certificate.is_some()
@@ -76,7 +93,11 @@ pub(super) fn in_order<'a>(
             stored.first_set(hostname.as_str()).filter(is_other).filter(|it| !is_released(it));
         let may_succeed_shared =
             is_new && unclaimed_secrets.iter().any(|it| it.namespace() == by.namespace());
-        Claim { by, hostname, on_gateway, in_own_set, may_succeed_shared, other_set }
+        let secret_holder = (holders.get(by.secret).copied())
+            .filter(|holder| holder.certificate.id != by.certificate.id && !by.is_stand_in)
+            .filter(|holder| !holder.hostnames.iter().any(|name| hostname.is_covered_by(name)))
+            .map(|holder| &holder.certificate.id);
+        Claim { by, hostname, on_gateway, in_own_set, may_succeed_shared, secret_holder, other_set }
     };
     let mut claims: Vec<_> = (claimants.iter())
         .flat_map(|by| by.hostnames.iter().map(move |hostname| claim(by, hostname)))
@@ -108,6 +129,11 @@ impl<'a> Claim<'a> {
         own_listener.or(self.in_own_set).or(self.on_gateway)
     }
 
+    /// Whether it needs no new listener to be served at `place`.
+    pub fn is_stored_at(&self, place: &Place) -> bool {
+        place.is_manual() || self.stored().is_some_and(|listener| listener.place == *place)
+    }
+
     pub fn is_new(&self) -> bool {
         self.stored().is_none()
     }
@@ -122,17 +148,32 @@ impl<'a> Claim<'a> {
         written_for.is_some_and(|it| it != self.certificate())
     }
 
-    /// Whether its Certificate says to detach `route`, and has the right to.
-    pub fn gives_up(&self, route: &TenantRoute) -> bool {
-        self.by.detaches_routes && (route.namespace == self.by.namespace() || !self.by.foreign)
+    /// Whether its Secret can have the hostname.
+    pub fn check_secret(&self) -> Result<(), Refusal> {
+        self.secret_holder.map_or(Ok(()), |holder| Err(Refusal::SecretTaken(holder.clone())))
+    }
+
+    /// Whether its Certificate has another Secret than `served`, and that may serve by now.
+    pub fn has_new_secret(&self, served: &ObjectName) -> bool {
+        served != self.by.secret && !self.by.awaits_issuance
+    }
+
+    /// Whether its layout would take it from `place` on the Gateway to a ListenerSet, or the other way.
+    pub fn changes_parent(&self, place: &Place) -> bool {
+        !place.is_manual() && place.set().is_some() != (self.by.layout == Layout::ListenerSet)
+    }
+
+    /// The claim as a plan sees it after its listener was removed.
+    pub fn once_removed(&self) -> Self {
+        Self { on_gateway: None, in_own_set: None, ..*self }
     }
 
     /// The ListenerSet that stands in its way. A tenant yields to another namespace's. And no
-    /// ListenerSet of ours could win against an older one that the companion may not change.
+    /// claim repeats the hostname of one that the companion may not change.
     pub fn rival_set(&self) -> Option<&'a ObjectName> {
         let yields = |set: &&ServingListener| {
             (self.by.foreign && set.namespace != self.by.namespace())
-                || (self.by.layout == Layout::ListenerSet && set.certificate.is_none())
+                || (self.by.layout != Layout::Shared && set.certificate.is_none())
         };
         self.other_set.filter(yields)?.place.set()
     }

@@ -7,8 +7,8 @@ use crate::{
     config::{Layers, Options, Profile},
     diagnostic::{Finding, unless_forbidden},
     k8s::{
-        Certificate, Cluster, Gateway, GatewayClass, Kind, Listener, LookupError, Namespaces,
-        ROUTE_KINDS, ReferenceGrant, Route,
+        AttachedPolicy, Certificate, Cluster, Gateway, GatewayClass, Kind, Listener, LookupError,
+        Namespaces, ROUTE_KINDS, ReferenceGrant, Route,
     },
 };
 
@@ -22,8 +22,8 @@ pub(crate) struct PlanRequest<'a> {
     pub cluster: &'a dyn Cluster,
 }
 
-/// All that decides the claims on one Gateway. Most writes change nothing that a route or a grant
-/// could affect, so those are listed only when a claim first depends on them.
+/// All that decides the claims on one Gateway. Most writes change nothing that a route, a policy or a
+/// grant could affect, so those are listed only when a claim first depends on them.
 pub(crate) struct PlanInputs<'a> {
     pub gateway: &'a Gateway,
     pub before: &'a Gateway,
@@ -36,6 +36,7 @@ pub(crate) struct PlanInputs<'a> {
     pub lookups: RefCell<Vec<Finding>>,
     cluster: &'a dyn Cluster,
     routes: OnceCell<Option<(Vec<Route>, Namespaces)>>,
+    policies: OnceCell<Result<Vec<(Kind, AttachedPolicy)>, Kind>>,
     grants: OnceCell<Result<Vec<ReferenceGrant>, LookupError>>,
 }
 
@@ -55,7 +56,7 @@ impl<'a> PlanRequest<'a> {
         let namespaces = certificates.iter().map(|certificate| certificate.id.namespace());
         let namespaces = namespaces.chain(tenants.iter().copied());
         let sets = ListenerSets::load(gateway, namespaces, cluster, &mut lookups)?;
-        let (lookups, (routes, grants)) = (lookups.into(), Default::default());
+        let (lookups, (routes, policies, grants)) = (lookups.into(), Default::default());
         Ok(PlanInputs {
             gateway,
             before,
@@ -66,6 +67,7 @@ impl<'a> PlanRequest<'a> {
             lookups,
             cluster,
             routes,
+            policies,
             grants,
         })
     }
@@ -91,6 +93,18 @@ impl PlanInputs<'_> {
         self.routes.get_or_init(list).as_ref()
     }
 
+    /// The policies of the profile's kinds. The error is the kind that cannot be listed.
+    pub fn policies(&self) -> Result<&[(Kind, AttachedPolicy)], Kind> {
+        let list = || {
+            let lookups = &mut self.lookups.borrow_mut();
+            list_policies(&self.options, self.cluster, lookups).map_err(|(kind, error)| {
+                lookups.push(Finding::RoutesUnlisted { kind, error });
+                kind
+            })
+        };
+        self.policies.get_or_init(list).as_deref().map_err(|&kind| kind)
+    }
+
     /// The grants beside the Certificates.
     pub fn grants(&self) -> &Result<Vec<ReferenceGrant>, LookupError> {
         self.grants.get_or_init(|| {
@@ -111,14 +125,38 @@ pub(crate) fn list_routes<'a>(
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
 ) -> Result<(Vec<Route>, Namespaces), Finding> {
-    let mut routes = Vec::new();
-    for kind in ROUTE_KINDS {
+    let (listeners, mut routes) = (Vec::from_iter(listeners), Vec::new());
+    let has_tls = listeners.iter().any(|listener| listener.binding().protocol == "TLS");
+    for kind in ROUTE_KINDS.into_iter().chain(has_tls.then_some(Kind::TLS_ROUTE)) {
         routes.extend(unless_forbidden(kind, Route::list_kind(kind, cluster), findings)?);
     }
-    let scopes = listeners.filter(|_| !routes.is_empty()).map(Listener::route_namespaces);
+    let scopes =
+        listeners.into_iter().filter(|_| !routes.is_empty()).map(Listener::route_namespaces);
     let labels =
         unless_forbidden(Kind::NAMESPACE, Namespaces::list_for(scopes, cluster), findings)?;
     Ok((routes, labels))
+}
+
+/// The policies that may guard a listener, each with its kind.
+///
+/// # Errors
+/// The list that failed.
+pub(crate) fn list_policies(
+    options: &Options,
+    cluster: &dyn Cluster,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<(Kind, AttachedPolicy)>, (Kind, LookupError)> {
+    let mut policies = Vec::new();
+    for &kind in options.profile.policy_kinds {
+        match AttachedPolicy::list(kind, cluster) {
+            Ok(listed) => policies.extend(listed.into_iter().map(|policy| (kind, policy))),
+            Err(error @ LookupError::Forbidden(_)) => {
+                findings.push(Finding::Forbidden { kind, error })
+            }
+            Err(error) => return Err((kind, error)),
+        }
+    }
+    Ok(policies)
 }
 
 /// Asks `cluster` for the Gateway's class, unless a layer names the profile, and for the Namespaces

@@ -28,7 +28,8 @@ pub(crate) struct Managed {
 
 impl Managed {
     pub fn of(Rendered { accepted, retained, sets }: Rendered, next_parents: NextParents) -> Self {
-        let on_gateway = accepted.iter().filter(|claim| claim.is_on_managed_listener());
+        let on_gateway =
+            accepted.iter().filter(|it| it.is_on_managed_listener() && !it.is_deferred);
         // The shared listener is carried over if any of its claims is.
         let (stored, fresh): (Vec<_>, Vec<_>) = on_gateway.partition(|claim| claim.was.is_some());
         let kept = retained.iter().filter(|it| it.is_on_gateway()).map(|it| &it.listener);

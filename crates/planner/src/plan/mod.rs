@@ -38,14 +38,15 @@ pub(crate) use attached_sets::ListenerSets;
 pub(crate) use forecast::Forecast;
 pub use grace::Release;
 pub(crate) use grace::{Grace, GraceKey, MAX_KEYS, Retained};
-pub(crate) use inputs::{PlanRequest, list_routes, load_options};
+pub(crate) use inputs::{PlanRequest, list_policies, list_routes, load_options};
 pub use outcome::Plan;
 pub(crate) use outcome::ownership_of;
 pub(crate) use ownership::{Ownership, Place, ServingListener};
 pub(crate) use pipeline::{evaluate, plan_listeners};
-pub(crate) use requests::{Decisions, Need, Requester};
+pub(crate) use requests::{Decisions, Need, RefusedRequest, Requester};
 pub(crate) use resolve::NextParents;
 pub(crate) use stored::StoredState;
 pub(crate) use traffic::{
-    Applicant, Denial, HostnameUse, Loss, Lost, Routes, TenantRoute, Traffic, all_losses, losses,
+    Applicant, Denial, Guards, HostnameUse, Loss, Lost, Routes, TenantRoute, Traffic, all_losses,
+    losses,
 };

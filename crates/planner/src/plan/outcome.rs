@@ -20,7 +20,7 @@ pub struct Plan {
     pub findings: Vec<Finding>,
     pub(crate) accepted: Vec<Accepted>,
     pub(crate) retained: Vec<Retained>,
-    /// For the companion to write.
+    /// For the companion to write, each listener once it is not deferred.
     pub(crate) sets: Vec<ListenerSet>,
     /// For the companion to add to the routes of Services.
     pub(crate) next_parents: NextParents,
@@ -51,8 +51,9 @@ pub(crate) fn ownership_of<'a, 'l>(
     accepted: &[Accepted],
 ) -> Ownership<'a> {
     let mut table = Ownership::new(gateway, listeners, sets);
-    for claim in
-        accepted.iter().filter(|claim| matches!(claim.place, Place::Shared | Place::Manual))
+    for claim in accepted
+        .iter()
+        .filter(|it| it.awaits_set() || matches!(it.place, Place::Shared | Place::Manual))
     {
         table.add_claim(&claim.hostname, claim.serving_listener());
     }

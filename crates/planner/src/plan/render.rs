@@ -51,7 +51,7 @@ pub(super) fn render(
     };
 
     let mut accepted = Vec::new();
-    for Placed { claim, placement: Placement { on, secret, .. }, adopted } in placed {
+    for Placed { claim, placement: Placement { on, secret }, adopted, is_deferred } in placed {
         let (listener, place, hostname) =
             (listener_of(claim, &on), on.place, claim.hostname.clone());
         if claim.by.is_stand_in {
@@ -69,6 +69,7 @@ pub(super) fn render(
             listener,
             secret,
             adopted,
+            is_deferred,
         });
     }
     Rendered { accepted, retained, sets }
@@ -108,10 +109,8 @@ fn outranked<'a>(placed: impl Iterator<Item = &'a Placed<'a>>) -> BTreeSet<&'a O
 fn listener_sets(placed: &[Placed]) -> Vec<ListenerSet> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for Placed { claim, placement, .. } in placed {
-        for ServingListener { place, listener, .. } in placement.listeners() {
-            if let Place::Set(id) = place {
-                members.entry(id).or_default().push((*claim, listener));
-            }
+        if let ServingListener { place: Place::Set(id), listener, .. } = &placement.on {
+            members.entry(id).or_default().push((*claim, listener));
         }
     }
     let set = |(id, mut members): (&ObjectName, Vec<(&Claim, &Listener)>)| {

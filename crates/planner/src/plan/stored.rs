@@ -105,6 +105,15 @@ impl<'a> StoredState<'a> {
         owner.place.set().is_some() && !self.in_sets(hostname).any(|it| it.place == owner.place)
     }
 
+    /// The stored listener of another object that has the hostname of `planned`, on the same port.
+    pub fn repeated_by(&self, planned: &ServingListener) -> Option<&ServingListener> {
+        let stored =
+            self.table.listeners(planned.hostname().filter(|_| !planned.place.is_manual())?);
+        let mut on_port = stored.iter().filter(|it| it.binding().port == planned.binding().port);
+        let is_stored = on_port.clone().any(|it| it.place == planned.place);
+        on_port.find(|it| !is_stored && it.binding().speaks_tls())
+    }
+
     /// Whether `owner` is a managed listener that the Gateway does not have yet.
     pub fn lacks_listener(&self, owner: &ServingListener) -> bool {
         let stored = self.table.listeners(owner.listener.hostname().unwrap_or(ANY_HOSTNAME));

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{accepted::Accepted, inputs::PlanInputs, ownership::Place};
+use super::{
+    accepted::Accepted,
+    inputs::PlanInputs,
+    ownership::{Ownership, Place},
+    traffic::{Guards, Lost, Routes, Traffic, losses},
+};
 use crate::{
     diagnostic::{ClaimWarning, Finding},
     k8s::{
-        Binding, Conflict, Gateway, IGNORE_LISTENERS, Listener, ListenerSet, ReferenceGrant,
-        annotation,
+        Binding, Conflict, Gateway, IGNORE_LISTENERS, Listener, ListenerSet, Namespaces,
+        ReferenceGrant, annotation,
     },
 };
 
@@ -22,10 +27,36 @@ pub(crate) fn find(inputs: &PlanInputs, accepted: &[Accepted]) -> Vec<Finding> {
         let warnings = [shadows(gateway, claim), issued_twice(gateway, claim)];
         findings.extend(warnings.into_iter().flatten().map(|it| served(claim, it)));
     }
+    findings.extend(missing_guards(inputs, accepted));
     if accepted.iter().any(|claim| !claim.place.is_manual()) {
         findings.extend(sets.by_hand().filter_map(|set| port_conflict(set, options.port)));
     }
     findings
+}
+
+/// A stored listener stays even if it lacks a guard that its hostname would have without it.
+fn missing_guards(inputs: &PlanInputs, accepted: &[Accepted]) -> Vec<Finding> {
+    let PlanInputs { gateway, options, sets, .. } = inputs;
+    let table = Ownership::new(&gateway.id, gateway.manual(), sets.by_hand());
+    let no_routes = Routes::new(&gateway.id, [], Namespaces::NONE);
+    let unclaimed = Traffic::new(&table, &no_routes);
+    let mut stored = (accepted.iter())
+        .filter(|it| !it.is_new && !it.place.is_manual() && !options.waives_guards(&it.hostname))
+        .filter(|claim| !unclaimed.tls_listeners(&claim.hostname).is_empty())
+        .peekable();
+    let Some(Ok(policies)) = stored.peek().map(|_| inputs.policies()) else { return Vec::new() };
+    let guards = Guards::new(gateway, policies);
+    let missing = |claim: &Accepted| {
+        let (before, listener) = (unclaimed.with_guards(&guards), claim.serving_listener());
+        let after = before.with_claim(&claim.certificate, &claim.hostname, Some(&listener));
+        losses(before, after, Some(&claim.hostname), false).into_iter().find_map(|loss| match loss
+            .lost
+        {
+            Lost::Guard(guard) => Some(served(claim, ClaimWarning::LacksGuard(guard.into()))),
+            _ => None,
+        })
+    };
+    stored.filter_map(missing).collect()
 }
 
 /// A tenant can write a ListenerSet, so this refuses no claim.

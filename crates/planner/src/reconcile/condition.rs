@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::verdict::Verdict;
+use super::{lifetime::Lifetime, verdict::Verdict};
 use crate::{
     diagnostic::{CertificateError, Finding},
     k8s::{Kind, Metadata, ObjectName, SERVED, gateway_ref, lenient},
@@ -20,6 +20,8 @@ pub struct CertificateStatus {
     version: Option<String>,
     gateways: Vec<ObjectName>,
     stored: Option<Served>,
+    /// `None` until it has been issued. No plan reads this either.
+    pub lifetime: Option<Lifetime>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -41,6 +43,7 @@ impl CertificateStatus {
             certificate.pointer_mut("/status/conditions").and_then(Value::as_array_mut);
         let is_ours = |it: &mut Value| it.get("type").is_some_and(|it| it == SERVED);
         let stored = conditions.and_then(|all| all.extract_if(.., is_ours).next());
+        let lifetime = certificate.get("status").and_then(Lifetime::of);
         let metadata = Metadata::of(certificate);
         let gateways = gateway_ref::all(&metadata.annotations, &metadata.namespace);
         (!metadata.is_terminating() && (stored.is_some() || !gateways.is_empty())).then(|| Self {
@@ -48,6 +51,7 @@ impl CertificateStatus {
             generation: metadata.generation,
             version: metadata.resource_version,
             gateways,
+            lifetime,
             stored: stored.as_ref().map(lenient::parse),
         })
     }
@@ -101,6 +105,7 @@ impl CertificateStatus {
             is_served: Some(false),
             reason,
             message,
+            has_listener: false,
         }
     }
 

@@ -68,11 +68,19 @@ impl<'a> StoredGrants<'a> {
             }
         }
 
+        let claimed: BTreeSet<_> = plan
+            .accepted
+            .iter()
+            .filter(|it| it.place.set().is_none())
+            .map(|it| &it.secret)
+            .collect();
         let mut delete = Vec::new();
         for (id, spare) in self.ours.into_iter().filter(|(_, it)| !it.metadata.is_terminating()) {
             let spec: GrantSpec = spare.typed_spec();
             let secret = ObjectName::new(id.namespace(), spec.target(SECRET).unwrap_or_default());
+            // A claim may stay on an earlier Secret for long, and the period starts only after that.
             let is_in_grace = grace.is_set()
+                && !claimed.contains(&secret)
                 && !is_withdrawn(&secret, target)
                 && grace.keeps_object(Kind::GRANT, id);
             if !is_in_grace && !needed.contains(&secret) {

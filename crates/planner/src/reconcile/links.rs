@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 
 use super::services::Defaults;
 use crate::k8s::{
-    GATEWAY_ANNOTATION, GrantSpec, Kind, Metadata, Named, ObjectName, Route, SERVICE_ANNOTATION,
-    Stored, StoredSet, VIA_ANNOTATION, named_gateways,
+    AttachedPolicy, GATEWAY_ANNOTATION, GrantSpec, Kind, Metadata, Named, ObjectName, Route,
+    SERVICE_ANNOTATION, Stored, StoredSet, VIA_ANNOTATION, named_gateways,
 };
 
 /// An object that another refers to.
@@ -31,7 +31,7 @@ pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<ObjectR
             let service = service.map(|name| ObjectName::new(&grant.metadata.namespace, name));
             marks(&grant.metadata).chain(service.map(to(Kind::SERVICE))).collect()
         }),
-        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE => read(json).map(|route: Route| {
+        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::TLS_ROUTE => read(json).map(|route: Route| {
             let service =
                 route.spec.backends().next().and_then(|it| it.service(&route.metadata.namespace));
             marks(&route.metadata)
@@ -39,6 +39,11 @@ pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<ObjectR
                 .chain(service.map(to(Kind::SERVICE)))
                 .collect()
         }),
+        _ if Kind::listener_policies().any(|it| it == kind) => {
+            read(json).map(|policy: AttachedPolicy| {
+                policy.targets().map(|(kind, parent, _)| (kind, parent)).collect()
+            })
+        }
         _ => None,
     };
     links.unwrap_or_default()

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     edit::{Edit, PackedEdit},
     grace::GracePeriods,
-    release::Goal,
     target::Target,
 };
-use crate::k8s::{Gateway, Hostname, Kind, ListenerSet, ObjectName, StoredSet};
+use crate::k8s::{Hostname, Kind, ListenerSet, ObjectName, StoredSet};
 
 /// The hostnames that get no new listener in a ListenerSet yet. While a backup is being restored,
 /// the ListenerSet of their holder may be still to come, and the older of two would win.
@@ -27,18 +26,11 @@ pub(super) fn changes(
     postponed: &BTreeSet<Hostname>,
     grace: &mut GracePeriods,
 ) -> (Vec<PackedEdit>, Vec<Edit>) {
-    let (gateway, plan) = (target.id, &target.goal.plan);
+    let plan = &target.goal.plan;
     let mut ours: BTreeMap<_, _> = ours.iter().map(|set| (set.metadata.id(), set)).collect();
-    let postponed: BTreeSet<_> = postponed.iter().map(Hostname::as_str).collect();
-    let arriving = arriving(target);
-    let still_needed = |set: &StoredSet| {
-        let (namespace, arriving) = (set.metadata.namespace.clone(), &arriving);
-        let is_arriving = move |hostname: &str| arriving.contains(&(&*namespace, hostname));
-        set.read(gateway)
-            .listeners
-            .into_iter()
-            .filter(move |it| it.hostname().is_some_and(&is_arriving))
-    };
+    let deferred =
+        plan.accepted.iter().filter(|claim| claim.is_deferred).map(|claim| &claim.hostname);
+    let postponed: BTreeSet<_> = postponed.iter().chain(deferred).map(Hostname::as_str).collect();
     let mut members = BTreeMap::<_, BTreeSet<_>>::new();
     for claim in &plan.accepted {
         members.entry(claim.place.set()).or_default().insert(&claim.certificate);
@@ -51,42 +43,22 @@ pub(super) fn changes(
             continue;
         }
         let found = ours.remove(&set.id);
-        set.listeners.extend(found.into_iter().flat_map(still_needed));
-        set.listeners.sort_by(|a, b| a.name().cmp(b.name()));
         let members = members.get(&Some(&set.id)).into_iter().flatten().copied();
         let edit = edit(&set, found, members, target, grace);
         if !found.is_some_and(|found| edit.is_done_in(&found.metadata, &found.spec())) {
             write.push(PackedEdit::new(edit));
         }
     }
-    // A released hostname leaves its ListenerSet only after its next holder's is written.
-    let releasing: BTreeSet<_> = target.goal.released.iter().map(|it| it.place.set()).collect();
-    write.sort_by_key(|edit| releasing.contains(&Some(edit.id())));
 
     let mut delete = Vec::new();
     for (id, spare) in ours.into_iter().filter(|(_, set)| !set.metadata.is_terminating()) {
         if target.stored.is_none() && grace.keeps_object(Kind::LISTENER_SET, id) {
             write.extend(Edit::disowning(Kind::LISTENER_SET, &spare.metadata).map(PackedEdit::new));
-        } else if still_needed(spare).next().is_none() {
+        } else {
             delete.push(Edit::deletion(Kind::LISTENER_SET, &spare.metadata));
         }
     }
     (write, delete)
-}
-
-/// Each hostname that moves to the Gateway, with a namespace whose ListenerSet serves it until then.
-fn arriving(target: Target<'_>) -> BTreeSet<(&str, &str)> {
-    let Goal { plan, released, .. } = target.goal;
-    let listeners = target.gateway().map(Gateway::listeners).unwrap_or_default();
-    let claims: BTreeMap<_, _> = (plan.accepted.iter())
-        .filter(|it| it.is_on_managed_listener() && !it.is_among(listeners, &[], target.id))
-        .map(|claim| ((claim.certificate.namespace(), claim.hostname.as_str()), &claim.hostname))
-        .collect();
-    let handed_over = released.iter().filter_map(|it| {
-        let hostname = it.hostname.as_ref().filter(|&it| claims.values().any(|&own| own == it))?;
-        Some((it.secret.namespace(), hostname.as_str()))
-    });
-    claims.keys().copied().chain(handed_over).collect()
 }
 
 /// `members` are the Certificates that have a hostname in `set`.

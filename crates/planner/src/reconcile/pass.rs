@@ -70,8 +70,7 @@ impl PassInput<'_> {
         let routing = features.services.as_ref().map(route).transpose()?;
         let request = || CertificatePlan::of(&plan, routing.as_ref(), stored, policy, cluster);
         let certificates = features.certificates.then(request).transpose()?;
-        let observed =
-            Observed::list(id, plan.plan.as_ref().map_or(&[], |it| &it.accepted), cluster)?;
+        let observed = Observed::list(cluster);
         // A Service or a route may use the listener of any namespace, so then none is left out.
         let may_settle = routing.is_none() && certificates.is_none();
         let settling =
@@ -93,7 +92,11 @@ impl Pass {
 
     /// The state of each claim once those are done.
     pub fn report(&self, outcome: Outcome) -> Report {
-        Report::of(&self.plan, &self.observed, &self.settling, outcome)
+        let mut report = Report::of(&self.plan, &self.observed, &self.settling, outcome);
+        for request in self.certificates.iter().flat_map(|certificates| &certificates.refused) {
+            *report.claims.entry(request.finding.reason()).or_default() += 1;
+        }
+        report
     }
 
     /// For the next pass to continue. Each part has added to those of the part before.

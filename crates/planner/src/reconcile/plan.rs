@@ -240,6 +240,7 @@ impl ReconcilePlan {
         };
         let listeners = outcome.stored.map(Gateway::listeners).unwrap_or_default();
         Claims {
+            gateway: &self.id,
             accepted,
             findings,
             certificates: &self.claimants,

@@ -20,7 +20,8 @@ const MAX_FAULTS: usize = 16;
 /// The state of one Gateway and of the claims on it.
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// How many claims there are of each reason. A Certificate that is refused whole counts once.
+    /// How many claims there are of each reason. A Certificate that is refused whole counts once, and
+    /// so does each hostname for which a route or a Service is refused a Certificate.
     pub claims: BTreeMap<&'static str, usize>,
     /// `None` if there is no such Gateway.
     pub slots: Option<Slots>,

@@ -58,7 +58,8 @@ impl Settled {
             | Kind::LISTENER_SET
             | Kind::GRANT
             | Kind::HTTP_ROUTE
-            | Kind::GRPC_ROUTE => Some(id.namespace()),
+            | Kind::GRPC_ROUTE
+            | Kind::TLS_ROUTE => Some(id.namespace()),
             _ => None,
         }
     }

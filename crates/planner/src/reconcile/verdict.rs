@@ -17,6 +17,8 @@ pub struct Verdict {
     pub(super) is_served: Option<bool>,
     pub(super) reason: &'static str,
     pub(super) message: String,
+    /// Whether any of its claims has a listener, whatever the others' faults are.
+    pub has_listener: bool,
 }
 
 /// By Certificate. One that is left out keeps the condition that it has.
@@ -32,8 +34,8 @@ impl Verdict {
             ClaimStatus::Served(_) => 2,
         });
         let mut verdicts = Verdicts::new();
-        for ClaimReport { certificate, status, .. } in claims {
-            verdicts.entry(certificate.id.clone()).or_insert_with(|| match status {
+        for ClaimReport { certificate, status, accepted } in claims {
+            let verdict = verdicts.entry(certificate.id.clone()).or_insert_with(|| match status {
                 ClaimStatus::Served(_) => Self::of(
                     certificate,
                     Some(true),
@@ -42,6 +44,7 @@ impl Verdict {
                 ),
                 _ => Self::of(certificate, Some(false), status.finding(), gateway),
             });
+            verdict.has_listener |= accepted.is_some();
         }
         verdicts
     }
@@ -59,6 +62,7 @@ impl Verdict {
             is_served,
             reason: finding.reason(),
             message: finding.note(gateway),
+            has_listener: false,
         }
     }
 }

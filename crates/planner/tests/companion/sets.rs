@@ -199,27 +199,73 @@ fn a_set_that_cannot_be_written_is_reported_to_its_certificate() {
 }
 
 #[test]
-fn a_hostname_keeps_its_listeners_name_in_its_set_whatever_its_certificate_is_called_by_then() {
-    let mut world = World::serving();
-    world.certificates.clear();
-    world.claim("shop/renamed", "one", &["shop.test"]);
-    world.lay_out("listener-set");
-    world.settle();
-    assert_eq!(world.seats()["shop.test"].1, "auto-web-shop-test");
+fn a_change_of_layout_moves_no_served_hostname_to_or_from_a_set_and_places_new_ones() {
+    for (from, to, in_set) in [
+        ("per-hostname", "listener-set", "new.test"),
+        ("shared", "listener-set", "new.test"),
+        ("listener-set", "per-hostname", "shop.test"),
+        ("listener-set", "shared", "shop.test"),
+    ] {
+        let mut world = World::new();
+        world.lay_out(from);
+        world.settle();
+        world.lay_out(to);
+        assert!(world.is_at_rest());
+        world.claim("blog/web", "one", &["new.test"]);
+        world.settle();
+        assert_eq!(
+            (world.served().len(), Vec::from_iter(world.seats().into_keys())),
+            (2, vec![in_set.into()])
+        );
+    }
 }
 
 #[test]
-fn a_set_stays_until_its_hostname_has_arrived_on_the_gateway() {
-    for layout in ["per-hostname", "shared"] {
+fn under_detach_routes_the_old_listener_goes_before_the_new_one_is_written() {
+    let mut world = World::serving();
+    world.web()["metadata"]["annotations"][ours("detach-routes")] = "true".into();
+    for (layout, place) in [("listener-set", "ListenerSet"), ("per-hostname", "Gateway")] {
+        world.lay_out(layout);
+        let mut seen = Vec::new();
+        while !world.is_at_rest() {
+            world.pass();
+            seen.push(Vec::from_iter(world.served().into_iter().map(|(.., place)| place)));
+        }
+        assert!(
+            seen.ends_with(&[vec![], vec![place]]) && seen.iter().all(|it| it.len() < 2),
+            "{seen:?}"
+        );
+    }
+}
+
+#[test]
+fn no_set_is_written_for_a_hostname_that_the_gateway_has_yet_to_lose() {
+    let mut world = World::serving();
+    world.web()["metadata"]["annotations"][ours("detach-routes")] = "true".into();
+    world.lay_out("listener-set");
+    world.admits = false;
+    world.pass();
+    assert!(world.others.is_empty());
+}
+
+#[test]
+fn of_a_hostname_that_is_stored_in_both_places_the_one_that_its_routes_name_stays() {
+    let gateway = json!({ "name": "edge", "namespace": "infra" });
+    let set = json!({ "kind": "ListenerSet", "name": "auto-web-edge" });
+    for (parents, layout, stays) in [
+        (json!([gateway]), "listener-set", "Gateway"),
+        (json!([set]), "per-hostname", "ListenerSet"),
+        (json!([gateway, set]), "listener-set", "ListenerSet"),
+        (json!([gateway, set]), "per-hostname", "Gateway"),
+    ] {
         let mut world = in_sets();
         world.settle();
+        world.gateway["spec"]["listeners"] = World::serving().gateway["spec"]["listeners"].take();
+        let spec = json!({ "parentRefs": parents, "hostnames": ["shop.test"] });
+        world.put("HTTPRoute shop/web", &json!({ "spec": spec }));
         world.lay_out(layout);
-        world.admits = false;
-        world.pass();
-        assert!(world.others.contains_key(SET));
-        world.admits = true;
         world.settle();
-        assert!(!world.others.contains_key(SET));
+        assert_eq!(world.served(), [("shop.test".into(), "shop".into(), stays)]);
     }
 }
 

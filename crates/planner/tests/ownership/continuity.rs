@@ -10,7 +10,7 @@ use gateway_cert_support::{
 use serde_json::{Value, json};
 
 use crate::{
-    data_plane::{By, served, shown},
+    data_plane::{By, repeated, served, shown},
     edits::{Edit, annotate, claim},
     for_each_history,
     world::{GRACE, World},
@@ -128,7 +128,7 @@ fn a_certificate_that_is_recreated_with_another_secret_and_no_status_yet_stays_o
 }
 
 #[test]
-fn a_hostname_is_handed_over_with_no_gap_between_any_two_layouts() {
+fn a_hostname_is_handed_over_with_no_gap_on_the_gateway_and_by_removal_first_with_a_listener_set() {
     let opt_in = |name: &str, layout: Option<&str>| {
         let patch = json!({ "metadata": { "annotations": { ours("layout"): layout } } });
         Edit::Namespaced(Kind::CERTIFICATE, id(name), Some(patch))
@@ -136,14 +136,19 @@ fn a_hostname_is_handed_over_with_no_gap_between_any_two_layouts() {
     let places = [None, Some("listener-set")];
     for layout in ["per-hostname", "shared"] {
         for (from, to) in places.into_iter().flat_map(|from| places.map(|to| (from, to))) {
-            let mut world = contested(World::with_grace(), layout);
+            let mut world = contested(World::with_grace(), from.unwrap_or(layout));
             let edits = [
-                opt_in("shop/web", from),
+                Edit::Layout(Some(layout)),
                 opt_in("blog/rival", to),
                 delete(Kind::CERTIFICATE, "shop/web"),
             ];
             assert_no_gap(&mut world, &edits, &["shop/one"]);
-            assert_no_gap(&mut world, &[WAIT, WAIT], &["shop/one", "blog/rival"]);
+            for wait in [WAIT, WAIT] {
+                world.play(&wait, &mut |cluster| {
+                    assert!(repeated(cluster).is_empty());
+                    assert!(from.or(to).is_some() || !shown(cluster, "shop.io").is_empty());
+                });
+            }
             assert_eq!(
                 shown(&world.cluster, "shop.io"),
                 ["blog/rival"],
@@ -197,10 +202,14 @@ fn objects_that_have_owners_lose_them_in_place_once_there_is_a_grace_period() {
     }
 }
 
-/// Who has each hostname by a Certificate or by a Service.
+/// Who has each hostname by a Service, or by a Certificate on one of our listeners. Those are what a
+/// grace period keeps.
 fn holders(world: &World) -> BTreeSet<(String, String, By)> {
-    let all = served(&world.cluster).into_iter().filter(|it| it.by != By::Route);
-    all.map(|it| (it.hostname, it.namespace, it.by)).collect()
+    let all = served(&world.cluster)
+        .into_iter()
+        .filter(|it| [By::Certificate, By::Service].contains(&it.by));
+    let ours = all.filter(|it| it.by == By::Service || !it.place.contains("manual"));
+    ours.map(|it| (it.hostname, it.namespace, it.by)).collect()
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! What a data plane serves, by the rules of Gateway API and with none of the planner's code.
+//! Who answers a request, by the rules of Gateway API and Envoy Gateway, and with none of the planner's code.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use gateway_cert_planner::{Kind, ObjectName};
 use gateway_cert_support::{
@@ -9,28 +9,38 @@ use gateway_cert_support::{
 };
 use serde_json::Value;
 
+use crate::edits::{HOSTNAMES, SECURITY_POLICY};
+
 /// Here a Secret is only the `names` that it was issued for.
 pub const SECRET: Kind = Kind { name: "Secret", ..Kind::SERVICE };
+const PORTS: [u64; 2] = [443, 8443];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum By {
     /// A handshake shows the namespace's Secret.
     Certificate,
-    /// A handshake succeeds, on a listener that the namespace's route is attached to.
+    /// The namespace's route lists the hostname, and answers a request.
     Route,
     /// The same, for the route of one of its Services.
     Service,
+    /// A tenant's route for a wildcard above the hostname answers.
+    Wildcard,
+    /// A route with no hostname answers, or the owner's wildcard route.
+    Fallback,
 }
 
-/// One hostname or wildcard that is served for one namespace.
+/// One hostname or wildcard that is served for one namespace, on one port.
 #[derive(Debug)]
 pub struct Served {
     pub hostname: String,
+    pub port: u64,
     pub namespace: String,
     pub by: By,
     pub place: &'static str,
     /// Those that claim it on its listener.
     pub certificates: Vec<ObjectName>,
+    /// What the request had to pass.
+    pub guards: BTreeSet<String>,
 }
 
 struct Listener<'a> {
@@ -41,13 +51,23 @@ struct Listener<'a> {
     hostname: &'a str,
 }
 
-struct DataPlane<'a> {
-    cluster: &'a FakeCluster,
-    /// The HTTPS listeners, in the order of their precedence.
-    listeners: Vec<Listener<'a>>,
+struct Route<'a> {
+    kind: Kind,
+    id: &'a ObjectName,
+    json: &'a Value,
 }
 
-/// Each name that a Certificate or a route lists, and that reaches its namespace.
+struct DataPlane<'a> {
+    cluster: &'a FakeCluster,
+    /// The HTTPS and TLS listeners, in the order of their precedence.
+    listeners: Vec<Listener<'a>>,
+    /// The oldest first, and then by `namespace/name`.
+    routes: Vec<Route<'a>>,
+    /// Whether the client insists on a certificate for its hostname.
+    verifies: bool,
+}
+
+/// What a client gets for each hostname that the histories use, and each that a Certificate or a route lists.
 pub fn served(cluster: &FakeCluster) -> Vec<Served> {
     let plane = DataPlane::new(cluster);
     let mut all = Vec::new();
@@ -60,73 +80,147 @@ pub fn served(cluster: &FakeCluster) -> Vec<Served> {
                         .claimants(listener, name, &plane.usable_secrets(listener, name))
                         .contains(id)
             };
-            let listener = plane.listener(name).filter(is_its_own);
+            let listener = plane.listener(name, 443).filter(is_its_own);
             all.extend(listener.map(|it| plane.served(it, name, id.namespace(), By::Certificate)));
         }
     }
-    for (id, route) in cluster.all(Kind::HTTP_ROUTE).chain(cluster.all(Kind::GRPC_ROUTE)) {
-        let service = route["metadata"]["annotations"][ours("for-service")].as_str();
-        let (namespace, by) = match service.and_then(|it| it.split_once('/')) {
-            Some((namespace, _)) => (namespace, By::Service),
-            None => (id.namespace(), By::Route),
-        };
-        for name in items(&route["spec"]["hostnames"]).iter().map(text) {
-            let listener = plane
-                .listener(name)
-                .filter(|it| it.takes(id, route) && plane.shakes_hands(it, name));
-            all.extend(listener.map(|it| plane.served(it, name, namespace, by)));
-        }
-    }
+    all.extend(plane.requests());
     all
+}
+
+/// The same for a client that accepts any certificate, as one would that wants to get around a guard.
+pub fn reachable(cluster: &FakeCluster) -> Vec<Served> {
+    DataPlane { verifies: false, ..DataPlane::new(cluster) }.requests()
 }
 
 /// The Secrets that a handshake for `hostname` may show, whoever claims it.
 pub fn shown(cluster: &FakeCluster, hostname: &str) -> Vec<String> {
     let plane = DataPlane::new(cluster);
-    let secrets = plane.listener(hostname).map(|it| plane.usable_secrets(it, hostname));
+    let secrets = plane.listener(hostname, 443).map(|it| plane.usable_secrets(it, hostname));
     secrets.iter().flatten().map(|it| it.as_str().to_owned()).collect()
 }
 
-impl Served {
-    pub fn key(&self) -> (&str, &str, By) {
-        (&self.hostname, &self.namespace, self.by)
-    }
+/// The hostnames that are on two listeners of a port.
+pub fn repeated(cluster: &FakeCluster) -> BTreeSet<String> {
+    let mut seen = BTreeSet::new();
+    let listeners = DataPlane::new(cluster).listeners.into_iter();
+    listeners
+        .filter(|it| !seen.insert((it.hostname, it.port())))
+        .map(|it| it.hostname.into())
+        .collect()
+}
+
+/// How many listeners, and Secrets of the shared listener, are a tenant's.
+pub fn listeners_of(cluster: &FakeCluster, tenant: &str) -> usize {
+    let listeners = DataPlane::new(cluster).listeners.into_iter();
+    let counted = listeners.filter(|it| it.kind == "ListenerSet" || is_managed(it.json));
+    counted.flat_map(|it| it.secrets()).filter(|secret| secret.namespace() == tenant).count()
 }
 
 impl<'a> DataPlane<'a> {
     fn new(cluster: &'a FakeCluster) -> Self {
         let Some(gateway) = cluster.all(Kind::GATEWAY).next() else {
-            return Self { cluster, listeners: Vec::new() };
+            return Self { cluster, listeners: Vec::new(), routes: Vec::new(), verifies: true };
+        };
+        let age = |id: &'a ObjectName, object: &'a Value| {
+            (text(&object["metadata"]["creationTimestamp"]), id)
         };
         let admits_all = gateway.1["spec"]["allowedListeners"]["namespaces"]["from"] == "All";
         let mut sets: Vec<_> = cluster.all(Kind::LISTENER_SET).collect();
         sets.retain(|(id, _)| admits_all || id.namespace() == "infra");
-        sets.sort_by_key(|&(id, set)| (text(&set["metadata"]["creationTimestamp"]), id));
+        sets.sort_by_key(|&(id, set)| age(id, set));
         let parents = [("Gateway", gateway)]
             .into_iter()
             .chain(sets.into_iter().map(|it| ("ListenerSet", it)));
         let listeners = parents.flat_map(|(kind, (parent, object))| {
-            let https = listeners(object).iter().filter(|it| it["protocol"] == "HTTPS");
-            https.map(move |json| Listener {
-                kind,
-                parent,
-                json,
-                hostname: text(&json["hostname"]),
-            })
+            let tls = listeners(object).iter().filter(|it| it["protocol"] != "HTTP");
+            tls.map(move |json| Listener { kind, parent, json, hostname: text(&json["hostname"]) })
         });
-        Self { cluster, listeners: listeners.collect() }
+        let kinds = [Kind::GRPC_ROUTE, Kind::HTTP_ROUTE, Kind::TLS_ROUTE].into_iter();
+        let routes = kinds
+            .flat_map(|kind| cluster.all(kind).map(move |(id, json)| Route { kind, id, json }));
+        let mut routes: Vec<_> = routes.collect();
+        routes.sort_by_key(|route| age(route.id, route.json));
+        Self { cluster, listeners: listeners.collect(), routes, verifies: true }
     }
 
-    /// The one for `hostname` or, if that is a wildcard, for a name below it that nobody lists.
-    fn listener(&self, hostname: &str) -> Option<&Listener<'a>> {
-        let matching = self.listeners.iter().filter(|it| matches(it.hostname, hostname));
-        matching.min_by_key(|it| (it.hostname != hostname, Reverse(it.hostname.len())))
+    /// The one for `hostname` or, if that is a wildcard, for a name below it that nobody lists. Envoy
+    /// Gateway takes a hostname that two listeners of a port have from the routes of both.
+    fn listener(&self, hostname: &str, port: u64) -> Option<&Listener<'a>> {
+        let matching =
+            self.listeners.iter().filter(|it| it.port() == port && matches(it.hostname, hostname));
+        let closest = matching
+            .clone()
+            .min_by_key(|it| (it.hostname != hostname, Reverse(it.hostname.len())))?;
+        (matching.filter(|it| it.hostname == closest.hostname).count() == 1).then_some(closest)
+    }
+
+    fn requests(&self) -> Vec<Served> {
+        let listed = self.routes.iter().flat_map(Route::hostnames);
+        let names: BTreeSet<_> = listed.chain(HOSTNAMES.iter().copied()).collect();
+        names
+            .into_iter()
+            .flat_map(|name| PORTS.map(|port| self.request(name, port)))
+            .flatten()
+            .collect()
+    }
+
+    /// The route with the closest hostname answers, and of two the older.
+    fn request(&self, hostname: &str, port: u64) -> Option<Served> {
+        let listener =
+            self.listener(hostname, port).filter(|it| self.shakes_hands(it, hostname))?;
+        let attached = self.routes.iter().filter(|route| listener.takes(route));
+        let matching = attached.filter_map(|route| Some((route, route.closest(hostname)?)));
+        let (route, pattern) =
+            matching.min_by_key(|&(_, it)| (it != hostname, Reverse(it.len())))?;
+        let service = route.json["metadata"]["annotations"][ours("for-service")].as_str();
+        let namespace =
+            service.and_then(|it| it.split_once('/')).map_or(route.id.namespace(), |it| it.0);
+        let by = match pattern {
+            _ if pattern == hostname && service.is_some() => By::Service,
+            _ if pattern == hostname => By::Route,
+            _ if pattern.is_empty() || namespace == "infra" => By::Fallback,
+            _ => By::Wildcard,
+        };
+        Some(self.served(listener, hostname, namespace, by))
     }
 
     fn served(&self, listener: &Listener, hostname: &str, namespace: &str, by: By) -> Served {
-        let certificates = self.claimants(listener, hostname, &listener.secrets());
-        let (hostname, namespace, place) = (hostname.into(), namespace.into(), listener.place());
-        Served { hostname, namespace, by, place, certificates }
+        Served {
+            hostname: hostname.into(),
+            port: listener.port(),
+            namespace: namespace.into(),
+            by,
+            place: listener.place(),
+            certificates: self.claimants(listener, hostname, &listener.secrets()),
+            guards: self.guards(listener),
+        }
+    }
+
+    fn guards(&self, listener: &Listener) -> BTreeSet<String> {
+        let options = listener.json["tls"]["options"].as_object().into_iter().flatten();
+        let gateways = self.cluster.all(Kind::GATEWAY);
+        let per_port =
+            gateways.flat_map(|(_, it)| items(&it["spec"]["tls"]["frontend"]["perPort"]));
+        let validation = per_port
+            .filter(|it| it["port"] == listener.port())
+            .map(|_| "client certificates".into());
+        let applies = |target: &Value| {
+            target["sectionName"].is_null()
+                || (listener.kind == "Gateway" && target["sectionName"] == listener.json["name"])
+        };
+        // Another data plane knows no such kind.
+        let is_envoy = self
+            .cluster
+            .all(Kind::GATEWAY)
+            .any(|(_, it)| it["metadata"]["annotations"][ours("profile")] == "envoy-gateway");
+        let policies = self
+            .cluster
+            .all(SECURITY_POLICY)
+            .filter(|_| is_envoy)
+            .filter(|(_, it)| items(&it["spec"]["targetRefs"]).iter().any(applies));
+        let policies = policies.map(|(id, _)| id.as_str().to_owned());
+        options.map(|(key, _)| key.clone()).chain(validation).chain(policies).collect()
     }
 
     /// A managed listener does not count once no Certificate claims the hostname there.
@@ -135,7 +229,7 @@ impl<'a> DataPlane<'a> {
         if is_managed(listener.json) {
             !self.claimants(listener, hostname, &secrets).is_empty()
         } else {
-            !secrets.is_empty()
+            listener.json["protocol"] == "TLS" || !self.verifies || !secrets.is_empty()
         }
     }
 
@@ -186,20 +280,26 @@ impl Listener<'_> {
         references.map(|it| referenced(it, self.parent.namespace())).collect()
     }
 
+    fn port(&self) -> u64 {
+        self.json["port"].as_u64().unwrap()
+    }
+
     fn has_one_claim(&self) -> bool {
         is_managed(self.json) && !self.hostname.is_empty()
     }
 
     fn place(&self) -> &'static str {
         match (self.kind, is_managed(self.json), self.hostname) {
+            ("ListenerSet", false, _) => "a hand-written ListenerSet",
             ("ListenerSet", ..) => "a ListenerSet",
+            _ if self.json["protocol"] == "TLS" => "a passthrough listener",
             (_, false, _) => "a manual listener",
             (_, true, "") => "the shared listener",
             (_, true, _) => "a managed listener",
         }
     }
 
-    fn takes(&self, route: &ObjectName, json: &Value) -> bool {
+    fn takes(&self, &Route { kind, id: route, json }: &Route) -> bool {
         let is_named = items(&json["spec"]["parentRefs"]).iter().any(|parent| {
             parent["kind"].as_str().unwrap_or("Gateway") == self.kind
                 && referenced(parent, route.namespace()) == *self.parent
@@ -208,11 +308,24 @@ impl Listener<'_> {
         let scope = &self.json["allowedRoutes"]["namespaces"];
         let selected = items(&scope["selector"]["matchExpressions"][0]["values"]);
         is_named
+            && (kind == Kind::TLS_ROUTE) == (self.json["protocol"] == "TLS")
             && match text(&scope["from"]) {
                 "All" => true,
                 "Selector" => selected.iter().any(|it| it == route.namespace()),
                 _ => route.namespace() == self.parent.namespace(),
             }
+    }
+}
+
+impl<'a> Route<'a> {
+    fn hostnames(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        items(&self.json["spec"]["hostnames"]).iter().map(text)
+    }
+
+    /// Its most specific hostname that matches, which is empty if it lists none.
+    fn closest(&self, hostname: &str) -> Option<&'a str> {
+        let all = self.hostnames().chain(self.hostnames().next().is_none().then_some(""));
+        all.filter(|it| matches(it, hostname)).max_by_key(|&it| (it == hostname, it.len()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{Kind, ObjectName};
-use gateway_cert_support::objects::{id, ours};
+use gateway_cert_support::objects::{id, ours, patched, plain};
 use proptest::{
     collection::vec,
     option,
@@ -12,10 +12,19 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-const HOSTNAMES: &[&str] =
+pub const HOSTNAMES: &[&str] =
     &["a.apps.io", "b.apps.io", "*.apps.io", "a.eu.apps.io", "*.eu.apps.io", "shop.io"];
 const OBJECTS: &[&str] = &["infra/a", "shop/a", "shop/b", "blog/a", "blog/b", "wiki/a"];
 const SECTIONS: &[&str] = &["https", "https", "auto-https", "auto-a-wildcard-apps-io"];
+
+pub const SECURITY_POLICY: Kind = Kind {
+    group: "gateway.envoyproxy.io",
+    version: "v1alpha1",
+    name: "SecurityPolicy",
+    plural: "securitypolicies",
+};
+/// Entries that give names to one namespace alone, from the least specific to the most.
+pub const BY_NAME: &str = "shop,blog=*.apps.io,wiki=a.apps.io";
 
 #[derive(Clone)]
 pub enum Edit {
@@ -30,11 +39,14 @@ pub enum Edit {
 
 /// The owner sets the Gateway up, and then mostly the tenants act.
 pub fn histories() -> impl Strategy<Value = Vec<Edit>> {
-    let start = [listeners().boxed(), consent().boxed(), layout().boxed()];
+    let start = [listeners().boxed(), consent().boxed(), options().boxed(), layout().boxed()];
     let edit = prop_oneof![
         16 => certificate(),
         1 => large_certificate(),
         8 => route(),
+        2 => tls_route(),
+        3 => listener_set(),
+        2 => policy(),
         8 => service(),
         3 => deletion(),
         7 => layout(),
@@ -114,18 +126,60 @@ pub fn claim(
 fn route() -> impl Strategy<Value = Edit> {
     let kind = select(&[Kind::HTTP_ROUTE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]);
     let parents = (option::weighted(0.4, select(SECTIONS)), prop::bool::weighted(0.3));
-    (kind, object(), subsequence(HOSTNAMES, 0..=2), parents).prop_map(
-        |(kind, id, hostnames, (section, names_set))| {
+    let backend = json!({ "backendRefs": [{ "name": "app", "port": 80 }] });
+    let redirect = json!({ "filters": [{ "requestRedirect": { "hostname": "other.io" } }] });
+    let rule = select(vec![backend.clone(), backend, redirect, json!({})]);
+    // Routes of one second tie, and then their names decide.
+    let created = seldom(&["2020-01-01T00:00:00Z"]);
+    (kind, object(), subsequence(HOSTNAMES, 0..=2), parents, rule, created).prop_map(
+        |(kind, id, hostnames, (section, names_set), rule, created)| {
+            let own = json!({ "kind": "ListenerSet", "name": id.name() });
             let gateway = json!({ "namespace": "infra", "name": "edge", "sectionName": section });
             let set = json!({ "kind": "ListenerSet", "name": format!("auto-{}-edge", id.name()) });
             let spec = json!({
-                "parentRefs": if names_set { vec![gateway, set] } else { vec![gateway] },
+                "parentRefs": if names_set { vec![gateway, set, own] } else { vec![gateway] },
                 "hostnames": hostnames,
-                "rules": [{ "backendRefs": [{ "name": "app", "port": 80 }] }],
+                "rules": [rule],
             });
-            Edit::Namespaced(kind, id, Some(json!({ "spec": spec })))
+            let metadata = created.map_or(json!({}), |it| json!({ "creationTimestamp": it }));
+            Edit::Namespaced(kind, id, Some(json!({ "metadata": metadata, "spec": spec })))
         },
     )
+}
+
+/// One namespace writes them all, since no check looks at a TLSRoute.
+fn tls_route() -> impl Strategy<Value = Edit> {
+    subsequence(HOSTNAMES, 1..=2).prop_map(|hostnames| {
+        let route =
+            patched(plain("TLSRoute", "vault/a"), &json!({ "spec": { "hostnames": hostnames } }));
+        Edit::Namespaced(Kind::TLS_ROUTE, id("vault/a"), Some(route))
+    })
+}
+
+/// A tenant's own, on the Secret of the Certificate with its name.
+fn listener_set() -> impl Strategy<Value = Edit> {
+    (select(&OBJECTS[1..]), subsequence(HOSTNAMES, 1..=3)).prop_map(|(name, hostnames)| {
+        let listener = |(index, hostname)| {
+            patched(
+                manual(Some(hostname), name, "Same"),
+                &json!({ "name": format!("own-{index}") }),
+            )
+        };
+        let listeners: Vec<_> = hostnames.into_iter().enumerate().map(listener).collect();
+        let set =
+            patched(plain("ListenerSet", name), &json!({ "spec": { "listeners": listeners } }));
+        Edit::Namespaced(Kind::LISTENER_SET, id(name), Some(set))
+    })
+}
+
+/// The owner's, on the whole Gateway or on some of its listeners.
+fn policy() -> impl Strategy<Value = Edit> {
+    subsequence(&SECTIONS[1..], 0..=2).prop_map(|sections| {
+        let target = |section: Option<&str>| json!({ "group": Kind::GATEWAY.group, "kind": "Gateway", "name": "edge", "sectionName": section });
+        let mut targets: Vec<_> = sections.into_iter().map(Some).map(target).collect();
+        targets.extend(targets.is_empty().then(|| target(None)));
+        Edit::Namespaced(SECURITY_POLICY, id("infra/guard"), Some(json!({ "spec": { "targetRefs": targets } })))
+    })
 }
 
 fn service() -> impl Strategy<Value = Edit> {
@@ -144,7 +198,13 @@ fn service() -> impl Strategy<Value = Edit> {
 }
 
 fn deletion() -> impl Strategy<Value = Edit> {
-    let kinds = &[Kind::CERTIFICATE, Kind::CERTIFICATE, Kind::SERVICE, Kind::HTTP_ROUTE];
+    let kinds = &[
+        Kind::CERTIFICATE,
+        Kind::CERTIFICATE,
+        Kind::SERVICE,
+        Kind::HTTP_ROUTE,
+        Kind::LISTENER_SET,
+    ];
     (select(kinds), object()).prop_map(|(kind, id)| Edit::Namespaced(kind, id, None))
 }
 
@@ -156,13 +216,21 @@ fn layout() -> impl Strategy<Value = Edit> {
 fn listeners() -> impl Strategy<Value = Edit> {
     let secret = select(&["infra/wild", "certs/wild", "certs/wild", "infra/a", "shop/a"]);
     let https = (select(&[Some("*.apps.io"), Some("*.apps.io"), None]), secret, seldom(&["Same"]));
-    (prop::bool::weighted(0.9), option::weighted(0.6, https)).prop_map(|(has_http, https)| {
+    let others = vec![
+        json!({ "name": "passthrough", "protocol": "TLS", "hostname": "*.eu.apps.io", "tls": { "certificateRefs": null } }),
+        json!({ "name": "partners", "port": 8443 }),
+    ];
+    let options = option::weighted(0.15, Just(json!({ "example.com/mode": "mutual" })));
+    let other = option::weighted(0.4, select(others));
+    (prop::bool::weighted(0.9), option::weighted(0.6, https), options, other).prop_map(|(has_http, https, options, other)| {
         let http = has_http.then(|| json!({ "name": "http", "port": 80, "protocol": "HTTP" }));
-        let https =
-            https.map(|(hostname, secret, from)| manual(hostname, secret, from.unwrap_or("All")));
-        Edit::Gateway(
-            json!({ "spec": { "listeners": http.into_iter().chain(https).collect::<Vec<_>>() } }),
-        )
+        let https = https.map(|(hostname, secret, from)| {
+            patched(manual(hostname, secret, from.unwrap_or("All")), &json!({ "tls": { "options": options } }))
+        });
+        let other = other.map(|it| patched(manual(Some("*.apps.io"), "infra/wild", "All"), &it));
+        let listeners: Vec<_> = http.into_iter().chain(https).chain(other).collect();
+        let partners = json!({ "port": 8443, "tls": { "validation": { "caCertificateRefs": [] } } });
+        Edit::Gateway(json!({ "spec": { "listeners": listeners, "tls": { "frontend": { "perPort": [partners] } } } }))
     })
 }
 
@@ -177,7 +245,7 @@ pub fn manual(hostname: Option<&str>, secret: &str, from: &str) -> Value {
 }
 
 fn consent() -> impl Strategy<Value = Edit> {
-    let entries = select(&["*", "*=*", "*=*", "shop,blog=*.apps.io,wiki=a.apps.io"]);
+    let entries = select(&["*", "*=*", "*=*", BY_NAME]);
     (entries, seldom(&["All"])).prop_map(|(entries, routes)| {
         annotate(&json!({ ours("allowed-namespaces"): entries, ours("allowed-routes"): routes }))
     })
@@ -190,6 +258,10 @@ fn options() -> impl Strategy<Value = Edit> {
         annotate(&json!({ ours("profile"): "istio" })),
         annotate(&json!({ ours("profile"): "contour" })),
         annotate(&json!({ ours("profile"): "envoy-gateway" })),
+        annotate(
+            &json!({ ours("profile"): "envoy-gateway", ours("max-listeners-per-namespace"): "2" }),
+        ),
+        annotate(&json!({ ours("profile"): "envoy-gateway", ours("allowed-routes"): "All" })),
         annotate(&json!({ ours("wait-for-issuance"): "true" })),
         annotate(&json!({ ours("max-listeners-per-namespace"): "1" })),
         Edit::Gateway(sets("Same")),

@@ -5,8 +5,8 @@ use gateway_cert_support::objects::{id, ours, patched, plain};
 use serde_json::{Value, json};
 
 use crate::{
-    assert_nothing_is_taken,
     edits::{Edit, annotate, claim, manual},
+    promise::assert_nothing_is_taken,
     world::World,
 };
 

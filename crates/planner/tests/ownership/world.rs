@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{
-    Kind, ObjectName,
+    Check, Kind, ObjectName, Settings,
     reconcile::{Defaults, Features},
 };
 use gateway_cert_support::{
@@ -77,6 +77,29 @@ impl World {
         let after_write = &mut |cluster: &mut FakeCluster| observe(cluster);
         let api = &mut WithPolicy { cluster, spec, refuses: None, after_write };
         self.worker.settle(api);
+    }
+
+    /// Whether the checks tell the author of a route or a ListenerSet that it is not theirs to write.
+    pub fn is_warned_of(&self, edit: &Edit) -> bool {
+        let Edit::Namespaced(kind, id, Some(patch)) = edit else { return false };
+        let Some(check) =
+            Check::of(kind.group, kind.name, "UPDATE").filter(|_| *kind != Kind::CERTIFICATE)
+        else {
+            return false;
+        };
+        let (object, settings) =
+            (self.cluster.patched(*kind, id, patch), Settings::from_json(&self.settings).unwrap());
+        let plan =
+            check.run(&object, self.cluster.get(*kind, id), &settings, &self.cluster).unwrap();
+        plan.findings.iter().any(|it| {
+            ["HostnameTaken", "HostnameNotAllowed", "ListenerLimit"].contains(&it.reason())
+        })
+    }
+
+    /// One of the Gateway's.
+    pub fn annotation(&self, name: &str) -> &str {
+        let gateway = self.cluster.get(Kind::GATEWAY, &self.worker.id);
+        gateway.map_or("", |it| text(&it["metadata"]["annotations"][ours(name)]))
     }
 
     fn admit(&mut self, patch: &Value) {

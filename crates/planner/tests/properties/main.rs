@@ -203,7 +203,7 @@ fn the_histories_meet_every_rule() {
         Ok(outcome) => seen.borrow_mut().extend(outcome.findings.iter().map(Finding::reason)),
         Err(_) => seen.borrow_mut().extend(["a rejection"]),
     });
-    let expected = "EditUndone, HostnameNotAllowed, HostnameTaken, InvalidAnnotation, \
+    let expected = "DuplicateCertificate, EditUndone, HostnameNotAllowed, HostnameTaken, InvalidAnnotation, \
         InvalidCertificate, InvalidHostname, LastListener, ListenerLimit, ListenerRemoved, \
         LookupFailed, MissingReferenceGrant, NamespaceNotAllowed, NoDNSNames, NotIssued, \
         PortConflict, ShadowsListener, a rejection";

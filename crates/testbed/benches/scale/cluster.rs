@@ -20,6 +20,7 @@ pub fn start(
     let mut rig = Rig::start(&folder(name), crds(), Engine::PolicyServer);
     let team = |n| json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": estate::team(n) } });
     rig.send("create", &list(&(0..TEAMS).map(team).chain(gateways).collect::<Vec<_>>()));
+    rig.give_addresses();
     etcd::fill(&rig, objects);
     rig.deploy();
     rig.roll_out();

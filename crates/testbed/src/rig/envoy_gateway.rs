@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{
     Ran, Rig,
     control_plane::ADMIN,
-    probe::{Client, Handshake, Probe},
+    probe::{Client, Probe, Reply},
     process::{Process, find_on_path, has_only_loopback, http_get, until},
     source,
 };
@@ -118,11 +118,11 @@ impl EnvoyGateway {
         chains.filter_map(entry).collect()
     }
 
-    pub fn handshake(rig: &Rig, hostname: &'static str) -> Handshake {
-        Client::new(&rig.authority, HTTPS, hostname).handshake()
+    pub fn request(rig: &Rig, hostname: &'static str) -> Reply {
+        Client::new(&rig.authority, HTTPS, hostname).request()
     }
 
-    /// Makes handshakes for `hostname` from now on.
+    /// Sends requests for `hostname` from now on.
     pub fn probe(rig: &Rig, hostname: &'static str) -> Probe {
         Probe::start(Client::new(&rig.authority, HTTPS, hostname))
     }

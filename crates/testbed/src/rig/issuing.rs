@@ -1,11 +1,14 @@
-//! The Secret and the status of a Certificate, for the cases in which no cert-manager runs.
+//! What cert-manager and a data plane would write, for the cases in which those do not run.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use gateway_cert_support::{manifests::annotation, objects::patched};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Rig, pki::base64, probe::Handshake};
+use super::{Rig, list, pki::base64, probe::Handshake};
 use crate::manifest::text;
+
+const APPLY_STATUS: &str = "apply --server-side --subresource=status --force-conflicts";
 
 impl Rig {
     /// Does what cert-manager would for the Certificate `web` of `namespace`, which has the hostname
@@ -43,13 +46,48 @@ impl Rig {
 
     /// Gives a Certificate the condition `Ready`, at its current generation.
     pub fn set_ready(&self, name: &str, status: &str) {
-        let stored = self.get(name)["metadata"].take();
-        let ready = json!({ "type": "Ready", "status": status, "observedGeneration": stored["generation"] });
-        let certificate = json!({
-            "apiVersion": "cert-manager.io/v1", "kind": "Certificate",
-            "metadata": { "name": stored["name"], "namespace": stored["namespace"] },
-            "status": { "conditions": [ready] },
-        });
-        self.send("apply --server-side --subresource=status --force-conflicts", &certificate);
+        self.send(APPLY_STATUS, &ready(&self.get(name), status));
     }
+
+    /// Creates `certificates` as Ready, and as naming no Gateway. Once one of them is applied as it
+    /// is, the companion has no earlier state of it to report.
+    pub fn create_ready(&self, certificates: &[Value]) {
+        let unnamed = |it: &Value| patched(it.clone(), &annotation("gateway-name", Value::Null));
+        self.apply(&certificates.iter().map(unnamed).collect::<Vec<_>>());
+        self.send(
+            APPLY_STATUS,
+            &list(&certificates.iter().map(|it| ready(it, "True")).collect::<Vec<_>>()),
+        );
+    }
+
+    /// Gives an address to each Gateway that no controller has reported on.
+    pub fn give_addresses(&self) {
+        let status = json!({ "status": { "addresses": [{ "value": "192.0.2.1" }] } });
+        for gateway in self.all("gateways") {
+            if ["addresses", "listeners"].iter().all(|it| gateway["status"][it].is_null()) {
+                let [name, namespace] =
+                    ["/metadata/name", "/metadata/namespace"].map(|it| text(&gateway, it));
+                self.try_kubectl(&format!("patch gateway {name} -n {namespace} --subresource=status --type=merge -p {status}"), "");
+            }
+        }
+    }
+
+    /// Applies `gateway` with an address, and then `certificates` as Ready.
+    pub fn apply_working(&self, gateway: Value, certificates: &[Value]) {
+        self.apply(&[gateway]);
+        self.give_addresses();
+        self.create_ready(certificates);
+        self.apply(certificates);
+    }
+}
+
+fn ready(certificate: &Value, status: &str) -> Value {
+    let metadata = &certificate["metadata"];
+    let ready =
+        json!({ "type": "Ready", "status": status, "observedGeneration": metadata["generation"] });
+    json!({
+        "apiVersion": "cert-manager.io/v1", "kind": "Certificate",
+        "metadata": { "name": metadata["name"], "namespace": metadata["namespace"] },
+        "status": { "conditions": [ready] },
+    })
 }

@@ -9,6 +9,7 @@
 )]
 
 mod audit;
+mod backend;
 mod cert_manager;
 mod companion;
 mod control_plane;
@@ -37,6 +38,7 @@ use std::{
 use gateway_cert_support::objects::{certificate, gateway};
 use serde_json::json;
 
+pub use backend::Backend;
 pub use cert_manager::CertManager;
 pub use companion::Companion;
 pub use control_plane::{ControlPlane, TOOLS};
@@ -45,7 +47,7 @@ pub use file_server::FileServer;
 pub use kubectl::{Ran, list};
 pub use observe::{condition, hostnames};
 pub use pebble::Pebble;
-pub use probe::{Handshake, Probe};
+pub use probe::{Handshake, Probe, Reply};
 pub use process::{eventually, has_only_loopback, is_on_path, until};
 pub use reader::{Reader, sections};
 pub use traefik::Traefik;
@@ -153,7 +155,7 @@ impl Rig {
              gateways,httproutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
         );
         // A cluster may lack these kinds.
-        for kind in ["grpcroutes", "listenersets"] {
+        for kind in ["grpcroutes", "listenersets", "tlsroutes"] {
             self.try_kubectl(&format!("delete {kind} -A --all --wait=false"), "");
         }
         for service in self.all("services --field-selector=metadata.namespace!=default") {

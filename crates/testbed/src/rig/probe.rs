@@ -1,19 +1,20 @@
-//! TLS handshakes with a server on loopback: one, or one after another in the background.
+//! HTTPS requests to a server on loopback: one, or one after another in the background.
 
 use std::{
+    io::{self, Read, Write},
     net::TcpStream,
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use rustls::{ClientConfig, ClientConnection, RootCertStore, pki_types::CertificateDer};
+use rustls::{ClientConfig, ClientConnection, RootCertStore, Stream, pki_types::CertificateDer};
 
 use super::pki::Authority;
 
 const INTERVAL: Duration = Duration::from_millis(20);
 /// Ten minutes' worth, which no case comes near.
-const MAX_HANDSHAKES: usize = 30_000;
+const MAX_REQUESTS: usize = 30_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Handshake {
@@ -22,6 +23,22 @@ pub enum Handshake {
     /// It showed a certificate of its own making.
     Untrusted,
     Broken(String),
+}
+
+/// What a client gets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reply {
+    pub handshake: Handshake,
+    /// The body of a 200, with which a [`Backend`](super::Backend) says who it is, or else the status.
+    /// Empty if the handshake failed.
+    pub answer: String,
+}
+
+impl Handshake {
+    /// This handshake, and then `answer`.
+    pub fn then(&self, answer: &str) -> Reply {
+        Reply { handshake: self.clone(), answer: answer.into() }
+    }
 }
 
 pub(super) struct Client {
@@ -33,7 +50,7 @@ pub(super) struct Client {
 /// It stops when it is dropped.
 pub struct Probe {
     running: mpsc::Sender<()>,
-    thread: JoinHandle<Vec<Handshake>>,
+    thread: JoinHandle<Vec<(Instant, Reply)>>,
 }
 
 impl Client {
@@ -48,18 +65,33 @@ impl Client {
         Self { config: config.into(), port, hostname }
     }
 
-    pub fn handshake(&self) -> Handshake {
-        let name = self.hostname.try_into().unwrap();
-        let mut client = ClientConnection::new(self.config.clone(), name).unwrap();
-        let result = TcpStream::connect(("127.0.0.1", self.port)).and_then(|mut socket| {
-            socket.set_read_timeout(Some(Duration::from_secs(10)))?;
-            client.complete_io(&mut socket)
-        });
-        match result.map_err(|error| error.to_string()) {
-            Ok(_) => Handshake::Done(client.peer_certificates().unwrap()[0].clone().into_owned()),
-            Err(error) if error.starts_with("invalid peer certificate") => Handshake::Untrusted,
-            Err(error) => Handshake::Broken(error),
-        }
+    pub fn request(&self) -> Reply {
+        self.try_request().unwrap_or_else(|error| match error.to_string() {
+            error if error.starts_with("invalid peer certificate") => Handshake::Untrusted.then(""),
+            error => Handshake::Broken(error).then(""),
+        })
+    }
+
+    fn try_request(&self) -> io::Result<Reply> {
+        let Self { config, port, hostname } = self;
+        let mut client =
+            ClientConnection::new(config.clone(), (*hostname).try_into().unwrap()).unwrap();
+        let mut socket = TcpStream::connect(("127.0.0.1", *port))?;
+        socket.set_read_timeout(Some(Duration::from_secs(10)))?;
+        socket.set_nodelay(true)?;
+        let (mut stream, mut response) = (Stream::new(&mut client, &mut socket), String::new());
+        stream.write_all(
+            format!("GET / HTTP/1.1\r\nHost: {hostname}\r\nConnection: close\r\n\r\n").as_bytes(),
+        )?;
+        // A server may close the connection without telling TLS, which is an error only if it said nothing.
+        let ended = stream.read_to_string(&mut response);
+        let Some((head, body)) = response.split_once("\r\n\r\n") else {
+            return Err(ended.err().unwrap_or_else(|| io::ErrorKind::UnexpectedEof.into()));
+        };
+        let status = head.split(' ').nth(1).unwrap();
+        let handshake =
+            Handshake::Done(client.peer_certificates().unwrap()[0].clone().into_owned());
+        Ok(handshake.then(if status == "200" { body } else { status }))
     }
 }
 
@@ -67,20 +99,29 @@ impl Probe {
     pub(super) fn start(client: Client) -> Self {
         let (running, stopped) = mpsc::channel();
         let thread = thread::spawn(move || {
-            let mut all = vec![client.handshake()];
+            let request = || (Instant::now(), client.request());
+            let mut all = vec![request()];
             while stopped.recv_timeout(INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
-                assert!(all.len() < MAX_HANDSHAKES);
-                all.push(client.handshake());
+                assert!(all.len() < MAX_REQUESTS);
+                all.push(request());
             }
-            all.push(client.handshake());
+            all.push(request());
             all
         });
         Self { running, thread }
     }
 
-    /// Stops, and gives the outcome of each handshake.
-    pub fn finish(self) -> Vec<Handshake> {
+    /// Stops, and gives each run of like replies once.
+    pub fn finish(self) -> Vec<Reply> {
+        self.finish_timed().into_iter().map(|(_, reply)| reply).collect()
+    }
+
+    /// The same, each with the time of its first request.
+    pub fn finish_timed(self) -> Vec<(Instant, Reply)> {
         drop(self.running);
-        self.thread.join().unwrap()
+        let mut all = self.thread.join().unwrap();
+        println!("{} requests", all.len());
+        all.dedup_by(|(_, later), (_, earlier)| later == earlier);
+        all
     }
 }

@@ -170,6 +170,7 @@ impl Reader {
         }
         if self.has_issuer {
             mark_ready(rig);
+            rig.give_addresses();
         }
     }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     Rig,
-    probe::{Client, Handshake, Probe},
+    probe::{Client, Probe, Reply},
     process::{Process, free_port},
 };
 
@@ -58,11 +58,11 @@ impl Traefik {
         patched(gateway, &json!({ "spec": { "listeners": [http] } }))
     }
 
-    pub fn handshake(&self, rig: &Rig, hostname: &'static str) -> Handshake {
-        Client::new(&rig.authority, self.https, hostname).handshake()
+    pub fn request(&self, rig: &Rig, hostname: &'static str) -> Reply {
+        Client::new(&rig.authority, self.https, hostname).request()
     }
 
-    /// Makes handshakes for `hostname` from now on.
+    /// Sends requests for `hostname` from now on.
     pub fn probe(&self, rig: &Rig, hostname: &'static str) -> Probe {
         Probe::start(Client::new(&rig.authority, self.https, hostname))
     }

@@ -1,18 +1,14 @@
 //! Beside cert-manager's own controller.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::TcpListener,
-    thread,
-};
-
 use gateway_cert_support::{
     manifests::{EDGE, annotation, claim, edge},
     objects::{items, patched, plain, text},
 };
 use gateway_cert_testbed::{
     manifest::id,
-    rig::{CertManager, Companion, Pebble, Reader, Rig, Traefik, condition, eventually, until},
+    rig::{
+        Backend, CertManager, Companion, Pebble, Reader, Rig, Traefik, condition, eventually, until,
+    },
 };
 use serde_json::{Value, json};
 
@@ -39,11 +35,12 @@ fn issue_renew_and_change(rig: &mut Rig, gates: &str) {
     let serves = |revision: u64| {
         eventually(|| rig.get(GENERATED)["status"]["revision"].take(), revision);
         eventually(|| rig.verdict(GENERATED), "True Served");
-        let issued = rig.handshake_of(GENERATED);
-        eventually(|| traefik.handshake(rig, "shop.test"), issued.clone());
+        let issued = rig.handshake_of(GENERATED).then("shop");
+        eventually(|| traefik.request(rig, "shop.test"), issued.clone());
         issued
     };
-    rig.apply(&[with_issuers(traefik.edge()), asking("ca")]);
+    let _backend = Backend::of(rig, "shop");
+    rig.apply(&[with_issuers(traefik.edge()), asking("ca"), plain("Service", "shop/web")]);
     eventually(|| rig.verdict(GENERATED), "True Served");
     let (first, probe) = (serves(1), traefik.probe(rig, "shop.test"));
 
@@ -72,9 +69,11 @@ fn issue_renew_and_change(rig: &mut Rig, gates: &str) {
     assert_eq!(rig.get(GENERATED), before);
     assert_eq!(before["spec"]["privateKey"]["algorithm"], "ECDSA");
 
-    let mut handshakes = probe.finish();
-    handshakes.dedup();
-    assert_eq!(handshakes, [first, second.unwrap(), third]);
+    // The route is missing for a moment while it is recreated, and its certificate is not.
+    let mut replies = probe.finish();
+    replies.retain(|it| *it != third.handshake.then("404"));
+    replies.dedup();
+    assert_eq!(replies, [first, second.unwrap(), third]);
 }
 
 pub fn its_shims_issue_a_second_time_only_where_we_warn(rig: &mut Rig) {
@@ -91,6 +90,7 @@ pub fn its_shims_issue_a_second_time_only_where_we_warn(rig: &mut Rig) {
         asking("ca"),
         patched(in_set, &from_ca),
     ]);
+    rig.give_addresses();
     for certificate in [GENERATED, "certificate web -n blog"] {
         eventually(|| rig.verdict(certificate), "True Served");
     }
@@ -141,7 +141,7 @@ pub fn an_http_01_challenge_passes_the_checks_and_the_redirect(rig: &mut Rig) {
     let solvers = |kind: &str| rig.all(&format!("{kind} -l acme.cert-manager.io/http01-solver"));
     until(|| ["pods", "services", "httproutes"].iter().all(|kind| solvers(kind).len() == 1));
     assert_eq!(rig.verdict(GENERATED), "False NotIssued");
-    answer_for(rig, &solvers("pods")[0], &solvers("services")[0]);
+    let _solver = answer_for(rig, &solvers("pods")[0], &solvers("services")[0]);
     eventually(|| rig.verdict(GENERATED), "True Served");
     assert_eq!(condition(&rig.get(GENERATED), "Ready")["status"], "True");
     assert_eq!(traefik.status("shop.test", "/"), Some(302));
@@ -149,28 +149,13 @@ pub fn an_http_01_challenge_passes_the_checks_and_the_redirect(rig: &mut Rig) {
     assert_eq!(rig.all("certificates").len(), 1);
 }
 
-/// No kubelet runs the solver's `pod`, and its program listens on every interface. So a thread
+/// No kubelet runs the solver's `pod`, and its program listens on every interface. So a backend
 /// gives the answer that is among the Pod's arguments.
-fn answer_for(rig: &Rig, pod: &Value, service: &Value) {
+fn answer_for(rig: &Rig, pod: &Value, service: &Value) -> Backend {
     let arguments = items(&pod["spec"]["containers"][0]["args"]).iter();
-    let key = arguments.map(text).find_map(|it| it.strip_prefix("--key=")).unwrap();
-    let answer = format!(
-        "HTTP/1.1 200 OK\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{key}",
-        key.len()
-    );
-    let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let name = &service["metadata"]["name"];
-    rig.apply(&[json!({
-        // The type IPv4 takes no address on loopback.
-        "apiVersion": "discovery.k8s.io/v1", "kind": "EndpointSlice", "addressType": "FQDN",
-        "metadata": { "name": name, "namespace": "shop", "labels": { "kubernetes.io/service-name": name } },
-        "endpoints": [{ "addresses": ["127.0.0.1"], "conditions": { "ready": true } }],
-        "ports": [{ "name": service["spec"]["ports"][0]["name"], "port": server.local_addr().unwrap().port() }],
-    })]);
-    thread::spawn(move || {
-        for mut client in server.incoming().flatten() {
-            BufReader::new(&client).lines().map_while(Result::ok).find(String::is_empty);
-            client.write_all(answer.as_bytes()).ok();
-        }
-    });
+    Backend::start(
+        rig,
+        service,
+        arguments.map(text).find_map(|it| it.strip_prefix("--key=")).unwrap(),
+    )
 }

@@ -1,12 +1,12 @@
 //! `kubectl gateway-cert plan`, `explain` and `list` on a live cluster.
 
 use gateway_cert_support::{
-    manifests::{EDGE, annotation, claim, edge, endpoints, web},
+    manifests::{EDGE, annotation, claim, edge, web},
     objects::{gateway, patched, plain},
 };
 use gateway_cert_testbed::{
     manifest::text,
-    rig::{Companion, Ran, Rig, Traefik, eventually, list},
+    rig::{Backend, Companion, Ran, Rig, Traefik, eventually, list},
 };
 use serde_json::{Value, json};
 
@@ -101,6 +101,7 @@ pub fn a_tenant_is_answered_from_its_own_namespace(rig: &mut Rig) {
     let theft = claim("blog/thief", &["shop.test"]);
     rig.apply(&[edge(), web()]);
     rig.issue("shop");
+    rig.give_addresses();
     eventually(|| rig.served("edge"), ["shop.test"]);
     rig.apply(&[theft]);
     rig.kubectl("create serviceaccount tenant -n shop");
@@ -177,7 +178,7 @@ pub fn the_commands_of_explain_lead_to_a_served_hostname(rig: &mut Rig) {
     run(broken(rig, "status", "PortUnavailable").replace("PORT", &traefik.https.to_string()));
     run(broken(rig, "routes", "No route").replace("SERVICE", "web").replace("PORT", "80"));
     run(broken(rig, "routes", "ResolvedRefs=False"));
-    rig.apply(&[endpoints()]);
+    let _backend = Backend::of(rig, "shop");
 
     let astray = json!([{ "name": "edge", "namespace": "infra", "sectionName": "http" }]);
     rig.patch("httproute shop.test -n shop", &json!({ "spec": { "parentRefs": astray } }));
@@ -189,5 +190,5 @@ pub fn the_commands_of_explain_lead_to_a_served_hostname(rig: &mut Rig) {
         if is_sound { String::new() } else { ran.stdout }
     };
     eventually(fault, "");
-    eventually(|| traefik.handshake(rig, "shop.test"), served);
+    eventually(|| traefik.request(rig, "shop.test"), served.then("shop"));
 }

@@ -1,14 +1,16 @@
-//! Handshakes go on through ordinary operations, and none fails or shows the wrong certificate.
+//! Requests go on through ordinary operations, and none gets the wrong certificate or the wrong namespace.
 
 use std::fs;
 
 use gateway_cert_support::{
-    manifests::{EDGE, WEB, annotation, claim, endpoints, web},
+    manifests::{EDGE, WEB, annotation, claim, web},
     objects::{items, patched},
 };
 use gateway_cert_testbed::{
     manifest::text,
-    rig::{Companion, Handshake, Probe, Rig, Traefik, eventually, list, repository, until},
+    rig::{
+        Backend, Companion, Handshake, Probe, Rig, Traefik, eventually, list, repository, until,
+    },
 };
 use serde_json::{Value, json};
 
@@ -33,6 +35,7 @@ struct Contest<'a> {
     /// Each that clients were to be shown so far, in order.
     expected: Vec<Handshake>,
     rivals: Handshake,
+    _backends: [Backend; 2],
 }
 
 impl<'a> Contest<'a> {
@@ -46,16 +49,17 @@ impl<'a> Contest<'a> {
         let rival = claim("blog/web", &[HOSTNAME]);
         rig.apply(&[patched(rival.clone(), &annotation("gateway-name", Value::Null)), web()]);
         let (rivals, first) = (rig.issue_named(RIVAL, &[HOSTNAME]), rig.issue("shop"));
-        rig.apply(&[patched(traefik.edge(), &options), exposed("shop/web", HOSTNAME), endpoints()]);
-        eventually(|| traefik.handshake(rig, HOSTNAME) == first && routes(rig).len() == 1, true);
+        rig.apply(&[patched(traefik.edge(), &options), exposed("shop/web", HOSTNAME)]);
+        let backends = ["shop", "blog"].map(|namespace| Backend::of(rig, namespace));
+        eventually(|| traefik.request(rig, HOSTNAME), first.then("shop"));
         rig.apply(&[rival, exposed("blog/web", HOSTNAME)]);
         eventually(|| rig.reasons(RIVAL), ["HostnameTaken"]);
         let probe = traefik.probe(rig, HOSTNAME);
-        Self { rig, traefik, companion, probe, expected: vec![first], rivals }
+        Self { rig, traefik, companion, probe, expected: vec![first], rivals, _backends: backends }
     }
 
     fn expect(&mut self, next: Handshake) {
-        until(|| self.traefik.handshake(self.rig, HOSTNAME) == next);
+        until(|| self.traefik.request(self.rig, HOSTNAME).handshake == next);
         self.expected.push(next);
     }
 
@@ -118,6 +122,7 @@ impl<'a> Contest<'a> {
         self.expect(self.rivals.clone());
         eventually(|| self.rig.granted(), ["blog/web", "blog/web-tls"]);
         eventually(|| routes(self.rig).concat().split(' ').next() == Some("infra/blog-web"), true);
+        eventually(|| self.traefik.request(self.rig, HOSTNAME), self.rivals.then("blog"));
     }
 
     /// Gives each run of like handshakes as its index among the expected, or as its fault.
@@ -132,8 +137,19 @@ impl<'a> Contest<'a> {
 }
 
 fn indexes(probe: Probe, expected: &[Handshake]) -> Vec<Result<usize, Handshake>> {
-    let mut handshakes = probe.finish();
-    println!("{} handshakes", handshakes.len());
+    let replies = probe.finish();
+    // While shop's Service is deleted, its route stays and has no backend. Only blog's certificate
+    // comes with blog's answer, and with a 404 until its route is there.
+    for reply in &replies {
+        let is_rivals = expected.len() > 1 && expected.last() == Some(&reply.handshake);
+        let answers = if is_rivals { &["blog", "404", "500"][..] } else { &["shop", "500"] };
+        assert!(
+            answers.contains(&&*reply.answer),
+            "{:?}",
+            replies.iter().map(|it| &it.answer).collect::<Vec<_>>()
+        );
+    }
+    let mut handshakes: Vec<_> = replies.into_iter().map(|it| it.handshake).collect();
     handshakes.dedup();
     handshakes.into_iter().map(|it| expected.iter().position(|own| *own == it).ok_or(it)).collect()
 }
@@ -178,7 +194,8 @@ pub fn what_the_first_release_stored_is_taken_over_in_place(rig: &mut Rig) {
         listener["port"] = traefik.https.into();
     }
     rig.send("create", &list(&left));
-    until(|| traefik.handshake(rig, HOSTNAME) == first);
+    let _backend = Backend::of(rig, "shop");
+    eventually(|| traefik.request(rig, HOSTNAME), first.then("shop"));
     let stored = |rig: &Rig, pointer: &str| -> Vec<Value> {
         let all = rig.all("gateways,httproutes,listenersets,referencegrants");
         all.iter().map(|it| it.pointer(pointer).cloned().unwrap_or_default()).collect()

@@ -1,6 +1,6 @@
 //! The guide to DNS and to a tunnel, with external-dns and cloudflared themselves.
 
-use gateway_cert_support::manifests::{EDGE, edge};
+use gateway_cert_support::manifests::{EDGE, WEB, annotation, edge};
 use gateway_cert_testbed::rig::{
     Reader, Rig,
     process::{Process, free_port},
@@ -9,8 +9,9 @@ use gateway_cert_testbed::rig::{
 use serde_json::json;
 
 use crate::{
-    envoy_gateway::{LAYOUTS, change_layout, with_shop},
+    envoy_gateway::{Shop, change_layout, name_both_parents},
     guides::{DNS, TUNNEL, travel},
+    traffic::LAYOUTS,
 };
 
 /// Starts it with `flags`, and with the provider that keeps its records in memory and logs each change.
@@ -38,7 +39,7 @@ fn changes(external_dns: &Process) -> Vec<String> {
 }
 
 pub fn a_record_lasts_through_each_change_of_layout(rig: &mut Rig) {
-    let (rig, _envoy_gateway, _companion, _) = &mut with_shop(rig, "external-dns");
+    let Shop { rig, .. } = &mut Shop::start(rig, "external-dns");
     let mut reader = Reader::new(rig);
     travel(&mut reader, rig, DNS);
     let flags = reader.run(rig, "sed 's/example.com/shop.test/' external-dns.args");
@@ -47,14 +48,17 @@ pub fn a_record_lasts_through_each_change_of_layout(rig: &mut Rig) {
     until(|| changes(&as_guided) == ["CREATE"] && changes(&without_sets) == ["CREATE"]);
     assert!(as_guided.log().contains("external-dns/owner=cluster-1"));
 
-    for layout in LAYOUTS {
-        change_layout(rig, layout);
-        let is_in_set = layout == "listener-set";
-        until(|| {
-            changes(&without_sets).pop().unwrap() == if is_in_set { "DELETE" } else { "CREATE" }
-        });
+    for (layout, listener) in LAYOUTS {
+        change_layout(rig, layout, &format!("Gateway {listener}"));
     }
-    assert_eq!(changes(&as_guided), ["CREATE"]);
+    assert_eq!([changes(&as_guided), changes(&without_sets)], [["CREATE"]; 2]);
+
+    name_both_parents(rig);
+    rig.patch(WEB, &annotation("detach-routes", "true"));
+    change_layout(rig, "listener-set", "ListenerSet auto-web-shop-test");
+    until(|| {
+        [&as_guided, &without_sets].map(|it| changes(it).pop().unwrap()) == ["CREATE", "DELETE"]
+    });
 
     let target = json!({ "external-dns.kubernetes.io/target": "tunnel.cfargotunnel.com" });
     rig.patch(EDGE, &json!({ "metadata": { "annotations": target } }));

@@ -16,8 +16,7 @@ const LEASE: &str = "lease gateway-cert -n gateway-cert-system";
 
 /// Has the first `count` Certificates of a burst served.
 fn serve(rig: &Rig, count: usize) {
-    rig.apply(&[edge()]);
-    rig.apply(&burst(0..count));
+    rig.apply_working(edge(), &burst(0..count));
     eventually(|| rig.served("edge").len(), count);
 }
 
@@ -37,6 +36,7 @@ fn assert_converges(rig: &Rig, count: usize) {
 pub fn a_companion_killed_in_a_burst_is_made_good_by_the_next(rig: &mut Rig) {
     let companion = Companion::start(rig, "");
     serve(rig, 2);
+    rig.create_ready(&burst(2..60));
     rig.write("burst.json", list(&burst(2..50)).to_string());
     let mut applying = rig.spawn("kubectl apply -f burst.json");
     until(|| {
@@ -55,6 +55,7 @@ pub fn a_stopped_webhook_blocks_writes_and_loses_nothing(rig: &mut Rig) {
     let _companion = Companion::start(rig, "--patience=2");
     serve(rig, 2);
     eventually(|| rig.all("events --field-selector=reason=Served").len(), 2);
+    rig.create_ready(&burst(2..4));
     rig.stop_webhook();
     rig.apply(&burst(2..4));
     assert!(!rig.try_kubectl("replace -f -", edge()).ok);
@@ -128,7 +129,7 @@ pub fn a_plan_that_takes_long_does_not_cost_the_lease(rig: &mut Rig) {
 
 pub fn at_rest_it_writes_nothing_even_after_a_restart(rig: &mut Rig) {
     let companion = Companion::start(rig, "");
-    rig.apply(&[edge(), web()]);
+    rig.apply_working(edge(), &[web()]);
     eventually(|| rig.served("edge"), ["shop.test"]);
     rig.apply(&[claim("blog/thief", &["shop.test"])]);
     eventually(|| rig.reasons("certificate thief -n blog"), ["HostnameTaken"]);
@@ -228,15 +229,19 @@ pub fn the_guard_against_deep_nesting_refuses_that_object_alone(rig: &mut Rig) {
 }
 
 pub fn nudges_that_time_out_are_few_however_much_changes(rig: &mut Rig) {
+    rig.apply(&[edge()]);
     let mut role = rig.get("clusterrole gateway-cert-policy");
+    // Each plan lists this kind, a nudge's too.
     for rule in role["rules"].as_array_mut().unwrap() {
-        rule["resources"].as_array_mut().unwrap().retain(|it| it != "referencegrants");
+        rule["resources"].as_array_mut().unwrap().retain(|it| it != "gatewayclasses");
     }
     rig.send("replace", &role);
+    // The check of each Certificate would wait for that list too.
+    rig.kubectl(&format!("delete {POLICY}-checks"));
     rig.patch(POLICY, &json!({ "spec": { "timeoutEvalSeconds": 3, "timeoutSeconds": 3 } }));
     rig.roll_out();
     let companion = Companion::start(rig, "--patience=1");
-    rig.apply(&[edge(), web()]);
+    rig.apply(&[web()]);
     until(|| rig.events(EDGE).iter().any(|event| event.contains("lacks its RBAC")));
     for number in 0..10 {
         rig.apply(&burst(number..number + 1));

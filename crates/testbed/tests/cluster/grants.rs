@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 /// Has `shop/web` served, and gives the grant for it.
 fn serve_web(rig: &Rig) -> Value {
-    rig.apply(&[edge(), web()]);
+    rig.apply_working(edge(), &[web()]);
     eventually(|| rig.reasons(WEB).contains(&"Served".into()), true);
     rig.all("referencegrants").remove(0)
 }
@@ -38,7 +38,7 @@ pub fn an_accepted_foreign_claim_gets_a_grant_before_its_listener(rig: &mut Rig)
 
 pub fn a_grant_goes_with_consent_and_with_its_gateway(rig: &mut Rig) {
     let _companion = Companion::start(rig, "");
-    rig.apply(&[edge(), web(), claim("blog/site", &["blog.test"])]);
+    rig.apply_working(edge(), &[web(), claim("blog/site", &["blog.test"])]);
     eventually(|| rig.granted(), ["blog/site-tls", "shop/web-tls"]);
     rig.patch(EDGE, &annotation("allowed-namespaces", "blog"));
     eventually(|| rig.granted(), ["blog/site-tls"]);
@@ -113,7 +113,7 @@ pub fn refuse_grants(rig: &Rig) {
 pub fn a_grant_that_cannot_be_written_is_reported_and_holds_up_nobody(rig: &mut Rig) {
     refuse_grants(rig);
     let companion = Companion::start(rig, "");
-    rig.apply(&[edge(), web(), claim("blog/site", &["blog.test"])]);
+    rig.apply_working(edge(), &[web(), claim("blog/site", &["blog.test"])]);
     eventually(|| rig.served("edge"), ["blog.test", "shop.test"]);
     until(|| {
         rig.events(WEB).iter().any(|e| e.contains("GrantFailed") && e.contains("exceeded quota"))

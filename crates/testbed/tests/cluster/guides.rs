@@ -181,6 +181,8 @@ pub fn a_hand_written_listener_and_its_routes_go_on_serving(rig: &mut Rig) {
         patched(claim("infra/wild", &["*.example.com"]), &annotation("gateway-name", Value::Null)),
     ]);
     let mut reader = Reader::new(rig);
+    rig.set_ready("certificate wild -n infra", "True");
+    rig.give_addresses();
     let (annotate, rest) = EXISTING.split_at(1);
     travel(&mut reader, rig, annotate);
     eventually(|| rig.reasons("certificate wild -n infra"), ["Served"]);
@@ -258,7 +260,7 @@ pub fn the_operator_is_replaced_with_no_listener_dropped(rig: &mut Rig) {
     let mut reader = Reader::new(rig);
     reader.start_registry(rig);
     travel(&mut reader, rig, TRIAL);
-    eventually(|| rig.reasons("certificate app -n infra"), ["Served"]);
+    eventually(|| rig.reasons("certificate app -n infra"), ["NotIssued"]);
     rig.patch(EDGE, &json!({}));
     assert_eq!(rig.actions(), NONE);
     assert_eq!(rig.get(EDGE)["metadata"]["generation"], 1);

@@ -43,7 +43,8 @@ pub fn a_thousand_hostnames_of_a_hundred_namespaces_become_sets_and_stay_put(rig
     let open = patched(edge(), &annotation("allowed-namespaces", "team-*"));
     rig.apply(&[with_sets(open, &json!({ "from": "All" }))]);
     let companion = Companion::start(rig, "");
-    eventually(|| companion.count(r#"claims{gateway="infra/edge",reason="Served"}"#), 1000);
+    eventually(|| companion.count(r#"claims{gateway="infra/edge",reason="NotIssued"}"#), 1000);
+    eventually(|| seats(rig).len(), 1000);
     let mut expected = seats(rig);
     assert_eq!((expected.len(), rig.served("edge").len(), rig.granted().len()), (1000, 0, 0));
 
@@ -71,16 +72,21 @@ pub fn a_thousand_hostnames_of_a_hundred_namespaces_become_sets_and_stay_put(rig
     eventually(|| seats(rig).len(), 0);
 }
 
-pub fn a_hostname_moves_to_its_set_and_back_with_no_gap(rig: &mut Rig) {
+pub fn a_hostname_moves_to_its_set_and_back_only_under_detach_routes_and_by_removal_first(
+    rig: &mut Rig,
+) {
     let _companion = Companion::start(rig, "");
-    rig.apply(&[edge(), web()]);
-    eventually(|| rig.served("edge"), ["shop.test"]);
+    rig.apply_working(edge(), &[web()]);
+    eventually(|| rig.verdict(WEB), "True Served");
+    rig.assert_no_write(|| rig.patch(EDGE, &with_sets(json!({}), &json!({ "from": "All" }))));
     let since = |start: usize| rig.actions().split_off(start);
 
     let start = rig.actions().len();
-    rig.patch(EDGE, &with_sets(json!({}), &json!({ "from": "All" })));
-    eventually(|| rig.granted(), NONE);
-    assert_eq!(since(start), ["create listenersets", "patch gateways", "delete referencegrants"]);
+    rig.patch(WEB, &annotation("detach-routes", "true"));
+    eventually(|| (rig.granted().len(), seats(rig).len()), (0, 1));
+    let mut actions = since(start);
+    actions.retain(|action| action != "delete referencegrants");
+    assert_eq!(actions, ["patch gateways", "create listenersets"]);
     assert_eq!(seats(rig)["shop.test"], "shop/auto-web-edge auto-web-shop-test");
     assert_eq!(rig.served("edge"), NONE);
     eventually(
@@ -93,9 +99,8 @@ pub fn a_hostname_moves_to_its_set_and_back_with_no_gap(rig: &mut Rig) {
 
     let start = rig.actions().len();
     rig.patch(EDGE, &annotation("layout", Value::Null));
-    eventually(|| seats(rig).len(), 0);
-    assert_eq!(since(start), ["create referencegrants", "patch gateways", "delete listenersets"]);
-    assert_eq!(rig.served("edge"), ["shop.test"]);
+    eventually(|| rig.served("edge"), ["shop.test"]);
+    assert_eq!(since(start), ["create referencegrants", "delete listenersets", "patch gateways"]);
 }
 
 pub fn a_set_follows_its_namespaces_labels_and_comes_back_if_deleted(rig: &mut Rig) {
@@ -128,6 +133,8 @@ pub fn without_the_crd_all_else_works_until_it_is_installed(rig: &mut Rig) {
     let gateway =
         patched(with_sets(edge(), &json!({ "from": "All" })), &annotation("layout", Value::Null));
     assert_eq!(rig.send("apply", &list(&[gateway])).stderr, "");
+    rig.give_addresses();
+    rig.create_ready(&[web()]);
     rig.apply(&[in_set, claim("blog/web", &["blog.test"])]);
     eventually(|| rig.served("edge"), ["blog.test"]);
     eventually(|| rig.reasons(WEB).pop(), Some("ListenerSetFailed".to_owned()));

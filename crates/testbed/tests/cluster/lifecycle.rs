@@ -44,7 +44,7 @@ pub fn a_gateway_created_after_its_certificates_has_its_listeners_in_the_answer(
 
     let answer = rig.send("create -o json", &edge()).stdout;
     assert_eq!(hostnames(&serde_json::from_str(&answer).unwrap()), ["shop.test"]);
-    eventually(|| rig.reasons(WEB), ["GatewayNotFound", "Served"]);
+    eventually(|| rig.reasons(WEB), ["GatewayNotFound", "NotIssued"]);
     assert_eq!(rig.actions(), ["create referencegrants"]);
 }
 
@@ -105,10 +105,11 @@ pub fn the_operators_listeners_are_adopted_under_their_names(rig: &mut Rig) {
     rig.remove_webhook();
     rig.apply(&[web(), claim("infra/app", &["app.test"]), before.clone()]);
     assert_eq!(listeners(&rig.get(EDGE))[0]["name"], "auto-web-shop-test");
+    rig.set_ready(WEB, "True");
     rig.roll_out();
 
     let _companion = Companion::start(rig, "");
-    eventually(|| rig.reasons(WEB), ["Served", "NamespaceNotAllowed", "MissingReferenceGrant"]);
+    eventually(|| rig.reasons(WEB), ["NamespaceNotAllowed", "MissingReferenceGrant"]);
     assert_eq!(rig.granted(), NONE);
     rig.patch(EDGE, &annotation("allowed-namespaces", "*=*"));
     eventually(|| rig.granted(), ["shop/web-tls"]);

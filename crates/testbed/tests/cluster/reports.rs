@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 pub fn a_certificate_gets_one_event_for_each_change(rig: &mut Rig) {
     let _companion = Companion::start(rig, "");
-    rig.apply(&[edge(), web()]);
+    rig.apply_working(edge(), &[web()]);
     let served = "Normal Served: Gateway infra/edge: Certificate shop/web has listener \
                   auto-web-shop-test for shop.test, on Secret web-tls.";
     eventually(|| rig.events(WEB), [served]);
@@ -52,7 +52,7 @@ pub fn a_tenants_text_stays_text_and_its_events_are_few(rig: &mut Rig) {
 
 pub fn metrics_follow_a_gateway_and_end_with_it(rig: &mut Rig) {
     let companion = Companion::start(rig, "");
-    rig.apply(&[edge(), claim("shop/web", &["a.test", "b.test", "c_d.test"])]);
+    rig.apply_working(edge(), &[claim("shop/web", &["a.test", "b.test", "c_d.test"])]);
     let of_edge =
         || ["claims", "listeners", "free", "not"].map(|name| companion.metrics(name)).concat();
     eventually(
@@ -69,6 +69,21 @@ pub fn metrics_follow_a_gateway_and_end_with_it(rig: &mut Rig) {
     let counts = [r#"nudges_total{outcome="Changed"}"#, "converge_seconds_count", "leader"];
     assert_eq!(counts.map(|series| companion.count(series)), [1, 1, 1]);
     assert!(companion.metrics("errors").iter().all(|line| line.ends_with(" 0")));
+
+    // A renewal brings about no pass, and still shows.
+    for (day, second) in [("02", 86_400), ("03", 172_800)] {
+        let status = json!({ "notAfter": format!("1970-01-{day}T00:00:00Z"), "renewalTime": "1970-01-01T00:01:00Z" });
+        rig.patch(&format!("{WEB} --subresource=status"), &json!({ "status": status }));
+        let series = |name, value| {
+            format!(
+                r#"certificate_{name}_timestamp_seconds{{gateway="infra/edge",certificate="shop/web"}} {value}"#
+            )
+        };
+        eventually(
+            || companion.metrics("certificate_"),
+            [series("expiration", second), series("renewal", 60)],
+        );
+    }
 
     let (_, page) = companion.get("/metrics");
     let manual = fs::read_to_string(repository("docs/reference/operations.md")).unwrap();
@@ -96,6 +111,7 @@ pub fn a_gateway_that_cannot_converge_says_why(rig: &mut Rig) {
     };
     rig.apply(&[edge()]);
     rig.patch(POLICY, &json!({ "spec": { "mode": "monitor" } }));
+    rig.create_ready(&[web()]);
     rig.apply(&[web()]);
     stalls("MonitorMode", "mode to protect");
     // The policy server would refuse this setting for the module that it runs.
@@ -114,12 +130,12 @@ pub fn a_gateway_that_cannot_converge_says_why(rig: &mut Rig) {
 pub fn a_gateway_that_the_webhook_skips_is_reported(rig: &mut Rig) {
     let companion = Companion::start(rig, "--patience=1");
     let skipped = patched(edge(), &json!({ "metadata": { "namespace": "kubewarden" } }));
-    rig.apply(&[skipped, patched(web(), &annotation("gateway-name", "kubewarden/edge"))]);
+    rig.apply_working(skipped, &[patched(web(), &annotation("gateway-name", "kubewarden/edge"))]);
     eventually(|| rig.reasons("gateway edge -n kubewarden"), ["NotConverged"]);
     eventually(|| rig.reasons(WEB), ["NotConverged"]);
     let series = [
         r#"not_converged{gateway="kubewarden/edge",cause="NudgeIgnored"}"#,
-        r#"claims{gateway="kubewarden/edge",reason="Pending"}"#,
+        r#"claims{gateway="kubewarden/edge",reason="NotConverged"}"#,
     ];
     assert_eq!(series.map(|series| companion.count(series)), [1, 1]);
 }
@@ -128,7 +144,7 @@ pub fn a_certificate_that_the_selector_hides_is_told_so(rig: &mut Rig) {
     rig.patch(POLICY, &json!({ "spec": { "settings": { "certificateSelector": "expose=true" } } }));
     rig.roll_out();
     let _companion = Companion::start(rig, "");
-    rig.apply(&[edge(), web()]);
+    rig.apply_working(edge(), &[web()]);
     eventually(|| rig.reasons(WEB), ["NotSelected"]);
     rig.kubectl(&format!("label {WEB} expose=true"));
     eventually(|| rig.reasons(WEB), ["NotSelected", "Served"]);

@@ -5,7 +5,7 @@ use gateway_cert_support::{
     objects::{patched, plain},
 };
 use gateway_cert_testbed::rig::{
-    Companion, Handshake, Reader, Rig, Traefik, condition, eventually, until,
+    Backend, Companion, Reader, Rig, Traefik, condition, eventually, until,
 };
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ pub fn with_sets(gateway: Value) -> Value {
     )
 }
 
-/// Follows the guide to a handshake, and has blog try for that hostname in every way.
+/// Follows the guide to an answered request, and has blog try for that hostname in every way.
 pub fn follow_the_guide(rig: &mut Rig, mut reader: Reader) {
     let traefik = Traefik::start(rig);
     travel(&mut reader, rig, SELF_SERVICE);
@@ -50,7 +50,9 @@ pub fn follow_the_guide(rig: &mut Rig, mut reader: Reader) {
     reader.account = Some(rig.kubeconfig_of("wiki/deployer"));
     travel(&mut reader, rig, ONE_ROUTE);
     let issued = rig.handshake_of(GUIDES);
-    eventually(|| traefik.handshake(rig, HOSTNAME), issued.clone());
+    let _backend = Backend::of(rig, "wiki");
+    rig.apply(&[plain("Service", "wiki/web")]);
+    eventually(|| traefik.request(rig, HOSTNAME), issued.then("wiki"));
 
     rig.kubectl("label namespace blog tenant=true");
     let (blog, probe) = (rig.tenant("blog"), traefik.probe(rig, HOSTNAME));
@@ -72,7 +74,7 @@ pub fn follow_the_guide(rig: &mut Rig, mut reader: Reader) {
     }
     rig.try_apply_as(&blog, &claim("blog/web", &[HOSTNAME])).succeeded();
     eventually(|| rig.verdict("certificate web -n blog"), "False HostnameNotAllowed");
-    assert!(probe.finish().iter().all(|it: &Handshake| *it == issued));
+    assert_eq!(probe.finish(), [issued.then("wiki")]);
     assert_eq!((rig.verdict(GUIDES), rig.granted().len()), ("True Served".into(), 1));
 
     rig.stop_webhook();
@@ -91,6 +93,7 @@ pub fn a_recreated_route_and_a_restart_write_no_certificate(rig: &mut Rig) {
     rig.deploy_certificates();
     let companion = Companion::start(rig, "");
     rig.apply(&[with_issuers(edge()), asking("ca")]);
+    rig.give_addresses();
     eventually(|| rig.verdict(GENERATED), "False NotIssued");
     rig.set_ready(GENERATED, "True");
     eventually(|| rig.verdict(GENERATED), "True Served");
@@ -118,6 +121,7 @@ pub fn the_checks_let_the_companions_own_objects_through(rig: &mut Rig) {
     rig.configure(&json!({ "enforceHostnames": true, "checks": "deny", "layout": "listener-set" }));
     let _companion = Companion::start(rig, "");
     rig.apply(&[with_sets(with_issuers(edge()))]);
+    rig.give_addresses();
     let hint = "Add {kind: ListenerSet, name: auto-shop-test-edge} to its parentRefs";
     until(|| rig.try_kubectl("create --dry-run=server -f -", asking("ca")).stderr.contains(hint));
     rig.apply(&[asking("ca")]);
@@ -138,6 +142,7 @@ pub fn served_waits_for_its_permission_and_goes_with_the_annotation(rig: &mut Ri
     let companion = Companion::start(rig, "");
     rig.apply(&[edge(), web(), claim("blog/web", &["blog.test"])]);
     rig.set_ready(WEB, "True");
+    rig.give_addresses();
     eventually(|| rig.served("edge"), ["blog.test", "shop.test"]);
     rig.await_quiet();
     assert_eq!(companion.process.log().matches("no condition Served").count(), 1);

@@ -1,12 +1,12 @@
 //! Services become routes.
 
 use gateway_cert_support::{
-    manifests::{EDGE, NONE, WEB, annotation, edge, endpoints, web},
+    manifests::{EDGE, NONE, WEB, annotation, edge, web},
     objects::{patched, plain},
 };
 use gateway_cert_testbed::{
     manifest::{id, text},
-    rig::{Companion, Reader, Rig, Traefik, eventually},
+    rig::{Backend, Companion, Reader, Rig, Traefik, eventually},
 };
 use serde_json::{Value, json};
 
@@ -41,7 +41,8 @@ pub fn routes(rig: &Rig) -> Vec<String> {
 
 pub fn traefik_accepts_a_tenants_route_and_deleting_leaves_nothing(rig: &mut Rig) {
     let (traefik, companion) = (Traefik::start(rig), start(rig));
-    rig.apply(&[traefik.edge(), web(), exposed("shop/web", "shop.test"), endpoints()]);
+    rig.apply(&[traefik.edge(), web(), exposed("shop/web", "shop.test")]);
+    let _backend = Backend::of(rig, "shop");
     let served = rig.issue("shop");
     eventually(|| routes(rig), ["infra/shop-web Gateway auto-web-shop-test"]);
     let verdict = || {
@@ -53,7 +54,7 @@ pub fn traefik_accepts_a_tenants_route_and_deleting_leaves_nothing(rig: &mut Rig
             + &conditions.collect::<Vec<_>>().concat()
     };
     eventually(verdict, "auto-web-shop-test Accepted=True ResolvedRefs=True");
-    eventually(|| traefik.handshake(rig, "shop.test"), served);
+    eventually(|| traefik.request(rig, "shop.test"), served.then("shop"));
     eventually(
         || rig.events(SERVICE).pop().unwrap().contains("on listener auto-web-shop-test"),
         true,
@@ -191,7 +192,10 @@ pub fn a_route_follows_its_hostname_into_a_listener_set(rig: &mut Rig) {
         EDGE,
         &json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } }),
     );
-    rig.patch(WEB, &annotation("layout", "listener-set"));
+    rig.patch(
+        WEB,
+        &patched(annotation("layout", "listener-set"), &annotation("detach-routes", "true")),
+    );
     eventually(|| routes(rig), ["infra/shop-web ListenerSet auto-web-shop-test"]);
     assert_eq!(rig.served("edge"), NONE);
 }

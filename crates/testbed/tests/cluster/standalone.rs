@@ -4,10 +4,11 @@ use gateway_cert_support::{
     manifests::{EDGE, WEB, annotation, claim},
     objects::patched,
 };
-use gateway_cert_testbed::rig::{CertManager, Handshake, Reader, Rig, Traefik, condition};
+use gateway_cert_testbed::rig::{Backend, CertManager, Reader, Reply, Rig, Traefik, condition};
 use serde_json::{Value, json};
 
 use crate::guides::{CHART_REMOVAL, Journey, OVERLAY, PUBLISH, STANDALONE, travel};
+use crate::traffic::routed;
 
 const UPGRADE: &str =
     "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
@@ -47,15 +48,18 @@ fn install_without_cert_manager(rig: &mut Rig, journey: Journey) -> Reader {
     reader
 }
 
-/// Brings a tenant's Certificate to a handshake, which needs the server, the companion and their RBAC.
-fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Handshake) {
+/// What shop's clients get, and the backend that answers them.
+type Served = (Reply, Backend);
+
+/// Brings a tenant's Certificate to an answered request, which needs the server, the companion and their RBAC.
+fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Served) {
     let traefik = Traefik::start(rig);
     reader.until(rig, |rig| is_written(rig, &traefik.edge()));
     let from_ca = json!({ "spec": { "issuerRef": { "kind": "ClusterIssuer", "name": "ca" } } });
     rig.apply(&[patched(claim("shop/web", &["shop.test"]), &from_ca)]);
     reader.until(rig, |rig| rig.verdict(WEB) == "True Served");
-    let issued = rig.handshake_of(WEB);
-    reader.until(rig, |rig| traefik.handshake(rig, "shop.test") == issued);
+    let (issued, backend) = (rig.handshake_of(WEB).then("shop"), routed(rig, "shop"));
+    reader.until(rig, |rig| traefik.request(rig, "shop.test") == issued);
 
     // The command finds the settings by itself, and the checks answer.
     let ran = reader.try_run(rig, "gateway-cert plan");
@@ -64,15 +68,15 @@ fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Handshake) {
     assert!(explained.stderr.is_empty() && explained.stdout.contains("auto-web"), "{explained:?}");
     let rival = rig.send("create --dry-run=server", &claim("blog/web", &["shop.test"]));
     assert!(rival.stderr.contains("HostnameTaken"), "{rival:?}");
-    (traefik, issued)
+    (traefik, (issued, backend))
 }
 
-fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, issued: &Handshake) {
+fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, (issued, _): &Served) {
     travel(reader, rig, CHART_REMOVAL);
     assert_eq!(WEBHOOKS.map(|it| rig.find(it)), [None, None]);
     rig.patch(EDGE, &json!({ "metadata": { "labels": { "still": "writable" } } }));
     let restarted = traefik.restart(rig);
-    reader.until(rig, |rig| restarted.handshake(rig, "shop.test") == *issued);
+    reader.until(rig, |rig| restarted.request(rig, "shop.test") == *issued);
 }
 
 pub fn the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden(rig: &mut Rig) {

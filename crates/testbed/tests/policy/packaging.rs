@@ -206,11 +206,16 @@ fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
             let is_it =
                 |kind: &Kind| *plural == kind.plural && rule["apiGroups"] == json!([kind.group]);
             let kind = Kind::plan_inputs().chain([Kind::SERVICE]).find(is_it).unwrap();
-            allowed
-                .insert(json!({ "apiVersion": kind.api_version(), "kind": kind.name }).to_string());
+            let versions = [kind].into_iter().chain(kind.earlier_version());
+            allowed.extend(
+                versions.map(|it| {
+                    json!({ "apiVersion": it.api_version(), "kind": it.name }).to_string()
+                }),
+            );
         }
     }
     assert_eq!(allowed, resources(&METADATA));
-    assert_eq!(allowed.len(), Kind::plan_inputs().chain([Kind::SERVICE]).count());
+    let earlier = Kind::plan_inputs().filter_map(|kind| kind.earlier_version());
+    assert_eq!(allowed.len(), Kind::plan_inputs().chain([Kind::SERVICE]).chain(earlier).count());
     assert_eq!(yaml(binding)["roleRef"]["name"], yaml(role)["metadata"]["name"]);
 }

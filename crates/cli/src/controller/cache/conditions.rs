@@ -10,7 +10,7 @@ use std::{
 
 use gateway_cert_planner::{
     ObjectName,
-    reconcile::{CertificateStatus, Settled, Verdicts},
+    reconcile::{CertificateStatus, Lifetime, Settled, Verdicts},
 };
 use serde_json::Value;
 
@@ -56,6 +56,15 @@ impl Conditions {
 
     pub fn recheck(&mut self) {
         self.due = self.stored.keys().cloned().collect();
+    }
+
+    pub fn lifetimes(&self) -> impl Iterator<Item = (ObjectName, ObjectName, Lifetime)> {
+        self.verdicts.iter().flat_map(|(gateway, verdicts)| {
+            let listed = verdicts.iter().filter(|(_, verdict)| verdict.has_listener);
+            listed.filter_map(|(id, _)| {
+                Some((gateway.clone(), id.clone(), self.stored.get(id)?.lifetime?))
+            })
+        })
     }
 
     pub fn next_due(&mut self) -> Option<ObjectName> {

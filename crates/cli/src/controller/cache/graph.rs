@@ -91,7 +91,8 @@ impl Graph {
         snapshot.add(Kind::GATEWAY, own(Kind::GATEWAY));
         snapshot.add(Kind::CERTIFICATE, certificates.iter().copied());
         snapshot.add(Kind::LISTENER_SET, sets.iter().copied());
-        for kind in [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
+        let routes = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE];
+        for kind in routes.into_iter().chain(Kind::listener_policies()) {
             let on_set = |(id, _): &Entry| self.store(kind).linked_to(Kind::LISTENER_SET, id);
             let on_gateway = self.store(kind).linked_to(Kind::GATEWAY, gateway);
             snapshot.add(kind, on_gateway.chain(sets.iter().flat_map(on_set)));

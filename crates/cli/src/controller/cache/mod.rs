@@ -13,7 +13,7 @@ use std::{
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    reconcile::{Policy, Settled, Verdicts},
+    reconcile::{Lifetime, Policy, Settled, Verdicts},
 };
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -90,7 +90,13 @@ impl Cache {
             state.policy = Arc::new(policy);
         }
         let versions: Vec<_> = old.into_iter().chain(new).collect();
-        state.wake(Settled::change(kind, id), |graph| graph.concerned_by(kind, id, &versions));
+        // A route or a policy also bears on the hostnames of each ListenerSet that it names.
+        let sets = versions.iter().flat_map(|object| object.linked(Kind::LISTENER_SET));
+        let changed: BTreeSet<_> =
+            sets.map(|set| Some(set.namespace())).chain([Settled::change(kind, id)]).collect();
+        for namespace in changed {
+            state.wake(namespace, |graph| graph.concerned_by(kind, id, &versions));
+        }
     }
 
     /// Removes what a fresh list lacks.
@@ -168,6 +174,11 @@ impl Cache {
     pub fn publish(&self, gateway: &ObjectName, verdicts: Verdicts, left_out: &Settled) {
         self.state.lock().conditions.publish(gateway, verdicts, left_out);
         self.has_due_condition.notify_one();
+    }
+
+    /// Each Gateway with each Certificate that has a listener there, and has been issued.
+    pub fn lifetimes(&self) -> Vec<(ObjectName, ObjectName, Lifetime)> {
+        self.state.lock().conditions.lifetimes().collect()
     }
 
     /// Has the condition of every Certificate compared again.

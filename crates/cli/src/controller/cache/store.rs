@@ -9,7 +9,7 @@ use gateway_cert_planner::{
     Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName,
     reconcile::{
         CertificateStatus, ObjectRef, links, names_issuer, trim_certificate,
-        trim_certificate_status, trim_status,
+        trim_certificate_status, trim_route_status, trim_status,
     },
 };
 use kube::{ResourceExt, api::ObjectMeta};
@@ -68,6 +68,11 @@ impl Object {
             (Kind::POLICY | Kind::CLASS, _) => {}
             (Kind::CERTIFICATE, Some(status)) => *status = trim_certificate_status(status),
             (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
+            (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE, Some(status))
+                if let Some(refusals) = trim_route_status(status) =>
+            {
+                *status = refusals
+            }
             _ => remove(&mut json, "", "status"),
         }
         // A generated Certificate is compared with its whole `spec`.

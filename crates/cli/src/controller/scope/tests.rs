@@ -200,7 +200,7 @@ impl World {
     }
 
     fn fill_cache(&self) {
-        for kind in watch::KINDS {
+        for kind in watch::REQUIRED.into_iter().chain(watch::optional()) {
             let all: BTreeMap<_, _> = self.cluster.all(kind).collect();
             for (id, json) in &all {
                 self.cache.put(kind, id, serde_json::from_value(Value::clone(json)).ok());

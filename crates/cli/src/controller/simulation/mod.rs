@@ -71,7 +71,11 @@ fn no_rule_is_broken_in_a_storm_and_after_it_the_cluster_reaches_the_plan_and_is
 }
 
 fn kinds() -> impl Iterator<Item = Kind> {
-    [Kind::POLICY].into_iter().chain(watch::KINDS).chain([Kind::SERVICE])
+    [Kind::POLICY]
+        .into_iter()
+        .chain(watch::REQUIRED)
+        .chain(watch::optional())
+        .chain([Kind::SERVICE])
 }
 
 impl Simulation {

@@ -33,7 +33,7 @@ const CONSENTS: [&str; 8] = [
 pub const GRACE: Duration = Duration::from_mins(10);
 const LAYOUTS: [&str; 3] = ["per-hostname", "shared", "listener-set"];
 
-pub const EDITS: [Step; 21] = [
+pub const EDITS: [Step; 22] = [
     Simulation::apply_certificate,
     Simulation::apply_certificate,
     Simulation::apply_certificate,
@@ -43,6 +43,7 @@ pub const EDITS: [Step; 21] = [
     Simulation::hand_over,
     Simulation::back_up_and_delete,
     Simulation::back_up_and_delete,
+    Simulation::set_quota,
     Simulation::set_quota,
     Simulation::replace_gateway,
     Simulation::annotate_gateway,

@@ -16,11 +16,10 @@ use serde_json::Value;
 use super::{companion::defaults, people::GATEWAYS, server::policy};
 
 /// A run in which one of these never came about has not tested what it should.
-pub const WORTH_MEETING: [&str; 16] = [
+pub const WORTH_MEETING: [&str; 15] = [
     "a tenant's listener",
     "a tenant's Secret in the shared listener",
     "a listener kept in an outage",
-    "a hostname that moves to a ListenerSet",
     "a hostname that moves to a new Secret",
     "a hostname that stays on a Secret which no Certificate has",
     "a listener kept for its grace period",
@@ -153,7 +152,6 @@ impl Admitted<'_> {
                     sets.any(|(id, set)| has_it(&served(id, listeners(set).iter()))),
                     "{hostname} is dropped"
                 );
-                meet("a hostname that moves to a ListenerSet");
             }
         }
     }

@@ -189,7 +189,22 @@ impl Parent<'_> {
         let takes_it =
             |it: &Section| route.attaches_through(&it.id().parent_ref(), *it, labels).is_ok();
         let rank = |it: &Section| (route.specificity(*it), it.listener.binding().speaks_tls());
-        let candidates = sections.filter(takes_it).filter(|&it| !route.loops_on(it));
+        // The advice must not lead from HTTPS to plain HTTP, or to a port with other client validation.
+        let named = sections.clone().find(|&it| {
+            route.selects(self.reference, it).is_ok() && self.reference.section_name.is_some()
+        });
+        let port = self.reference.port.or(named.map(|it| it.listener.binding().port));
+        let is_as_safe = |it: &Section| match (port, it.listener.binding()) {
+            _ if route.only_redirects() => true,
+            (Some(port), binding) => {
+                binding.port == port
+                    || (binding.speaks_tls()
+                        && named.is_none_or(|it| !it.listener.binding().speaks_tls()))
+            }
+            (None, binding) => binding.speaks_tls(),
+        };
+        let candidates =
+            sections.filter(takes_it).filter(is_as_safe).filter(|&it| !route.loops_on(it));
         let alternative = candidates.min_by_key(|it| std::cmp::Reverse(rank(it)));
         let mismatch = ParentMismatch {
             kind: self.kind,

@@ -46,7 +46,7 @@ pub(super) fn check(
         let labels = forecast.labels(cluster)?;
         // Those that name no Gateway would cost a second watch, which `certificateSelector` is to spare.
         let certificates = forecast.inputs.certificates.clone();
-        let Decisions { forecast, needs, mut findings } =
+        let Decisions { forecast, needs, mut findings, .. } =
             Decisions::of(forecast, &requesters, &certificates, &labels);
         findings.retain(|it| it.severity() > Severity::Normal && !detaches_only(it, route));
         if matter && would_attach(route, &forecast, &labels) {

@@ -24,7 +24,7 @@ impl Wording {
                 self.attach_to_http(http.as_deref())
             ),
             CheckFailure::RouteShadowed { hostname, listener } => format!(
-                "requests for {} go to {}, which does not take the route. Attach it there too.",
+                "requests for {} go to {}, which does not take the route. Attach it there too, if that has the same guards.",
                 self.text(hostname.as_str()),
                 self.listener_id(listener)
             ),

@@ -2,11 +2,11 @@
 
 use super::text::Wording;
 use crate::{
-    diagnostic::claim::{CertificateError, ClaimWarning, Detachment, Refusal},
+    diagnostic::claim::{CertificateError, ClaimWarning, Detachment, Guard, LostGuard, Refusal},
     k8s::{
         ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME, HostnameFault,
-        IGNORE_LISTENERS, LAYOUT, MAX_DNS_NAMES, MAX_LISTENERS, MAX_SECRETS, NotAttached,
-        ObjectName, PREFIX, SHARED_NAME,
+        IGNORE_LISTENERS, Kind, LAYOUT, MAX_DNS_NAMES, MAX_LISTENERS, MAX_SECRETS, NotAttached,
+        ObjectName, PREFIX, SHARED_NAME, TLS_OPTIONS,
     },
 };
 
@@ -91,7 +91,7 @@ impl Wording {
                 self.text(wildcard)
             ),
             Refusal::TakenByListener(listener) => format!(
-                "manual listener {} has it. Remove this name from dnsNames, or that listener once no route names it.",
+                "manual listener {} has it. Remove this name from dnsNames, or that listener once no route or policy names it.",
                 self.text(listener)
             ),
             Refusal::TakenByCertificate(winner) => taken_by("Certificate", winner),
@@ -99,6 +99,7 @@ impl Wording {
                 "manual listener {} takes port {port} without TLS. Move it, or set {PREFIX}port.",
                 self.text(listener)
             ),
+            Refusal::SecretTaken(holder) => self.secret_taken(holder),
             Refusal::NotIssued => {
                 "it is not Ready. Once it is, the companion or any write of the Gateway adds it."
                     .into()
@@ -108,15 +109,13 @@ impl Wording {
                     "the Gateway has its {MAX_LISTENERS} listeners. Use a wildcard, another Gateway, or the layout listener-set."
                 )
             }
-            Refusal::NamespaceFull { limit } => format!(
-                "its namespace may have {limit}. Use a wildcard, or raise {PREFIX}max-listeners-per-namespace."
-            ),
+            Refusal::NamespaceFull { limit } => namespace_full(*limit),
             Refusal::TakenBySet(set) | Refusal::ServedInSet(set) => taken_by("ListenerSet", set),
             Refusal::SetsNotAllowed => format!(
                 "the Gateway takes no ListenerSet from its namespace. Admit {namespace} in its spec.allowedListeners."
             ),
             Refusal::CatchAll { listener, port } => format!(
-                "manual listener {} takes every hostname on port {port}. Remove it, or set {PREFIX}port.",
+                "manual listener {} takes every hostname on port {port}. Use another layout, or set {PREFIX}port.",
                 self.text(listener)
             ),
             Refusal::SecretLimit(MAX_SECRETS) => format!(
@@ -145,6 +144,11 @@ impl Wording {
                 self.text(hostname.as_str())
             ),
             Refusal::RouteWouldDetach(detachment) => self.detachment(detachment),
+            Refusal::PolicyWouldDetach(lost) => self.lost_guard(lost),
+            Refusal::PoliciesUnknown(kind) => format!(
+                "a {} may guard it, and those could not be listed. A later write of the Gateway tries again.",
+                kind.name
+            ),
             Refusal::AwaitsGrant(secret) => format!(
                 "the Gateway may not read Secret {} yet. Run the companion, or create a ReferenceGrant.",
                 self.name(secret)
@@ -175,6 +179,13 @@ impl Wording {
         }
     }
 
+    fn secret_taken(self, holder: &ObjectName) -> String {
+        format!(
+            "its Secret holds the names of Certificate {}. Give one of the two another secretName.",
+            self.name(holder)
+        )
+    }
+
     fn tls_overlap(self, listener: &str) -> String {
         format!(
             "TLS listener {}, which this data plane does not allow. Move that one to another port, or set {PREFIX}port.",
@@ -182,14 +193,52 @@ impl Wording {
         )
     }
 
+    /// It never suggests the waiver, which would remove the guard.
+    pub(super) fn lost_guard(self, LostGuard { guard, from, to }: &LostGuard) -> String {
+        let (guard, fix) = match guard {
+            Guard::TlsOption(key) => (
+                format!("the TLS option {}", self.text(key)),
+                format!("set that in {PREFIX}{TLS_OPTIONS}"),
+            ),
+            Guard::ClientValidation { port, next_port } => (
+                format!("the client validation of port {port}"),
+                format!("give port {next_port} the same in spec.tls.frontend"),
+            ),
+            // A policy can name only the objects of its own namespace.
+            Guard::Policy(kind, id) => (
+                format!("{} {}", kind.name, self.name(id)),
+                if to.parent == from.parent && to.kind == from.kind {
+                    format!("add sectionName {} to its targetRefs", self.text(&to.name))
+                } else if to.parent.namespace() == id.namespace() {
+                    format!("have it target {} {} too", to.kind.name, self.name(&to.parent))
+                } else if from.kind == Kind::GATEWAY {
+                    "have it target the whole Gateway".into()
+                } else {
+                    "use the layout listener-set".into()
+                },
+            ),
+        };
+        format!(
+            "{guard} guards it only on listener {}. The Gateway's owner can {fix}.",
+            self.text(&from.name)
+        )
+    }
+
     fn detachment(
         self,
-        Detachment { route, listener, port, cause, is_generated }: &Detachment,
+        Detachment { route, listener, cause, is_generated }: &Detachment,
     ) -> String {
         let fix = match cause {
+            _ if route.kind == Kind::TLS_ROUTE => {
+                "No HTTPS listener takes that kind, so remove the name from one of the two".into()
+            }
             NotAttached::OtherSection if *is_generated => "Drop its Service's section-name".into(),
+            // With no sectionName it would also attach to the plain HTTP listener, and to unguarded ones.
             NotAttached::OtherSection => {
-                format!("Drop its sectionName, or replace that with port: {port}")
+                format!(
+                    "Give it one more parentRef, with sectionName: {}",
+                    self.text(&listener.name)
+                )
             }
             NotAttached::OtherParent | NotAttached::OtherHostnames => {
                 format!(
@@ -233,29 +282,31 @@ impl Wording {
                 "it takes that traffic from TLS listener {}. Give the hostname an HTTPRoute, or remove it from dnsNames.",
                 self.text(listener)
             ),
+            ClaimWarning::LacksGuard(lost) => self.lost_guard(lost),
             ClaimWarning::IssuedTwice { listener } => format!(
                 "cert-manager would issue into its Secret twice. Add {} to {IGNORE_LISTENERS}.",
                 self.text(listener)
             ),
-            ClaimWarning::SetsNotAllowed => format!(
-                "it cannot move to a ListenerSet. Admit {} in the Gateway's spec.allowedListeners.",
-                self.text(certificate.namespace())
+            ClaimWarning::RepeatedIn { set, is_lost } => format!(
+                "ListenerSet {} has it too{}. Remove the name there.",
+                self.name(set),
+                if *is_lost { ", so its routes get no requests" } else { "" }
             ),
-            ClaimWarning::Outranked(set) => format!(
-                "ListenerSet {} has it too, and would go before its own. Remove the name there.",
-                self.name(set)
+            ClaimWarning::NotMoved { is_in_set } => format!(
+                "it stays {}, since a move interrupts its traffic. To move it, attach its routes to the new parent too, and set {DETACH_ROUTES}.",
+                if *is_in_set { "in its ListenerSet" } else { "on the Gateway" }
             ),
-            ClaimWarning::UnderWildcard(wildcard) => format!(
-                "it stays there, since {} is someone else's. Add {}=<hostname> to the Gateway's {ALLOWED_NAMESPACES}.",
-                self.text(wildcard),
-                self.text(certificate.namespace())
+            ClaimWarning::AwaitedBy(rival) => format!(
+                "it does not move until Certificate {} has all its listeners, since that could take its place meanwhile.",
+                self.name(rival)
             ),
+            ClaimWarning::SecretTaken(holder) => self.secret_taken(holder),
             ClaimWarning::AlsoClaimedBy { rival, .. } => format!(
                 "Certificate {} lists it too, in a Secret of {SHARED_NAME}. Remove the name from one of the two.",
                 self.name(rival)
             ),
             ClaimWarning::MoreSpecificListener(listener) => format!(
-                "it stays there, since listener {} would get its traffic before {SHARED_NAME}. Remove that listener.",
+                "it stays there, since listener {} would get its traffic before {SHARED_NAME}. Nothing need change.",
                 self.text(listener)
             ),
             ClaimWarning::Unchanged(refusal) => {
@@ -288,6 +339,12 @@ impl Wording {
             }
         }
     }
+}
+
+pub(super) fn namespace_full(limit: usize) -> String {
+    format!(
+        "its namespace may have {limit}. Use a wildcard, or raise {PREFIX}max-listeners-per-namespace."
+    )
 }
 
 fn secret_limit(limit: usize) -> String {

@@ -2,7 +2,7 @@
 
 use super::text::{Wording, plural};
 use crate::{
-    diagnostic::finding::{Finding, NotConvergedReason},
+    diagnostic::finding::{DataPlaneFault, Finding, NotConvergedReason},
     k8s::{
         DETACH_ROUTES, Hostname, Kind, LookupError, MANAGED_PREFIX, MAX_LISTENERS, ObjectName,
         PREFIX, SHARED_NAME,
@@ -20,9 +20,10 @@ impl Wording {
                 self.lookup(error)
             ),
             Finding::RoutesUnlisted { kind, error } => format!(
-                "{} could not be listed, so claims that may affect a route wait. \
+                "{} could not be listed, so claims that may affect {} wait. \
                  Fix the cause and write the Gateway again: {}",
                 plural(*kind),
+                if Kind::listener_policies().any(|it| it == *kind) { "one" } else { "a route" },
                 self.lookup(error)
             ),
             Finding::Forbidden { kind, error } => format!(
@@ -102,6 +103,17 @@ impl Wording {
                 self.detached(first),
                 if *others > 0 { format!(", and detaches {others} more") } else { String::new() }
             ),
+            Finding::GuardDetached { hostname, lost } => format!(
+                "this write moves {} to another listener, and {}",
+                self.text(hostname.as_str()),
+                self.lost_guard(lost)
+            ),
+            Finding::AwaitsRemoval { certificate, hostname, set } => format!(
+                "Certificate {} gets its listener for {} once the companion has taken that out of ListenerSet {}.",
+                self.name(certificate),
+                self.text(hostname.as_str()),
+                self.name(set)
+            ),
             Finding::EditUndone(listener) => format!(
                 "listener {} is managed, so the edit to it was undone. Change its Certificate or the \
                  Gateway's options, or write it with a name that does not start with {MANAGED_PREFIX}.",
@@ -171,17 +183,33 @@ impl Wording {
                 self.name(certificate),
                 self.text(hostname.as_str())
             ),
-            Finding::DataPlane { hostname, listener, fault: None } => format!(
-                "the Gateway's controller has not reported on {}, which is for {}. \
+            Finding::DataPlane { hostname, listener, fault: DataPlaneFault::Unreported } => {
+                format!(
+                    "the Gateway's controller has not reported on {}, which is for {}. \
                  If that lasts, check that it runs and supports that kind.",
-                self.listener_id(listener),
-                self.text(hostname.as_str())
-            ),
-            Finding::DataPlane { hostname, listener, fault: Some(fault) } => format!(
+                    self.listener_id(listener),
+                    self.text(hostname.as_str())
+                )
+            }
+            Finding::DataPlane {
+                hostname,
+                listener,
+                fault: DataPlaneFault::Reported { condition, .. },
+            } => format!(
                 "{} is on {}, for which the Gateway's controller reports {}",
                 self.text(hostname.as_str()),
                 self.listener_id(listener),
-                self.text(fault)
+                self.text(condition)
+            ),
+            Finding::DataPlane { hostname, fault: DataPlaneFault::NoAddress, .. } => format!(
+                "{} has its listener, and the Gateway has no address. If that lasts, check that its controller runs, and the Gateway's conditions.",
+                self.text(hostname.as_str())
+            ),
+            Finding::RoutesRefused { hostname, route, condition } => format!(
+                "the Gateway's controller has refused every route for {}. {} is {}",
+                self.text(hostname.as_str()),
+                self.route(route),
+                self.text(condition)
             ),
             Finding::On { gateway, finding } => self.on(gateway, finding),
             Finding::Served { certificate, hostname, listener, .. }

@@ -1,6 +1,6 @@
 //! The words for a hostname that is refused to anything but a Certificate.
 
-use super::text::Wording;
+use super::{claim::namespace_full, text::Wording};
 use crate::{
     diagnostic::hostname::HostnameRefusal,
     k8s::{ALLOWED_NAMESPACES, ObjectName, PREFIX},
@@ -24,6 +24,11 @@ impl Wording {
             HostnameRefusal::Taken(owner) => format!(
                 "namespace {} serves or routes it. Use another hostname, or have it removed there.",
                 self.text(owner)
+            ),
+            HostnameRefusal::NamespaceFull(limit) => namespace_full(*limit),
+            HostnameRefusal::Repeated(listener) => format!(
+                "listener {} has it on that port, and with two a data plane may serve neither. Attach routes to that one.",
+                self.text(&listener.name)
             ),
             HostnameRefusal::TakenByService(first) => format!(
                 "Service {} has it. Use another hostname, or write one HTTPRoute for both.",

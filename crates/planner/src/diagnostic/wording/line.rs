@@ -3,7 +3,10 @@
 use std::fmt;
 
 use super::text::Wording;
-use crate::{diagnostic::finding::Finding, k8s::ObjectName};
+use crate::{
+    diagnostic::{claim::LostGuard, finding::Finding},
+    k8s::ObjectName,
+};
 
 /// The API server may cut a warning past this many characters. We count bytes, which is no less.
 pub(crate) const MAX_LINE: usize = 256;
@@ -16,6 +19,12 @@ impl fmt::Display for Finding {
         let limit =
             if matches!(self, Self::UnknownSetting { .. }) { MAX_NOTE / 2 } else { MAX_LINE };
         f.write_str(&fit(limit, |words| format!("{}: {}", self.reason(), words.finding(self))))
+    }
+}
+
+impl fmt::Display for LostGuard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&fit(MAX_NOTE, |words| words.lost_guard(self)))
     }
 }
 

@@ -1,20 +1,20 @@
 //! All that a question can be asked about.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, sync::LazyLock, time::SystemTime};
 
 use jiff::Timestamp;
-use serde::Deserialize;
-use serde_json::Value;
 
-use super::lifetime::Lifetime;
 use crate::{
     config::{Layers, Settings},
-    inspect::preview::Preview,
+    inspect::{generated::Generated, preview::Preview},
     k8s::{
-        Certificate, Cluster, Hostname, Kind, ListenerSet, LookupError, Named, Namespaces,
-        ObjectName, ReferenceGrant, Route,
+        AttachedPolicy, Certificate, Cluster, Hostname, Kind, LookupError, Namespaces, ObjectName,
+        Route,
     },
-    plan::{Ownership, load_options},
+    plan::{
+        Accepted, Ownership, RefusedRequest, Requester, list_policies, load_options, ownership_of,
+    },
+    reconcile::{ClaimStatus, Claims, Features, Lifetime, Observed, Progress},
 };
 
 /// Whether a write of a Gateway would bring its planned listeners.
@@ -33,71 +33,150 @@ pub enum Admission {
 
 pub(super) struct Context<'a> {
     pub previews: &'a [Preview<'a>],
-    /// For each of `previews`, who owns its hostnames now, and who will.
-    pub tables: BTreeMap<&'a ObjectName, [Ownership<'a>; 2]>,
+    /// For each of `previews`.
+    gateways: BTreeMap<&'a ObjectName, GatewayContext<'a>>,
     pub settings: &'a Settings,
     pub admission: &'a Admission,
     /// In order of name.
     pub certificates: Vec<Certificate>,
     /// For each hostname, the indexes in `certificates` of those that list it.
     by_hostname: BTreeMap<Hostname, Vec<usize>>,
-    without_selectors: BTreeSet<&'a ObjectName>,
-    pub grants: Result<Vec<ReferenceGrant>, LookupError>,
+    /// The same for each Secret.
+    by_secret: BTreeMap<ObjectName, Vec<usize>>,
+    pub observed: Observed,
     pub routes: Result<Vec<Route>, LookupError>,
     pub tls_routes: Result<Vec<Route>, LookupError>,
     pub lifetimes: BTreeMap<ObjectName, Lifetime>,
-    /// Until it is given, nothing has expired.
     pub now: Timestamp,
     /// Empty if they cannot be listed.
     pub namespaces: Namespaces,
-    /// Whole, for their status.
-    pub sets: BTreeMap<ObjectName, Value>,
+}
+
+/// What is known of one Gateway besides its preview.
+#[derive(Default)]
+pub(super) struct GatewayContext<'a> {
+    /// Who owns its hostnames now, and who will.
+    pub tables: Option<[Ownership<'a>; 2]>,
+    /// Of each accepted claim, by Certificate and hostname. The companion reports the same.
+    statuses: BTreeMap<(ObjectName, Hostname), ClaimStatus>,
+    pub refused: Vec<RefusedRequest>,
+    pub policies: Vec<(Kind, AttachedPolicy)>,
+    /// Its data plane takes no list of namespaces in `allowedRoutes`.
+    pub lacks_selectors: bool,
+}
+
+/// What an [`Explainer`](super::Explainer) answers from.
+pub struct Sources<'a> {
+    /// One for each Gateway that exists or that a Certificate names.
+    pub previews: &'a [Preview<'a>],
+    /// The policy's.
+    pub settings: &'a Settings,
+    /// Whether the policy is at work.
+    pub admission: &'a Admission,
+    /// The companion's.
+    pub features: &'a Features,
+    /// The time against which expiries and renewals are held.
+    pub now: SystemTime,
 }
 
 impl<'a> Context<'a> {
-    pub fn load(
-        previews: &'a [Preview<'a>],
-        settings: &'a Settings,
-        admission: &'a Admission,
-        cluster: &dyn Cluster,
-    ) -> Result<Self, LookupError> {
+    pub fn load(sources: &Sources<'a>, cluster: &impl Cluster) -> Result<Self, LookupError> {
+        let &Sources { previews, settings, admission, features, now } = sources;
         let certificates = Certificate::all(cluster)?;
         let mut by_hostname = BTreeMap::<_, Vec<_>>::new();
+        let mut by_secret = BTreeMap::<_, Vec<_>>::new();
         for (index, certificate) in certificates.iter().enumerate() {
+            if let Some(secret) = certificate.secret() {
+                by_secret.entry(secret.clone()).or_default().push(index);
+            }
             for hostname in certificate.hostnames() {
                 by_hostname.entry(hostname).or_default().push(index);
             }
         }
-        let sets = Kind::LISTENER_SET.list::<Value>(cluster, &["status"]).unwrap_or_default();
-        let named = |set: Value| Some((Named::deserialize(&set).ok()?.metadata.id(), set));
-        let tables = |it: &'a Preview| {
-            let table = |listeners, sets: &'a [ListenerSet]| {
-                Ownership::new(&it.id, listeners, sets.iter().chain(&it.by_hand))
-            };
-            (&it.id, [table(&it.before, &it.sets_before), table(&it.listeners, &it.sets)])
-        };
-        let lacks_selectors = |it: &'a Preview| {
-            let gateway = it.gateway.as_ref()?;
-            let layers = Layers::read(settings, gateway).ok()?;
-            let options = load_options(&layers, gateway, cluster, &mut Vec::new()).ok()?;
-            (!options.profile.has_selectors).then_some(&it.id)
-        };
-        Ok(Self {
+        let mut context = Self {
             previews,
-            without_selectors: previews.iter().filter_map(lacks_selectors).collect(),
-            tables: previews.iter().map(tables).collect(),
+            gateways: BTreeMap::new(),
             settings,
             admission,
             certificates,
             by_hostname,
-            grants: ReferenceGrant::list(cluster),
+            by_secret,
+            observed: Observed::list(cluster),
             routes: Route::list(cluster),
             tls_routes: Route::list_tls(cluster),
             lifetimes: Lifetime::all(cluster),
-            now: Timestamp::UNIX_EPOCH,
+            now: now.try_into().unwrap_or_default(),
             namespaces: Namespaces::list(cluster).unwrap_or_default(),
-            sets: sets.into_iter().filter_map(named).collect(),
-        })
+        };
+        context.gateways =
+            previews.iter().map(|it| (&it.id, context.of_gateway(it, features, cluster))).collect();
+        Ok(context)
+    }
+
+    fn of_gateway(
+        &self,
+        preview: &'a Preview,
+        features: &Features,
+        cluster: &impl Cluster,
+    ) -> GatewayContext<'a> {
+        let Preview { id, accepted, findings, before, sets_before, by_hand, .. } = preview;
+        let stored = Ownership::new(id, before, sets_before.iter().chain(by_hand));
+        let planned =
+            ownership_of(id, &preview.listeners, preview.sets.iter().chain(by_hand), accepted);
+        let (certificates, observed) = (&self.certificates, &self.observed);
+        let claims = Claims {
+            gateway: id,
+            accepted,
+            findings,
+            certificates,
+            listeners: before,
+            sets: sets_before,
+            observed,
+        };
+        let statuses = claims.reports(&Progress::default()).into_iter().filter_map(|report| {
+            Some((
+                (report.certificate.id.clone(), report.accepted?.hostname.clone()),
+                report.status,
+            ))
+        });
+        let options = preview.gateway.as_ref().and_then(|gateway| {
+            let layers = Layers::read(self.settings, gateway).ok()?;
+            load_options(&layers, gateway, cluster, &mut Vec::new()).ok()
+        });
+        // A route that names an issuer has no other meaning, so it counts even if no companion is found.
+        let asks = |route: &Route| route.may_name(id) && Requester::of_route(route).is_some();
+        let has_requests = (features.certificates && features.services.is_some())
+            || self.routes.iter().flatten().any(asks);
+        let features = Features {
+            certificates: true,
+            services: features.services.clone().filter(|_| features.certificates),
+        };
+        let generated = has_requests
+            .then(|| Generated::of(preview, self.settings, &features, cluster).ok())
+            .flatten();
+        let policies =
+            options.as_ref().and_then(|it| list_policies(it, cluster, &mut Vec::new()).ok());
+        GatewayContext {
+            tables: Some([stored, planned]),
+            statuses: statuses.collect(),
+            refused: generated.map(|it| it.refused).unwrap_or_default(),
+            policies: policies.unwrap_or_default(),
+            lacks_selectors: options.is_some_and(|it| !it.profile.has_selectors),
+        }
+    }
+
+    pub fn gateway(&self, id: &ObjectName) -> &GatewayContext<'a> {
+        static UNKNOWN: LazyLock<GatewayContext> = LazyLock::new(GatewayContext::default);
+        self.gateways.get(id).unwrap_or(&UNKNOWN)
+    }
+
+    pub fn status(&self, gateway: &ObjectName, claim: &Accepted) -> Option<&ClaimStatus> {
+        self.gateway(gateway).statuses.get(&(claim.certificate.clone(), claim.hostname.clone()))
+    }
+
+    /// The routes of any kind.
+    pub fn all_routes(&self) -> impl Iterator<Item = &Route> {
+        [&self.routes, &self.tls_routes].into_iter().flatten().flatten()
     }
 
     pub fn find(&self, id: &ObjectName) -> Option<&Certificate> {
@@ -110,15 +189,13 @@ impl<'a> Context<'a> {
         claimant: Option<&ObjectName>,
         secret: Option<&ObjectName>,
     ) -> Option<String> {
-        let has_secret =
-            || self.certificates.iter().find(|it| secret.is_some() && it.secret() == secret);
-        let id = claimant.or_else(|| Some(&has_secret()?.id))?;
+        let id = claimant.or_else(|| Some(&self.issuing_into(secret?)?.first()?.id))?;
         self.lifetimes.get(id)?.warning(id, self.now)
     }
 
-    /// Whether the Gateway's data plane takes a list of namespaces in `allowedRoutes`.
-    pub fn has_selectors(&self, gateway: &ObjectName) -> bool {
-        !self.without_selectors.contains(gateway)
+    /// The Certificates with this Secret, if there are any.
+    pub fn issuing_into(&self, secret: &ObjectName) -> Option<Vec<&Certificate>> {
+        self.by_secret.get(secret)?.iter().map(|&index| self.certificates.get(index)).collect()
     }
 
     /// The Certificates that list `hostname`.

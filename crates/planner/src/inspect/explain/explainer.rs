@@ -1,18 +1,14 @@
 //! Answers a question about a hostname or a Certificate, for each Gateway concerned.
 
-use std::time::SystemTime;
-
 use super::{
-    context::{Admission, Context},
+    context::{Context, Sources},
     explanation::Explanation,
     list::Lister,
     row::Row,
     trace::{self, Trace},
 };
 use crate::{
-    config::Settings,
     diagnostic::{CertificateError, Finding},
-    inspect::preview::Preview,
     k8s::{Cluster, Hostname, LookupError, ObjectName},
 };
 
@@ -20,39 +16,30 @@ use crate::{
 pub struct Explainer<'a>(Context<'a>);
 
 impl<'a> Explainer<'a> {
-    /// `previews` has one for each Gateway that exists or that a Certificate names.
-    ///
     /// # Errors
     /// If `cluster` cannot list the Certificates. Any other failure leaves one link unknown.
-    pub fn new(
-        previews: &'a [Preview<'a>],
-        settings: &'a Settings,
-        admission: &'a Admission,
-        cluster: &impl Cluster,
-    ) -> Result<Self, LookupError> {
-        Context::load(previews, settings, admission, cluster).map(Self)
-    }
-
-    /// The time against which expiries and renewals are held.
-    #[must_use]
-    pub fn at(mut self, now: SystemTime) -> Self {
-        self.0.now = now.try_into().unwrap_or_default();
-        self
+    pub fn new(sources: &Sources<'a>, cluster: &impl Cluster) -> Result<Self, LookupError> {
+        Context::load(sources, cluster).map(Self)
     }
 
     /// Every hostname, in order of Gateway and name.
     pub fn list(&self) -> Vec<Row> {
-        let by_secret =
-            self.0.certificates.iter().filter_map(|it| Some((it.secret()?, it))).collect();
-        self.0.previews.iter().flat_map(|it| Lister::new(&self.0, it, &by_secret).rows()).collect()
+        let listers = self.0.previews.iter().filter_map(|it| Lister::new(&self.0, it));
+        listers.flat_map(|lister| lister.rows()).collect()
     }
 
-    /// One explanation for each Gateway that has the hostname or is asked for it, or else why none is.
+    /// One explanation for each Gateway that the hostname is meant for. If there is none, it is those
+    /// with a wildcard for it, or else why it is on no Gateway.
     pub fn hostname(&self, hostname: &Hostname) -> Vec<Explanation> {
         let listing = self.0.listing(hostname);
         let traces =
             self.0.previews.iter().map(|preview| Trace::new(&self.0, preview, hostname, &listing));
-        let (concerned, others): (Vec<_>, Vec<_>) = traces.partition(Trace::is_concerned);
+        let (mut concerned, others): (Vec<_>, Vec<_>) = traces.partition(Trace::is_meant);
+        let (by_wildcard, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(Trace::has_wildcard);
+        if concerned.is_empty() {
+            concerned = by_wildcard;
+        }
         let mut explanations: Vec<_> = concerned.iter().map(|trace| trace.follow(None)).collect();
 
         let alone = |link| Explanation::of(link, Some(hostname), None);

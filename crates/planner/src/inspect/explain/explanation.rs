@@ -19,7 +19,7 @@ pub struct Explanation {
     pub rivals: Vec<Finding>,
     /// In order. Only the last can be broken.
     pub links: Vec<Link>,
-    /// Of an expiry or a renewal. They break no link.
+    /// Of an expiry, a renewal or a missing guard. They break no link.
     pub warnings: Vec<String>,
     /// It goes by one namespace alone, and so knows no listener and no rival.
     pub is_partial: bool,

@@ -1,44 +1,37 @@
 //! The rows for every hostname of one Gateway.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{
-    context::{Admission, Context},
-    link::{Link, LinkState, Step},
+    context::Context,
     path::Path,
     row::{Row, SERVED},
-    trace,
 };
 use crate::{
     diagnostic::{Finding, Reason},
     inspect::preview::Preview,
-    k8s::{Certificate, Hostname, ObjectName, Route, Section},
-    plan::{Accepted, Ownership, Retained, Routes, ServingListener},
+    k8s::{Hostname, ObjectName, Route, Section},
+    plan::{Accepted, Ownership, RefusedRequest, Retained, Routes, ServingListener, Traffic},
 };
 
 pub(super) struct Lister<'a> {
     context: &'a Context<'a>,
     preview: &'a Preview<'a>,
     /// As it is planned.
-    table: Ownership<'a>,
+    table: &'a Ownership<'a>,
     routes: Routes<'a>,
-    by_secret: &'a BTreeMap<&'a ObjectName, &'a Certificate>,
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(
-        context: &'a Context<'a>,
-        preview: &'a Preview<'a>,
-        by_secret: &'a BTreeMap<&'a ObjectName, &'a Certificate>,
-    ) -> Self {
-        let routes = [&context.routes, &context.tls_routes].into_iter().flatten().flatten();
-        let table = Ownership::new(
-            &preview.id,
-            &preview.listeners,
-            preview.sets.iter().chain(&preview.by_hand),
-        );
-        let routes = Routes::new(&preview.id, routes, &context.namespaces);
-        Self { context, preview, table, routes, by_secret }
+    pub fn new(context: &'a Context<'a>, preview: &'a Preview<'a>) -> Option<Self> {
+        let [_, table] = context.gateway(&preview.id).tables.as_ref()?;
+        let routes = context.all_routes().filter(|route| preview.is_named_by(route));
+        Some(Self {
+            context,
+            preview,
+            table,
+            routes: Routes::new(&preview.id, routes, &context.namespaces),
+        })
     }
 
     pub fn rows(&self) -> Vec<Row> {
@@ -58,6 +51,14 @@ impl<'a> Lister<'a> {
                 .filter(|it| it.is_refusal())
                 .flat_map(|it| self.refused(it)),
         );
+        rows.extend(
+            self.context
+                .gateway(&self.preview.id)
+                .refused
+                .iter()
+                .map(|it| self.refused_request(it)),
+        );
+        rows.extend(self.routed(&rows));
         let dated = |row: Row| {
             let lifetime = row.certificate.as_ref().and_then(|it| self.context.lifetimes.get(it));
             row.expiring(lifetime.map(|it| it.end), self.context.now)
@@ -84,7 +85,7 @@ impl<'a> Lister<'a> {
         Row {
             certificate: Some(claim.certificate.clone()),
             secret: Some(claim.secret.clone()),
-            ..self.with_state(row, path)
+            ..path.with_state(row)
         }
     }
 
@@ -92,18 +93,14 @@ impl<'a> Lister<'a> {
         let section = owner.section(&self.preview.id);
         let mut row = self.on(section, owner.listener.hostname(), &owner.namespace);
         row.secret = section.secret();
-        row.certificate =
-            row.secret.as_ref().and_then(|it| self.by_secret.get(it)).map(|it| it.id.clone());
+        row.certificate = self.certificate_of(row.secret.as_ref());
         if owner.listener.is_managed() && owner.place.set().is_none() {
             // It stays as the last listener, or since the write is rejected.
             return Row { state: "Unclaimed".into(), ..row };
         }
-        // With no claim, none of the links that are asked here reads the hostname.
         let hostname = &row.parsed_hostname().unwrap_or_else(Hostname::example);
-        self.with_state(
-            row,
-            Path { context: self.context, preview: self.preview, hostname, section, claim: None },
-        )
+        Path { context: self.context, preview: self.preview, hostname, section, claim: None }
+            .with_state(row)
     }
 
     fn retained(
@@ -151,6 +148,15 @@ impl<'a> Lister<'a> {
         hostnames.iter().map(row).collect()
     }
 
+    fn refused_request(
+        &self,
+        RefusedRequest { requester: (_, id), hostname, finding }: &RefusedRequest,
+    ) -> Row {
+        let row =
+            Row::new(&self.preview.id, Some(hostname.as_str()), id.namespace(), finding.reason());
+        Row { message: Some(finding.sentence()), routes: Some(0), ..row }
+    }
+
     fn on(&self, section: Section, hostname: Option<&str>, namespace: &str) -> Row {
         let mut row = Row::new(&self.preview.id, hostname, namespace, SERVED);
         let set = (!section.is_on_gateway()).then(|| format!("{}/", section.parent.name()));
@@ -168,29 +174,81 @@ impl<'a> Lister<'a> {
             route.attaches(section, &self.context.namespaces).is_ok()
                 && hostname.is_none_or(|it| route.takes(it))
         };
-        self.routes.all.iter().filter(|it| it.holds && attaches(it.route)).count()
+        // A row's own hostname has few routes, and a Gateway may have thousands.
+        let candidates: Vec<_> = match hostname.filter(|it| !it.is_wildcard()) {
+            Some(hostname) => self
+                .routes
+                .listing(hostname.as_str())
+                .filter(|it| !it.route.has_wildcard())
+                .chain(self.routes.wide_on(section))
+                .collect(),
+            None => self.routes.all.iter().collect(),
+        };
+        candidates
+            .iter()
+            .filter(|it| it.route.spec.backends().next().is_some() && attaches(it.route))
+            .count()
     }
 
-    /// The state is that of the first link that `explain` finds broken, but for the routes.
-    fn with_state(&self, row: Row, path: Path) -> Row {
-        let links = [Path::issuance, Path::grant, Path::listener, Path::status]
-            .into_iter()
-            .filter_map(|step| step(path));
-        let links: Vec<_> = trace::obstacle(self.preview).into_iter().chain(links).collect();
-        let first = |state| links.iter().find(|it| it.state == state);
-        let Some(Link { step, state, sentence, .. }) =
-            first(LinkState::Broken).or_else(|| first(LinkState::Unknown))
-        else {
-            return row;
+    /// One for each hostname that a route lists and its namespace, unless `others` have that already.
+    fn routed(&self, others: &[Row]) -> Vec<Row> {
+        let key = |row: &Row| Some((row.parsed_hostname()?, row.namespace.clone()));
+        let [mut seen, refused] = [true, false].map(|has_listener| {
+            others
+                .iter()
+                .filter(|row| row.listener.is_some() == has_listener)
+                .filter_map(key)
+                .collect::<BTreeSet<_>>()
+        });
+        let mut rows = Vec::new();
+        for route in self.routes.all.iter().filter(|route| route.holds) {
+            for hostname in route.route.spec.hostnames() {
+                let key = (hostname.clone(), route.namespace.clone());
+                let is_refused = refused.contains(&key);
+                rows.extend(
+                    seen.insert(key)
+                        .then(|| self.of_route(&hostname, &route.namespace, is_refused))
+                        .flatten(),
+                );
+            }
+        }
+        rows
+    }
+
+    /// A namespace that `is_refused` has that row, and gets this one only if TLS serves it all the same.
+    fn of_route(&self, hostname: &Hostname, namespace: &str, is_refused: bool) -> Option<Row> {
+        let (context, preview, traffic) =
+            (self.context, self.preview, Traffic::new(self.table, &self.routes));
+        let attached = traffic.listeners(Some(hostname)).into_iter().filter(|listener| {
+            traffic
+                .listing(listener, hostname)
+                .any(|route| route.holds && route.namespace == namespace)
+        });
+        let listener = attached.min_by_key(|it| !it.binding().speaks_tls());
+        if is_refused && listener.is_none_or(|it| !it.binding().speaks_tls()) {
+            return None;
+        }
+        let Some(listener) = listener else {
+            let state = Reason::NoMatchingListener.as_str();
+            let message =
+                Some("No route of the namespace attaches to the listener that gets it.".into());
+            return Some(Row {
+                message,
+                routes: Some(0),
+                ..Row::new(&preview.id, Some(hostname.as_str()), namespace, state)
+            });
         };
-        let state = match (state, step) {
-            (LinkState::Unknown, _) if *self.context.admission == Admission::Ahead => "Planned",
-            (LinkState::Unknown, _) => "Unknown",
-            (_, Step::Issuance) => Reason::NotIssued.as_str(),
-            (_, Step::Grant) => Reason::MissingReferenceGrant.as_str(),
-            (_, Step::Status) => Reason::ListenerFault.as_str(),
-            _ => Reason::Pending.as_str(),
-        };
-        Row { state: state.into(), message: Some(sentence.clone()), ..row }
+        let section = listener.section(&preview.id);
+        let claim = preview.claim_on(section, hostname);
+        let secret = claim.map(|it| it.secret.clone()).or_else(|| section.secret());
+        let certificate =
+            claim.map(|it| it.certificate.clone()).or_else(|| self.certificate_of(secret.as_ref()));
+        let row =
+            Row { certificate, secret, ..self.on(section, Some(hostname.as_str()), namespace) };
+        Some(Path { context, preview, hostname, section, claim }.with_state(row))
+    }
+
+    fn certificate_of(&self, secret: Option<&ObjectName>) -> Option<ObjectName> {
+        Some(self.context.issuing_into(secret?)?.last()?.id.clone())
     }
 }

@@ -1,6 +1,5 @@
 //! The links on the Gateway's side: the grant, the listener, and its status.
 
-use serde::Deserialize;
 use serde_json::json;
 
 use super::{
@@ -10,8 +9,9 @@ use super::{
     path::Path,
 };
 use crate::{
+    diagnostic::DataPlaneFault,
     inspect::preview::Preview,
-    k8s::{Condition, GatewayStatus, Metadata, ObjectName, PORT, Section, first_fault},
+    k8s::{ObjectName, PORT, Section},
     plan::Place,
     reconcile::grant_manifest,
 };
@@ -22,7 +22,7 @@ impl Path<'_> {
         let secret =
             self.claim.map(|claim| claim.secret.clone()).or_else(|| self.section.secret())?;
         let name = secret.as_str();
-        Some(match &self.context.grants {
+        Some(match self.context.observed.is_granted(&gateway.id, &secret) {
             _ if !self.section.is_on_gateway() => {
                 Step::Grant.ok(format!("Secret {name} is in the ListenerSet's namespace."))
             }
@@ -30,7 +30,7 @@ impl Path<'_> {
                 Step::Grant.ok(format!("Secret {name} is in the Gateway's namespace."))
             }
             Err(error) => Step::Grant.unlisted("ReferenceGrants", error),
-            Ok(grants) if grants.iter().any(|grant| grant.covers(&gateway.id, &secret)) => {
+            Ok(true) => {
                 Step::Grant.ok(format!("A ReferenceGrant opens Secret {name} to the Gateway."))
             }
             // A stored listener may name any Secret of the namespace, and nobody should open that unseen.
@@ -100,46 +100,44 @@ impl Path<'_> {
     }
 
     pub fn status(self) -> Option<Link> {
-        let (resource, stored) = if self.section.is_on_gateway() {
-            (GATEWAY, self.preview.write?.stored)
-        } else {
-            (LISTENER_SET, self.context.sets.get(self.section.parent))
-        };
-        let stored = stored.filter(|_| self.is_stored());
-        let status =
-            stored.and_then(|stored| GatewayStatus::deserialize(stored.get("status")?).ok());
-        let Some(status) = status else {
-            return Some(Step::Status.unknown("There is none until a cluster has the listener."));
-        };
-        let generation = Metadata::of(stored?).generation;
-        let is_current = |condition: &&Condition| {
-            condition.observed_generation.is_none() || condition.observed_generation >= generation
-        };
-        let ours = status.of_listener(self.section.listener.name()).unwrap_or_default();
-        let ours: Vec<_> = ours.iter().filter(is_current).collect();
-        let of_whole: Vec<_> = status.conditions.iter().filter(is_current).collect();
-
-        let id = &self.preview.id;
+        let (id, observed) = (&self.preview.id, &self.context.observed);
+        let resource = if self.section.is_on_gateway() { GATEWAY } else { LISTENER_SET };
         let describe = Kubectl::on("describe", resource, self.section.parent);
-        Some(match (first_fault(&ours), first_fault(&of_whole)) {
-            (Some(fault), _) if self.claim.is_some() && fault.reason.as_deref() == Some("PortUnavailable") => {
-                let sentence = format!("It is {fault}. Give the port that the data plane listens on.");
+        let fault = observed.fault(id, self.section);
+        Some(match fault {
+            _ if !self.is_stored() || (fault.is_none() && !observed.has_status(self.section)) => {
+                Step::Status.unknown("There is none until a cluster has the listener.")
+            }
+            Some(DataPlaneFault::Reported { condition, is_whole: true }) => Step::Status
+                .broken(format!("The whole {} is {condition}.", self.section.kind.name), describe),
+            Some(DataPlaneFault::Reported { condition, .. })
+                if self.claim.is_some() && condition.contains("(PortUnavailable)") =>
+            {
+                let sentence =
+                    format!("It is {condition}. Give the port that the data plane listens on.");
                 Step::Status.broken(sentence, Kubectl::annotate(GATEWAY, id, PORT, "PORT"))
             }
-            (Some(fault), _) => Step::Status.broken(format!("It is {fault}."), describe),
-            // Until a controller takes a Gateway, its conditions are the CRD's own `Unknown` ones.
-            (None, Some(fault)) if fault.status != "Unknown" || !ours.is_empty() => {
-                Step::Status.broken(format!("The whole {} is {fault}.", self.section.kind.name), describe)
+            Some(DataPlaneFault::Reported { condition, .. }) => {
+                Step::Status.broken(format!("It is {condition}."), describe)
             }
-            _ if ours.is_empty() && !self.section.is_on_gateway() => Step::Status.broken(
-                "No controller has reported on this version of it. Check that yours supports ListenerSets.",
-                describe,
+            Some(DataPlaneFault::Unreported) if !self.section.is_on_gateway() => Step::Status
+                .broken(
+                    "No controller has reported on it. Check that yours supports ListenerSets.",
+                    describe,
+                ),
+            Some(DataPlaneFault::Unreported) => Step::Status.broken(
+                "No controller has reported on it. Check that its class has one running.",
+                Kubectl::cluster_wide(
+                    "describe",
+                    "gatewayclass",
+                    &self.preview.gateway.as_ref()?.class,
+                ),
             ),
-            _ if ours.is_empty() => Step::Status.broken(
-                "No controller has reported on this version of it. Check that its class has one running.",
-                Kubectl::cluster_wide("describe", "gatewayclass", &self.preview.gateway.as_ref()?.class),
+            Some(DataPlaneFault::NoAddress) => Step::Status.broken(
+                "The Gateway has no address. Check that its controller runs, and its conditions.",
+                Kubectl::on("describe", GATEWAY, id),
             ),
-            _ => Step::Status.ok("The Gateway's controller reports no fault."),
+            None => Step::Status.ok("The Gateway's controller reports no fault."),
         })
     }
 

@@ -76,7 +76,7 @@ impl Path<'_> {
         let list = Vec::from_iter(namespaces).join(",");
         match self.claim.filter(|claim| !claim.place.is_manual()) {
             // Its data plane takes no list, and to admit all namespaces is for the owner to decide.
-            Some(_) if !self.context.has_selectors(&self.preview.id) => {
+            Some(_) if self.context.gateway(&self.preview.id).lacks_selectors => {
                 Some(Kubectl::on("edit", GATEWAY, &self.preview.id))
             }
             // It follows no annotation until it has consent.

@@ -1,12 +1,15 @@
 //! The last link: a route that takes the hostname's requests.
 
 use super::{
-    context::Admission,
+    context::{Admission, GatewayContext},
     kubectl::Kubectl,
     link::{Link, LinkState, Step},
     path::Path,
 };
-use crate::k8s::{Kind, NotAttached, Route, first_fault};
+use crate::{
+    k8s::{Kind, NotAttached, Route, first_fault},
+    plan::Guards,
+};
 
 impl Path<'_> {
     pub fn routes(self) -> Option<Link> {
@@ -122,8 +125,37 @@ impl Path<'_> {
             }
             _ => (None, Some(self.attach(route))),
         };
+        if let Some(danger) = self.danger_of_attaching(route) {
+            let sentence = format!("{name} does not attach to this listener. {danger}");
+            return Some(Step::Routes.broken(sentence, Kubectl::on_route("describe", route)));
+        }
         let causes: Vec<_> = cause.as_deref().into_iter().chain(refusal).collect();
         Some(Step::Routes.broken(format!("{name} {}.", causes.join(", and ")), fix))
+    }
+
+    /// Why no command may attach `route` here: that would publish it, or lead around a guard.
+    fn danger_of_attaching(self, route: &Route) -> Option<String> {
+        let Self { context, preview, hostname, section, .. } = self;
+        let mut others =
+            context.previews.iter().filter(|it| it.gateway.is_some() && it.is_named_by(route));
+        if let Some(other) = others.next().filter(|_| !preview.is_named_by(route)) {
+            return Some(format!(
+                "It is on Gateway {}, which may be less public.",
+                other.id.as_str()
+            ));
+        }
+        let GatewayContext { tables, policies, .. } = context.gateway(&preview.id);
+        let ([_, planned], guards) =
+            (tables.as_ref()?, Guards::new(preview.gateway.as_ref()?, policies));
+        let to =
+            planned.matching(hostname).find(|it| it.section(&preview.id).id() == section.id())?;
+        let mut attached = planned.matching(hostname).filter(|it| {
+            it.binding().speaks_tls()
+                && route.attaches(it.section(&preview.id), &context.namespaces).is_ok()
+        });
+        attached
+            .find_map(|from| guards.lost(from, to))
+            .map(|lost| format!("Do not attach it yet, since {lost}"))
     }
 
     fn other_parent(self, route: &Route) -> String {

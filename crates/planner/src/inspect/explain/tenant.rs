@@ -8,7 +8,6 @@ use serde::Deserialize;
 use super::{
     explanation::Explanation,
     kubectl::{CERTIFICATE, Kubectl},
-    lifetime::Lifetime,
     link::{Link, LinkState, Step},
     row::{Row, SERVED},
 };
@@ -18,6 +17,7 @@ use crate::{
         Certificate, Cluster, Condition, Hostname, Kind, LookupError, Metadata, ObjectName, Route,
         first_fault,
     },
+    reconcile::Lifetime,
 };
 
 /// The Certificates and routes of one namespace.

@@ -1,17 +1,17 @@
 //! Finds the listener and the claim that decide one hostname on one Gateway.
 
 use super::{
-    context::Context,
+    context::{Context, GatewayContext},
     explanation::Explanation,
     kubectl::{GATEWAY, Kubectl},
     link::{Link, LinkState, Step},
     path::Path,
 };
 use crate::{
-    diagnostic::{CertificateError, Finding},
+    diagnostic::{CertificateError, Finding, Reason},
     inspect::preview::{Preview, WriteOutcome},
-    k8s::{Certificate, Hostname, ObjectName, Section},
-    plan::{Accepted, Ownership, Retained},
+    k8s::{Certificate, Hostname, Namespaces, ObjectName, Section},
+    plan::{Accepted, Ownership, RefusedRequest, Retained, Routes, ServingListener, Traffic},
 };
 
 pub(super) struct Trace<'a> {
@@ -20,6 +20,10 @@ pub(super) struct Trace<'a> {
     hostname: &'a Hostname,
     /// Some Certificate asks this Gateway for the hostname.
     asked: bool,
+    /// A route lists the hostname, and names this Gateway or one of its ListenerSets.
+    is_routed: bool,
+    /// A route or a Service asks for its Certificate, and gets none.
+    refused_request: Option<&'a RefusedRequest>,
     /// A Certificate that has the hostname, and asks no Gateway for it.
     silent: Option<&'a Certificate>,
     /// Why each that asks for it here and does not get it loses, the strongest first.
@@ -47,22 +51,38 @@ impl<'a> Trace<'a> {
             }
             _ => false,
         };
-        // Between ports, we take a managed listener's.
+        let routes: Vec<_> = (context.all_routes())
+            .filter(|route| {
+                route.holds_hostnames() && !route.is_acme_challenge() && preview.is_named_by(route)
+            })
+            .filter(|route| route.spec.hostnames().any(|it| it == *hostname))
+            .collect();
+        // Between ports, we take a managed listener's, and then one that has a route.
+        let no_routes = Routes::new(&preview.id, [], Namespaces::NONE);
         let serving = |table: &'a Ownership| {
-            let owner = table.most_specific(
-                hostname,
-                |it| it.listener.binding().speaks_tls(),
-                |it| it.listener.is_managed(),
-            )?;
-            Some(owner.section(&preview.id))
+            let is_routed = |listener: &ServingListener| {
+                routes.iter().any(|it| {
+                    it.attaches(listener.section(&preview.id), &context.namespaces).is_ok()
+                })
+            };
+            let mut on_ports = Traffic::new(table, &no_routes).receivers(Some(hostname));
+            on_ports.retain(|it| it.binding().speaks_tls());
+            let best = on_ports.into_iter().min_by_key(|it| {
+                (it.place.is_manual() || it.hostname().is_none(), !is_routed(it))
+            })?;
+            Some(
+                table.matching(hostname).find(|it| it.is_same_listener(best))?.section(&preview.id),
+            )
         };
-        let [stored, planned] =
-            context.tables.get(&preview.id).map_or([None; 2], |it| it.each_ref().map(serving));
+        let GatewayContext { tables, refused, .. } = context.gateway(&preview.id);
+        let [stored, planned] = tables.as_ref().map_or([None; 2], |it| it.each_ref().map(serving));
         Self {
             context,
             preview,
             hostname,
             asked: listing.iter().any(|it| it.gateways().contains(&preview.id)),
+            is_routed: !routes.is_empty(),
+            refused_request: refused.iter().find(|it| it.hostname == *hostname),
             silent: listing.iter().copied().find(|it| it.gateways().is_empty()),
             losses: preview.findings.iter().filter(is_loss).collect(),
             stored,
@@ -70,9 +90,18 @@ impl<'a> Trace<'a> {
         }
     }
 
-    /// Whether the hostname is claimed here, or a listener has it by name or by wildcard.
-    pub fn is_concerned(&self) -> bool {
-        self.asked || self.stored.into_iter().chain(self.planned).any(|it| self.is_by_name(it))
+    /// Whether a Certificate, a route or a listener of this Gateway spells the hostname out. A wildcard
+    /// on a public Gateway does not make a private hostname public.
+    pub fn is_meant(&self) -> bool {
+        let is_named = |it: Section| it.listener.hostname() == Some(self.hostname.as_str());
+        self.asked
+            || (self.is_routed && self.planned.is_some())
+            || self.refused_request.is_some()
+            || self.stored.into_iter().chain(self.planned).any(is_named)
+    }
+
+    pub fn has_wildcard(&self) -> bool {
+        self.stored.into_iter().chain(self.planned).any(|it| self.is_by_name(it))
     }
 
     /// Whether `section` has the hostname other than as a catch-all.
@@ -95,7 +124,7 @@ impl<'a> Trace<'a> {
         });
         let links = match lost {
             Some(index) => vec![self.context.refused(self.preview, rivals.remove(index))],
-            None => self.links(),
+            None => self.refused_request().map_or_else(|| self.links(), |link| vec![link]),
         };
         let secret = |stored: Section| match self.claim(stored) {
             Some(claim) if stored.listener.is_shared() => Some(claim.secret.clone()),
@@ -105,31 +134,34 @@ impl<'a> Trace<'a> {
             let claimant = self.claim(planned).map(|it| &it.certificate);
             self.context.expiry(claimant, secret(planned).as_ref())
         });
+        let is_shown = lost.is_none() && self.refused_request().is_some();
+        let requests = self.context.gateway(&self.preview.id).refused.iter();
+        let also_requested = requests
+            .filter(|it| it.hostname == *self.hostname)
+            .skip(usize::from(is_shown))
+            .map(|it| &it.finding);
         Explanation {
-            warnings: Vec::from_iter(expiry),
+            warnings: expiry.into_iter().chain(self.missing_guards()).collect(),
             is_partial: false,
             hostname: Some(self.hostname.clone()),
             gateway: Some(self.preview.id.clone()),
             server: self.stored.map(|stored| (stored.listener.name().into(), secret(stored))),
-            rivals: rivals.into_iter().cloned().collect(),
+            rivals: rivals.into_iter().chain(also_requested).cloned().collect(),
             links,
         }
     }
 
-    /// The shared listener has many claims, of which the data plane picks the closest.
-    fn claim(&self, section: Section) -> Option<&'a Accepted> {
-        let has = |claim: &&Accepted| {
-            let own = claim.place.section(&self.preview.id, &claim.listener);
-            (own.kind, own.parent, own.listener.name())
-                == (section.kind, section.parent, section.listener.name())
+    fn missing_guards(&self) -> impl Iterator<Item = String> {
+        let is_missing = |finding: &&Finding| {
+            finding.reason_code() == Reason::PolicyWouldDetach
+                && !finding.is_refusal()
+                && finding.hostname() == Some(self.hostname.as_str())
         };
-        let closeness = |claim: &&Accepted| self.hostname.specificity_of(claim.hostname.as_str());
-        self.preview
-            .accepted
-            .iter()
-            .filter(has)
-            .filter(|it| closeness(it).is_some())
-            .max_by_key(closeness)
+        self.preview.findings.iter().filter(is_missing).map(ToString::to_string)
+    }
+
+    fn claim(&self, section: Section) -> Option<&'a Accepted> {
+        self.preview.claim_on(section, self.hostname)
     }
 
     /// Whether a claim backs the listener. A Gateway's only listener stays even when none does.
@@ -142,6 +174,14 @@ impl<'a> Trace<'a> {
         self.preview.retained.iter().find(|it| {
             it.is_in_grace && it.place.section(&self.preview.id, &it.listener).id() == section.id()
         })
+    }
+
+    /// The broken link of a request that is refused, unless another's claim has the hostname.
+    fn refused_request(&self) -> Option<Link> {
+        let RefusedRequest { requester: (kind, id), finding, .. } = self.refused_request?;
+        let is_claimed = self.preview.accepted.iter().any(|claim| claim.hostname == *self.hostname);
+        let describe = Kubectl::on("describe", &kind.name.to_lowercase(), id);
+        (!is_claimed).then(|| Step::Certificate.broken(finding.to_string(), describe))
     }
 
     fn links(&self) -> Vec<Link> {

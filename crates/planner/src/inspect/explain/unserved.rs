@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     config::{AllowedNamespaces, Layers},
-    diagnostic::{CertificateError, Finding, Refusal},
+    diagnostic::{CertificateError, Finding, Guard, Refusal},
     inspect::preview::{Preview, WriteOutcome},
     k8s::{
         ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, LabelSelector,
@@ -110,7 +110,11 @@ impl Context<'_> {
                 let label = Kubectl::cluster_wide("label", "namespace", certificate.namespace());
                 Some(label.with(["--overwrite"]).with(selector.label_arguments()))
             }
+            Refusal::PolicyWouldDetach(lost) if let Guard::Policy(kind, id) = &lost.guard => Some(
+                Kubectl::on("edit", &format!("{}.{}", kind.name.to_lowercase(), kind.group), id),
+            ),
             Refusal::PortConflict { .. }
+            | Refusal::PolicyWouldDetach(_)
             | Refusal::CatchAll { .. }
             | Refusal::OverlapsTls(_)
             | Refusal::SetsNotAllowed => Some(Kubectl::on("edit", GATEWAY, &preview.id)),

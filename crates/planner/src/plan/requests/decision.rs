@@ -6,7 +6,9 @@ use super::{coverage::Coverage, requester::Requester};
 use crate::{
     config::{CertificateTemplate, Options},
     diagnostic::{Finding, Refusal, RequestEvent},
-    k8s::{Certificate, Hostname, Namespaces, NotAttached, ObjectName, annotation::TEMPLATE_HASH},
+    k8s::{
+        Certificate, Hostname, Kind, Namespaces, NotAttached, ObjectName, annotation::TEMPLATE_HASH,
+    },
     plan::{forecast::Forecast, naming},
 };
 
@@ -16,6 +18,15 @@ pub(crate) struct Decisions<'a> {
     pub forecast: Forecast<'a>,
     pub needs: Vec<Need<'a>>,
     pub findings: Vec<Finding>,
+    pub refused: Vec<RefusedRequest>,
+}
+
+/// A hostname for which a route or a Service gets no Certificate, and has none.
+#[derive(Clone, Debug)]
+pub(crate) struct RefusedRequest {
+    pub requester: (Kind, ObjectName),
+    pub hostname: Hostname,
+    pub finding: Finding,
 }
 
 /// A Certificate that is to exist, and to name the Gateway.
@@ -39,14 +50,15 @@ impl<'a> Decisions<'a> {
         certificates: &[Certificate],
         labels: &Namespaces,
     ) -> Self {
-        let mut findings = Vec::new();
-        let needs = uncovered(&forecast, requesters, certificates, labels, &mut findings);
+        let (mut findings, mut refused) = (Vec::new(), Vec::new());
+        let needs =
+            uncovered(&forecast, requesters, certificates, labels, &mut findings, &mut refused);
         let named = &forecast.inputs.certificates;
         let new = needs.iter().filter(|it| Certificate::find(named, &it.id).is_none());
         let new = new.map(Need::certificate).collect();
         let forecast = forecast.with(new);
 
-        let mut decisions = Self { forecast, needs: Vec::new(), findings };
+        let mut decisions = Self { forecast, needs: Vec::new(), findings, refused };
         for need in needs {
             decisions.decide(need, labels);
         }
@@ -61,6 +73,10 @@ impl<'a> Decisions<'a> {
                 Some(refusal) => vec![RequestEvent::Refused { hostname, refusal: refusal.into() }],
                 None => self.events(&need, requester, labels),
             };
+            let refusals = events.iter().filter(|event| event.is_refusal());
+            self.refused.extend(
+                refusals.map(|event| RefusedRequest::of(requester, need.hostname, event.clone())),
+            );
             self.findings.extend(events.into_iter().map(|event| requester.finding(event)));
         }
         self.needs.extend(refusal.is_none().then_some(need));
@@ -111,6 +127,7 @@ fn uncovered<'a>(
     certificates: &[Certificate],
     labels: &Namespaces,
     findings: &mut Vec<Finding>,
+    refused: &mut Vec<RefusedRequest>,
 ) -> Vec<Need<'a>> {
     let (coverage, inputs) = (Coverage::new(forecast, labels), &forecast.inputs);
     let mut by_namespace = BTreeMap::<_, Vec<Need>>::new();
@@ -123,11 +140,15 @@ fn uncovered<'a>(
             // One that may be serving stays, whatever else has come to cover its hostname.
             let is_here = stored.is_some_and(|it| it.gateways().contains(&inputs.gateway.id));
             if !is_here && let Some(covered) = coverage.of(requester, hostname, beside) {
+                if matches!(covered, RequestEvent::CoveredElsewhere { .. }) {
+                    refused.push(RefusedRequest::of(requester, hostname, covered.clone()));
+                }
                 events.push(covered);
                 continue;
             }
             events.extend(template.clone().err().filter(|it| !events.contains(it)));
-            if !is_here && template.is_err() {
+            if let (false, Err(event)) = (is_here, &template) {
+                refused.push(RefusedRequest::of(requester, hostname, event.clone()));
                 continue;
             }
             if needs.iter().all(|need| need.hostname != hostname) {
@@ -140,6 +161,13 @@ fn uncovered<'a>(
         findings.extend(events.into_iter().map(|event| requester.finding(event)));
     }
     by_namespace.into_values().flatten().collect()
+}
+
+impl RefusedRequest {
+    pub fn of(requester: &Requester, hostname: &Hostname, event: RequestEvent) -> Self {
+        let (id, hostname) = ((requester.kind(), requester.metadata.id()), hostname.clone());
+        Self { requester: id, hostname, finding: requester.finding(event) }
+    }
 }
 
 fn in_namespace<'a>(sorted: &'a [Certificate], namespace: &str) -> &'a [Certificate] {

@@ -5,5 +5,5 @@ mod coverage;
 mod decision;
 mod requester;
 
-pub(crate) use decision::{Decisions, Need};
+pub(crate) use decision::{Decisions, Need, RefusedRequest};
 pub(crate) use requester::Requester;

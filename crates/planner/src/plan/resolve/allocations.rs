@@ -19,9 +19,7 @@ pub(super) struct Allocations<'a> {
     pub single: usize,
     /// The Secrets of the shared listener, each with how many claims it serves there.
     pub shared: BTreeMap<ObjectName, usize>,
-    /// The claims on the Gateway that have no ListenerSet on the way.
-    pub staying: usize,
-    /// For each namespace, its listeners anywhere and its Secrets in the shared one.
+    /// For each namespace, its listeners anywhere, hand-written ones too, and its Secrets in the shared one.
     by_namespace: BTreeMap<String, usize>,
     /// The names of the Gateway's listeners. No name is used again in the write that frees it,
     /// since a route may still refer to it.
@@ -36,9 +34,14 @@ impl<'a> Allocations<'a> {
     pub fn new(inputs: &'a PlanInputs<'a>) -> Self {
         let (shared, by_namespace, names, names_in_set, sets) = Default::default();
         let mut allocations =
-            Self { inputs, single: 0, shared, staying: 0, by_namespace, names, names_in_set, sets };
+            Self { inputs, single: 0, shared, by_namespace, names, names_in_set, sets };
         for set in &inputs.sets.attached {
-            let Some(certificate) = &set.certificate else { continue };
+            let Some(certificate) = &set.certificate else {
+                let tls = set.listeners.iter().filter(|it| it.binding().speaks_tls());
+                *allocations.by_namespace.entry(set.id.namespace().into()).or_default() +=
+                    tls.count();
+                continue;
+            };
             let names = set.listeners.iter().map(|it| it.name().to_owned());
             allocations.names_in(&set.id, certificate).extend(names);
         }
@@ -56,27 +59,24 @@ impl<'a> Allocations<'a> {
     }
 
     pub fn add(&mut self, placement: &Placement) {
-        let Placement { on, secret, next } = placement;
+        let Placement { on, secret } = placement;
         let counts = match on.place {
-            Place::Manual => return,
+            Place::Manual | Place::ManualSet(_) => return,
             Place::Shared => {
                 let claims = self.shared.entry(secret.clone()).or_default();
                 *claims += 1;
                 *claims == 1
             }
-            Place::Listener | Place::Set(_) | Place::ManualSet(_) => true,
+            Place::Listener | Place::Set(_) => true,
         };
         *self.by_namespace.entry(on.namespace.clone()).or_default() += usize::from(counts);
         self.single += usize::from(on.place == Place::Listener);
-        self.staying += usize::from(on.place.set().is_none() && next.is_none());
-        for on in placement.listeners() {
-            self.reserve(on);
-        }
+        self.reserve(on);
     }
 
-    pub fn remove(&mut self, Placement { on, secret, next }: &Placement) {
+    pub fn remove(&mut self, Placement { on, secret }: &Placement) {
         let counted = match (&on.place, self.shared.get_mut(secret)) {
-            (Place::Manual, _) => return,
+            (Place::Manual | Place::ManualSet(_), _) => return,
             (Place::Shared, Some(claims @ 2..)) => {
                 *claims -= 1;
                 false
@@ -86,7 +86,6 @@ impl<'a> Allocations<'a> {
         };
         *self.by_namespace.entry(on.namespace.clone()).or_default() -= usize::from(counted);
         self.single -= usize::from(on.place == Place::Listener);
-        self.staying -= usize::from(on.place.set().is_none() && next.is_none());
     }
 
     /// The first of a Certificate's ListenerSets that has room, or else a new one.
@@ -102,7 +101,6 @@ impl<'a> Allocations<'a> {
         id(&naming::set_name(certificate, &self.inputs.gateway.id, own().count() + 1, is_taken))
     }
 
-    /// A hostname that moves to a ListenerSet keeps its listener's name, if that is free there.
     pub fn free_name(&self, claim: &Claim, place: &Place) -> String {
         let is_in_set = place.set().is_some();
         let is_taken = |name: &str| {
@@ -112,12 +110,8 @@ impl<'a> Allocations<'a> {
                 self.names.contains(name)
             }
         };
-        let stored = claim.on_gateway.filter(|it| it.place == Place::Listener && is_in_set);
         let max_length = self.inputs.options.max_name_length;
-        stored.map(|it| it.listener.name()).filter(|name| !is_taken(name)).map_or_else(
-            || naming::listener_name(claim.certificate(), claim.hostname, max_length, is_taken),
-            String::from,
-        )
+        naming::listener_name(claim.certificate(), claim.hostname, max_length, is_taken)
     }
 
     fn sets_of(

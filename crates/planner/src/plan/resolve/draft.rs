@@ -11,16 +11,16 @@ use super::{
     placement::{NextParents, Placement},
 };
 use crate::{
-    config::{Consent, Layout, Options, TlsHandling},
+    config::{Consent, Layout, Options, TlsHandling, value},
     diagnostic::Refusal,
-    k8s::{Hostname, Listener, Namespaces, ObjectName},
+    k8s::{DETACH_ROUTES, Hostname, Listener, Namespaces, ObjectName},
     plan::{
         claims::Claim,
         grace::Retained,
         inputs::PlanInputs,
         ownership::{Ownership, Place, ServingListener},
         stored::StoredState,
-        traffic::{Routes, Traffic},
+        traffic::{Guards, Routes, Traffic},
     },
 };
 
@@ -37,8 +37,11 @@ pub(super) struct Draft<'a> {
     /// `None` if they could not be listed.
     routes: OnceCell<Option<Routes<'a>>>,
     no_routes: Routes<'a>,
+    guards: OnceCell<Guards<'a>>,
     /// The listeners with the protocol TLS on the managed port, each with whether it is in a ListenerSet.
     pub passthrough: Vec<(&'a Listener, bool)>,
+    /// The Gateway has `detach-routes`, so hostnames move to and from ListenerSets.
+    pub detaches_routes: bool,
     pub next_parents: RefCell<NextParents>,
     /// The shared listener, as the data plane sees it while any claim is there.
     pub shared: ServingListener,
@@ -71,7 +74,10 @@ impl<'a> Draft<'a> {
             placements: BTreeMap::new(),
             routes: OnceCell::new(),
             no_routes: Routes::new(&gateway.id, [], Namespaces::NONE),
+            guards: OnceCell::new(),
             passthrough,
+            detaches_routes: (gateway.annotations.ours(DETACH_ROUTES))
+                .is_some_and(|text| value::boolean(&text.into()) == Ok(true)),
             next_parents: RefCell::default(),
             shared: ServingListener::on_gateway(&gateway.id, &shared),
             retained_secrets: Vec::new(),
@@ -84,19 +90,39 @@ impl<'a> Draft<'a> {
 
     /// Gives a claim its placement, in place of the one that it had.
     pub fn place(&mut self, index: usize, claim: &Claim, placement: Placement) {
-        if let Some(old) = self.placements.remove(&index) {
-            self.table.remove_claim(claim.hostname, claim.certificate());
-            self.allocations.remove(&old);
-        }
-        for owner in placement.listeners() {
-            if self.stored.lacks_set(owner) {
-                self.table.add_unwritten(claim.hostname, owner.clone());
-            } else {
-                self.table.add_claim(claim.hostname, owner.clone());
-            }
+        self.unplace(index, claim);
+        if self.stored.lacks_set(&placement.on) {
+            self.table.add_unwritten(claim.hostname, placement.on.clone());
+        } else {
+            self.table.add_claim(claim.hostname, placement.on.clone());
         }
         self.allocate(&placement);
         self.placements.insert(index, placement);
+    }
+
+    /// Takes a claim's placement away, and gives it.
+    pub fn unplace(&mut self, index: usize, claim: &Claim) -> Option<Placement> {
+        let old = self.placements.remove(&index)?;
+        self.table.remove_claim(claim.hostname, claim.certificate());
+        self.allocations.remove(&old);
+        Some(old)
+    }
+
+    /// Whether a claim at `place` is to go to its layout. A hand-written listener is never left.
+    pub fn is_misplaced(&self, claim: &Claim, place: &Place) -> bool {
+        if claim.changes_parent(place) {
+            claim.by.detaches_routes || self.detaches_routes
+        } else {
+            !place.is_manual() && place.layout() != Some(claim.by.layout)
+        }
+    }
+
+    /// Whether the Gateway has one claim left and no manual listener. It needs one listener, and one
+    /// that stayed with no claim would lose its grant.
+    pub fn has_one_listener(&self) -> bool {
+        let in_shared =
+            self.allocations.shared.values().sum::<usize>() - self.retained_secrets.len();
+        self.allocations.single + in_shared == 1 && self.inputs.gateway.manual().next().is_none()
     }
 
     /// Counts the room that `placement` takes. The shared listener exists while it has a Secret.
@@ -110,17 +136,18 @@ impl<'a> Draft<'a> {
         Traffic::new(&self.table, &self.no_routes)
     }
 
-    /// The same with the routes, if `hostname` is served already and so a route could lose it.
+    /// The same with the routes and guards, if `hostname` is served already and so could lose one.
     pub fn traffic(&self, hostname: &Hostname) -> Result<Traffic<'_>, Refusal> {
-        let listener = self.listeners().tls_listener(hostname, self.inputs.options.port);
-        if listener.is_none_or(|it| it.binding().protocol != "HTTPS") {
+        if self.listeners().tls_listeners(hostname).is_empty() {
             return Ok(self.listeners());
         }
         let inputs = self.inputs;
         let index =
             || inputs.routes().map(|(all, labels)| Routes::new(&inputs.gateway.id, all, labels));
         let routes = self.routes.get_or_init(index).as_ref().ok_or(Refusal::RoutesUnknown)?;
-        Ok(Traffic::new(&self.table, routes))
+        let policies = inputs.policies().map_err(Refusal::PoliciesUnknown)?;
+        let guards = self.guards.get_or_init(|| Guards::new(inputs.gateway, policies));
+        Ok(Traffic::new(&self.table, routes).with_guards(guards))
     }
 
     pub fn consent(&self, claim: &Claim) -> Consent {
@@ -189,9 +216,5 @@ impl<'a> Draft<'a> {
 
 fn placement(claim: &Claim, place: Place, listener: Listener, secret: ObjectName) -> Placement {
     let (namespace, certificate) = (claim.by.namespace().into(), Some(claim.certificate().clone()));
-    Placement {
-        on: ServingListener { namespace, place, listener, certificate },
-        secret,
-        next: None,
-    }
+    Placement { on: ServingListener { namespace, place, listener, certificate }, secret }
 }

@@ -2,8 +2,8 @@
 
 use super::{draft::Draft, placement::Placement, succession};
 use crate::{
-    config::{Layout, TlsHandling},
-    diagnostic::{ClaimWarning, Refusal},
+    config::Layout,
+    diagnostic::Refusal,
     k8s::{Binding, Conflict, Gateway, Listener},
     plan::{
         claims::Claim,
@@ -27,11 +27,12 @@ pub(super) fn check(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> R
     if let Some(set) = claim.rival_set() {
         return Err(Refusal::TakenBySet(set.clone()));
     }
+    claim.check_secret()?;
     if claim.is_new() && claim.by.waiting {
         return Err(Refusal::NotIssued);
     }
     check_room(draft, claim, from)?;
-    check_namespace_limit(draft, claim)
+    check_namespace_limit(draft, claim, from)
 }
 
 pub(super) fn check_manual_listeners(
@@ -107,41 +108,29 @@ fn check_room(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<
     if is_full { Err(Refusal::GatewayFull) } else { Ok(()) }
 }
 
-fn check_namespace_limit(draft: &Draft, claim: &Claim) -> Result<(), Refusal> {
+/// A namespace that is past its limit keeps what it has, and gets no more however the hostname arrives.
+fn check_namespace_limit(
+    draft: &Draft,
+    claim: &Claim,
+    from: Option<&Placement>,
+) -> Result<(), Refusal> {
     let (allocations, limit) =
         (&draft.allocations, draft.inputs.options.max_listeners_per_namespace);
     let is_counted =
         claim.by.layout == Layout::Shared && allocations.shared.contains_key(claim.by.secret);
-    let grows = claim.by.foreign && claim.is_new() && !is_counted;
+    let frees_one = from.is_some_and(|from| {
+        from.on.place != Place::Shared || allocations.shared.get(&from.secret) == Some(&1)
+    });
+    let grows = claim.by.foreign && !is_counted && !frees_one;
     if grows && allocations.used_by(claim.by.namespace()) >= limit {
         return Err(Refusal::NamespaceFull { limit });
     }
     Ok(())
 }
 
-/// Why the data plane may not serve a claim that is at `place` already.
-pub(super) fn data_plane_warning(
-    draft: &Draft,
-    claim: &Claim,
-    place: &Place,
-) -> Option<ClaimWarning> {
-    let options = &draft.inputs.options;
-    let (is_shared, limit) = (*place == Place::Shared, options.profile.max_secrets);
-    if is_shared && draft.allocations.shared.len() > limit {
-        Some(ClaimWarning::OverSecretLimit(limit))
-    } else if let Some(listener) = overlapped_passthrough(draft, claim, is_shared) {
-        Some(ClaimWarning::OverlapsTls(listener.name().into()))
-    } else if place.set().is_some() && !options.has_listener_sets {
-        Some(ClaimWarning::SetsUnsupported)
-    } else {
-        let is_ignored = options.profile.tls == TlsHandling::FromAcm && claim.is_new();
-        is_ignored.then_some(ClaimWarning::SecretIgnored)
-    }
-}
-
 /// A TLS listener that the data plane cannot serve beside the claim's. One in a ListenerSet counts
 /// only against a tenant, and only if it has a hostname, since any tenant may have written it.
-fn overlapped_passthrough<'a>(
+pub(super) fn overlapped_passthrough<'a>(
     draft: &Draft<'a>,
     claim: &Claim,
     is_shared: bool,

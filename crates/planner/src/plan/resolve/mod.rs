@@ -11,8 +11,10 @@
 //! | `permit` | The one test for every change. |
 //! | `fits` | Its part on conflicts, room and limits. |
 //! | `moves` | The change that a served claim is due. |
+//! | `rivals` | The claims that keep a hostname from moving to or from a ListenerSet. |
 //! | `succession` | When one Secret may replace another, and what stays until then. |
 //! | `secrets` | When the hostnames of one Secret stand or fall together. |
+//! | `served` | The warning for a claim that has its listener. |
 //! | `allocations`, `listeners` | Room, names, and the listener that a claim would get. |
 
 mod allocations;
@@ -23,7 +25,9 @@ mod moves;
 mod permit;
 mod placement;
 mod resolver;
+mod rivals;
 mod secrets;
+mod served;
 mod succession;
 
 pub(crate) use listeners::ListenerBuilder;

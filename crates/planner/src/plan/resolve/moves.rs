@@ -1,4 +1,10 @@
 //! The change that gives a served hostname its Certificate's Secret or layout.
+//!
+//! One hostname is never on two listeners of a port, since Envoy Gateway then takes it from the routes
+//! of both. The Gateway and a ListenerSet cannot change in one write, so a hostname moves between them
+//! only under `detach-routes`: it is removed first, and then added as a new claim.
+
+use std::collections::HashSet;
 
 use super::{draft::Draft, permit::ClaimChange, placement::Placement, succession};
 use crate::{
@@ -11,13 +17,8 @@ use crate::{
     },
 };
 
-/// Why a hostname stays where it is.
-pub(super) struct Stay {
-    /// `None` if it only waits for its Certificate to be issued.
-    pub warning: Option<ClaimWarning>,
-    /// Its place in a ListenerSet, which is kept for its routes to name.
-    pub next: Option<ServingListener>,
-}
+/// Why a hostname stays where it is. `None` if it only waits for its Certificate to be issued.
+pub(super) type Stay = Option<ClaimWarning>;
 
 /// One served claim that lacks its Certificate's Secret, its layout, or both.
 pub(super) struct Move<'a, 'plan> {
@@ -32,55 +33,47 @@ pub(super) struct Move<'a, 'plan> {
 
 impl Move<'_, '_> {
     /// The Secret changes first, and the layout in a later step.
-    pub fn next(&self) -> Result<Placement, Box<Stay>> {
+    pub fn next(&self) -> Result<Placement, Stay> {
         let Self { draft, claim, from, .. } = self;
-        if from.secret == *claim.by.secret || claim.by.awaits_issuance {
+        if !claim.has_new_secret(&from.secret) {
             return self.to_layout();
         }
-        let Err(refusal) = succession::check_replaces(draft, claim, &from.secret, &from.on.place)
-        else {
-            return Ok(draft.staying_at(claim, &from.on, claim.by.secret.clone()));
-        };
-        // Its ListenerSet needs no grant, and stays for the routes that name it.
-        match from.is_misplaced(claim).then(|| self.to_layout()) {
-            Some(Ok(to)) => Ok(to),
-            Some(Err(stay)) => Err(Box::new(Stay { warning: Some(refusal.into()), ..*stay })),
-            None => Err(refusal.into()),
+        match succession::check_replaces(draft, claim, &from.secret, &from.on.place) {
+            Ok(()) => Ok(draft.staying_at(claim, &from.on, claim.by.secret.clone())),
+            Err(refusal) => Err(Some(ClaimWarning::Unchanged(refusal))),
         }
     }
 
-    fn to_layout(&self) -> Result<Placement, Box<Stay>> {
+    fn to_layout(&self) -> Result<Placement, Stay> {
         let Self { draft, claim, from, .. } = self;
-        let layout = claim.by.layout;
+        let (layout, leaves_shared) = (claim.by.layout, from.on.place == Place::Shared);
         // Among the Secrets of the shared listener, nothing records who had a hostname first.
-        if let Some(rival) = self.rival_in_shared
-            && (from.on.place == Place::Shared || layout == Layout::Shared)
+        if let Some(rival) =
+            self.rival_in_shared.filter(|_| leaves_shared || layout == Layout::Shared)
         {
-            return Err(ClaimWarning::AlsoClaimedBy { rival: rival.clone(), is_first: true }.into());
+            return Err(Some(ClaimWarning::AlsoClaimedBy { rival: rival.clone(), is_first: true }));
         }
-        let (change, from_place) = (ClaimChange { draft, claim, from: Some(from) }, &from.on.place);
-        match layout {
-            Layout::ListenerSet => return self.to_set(change),
-            Layout::PerHostname if *from_place == Place::Shared && !self.shared_fits_singly => {
-                return Err(ClaimWarning::NoRoom.into());
+        let obstacle = match layout {
+            Layout::PerHostname if leaves_shared => {
+                (!self.shared_fits_singly).then_some(ClaimWarning::NoRoom)
             }
-            Layout::PerHostname if *from_place == Place::Shared => {}
-            Layout::PerHostname => self.check_issued()?,
-            Layout::Shared => {
-                self.check_issued()?;
-                if let Some(listener) = self.more_specific_than_shared() {
-                    return Err(ClaimWarning::MoreSpecificListener(listener.name().into()).into());
-                }
+            // A new place gets only the Certificate's own Secret, which must serve by then.
+            _ if claim.by.waiting || from.secret != *claim.by.secret => return Err(None),
+            Layout::PerHostname => None,
+            Layout::Shared => (self.more_specific_than_shared())
+                .map(|listener| ClaimWarning::MoreSpecificListener(listener.name().into())),
+            Layout::ListenerSet if !draft.inputs.options.has_listener_sets => {
+                Some(ClaimWarning::StaysWithoutSets)
             }
+            Layout::ListenerSet => draft.has_one_listener().then_some(ClaimWarning::LastListener),
+        };
+        if obstacle.is_some() {
+            return Err(obstacle);
         }
-        Ok(change.permit().map_err(|refusal| self.warning(refusal))?)
-    }
-
-    fn warning(&self, refusal: Refusal) -> ClaimWarning {
-        match refusal {
-            Refusal::NotIssued => ClaimWarning::NotIssued { secret: self.from.secret.clone() },
-            other => other.into(),
-        }
+        ClaimChange { draft, claim, from: Some(from) }.permit().map_err(|refusal| match refusal {
+            Refusal::NotIssued => Some(ClaimWarning::NotIssued { secret: from.secret.clone() }),
+            other => Some(ClaimWarning::Unchanged(other)),
+        })
     }
 
     /// A listener that would get the hostname before the shared one. A ListenerSet counts from when it
@@ -99,64 +92,33 @@ impl Move<'_, '_> {
             })
         })
     }
-
-    /// It takes two writes: the ListenerSet is written first, and the Gateway lets go once that exists.
-    fn to_set(&self, change: ClaimChange) -> Result<Placement, Box<Stay>> {
-        let Self { draft, claim, from, .. } = self;
-        if !draft.inputs.sets.admit(claim.by.namespace()) {
-            return Err(ClaimWarning::SetsNotAllowed.into());
-        }
-        if !draft.inputs.options.has_listener_sets {
-            return Err(ClaimWarning::StaysWithoutSets.into());
-        }
-        if let Some(set) = claim.rival_set() {
-            return Err(ClaimWarning::Outranked(set.clone()).into());
-        }
-        let to = if let Some(stored) = claim.in_own_set {
-            let secret = draft.stored.secret(stored).filter(|_| claim.by.awaits_issuance);
-            let to =
-                draft.staying_at(claim, stored, secret.unwrap_or_else(|| claim.by.secret.clone()));
-            if let Err(refusal) =
-                change.check_losses(&to.on).and_then(|()| change.check_works_at_once(&to.on))
-            {
-                return Err(Box::new(Stay { warning: Some(refusal.into()), next: Some(to.on) }));
-            }
-            to
-        } else {
-            self.check_issued()?;
-            // Unlike a listener of the hostname's own, the shared one loses to a ListenerSet at once.
-            let next = match from.on.place {
-                Place::Shared => change.permit().map_err(|refusal| self.warning(refusal))?,
-                _ => draft.proposal(claim),
-            };
-            Placement { on: from.on.clone(), secret: from.secret.clone(), next: Some(next.on) }
-        };
-        // A Gateway needs one listener, and one that stayed with no claim would lose its grant.
-        let others_staying = draft.allocations.staying - usize::from(from.next.is_none());
-        if others_staying == 0 && draft.inputs.gateway.manual().next().is_none() {
-            return Err(ClaimWarning::LastListener.into());
-        }
-        Ok(to)
-    }
-
-    /// A new place gets only the Certificate's own Secret, which must serve by then.
-    fn check_issued(&self) -> Result<(), Box<Stay>> {
-        if self.claim.by.waiting || self.from.secret != *self.claim.by.secret {
-            Err(Box::new(Stay { warning: None, next: None }))
-        } else {
-            Ok(())
-        }
-    }
 }
 
-impl From<ClaimWarning> for Box<Stay> {
-    fn from(warning: ClaimWarning) -> Self {
-        Self::new(Stay { warning: Some(warning), next: None })
-    }
+/// Whether a hostname that is removed keeps its guards meanwhile, and comes back as a new claim.
+pub(super) fn check_returns(draft: &mut Draft, index: usize, claim: &Claim) -> Result<(), Refusal> {
+    ClaimChange::new(draft, claim).check_guards_without()?;
+    let Some(from) = draft.unplace(index, claim) else { return Ok(()) };
+    let returns = ClaimChange::new(draft, &claim.once_removed()).permit().map(drop);
+    draft.place(index, claim, from);
+    returns
 }
 
-impl From<Refusal> for Box<Stay> {
-    fn from(refusal: Refusal) -> Self {
-        ClaimWarning::from(refusal).into()
-    }
+/// For a hostname that is stored on the Gateway and in its own ListenerSet too: its place in that
+/// ListenerSet, if that is the one to stay. The routes decide, and then the layout.
+pub(super) fn preferred_set(draft: &Draft, claim: &Claim, from: &Placement) -> Option<Placement> {
+    let can_leave = from.on.place == Place::Listener && !draft.has_one_listener();
+    let would_serve = draft.inputs.options.has_listener_sets && claim.rival_set().is_none();
+    let stored = claim.in_own_set.filter(|_| can_leave && would_serve)?;
+    let to = draft.staying_at(claim, stored, draft.stored.secret(stored)?);
+    let traffic = draft.traffic(claim.hostname).ok()?;
+    let [on_gateway, in_set] = [&from.on, &to.on].map(|listener| {
+        let routes = traffic.serving(listener, claim.hostname);
+        routes
+            .filter(|it| traffic.routes.attaches(listener, it) && it.holds)
+            .map(|it| it.route.typed_id())
+            .collect::<HashSet<_>>()
+    });
+    let has_guards = traffic.guards.is_none_or(|guards| guards.lost(&from.on, &to.on).is_none());
+    let is_wanted = in_set != on_gateway || claim.by.layout == Layout::ListenerSet;
+    (has_guards && on_gateway.is_subset(&in_set) && is_wanted).then_some(to)
 }

@@ -57,6 +57,7 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
             namespace: claim.by.namespace(),
             hostname: claim.hostname,
             consent: draft.consent(claim),
+            options: &draft.inputs.options,
             is_on_port: &|port| port == draft.inputs.options.port,
         };
         let ask = |traffic: Traffic<'a>| {
@@ -82,7 +83,17 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         }
     }
 
-    pub fn check_losses(self, to: &ServingListener) -> Result<(), Refusal> {
+    /// Whether the listener that gets the hostname while its own is removed has the same guards.
+    pub fn check_guards_without(self) -> Result<(), Refusal> {
+        let Self { draft, claim, .. } = self;
+        let before = draft.traffic(claim.hostname)?;
+        let after = before.with_claim(claim.certificate(), claim.hostname, None);
+        let lost = losses(before, after, Some(claim.hostname), false);
+        let mut guards = lost.iter().filter(|loss| matches!(loss.lost, Lost::Guard(_)));
+        guards.try_for_each(|loss| self.may_cause(loss, before))
+    }
+
+    fn check_losses(self, to: &ServingListener) -> Result<(), Refusal> {
         let Self { draft, claim, .. } = self;
         let before = draft.traffic(claim.hostname)?;
         let after = before.with_claim(claim.certificate(), claim.hostname, Some(to));
@@ -119,17 +130,23 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
             {
                 Err(Refusal::TakenByCertificate(holder.clone()))
             }
-            Lost::Coverage(route) if route.holds && !claim.gives_up(route) => {
+            Lost::Guard(ref guard) if !self.draft.inputs.options.waives_guards(&hostname) => {
+                Err(Refusal::PolicyWouldDetach(guard.clone().into()))
+            }
+            // The claim's own namespace is entitled to the hostname, and no third one is.
+            Lost::ToRoute(route) if route.namespace != claim.by.namespace() => {
+                Err(Refusal::TakenByRoute { route: route.route.typed_id().into(), hostname })
+            }
+            Lost::Coverage(route) if route.holds && !self.gives_up(route) => {
                 Err(Refusal::RouteNotCovered { route: route.route.typed_id().into(), hostname })
             }
-            Lost::Route { route, lists_hostname, .. }
+            Lost::Route { route, lists_hostname, is_last, .. }
                 if let Some(to) = to
-                    && self.must_keep(route, lists_hostname) =>
+                    && self.must_keep(route, lists_hostname || is_last) =>
             {
                 Err(Refusal::RouteWouldDetach(Box::new(Detachment {
                     route: route.route.typed_id(),
                     listener: to.section(traffic.table.gateway).id(),
-                    port: to.binding().port,
                     cause: traffic
                         .routes
                         .takes(to, route)
@@ -142,19 +159,30 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         }
     }
 
-    fn must_keep(self, route: &TenantRoute, lists_hostname: bool) -> bool {
+    /// Whether `detach-routes` lets the change detach `route`. On a Certificate it speaks for that
+    /// namespace's routes, or for all if it is the Gateway's. On the Gateway it speaks only for a move
+    /// to or from a ListenerSet.
+    fn gives_up(self, route: &TenantRoute) -> bool {
+        let Self { draft, claim, from } = self;
+        (claim.by.detaches_routes && (route.namespace == claim.by.namespace() || !claim.by.foreign))
+            || (draft.detaches_routes
+                && from.is_some_and(|from| claim.changes_parent(&from.on.place)))
+    }
+
+    /// A route `is_needed` if it lists the hostname, or the hostname would be left with no route.
+    fn must_keep(self, route: &TenantRoute, is_needed: bool) -> bool {
         let (claim, is_own) = (self.claim, route.namespace == self.claim.by.namespace());
         // The companion tells a Service that its own namespace's new listener does not take its route.
         let is_told = claim.is_new() && is_own && route.is_generated && route.pinned_to().is_none();
         // A namespace's own wildcard route may be all that serves the hostname that it is moving.
         let holds =
-            route.holds && (lists_hostname || (is_own && !claim.is_new() && !route.is_generated));
-        holds && !is_told && !claim.gives_up(route)
+            route.holds && (is_needed || (is_own && !claim.is_new() && !route.is_generated));
+        holds && !is_told && !self.gives_up(route)
     }
 
     /// A listener that takes a route's traffic needs its Secret, its grant and its Services' routes,
     /// whatever `waitForIssuance` is. A new Certificate with no status, such as a manifest, goes ahead.
-    pub fn check_works_at_once(self, to: &ServingListener) -> Result<(), Refusal> {
+    fn check_works_at_once(self, to: &ServingListener) -> Result<(), Refusal> {
         let Self { draft, claim, from } = self;
         let traffic = draft.traffic(claim.hostname)?;
         let taken = self.routes_taken(traffic, to);
@@ -179,7 +207,7 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
             let from =
                 before.tls_listener(&hostname, port).filter(|it| !it.is_same_listener(to))?;
             after.tls_listener(&hostname, port).filter(|it| it.is_same_listener(to))?;
-            Some(before.listing(from, &hostname))
+            Some(before.serving(from, &hostname).collect::<Vec<_>>())
         });
         taken.flatten().filter(|route| route.holds).collect()
     }
@@ -201,7 +229,7 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
             if !parents.contains(&listener) {
                 parents.push(listener.clone());
             }
-            if !traffic.routes.attaches(to, route) && !self.claim.gives_up(route) {
+            if !traffic.routes.attaches(to, route) && !self.gives_up(route) {
                 awaited.get_or_insert_with(|| route.route.id());
             }
         }

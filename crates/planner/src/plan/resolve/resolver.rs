@@ -6,14 +6,16 @@ use super::{
     allocations::Allocations,
     draft::Draft,
     fits,
-    moves::{Move, Stay},
+    moves::{self, Move, Stay},
     permit::ClaimChange,
     placement::{NextParents, Placement},
+    rivals::Rivals,
     secrets::SecretGroups,
+    served::Served,
     succession,
 };
 use crate::{
-    config::{Layout, TlsHandling},
+    config::Layout,
     diagnostic::{ClaimWarning, Finding, Refusal},
     k8s::{MAX_LISTENERS, ObjectName},
     plan::{
@@ -39,6 +41,8 @@ pub(crate) struct Placed<'a> {
     pub placement: Placement,
     /// It has no consent, and keeps its listener only because that was there first.
     pub adopted: bool,
+    /// Its listener is left out until another object's listener for the hostname is removed.
+    pub is_deferred: bool,
 }
 
 struct Resolver<'a> {
@@ -63,12 +67,13 @@ pub(crate) fn resolve<'a>(
     let (secrets, (refusals, warnings, pending)) = (SecretGroups::new(&draft), Default::default());
     let mut resolver = Resolver { draft, secrets, refusals, warnings, pending };
     resolver.keep_served();
+    resolver.end_repeats();
     resolver.match_manual_listeners();
     for secret in unclaimed_secrets {
         succession::retain_secret(&mut resolver.draft, secret);
     }
     resolver.admit_successors();
-    while resolver.move_served() || resolver.admit_pending() {}
+    while resolver.move_served() || resolver.admit_pending() || resolver.move_between_parents() {}
     resolver.finish()
 }
 
@@ -132,6 +137,16 @@ impl<'a> Resolver<'a> {
         fits::check_unclaimed(draft, claim)
     }
 
+    /// Leaves one listener to each hostname that is stored on the Gateway and in its own ListenerSet.
+    fn end_repeats(&mut self) {
+        for (index, claim) in self.claims().filter(|(_, claim)| claim.in_own_set.is_some()) {
+            let from = self.draft.placements.get(&index);
+            if let Some(to) = from.and_then(|from| moves::preferred_set(&self.draft, claim, from)) {
+                self.draft.place(index, claim, to);
+            }
+        }
+    }
+
     /// These go before any new claim, since their hostnames are served already.
     fn match_manual_listeners(&mut self) {
         for (index, claim) in self.claims() {
@@ -169,19 +184,25 @@ impl<'a> Resolver<'a> {
 
     /// Tells whether anything changed.
     fn move_served(&mut self) -> bool {
+        let due = self.claims().filter(|&(index, claim)| {
+            self.is_due(index, claim) && !self.is_due_a_parent(index, claim)
+        });
+        self.attempt_all(due.collect())
+    }
+
+    /// These go last, since each has no listener for a moment and is then a new claim.
+    fn move_between_parents(&mut self) -> bool {
         let mut due: Vec<_> =
-            self.claims().filter(|&(index, claim)| self.is_due(index, claim)).collect();
-        // The last to leave the Gateway may have to stay. The order of the claims cannot say which,
-        // since it changes as the others arrive in their ListenerSets.
-        let name = |claim: &Claim<'a>| claim.on_gateway.map(|it| it.listener.name());
-        let leaving =
-            due.iter().enumerate().filter(|(_, (_, it))| it.by.layout == Layout::ListenerSet);
-        if let Some((at, _)) =
-            leaving.min_by_key(|(_, (_, it))| (it.by.foreign, name(it), it.hostname))
-        {
-            let last = due.remove(at);
-            due.push(last);
+            self.claims().filter(|&(index, claim)| self.is_due_a_parent(index, claim)).collect();
+        if due.is_empty() {
+            return false;
         }
+        let mut rivals = Rivals::new(&self.draft, &self.pending);
+        due.retain(|&(index, claim)| {
+            let rival = rivals.admit(claim).err();
+            self.warnings.extend(rival.map(|it| (index, ClaimWarning::AwaitedBy(it.clone()))));
+            rival.is_none()
+        });
         self.attempt_all(due)
     }
 
@@ -193,28 +214,46 @@ impl<'a> Resolver<'a> {
     /// Whether a served claim has yet to get its Certificate's Secret or layout.
     fn is_due(&self, index: usize, claim: &Claim) -> bool {
         self.draft.placements.get(&index).is_some_and(|from| {
-            let has_new_secret = from.secret != *claim.by.secret && !claim.by.awaits_issuance;
-            !self.draft.is_frozen(claim) && (has_new_secret || from.is_misplaced(claim))
+            !self.draft.is_frozen(claim)
+                && (claim.has_new_secret(&from.secret)
+                    || self.draft.is_misplaced(claim, &from.on.place))
         })
+    }
+
+    /// Whether that change takes it from the Gateway to a ListenerSet, or the other way.
+    fn is_due_a_parent(&self, index: usize, claim: &Claim) -> bool {
+        self.is_due(index, claim)
+            && self.draft.placements.get(&index).is_some_and(|from| {
+                claim.changes_parent(&from.on.place) && !claim.has_new_secret(&from.secret)
+            })
     }
 
     /// The claims of a Secret that is checked whole go together, at the turn of the first.
     fn attempt_all(&mut self, claims: Vec<(usize, &'a Claim<'a>)>) -> bool {
         let fits = self.shared_fits_singly();
         let (mut has_changed, mut checked) = (false, BTreeSet::new());
+        let is_listed: BTreeSet<_> = claims.iter().map(|&(index, _)| index).collect();
         for (index, claim) in claims {
             if !self.secrets.needs_check(claim, &self.draft) {
                 has_changed |= self.attempt(index, claim, fits);
             } else if checked.insert((claim.by.secret, claim.by.layout == Layout::Shared)) {
-                has_changed |= self.attempt_secret(claim, fits);
+                let mut members = self.secrets.members(claim.by.secret).to_vec();
+                members.retain(|&(index, it)| {
+                    is_listed.contains(&index) || !self.is_due_a_parent(index, it)
+                });
+                has_changed |= self.attempt_secret(claim, members, fits);
             }
         }
         has_changed
     }
 
-    fn attempt_secret(&mut self, first: &Claim, fits: bool) -> bool {
+    fn attempt_secret(
+        &mut self,
+        first: &Claim,
+        mut members: Vec<(usize, &Claim)>,
+        fits: bool,
+    ) -> bool {
         let is_shared = |claim: &Claim| claim.by.layout == Layout::Shared;
-        let mut members = self.secrets.members(first.by.secret).to_vec();
         members.retain(|(_, it)| {
             is_shared(it) == is_shared(first) && self.secrets.needs_check(it, &self.draft)
         });
@@ -225,7 +264,7 @@ impl<'a> Resolver<'a> {
         };
         for (index, claim) in members {
             if self.is_due(index, claim) {
-                self.warnings.insert(index, refused.others.clone().into());
+                self.warnings.insert(index, ClaimWarning::Unchanged(refused.others.clone()));
             } else if self.pending.contains(&index) {
                 let own = (index == refused.index).then(|| refused.own.clone()).or_else(|| {
                     ClaimChange::new(&self.draft, claim)
@@ -254,9 +293,24 @@ impl<'a> Resolver<'a> {
             Some(_) if !self.is_due(index, claim) => return false,
             Some(from) => {
                 let rival_in_shared = self.secrets.rival_in_shared(claim, draft);
-                match (Move { draft, claim, from, rival_in_shared, shared_fits_singly }).next() {
+                let mut next =
+                    Move { draft, claim, from, rival_in_shared, shared_fits_singly }.next();
+                // A grant is asked for only if nothing else stands in the way, or it would come and go.
+                let may_go = next.as_ref().err().is_none_or(|stay| {
+                    matches!(stay, Some(ClaimWarning::Unchanged(refusal)) if refusal.awaits_grant())
+                });
+                if may_go
+                    && self.is_due_a_parent(index, claim)
+                    && let Err(refusal) = moves::check_returns(&mut self.draft, index, claim)
+                {
+                    next = Err(Some(ClaimWarning::Unchanged(refusal)));
+                }
+                match next {
                     Ok(placement) => placement,
-                    Err(stay) => return self.stay(index, claim, *stay),
+                    Err(stay) => {
+                        self.stay(index, stay);
+                        return false;
+                    }
                 }
             }
         };
@@ -271,15 +325,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Tells whether that changes its placement.
-    fn stay(&mut self, index: usize, claim: &Claim, Stay { warning, next }: Stay) -> bool {
+    fn stay(&mut self, index: usize, warning: Stay) {
         self.warnings.remove(&index);
         self.warnings.extend(warning.map(|it| (index, it)));
-        let from =
-            self.draft.placements.get(&index).filter(|it| it.next.is_none() && next.is_some());
-        let Some(Placement { on, secret, .. }) = from else { return false };
-        self.draft.place(index, claim, Placement { on: on.clone(), secret: secret.clone(), next });
-        true
     }
 
     fn place(&mut self, index: usize, claim: &Claim, placement: Placement) {
@@ -317,47 +365,31 @@ impl<'a> Resolver<'a> {
             }
         }
         for (index, claim) in reported {
-            if let Some(warning) = self.warning(index, claim) {
+            if let Some(warning) = self.draft.placements.get(&index).and_then(|placement| {
+                let rival_in_shared = self.secrets.rival_in_shared(claim, &self.draft);
+                Served { draft: &self.draft, claim, placement, rival_in_shared }
+                    .warning(self.warnings.remove(&index))
+            }) {
                 let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
                 findings.push(Finding::ServedWithWarning { certificate, hostname, warning });
             }
         }
         let placed = self.claims().filter_map(|(index, claim)| {
-            let adopted = self.draft.is_adopted(claim);
-            Some(Placed { claim, placement: self.draft.placements.remove(&index)?, adopted })
+            let (adopted, placement) =
+                (self.draft.is_adopted(claim), self.draft.placements.remove(&index)?);
+            let is_stored = claim.is_stored_at(&placement.on.place);
+            let awaits = self.draft.stored.repeated_by(&placement.on).filter(|_| !is_stored);
+            if let Some(set) = awaits
+                .and_then(|it| it.place.set())
+                .filter(|_| placement.on.place == Place::Listener)
+            {
+                let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
+                findings.push(Finding::AwaitsRemoval { certificate, hostname, set: set.clone() });
+            }
+            Some(Placed { claim, placement, adopted, is_deferred: awaits.is_some() })
         });
         let placed = placed.collect();
         let Draft { next_parents, retained_secrets, .. } = self.draft;
         Resolution { placed, retained_secrets, findings, next_parents: next_parents.take() }
-    }
-
-    /// The first thing that there is to know about a served claim.
-    fn warning(&self, index: usize, claim: &Claim) -> Option<ClaimWarning> {
-        let draft = &self.draft;
-        let Placement { on: owner, secret, .. } =
-            draft.placements.get(&index).filter(|it| it.on.place != Place::Manual)?;
-        if draft.is_adopted(claim) {
-            return Some(ClaimWarning::Adopted);
-        }
-        if draft.inputs.options.profile.tls == TlsHandling::EndsAtEdge {
-            return Some(ClaimWarning::TlsEndsAtEdge);
-        }
-        let rival =
-            self.secrets.rival_in_shared(claim, draft).filter(|_| owner.place == Place::Shared);
-        let is_first = draft
-            .table
-            .claimant(claim.hostname.as_str())
-            .is_some_and(|(it, _)| it == claim.certificate());
-        let contested = rival.cloned().map(|rival| ClaimWarning::AlsoClaimedBy { rival, is_first });
-        let outranked = claim
-            .rival_set()
-            .filter(|_| owner.place.set().is_some())
-            .cloned()
-            .map(ClaimWarning::Outranked);
-        let is_on_old_secret = claim.by.awaits_issuance && secret != claim.by.secret;
-        let waiting = ((claim.by.waiting || is_on_old_secret) && !claim.by.frozen)
-            .then(|| ClaimWarning::NotIssued { secret: secret.clone() });
-        (contested.or_else(|| self.warnings.get(&index).cloned()).or(outranked).or(waiting))
-            .or_else(|| fits::data_plane_warning(draft, claim, &owner.place))
     }
 }

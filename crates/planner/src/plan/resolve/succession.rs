@@ -19,6 +19,7 @@ pub(super) fn check_replaces(
     old: &ObjectName,
     place: &Place,
 ) -> Result<(), Refusal> {
+    claim.check_secret()?;
     if claim.by.awaits_issuance {
         return Err(Refusal::NotIssued);
     }
@@ -72,7 +73,7 @@ pub(super) fn retain_secret(draft: &mut Draft, secret: &ObjectName) {
         is_in_grace,
         successor: awaited.first().map(|claim| claim.certificate().clone()),
     });
-    draft.allocate(&Placement { on, secret: secret.clone(), next: None });
+    draft.allocate(&Placement { on, secret: secret.clone() });
 }
 
 /// Whether `claim` may be what replaces `secret`, and cannot do so yet.
@@ -82,6 +83,7 @@ fn awaits(draft: &Draft, claim: &Claim, secret: &ObjectName) -> bool {
     claim.is_new()
         && claim.by.namespace() == namespace
         && !claim.by.frozen
+        && claim.secret_holder.is_none()
         && draft.check_consent(claim).is_ok()
         && holder.is_none_or(|(_, owner)| owner.namespace == namespace)
         && check_replaces(draft, claim, secret, &draft.proposal(claim).on.place).is_err()

@@ -16,7 +16,8 @@ pub(crate) struct HostnameUse<'a> {
     pub namespace: &'a str,
     pub hostname: &'a Hostname,
     pub consent: Consent,
-    /// Whether the listeners on a port count.
+    pub options: &'a Options,
+    /// Whether the listeners on a port count. Routes count on every port.
     pub is_on_port: &'a dyn Fn(u16) -> bool,
 }
 
@@ -87,7 +88,7 @@ impl HostnameUse<'_> {
             Applicant::Route | Applicant::ListenerSet => self.check_listeners_below(traffic)?,
             _ => {}
         }
-        self.check_routes(traffic)?;
+        self.check_routes(traffic, own.is_none())?;
         if own.is_none() { self.check_wildcard_routes(traffic) } else { Ok(()) }
     }
 
@@ -157,17 +158,37 @@ impl HostnameUse<'_> {
         tenant.map_or(Ok(()), |it| Err(Denial::Listener(it)))
     }
 
-    /// The oldest route that is attached holds its hostname.
-    fn check_routes<'t>(self, traffic: Traffic<'t>) -> Result<(), Denial<'t>> {
+    /// The oldest route that is attached holds its hostname. A tenant's wildcard route holds the names
+    /// below it too, but not `with_wildcards` against the tenant whose own listener serves them.
+    fn check_routes<'t>(
+        self,
+        traffic: Traffic<'t>,
+        with_wildcards: bool,
+    ) -> Result<(), Denial<'t>> {
         let hostnames = match self.applicant {
             // A Service's wildcard route gets no request for a name that another route lists.
             Applicant::Service { .. } => vec![self.hostname.clone()],
             _ => traffic.at_or_below(self.hostname),
         };
         for hostname in hostnames {
-            let first = self.first_route(traffic, hostname.as_str(), &hostname);
-            if let Some(rival) = first.filter(|it| it.namespace != self.namespace) {
-                return Err(Denial::Route(rival, hostname));
+            let listing = self.first_route(traffic, hostname.as_str(), &hostname);
+            let (home, rival) = (
+                traffic.table.gateway.namespace(),
+                listing.map_or(self.namespace, |it| &it.namespace),
+            );
+            let wildcards = hostname.wildcards_above().filter(|_| with_wildcards && rival != home);
+            let above = wildcards.filter_map(|wildcard| {
+                let route = self.first_route(traffic, &wildcard, &hostname)?;
+                let mut entries = self.options.allowed_namespaces.iter();
+                let yields = entries.any(|it| it.prefers(rival, &route.namespace, &hostname));
+                (route.namespace != home && !yields).then_some((route, wildcard.parse().ok()?))
+            });
+            let holders = listing.map(|route| (route, hostname.clone())).into_iter().chain(above);
+            if let Some((holder, held)) =
+                holders.min_by_key(|(it, _)| it.route.metadata.seniority())
+                && holder.namespace != self.namespace
+            {
+                return Err(Denial::Route(holder, held));
             }
         }
         Ok(())
@@ -201,12 +222,19 @@ impl HostnameUse<'_> {
         let listeners: Vec<_> = match self.applicant {
             // A Certificate takes only TLS connections, and none that a closer name has.
             Applicant::Certificate { .. } => (traffic.listeners(Some(hostname)).into_iter())
-                .filter(|it| it.binding().speaks_tls() && (self.is_on_port)(it.binding().port))
+                .filter(|it| it.binding().speaks_tls())
                 .filter(|it| !self.has_closer_name(traffic, it, hostname))
                 .collect(),
             _ => traffic.table.matching(hostname).collect(),
         };
-        routes.find(|route| listeners.iter().any(|it| traffic.routes.takes(it, route).is_ok()))
+        // The owner's fixed answer, such as a 403 for one path, stands beside a tenant's route.
+        let is_beside = |it: &TenantRoute| {
+            it.namespace == traffic.table.gateway.namespace()
+                && it.route.spec.backends().next().is_none()
+        };
+        let attached = routes
+            .filter(|route| listeners.iter().any(|it| traffic.routes.takes(it, route).is_ok()));
+        attached.min_by_key(|&route| is_beside(route))
     }
 
     /// Whether `listener` has `hostname` by a name that is closer to it than the one that is asked for.
@@ -228,11 +256,11 @@ impl HostnameUse<'_> {
     }
 
     /// The words for `denial`, unless the applicant is a Certificate.
-    pub fn refusal(self, denial: Denial, options: &Options) -> HostnameRefusal {
+    pub fn refusal(self, denial: Denial) -> HostnameRefusal {
         match denial {
             Denial::Consent(Consent::Withheld) => HostnameRefusal::NamespaceNotAllowed,
             Denial::Consent(Consent::NotSelected) => {
-                HostnameRefusal::NamespaceNotSelected(options.selector_text())
+                HostnameRefusal::NamespaceNotSelected(self.options.selector_text())
             }
             Denial::Consent(_) => HostnameRefusal::HostnameNotAllowed,
             Denial::Wildcard(wildcard) => HostnameRefusal::UnderWildcard(wildcard),

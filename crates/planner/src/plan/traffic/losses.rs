@@ -6,7 +6,11 @@
 use std::collections::HashSet;
 
 use super::{routes::TenantRoute, serve::Traffic};
-use crate::{k8s::Hostname, plan::ownership::ServingListener};
+use crate::{
+    diagnostic::LostGuard,
+    k8s::Hostname,
+    plan::ownership::{Place, ServingListener},
+};
 
 /// Something that the requests for one hostname get on one port before a change, and not after it.
 pub(crate) struct Loss<'a> {
@@ -22,6 +26,9 @@ pub(crate) struct Loss<'a> {
 pub(crate) enum Lost<'a> {
     /// The certificate that this holder has for exactly the hostname.
     Certificate(&'a ServingListener),
+    /// A guard that the next listener lacks. That listener may be on another port, if it opens a
+    /// second way to the hostname's routes.
+    Guard(LostGuard),
     /// A route that does not attach to the next listener.
     Route {
         route: &'a TenantRoute<'a>,
@@ -32,6 +39,9 @@ pub(crate) enum Lost<'a> {
         /// No route at all gets the hostname on this port afterwards.
         is_last: bool,
     },
+    /// The requests of another namespace's route, to this one, which attaches only to the next listener
+    /// and goes first there.
+    ToRoute(&'a TenantRoute<'a>),
     /// A route that attaches to the next listener, whose wildcard certificate does not cover the
     /// hostname. A listener that someone wrote by hand may have had a certificate that does.
     Coverage(&'a TenantRoute<'a>),
@@ -64,7 +74,8 @@ pub(crate) fn losses<'a>(
         })
         .collect();
 
-    let mut losses = Vec::new();
+    // Guards come first. The advice for a route that would detach must not lead it past one.
+    let mut losses = lost_guards(before, after, hostname);
     for from in before.listeners(hostname) {
         let (port, is_tls) = (from.binding().port, from.binding().speaks_tls());
         let as_secure = || next.iter().filter(|(it, ..)| it.binding().speaks_tls() >= is_tls);
@@ -80,6 +91,15 @@ pub(crate) fn losses<'a>(
         {
             lose(Lost::Certificate(held));
         }
+        let first = |traffic: Traffic<'a>, listener| {
+            traffic.first_route(listener, hostname?, with_inherited)
+        };
+        if let Some((had, has)) = first(before, from).zip(to.and_then(|to| first(after, to)))
+            && had.namespace != has.namespace
+            && before.routes.takes(from, has).is_err()
+        {
+            lose(Lost::ToRoute(has));
+        }
         for (route, lists_hostname) in routes_on(before, from) {
             let id = route.route.typed_id();
             if on_port.is_none_or(|(_, routes, _)| !routes.contains(&id)) {
@@ -88,6 +108,41 @@ pub(crate) fn losses<'a>(
                 lose(Lost::Route { route, lists_hostname, has_other_port, is_last });
             } else if lists_hostname && from.place.is_manual() && is_too_deep(hostname, to) {
                 lose(Lost::Coverage(route));
+            }
+        }
+    }
+    losses
+}
+
+/// The guards that are missing on the listeners which get `hostname` only after the change.
+fn lost_guards<'a>(
+    before: Traffic<'a>,
+    after: Traffic<'a>,
+    hostname: Option<&Hostname>,
+) -> Vec<Loss<'a>> {
+    let Some((guards, hostname)) = after.guards.zip(hostname) else { return Vec::new() };
+    let [had, has] = [before, after].map(|traffic| traffic.tls_listeners(hostname));
+    let routes_on = |traffic: Traffic<'a>, listener: &'a ServingListener| -> HashSet<_> {
+        traffic.serving(listener, hostname).map(|route| route.route.typed_id()).collect()
+    };
+    let mut losses = Vec::new();
+    for to in has.into_iter().filter(|to| !had.iter().any(|from| from.is_same_listener(to))) {
+        let replaced = had.iter().find(|from| from.binding().port == to.binding().port);
+        for &from in &had {
+            let Some(guard) = guards.lost(from, to) else { continue };
+            let guarded = routes_on(before, from);
+            // A guard on another port is lost unless each of its routes was open on this port already.
+            let is_bypassed = replaced.is_none_or(|&replaced| {
+                replaced.is_same_listener(from)
+                    || !(&guarded & &routes_on(after, to)).is_subset(&routes_on(before, replaced))
+            });
+            // Any tenant can write a ListenerSet, and must not block a neighbour with an unused guard.
+            let is_unused = matches!(from.place, Place::ManualSet(_))
+                && ![before.table.gateway.namespace(), &to.namespace].contains(&&*from.namespace)
+                && guarded.is_empty();
+            if is_bypassed && !is_unused {
+                let (hostname, to) = (Some(hostname.clone()), Some(to));
+                losses.push(Loss { hostname, from, to, lost: Lost::Guard(guard) });
             }
         }
     }

@@ -2,11 +2,13 @@
 //! namespace is `entitled` to a hostname, and the `losses` between two states of the Gateway.
 
 mod entitled;
+mod guards;
 mod losses;
 mod routes;
 mod serve;
 
 pub(crate) use entitled::{Applicant, Denial, HostnameUse};
+pub(crate) use guards::Guards;
 pub(crate) use losses::{Loss, Lost, all_losses, losses};
 pub(crate) use routes::{Routes, TenantRoute};
 pub(crate) use serve::Traffic;

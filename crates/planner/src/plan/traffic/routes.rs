@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::{
     k8s::{
         Hostname, HostnameSet, Kind, Namespaces, NotAttached, ObjectName, Route,
-        SECTION_ANNOTATION, VIA_ANNOTATION,
+        SECTION_ANNOTATION, Section, VIA_ANNOTATION,
     },
     plan::ownership::{ANY_HOSTNAME, ServingListener},
 };
@@ -44,7 +44,7 @@ impl<'a> TenantRoute<'a> {
             namespace: service.as_ref().map_or(&*metadata.namespace, ObjectName::namespace).into(),
             is_generated: is_local
                 && metadata.written_for(VIA_ANNOTATION).as_ref() == Some(gateway),
-            holds: backend.is_some(),
+            holds: route.holds_hostnames(),
         }
     }
 
@@ -87,14 +87,21 @@ impl<'a> Routes<'a> {
 
     /// The routes that get `hostname` on `listener` though they list only a wildcard above it, or no
     /// hostname. `None` stands for the names that no listener has.
-    pub fn inheriting(
-        &self,
-        listener: &ServingListener,
-        hostname: Option<&Hostname>,
-    ) -> impl Iterator<Item = &TenantRoute<'a>> {
-        let section = listener.section(self.gateway);
-        let wide = self.at(self.wide_by_parent.get(&(section.kind, section.parent.clone())));
+    pub fn inheriting<'s, 'h>(
+        &'s self,
+        listener: &'s ServingListener,
+        hostname: Option<&'h Hostname>,
+    ) -> impl Iterator<Item = &'s TenantRoute<'a>> + use<'a, 's, 'h> {
+        let wide = self.wide_on(listener.section(self.gateway));
         wide.filter(move |it| it.route.inherits(hostname) && self.attaches(listener, it))
+    }
+
+    /// The routes with a wildcard or no hostname that name the parent of `section`.
+    pub fn wide_on<'s>(
+        &'s self,
+        section: Section,
+    ) -> impl Iterator<Item = &'s TenantRoute<'a>> + use<'a, 's> {
+        self.at(self.wide_by_parent.get(&(section.kind, section.parent.clone())))
     }
 
     fn at<'s>(

@@ -2,7 +2,10 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use super::routes::{Routes, TenantRoute};
+use super::{
+    guards::Guards,
+    routes::{Routes, TenantRoute},
+};
 use crate::{
     k8s::{Hostname, ObjectName},
     plan::ownership::{ANY_HOSTNAME, Ownership, Place, ServingListener},
@@ -13,6 +16,8 @@ use crate::{
 pub(crate) struct Traffic<'a> {
     pub table: &'a Ownership<'a>,
     pub routes: &'a Routes<'a>,
+    /// `None` if the question is not about guards.
+    pub guards: Option<&'a Guards<'a>>,
     /// The Certificate and the hostname of a claim whose place in the table does not count.
     left_out: Option<(&'a ObjectName, &'a Hostname)>,
     /// Where that claim is served instead.
@@ -21,7 +26,11 @@ pub(crate) struct Traffic<'a> {
 
 impl<'a> Traffic<'a> {
     pub fn new(table: &'a Ownership<'a>, routes: &'a Routes<'a>) -> Self {
-        Self { table, routes, left_out: None, added: None }
+        Self { table, routes, guards: None, left_out: None, added: None }
+    }
+
+    pub fn with_guards(self, guards: &'a Guards<'a>) -> Self {
+        Self { guards: Some(guards), ..self }
     }
 
     /// The same with one claim on the listener `to`, or on none.
@@ -44,10 +53,16 @@ impl<'a> Traffic<'a> {
         all
     }
 
-    /// The one of those that speaks TLS on `port`.
+    /// Those of them that speak TLS.
+    pub fn tls_listeners(self, hostname: &Hostname) -> Vec<&'a ServingListener> {
+        let mut all = self.listeners(Some(hostname));
+        all.retain(|it| it.binding().speaks_tls());
+        all
+    }
+
+    /// The one of those on `port`.
     pub fn tls_listener(self, hostname: &Hostname, port: u16) -> Option<&'a ServingListener> {
-        let mut all = self.listeners(Some(hostname)).into_iter();
-        all.find(|it| it.binding().port == port && it.binding().speaks_tls())
+        self.tls_listeners(hostname).into_iter().find(|it| it.binding().port == port)
     }
 
     /// On each port, the most specific listener, whether or not it has a certificate for `hostname`.
@@ -91,6 +106,39 @@ impl<'a> Traffic<'a> {
     ) -> impl Iterator<Item = &'a TenantRoute<'a>> + use<'a> {
         let all = self.routes.listing(hostname.as_str());
         all.filter(move |route| self.routes.takes(listener, route).is_ok())
+    }
+
+    /// Those, and then the routes that get `hostname` there by a wildcard or by having no hostname.
+    pub fn serving<'h>(
+        self,
+        listener: &'a ServingListener,
+        hostname: &'h Hostname,
+    ) -> impl Iterator<Item = &'a TenantRoute<'a>> + use<'a, 'h> {
+        self.listing(listener, hostname).chain(self.routes.inheriting(listener, Some(hostname)))
+    }
+
+    /// The one of those that Gateway API prefers: that with the closest hostname, and then the oldest.
+    /// Routes that do not list `hostname` count only `with_inherited`.
+    pub fn first_route(
+        self,
+        listener: &'a ServingListener,
+        hostname: &Hostname,
+        with_inherited: bool,
+    ) -> Option<&'a TenantRoute<'a>> {
+        let inherited = || {
+            let closeness = |it: &TenantRoute| {
+                it.route
+                    .spec
+                    .hostnames()
+                    .filter_map(|own| hostname.specificity_of(own.as_str()))
+                    .max()
+            };
+            let routes = self.routes.inheriting(listener, Some(hostname)).filter(|it| it.holds);
+            routes.min_by_key(|it| Reverse(closeness(it)))
+        };
+        self.listing(listener, hostname)
+            .find(|it| it.holds)
+            .or_else(|| with_inherited.then(inherited)?)
     }
 
     /// `hostname` and, if it is a wildcard, each name below it that has a Secret or a route.

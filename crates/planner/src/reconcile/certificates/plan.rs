@@ -7,7 +7,7 @@ use crate::{
     config::{CertificateTemplate, Settings},
     diagnostic::{Finding, RequestEvent},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Named, ObjectName, Route, StoredSet},
-    plan::{Decisions, Forecast, Release, Requester},
+    plan::{Decisions, Forecast, RefusedRequest, Release, Requester},
     reconcile::{
         edit::Edit,
         event::Event,
@@ -30,6 +30,7 @@ pub struct CertificatePlan {
     /// Of each requester.
     uids: BTreeMap<ObjectRef, String>,
     pub(crate) findings: Vec<Finding>,
+    pub(crate) refused: Vec<RefusedRequest>,
     /// For each of the `edits`, who waits for it.
     waiting: BTreeMap<ObjectName, Vec<ObjectRef>>,
 }
@@ -59,6 +60,7 @@ impl CertificatePlan {
             gateway: reconcile.id.clone(),
             uids: BTreeMap::new(),
             findings: Vec::new(),
+            refused: Vec::new(),
             waiting: BTreeMap::new(),
         };
         let settings = policy.settings.as_ref().ok();
@@ -103,7 +105,7 @@ impl CertificatePlan {
         let forecast =
             Forecast::load(gateway, settings, &release, &tenants, cluster).map_err(failed)?;
         let labels = forecast.labels(cluster).map_err(failed)?;
-        let Decisions { needs, mut findings, forecast } =
+        let Decisions { needs, mut findings, refused, forecast } =
             Decisions::of(forecast, requesters, certificates, &labels);
         forecast.check_lookups().map_err(failed)?;
 
@@ -116,7 +118,7 @@ impl CertificatePlan {
             self.edits.push(edit);
         }
         findings.retain(|finding| !self.is_premature(finding));
-        self.findings = findings;
+        (self.findings, self.refused) = (findings, refused);
         Ok(needs.into_iter().map(|need| need.id).collect())
     }
 
@@ -127,6 +129,11 @@ impl CertificatePlan {
         generated: &BTreeMap<ObjectName, GeneratedCertificate>,
     ) -> BTreeSet<ObjectName> {
         self.findings.extend(requesters.iter().map(|it| it.finding(RequestEvent::GatewayNotFound)));
+        for requester in requesters {
+            let refused =
+                |hostname| RefusedRequest::of(requester, hostname, RequestEvent::GatewayNotFound);
+            self.refused.extend(requester.hostnames.iter().map(refused));
+        }
         let asked: BTreeSet<_> = (requesters.iter())
             .flat_map(|it| it.hostnames.iter().map(|hostname| (it.namespace(), Some(hostname))))
             .collect();

@@ -26,13 +26,20 @@ impl HostnameRequest<'_> {
         self.check_named_listener()?;
         let (applicant, is_on_port) =
             (Applicant::Service { is_routed }, &|port| view.is_public(port));
-        let request = HostnameUse { applicant, namespace, hostname, consent, is_on_port };
+        let request = HostnameUse {
+            applicant,
+            namespace,
+            hostname,
+            consent,
+            options: &view.options,
+            is_on_port,
+        };
         match request.entitled(Traffic::new(&view.planned, &view.routes)) {
             Ok(()) => Ok(None),
             Err(Denial::Listener(holder)) if self.was_served() => {
                 Ok(Some(ServiceEvent::Shadowed(holder.namespace.clone())))
             }
-            Err(denial) => Err(request.refusal(denial, &view.options)),
+            Err(denial) => Err(request.refusal(denial)),
         }
     }
 

@@ -30,6 +30,7 @@ pub(crate) struct ClaimReport<'a> {
 /// A plan, and what is stored of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Claims<'a> {
+    pub gateway: &'a ObjectName,
     pub accepted: &'a [Accepted],
     pub findings: &'a [Finding],
     /// In order of name.
@@ -88,9 +89,12 @@ impl<'a> Claims<'a> {
     /// In the order in which `explain` follows a hostname, but for a write that has failed.
     fn status_of(self, claim: &Accepted, own: &Certificate, progress: &Progress) -> ClaimStatus {
         let Accepted { certificate, hostname, secret, .. } = claim.clone();
-        let gateway = &self.observed.gateway;
-        let (lacks_grant, is_stored) =
-            (self.observed.lacks_grant(claim), claim.is_among(self.listeners, self.sets, gateway));
+        let gateway = self.gateway;
+        let section = claim.place.section(gateway, &claim.listener);
+        let (lacks_grant, is_stored) = (
+            self.observed.lacks_grant(gateway, claim),
+            claim.is_among(self.listeners, self.sets, gateway),
+        );
         let failure = (lacks_grant
             .then(|| progress.failure(Kind::GRANT, &certificate, &hostname))
             .flatten())
@@ -109,10 +113,18 @@ impl<'a> Claims<'a> {
             ClaimStatus::Refused(Finding::ServedWithWarning { certificate, hostname, warning })
         } else if !is_stored {
             ClaimStatus::Waiting(progress.unwritten(certificate, hostname))
-        } else if let Some(fault) = self.observed.fault(claim) {
-            ClaimStatus::Waiting(fault)
+        } else if let Some(fault) = self.observed.fault(gateway, section) {
+            ClaimStatus::Waiting(Finding::DataPlane {
+                hostname,
+                listener: section.id().into(),
+                fault,
+            })
+        } else if let Some(refused) =
+            self.observed.refused_routes(gateway, section, &hostname, certificate.namespace())
+        {
+            ClaimStatus::Refused(refused)
         } else {
-            let listener = claim.place.section(gateway, &claim.listener).id().into();
+            let listener = section.id().into();
             ClaimStatus::Served(Finding::Served { certificate, hostname, listener, secret })
         }
     }
@@ -171,15 +183,14 @@ fn shows_another_certificate(
 ) -> bool {
     let Finding::ServedWithWarning { warning, .. } = finding else { return false };
     match warning {
-        ClaimWarning::Outranked(_) => claim.place.set().is_some(),
-        ClaimWarning::AlsoClaimedBy { is_first: false, .. }
+        ClaimWarning::RepeatedIn { is_lost: true, .. }
+        | ClaimWarning::SecretTaken(_)
+        | ClaimWarning::AlsoClaimedBy { is_first: false, .. }
         | ClaimWarning::TlsEndsAtEdge
         | ClaimWarning::OverSecretLimit(_)
         | ClaimWarning::SetsUnsupported
         | ClaimWarning::NotIssued { .. } => true,
-        ClaimWarning::Unchanged(_) | ClaimWarning::UnderWildcard(_) => {
-            Some(&claim.secret) != certificate.secret()
-        }
+        ClaimWarning::Unchanged(_) => Some(&claim.secret) != certificate.secret(),
         _ => false,
     }
 }

@@ -1,5 +1,6 @@
 //! Tenants that write a route and nothing else, and wait for `Served`.
 
+mod agreement;
 mod certificates;
 mod histories;
 mod served;
@@ -8,7 +9,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use gateway_cert_planner::{
     Kind, ObjectName,
-    reconcile::{CertificateStatus, Defaults, Features},
+    reconcile::{CertificateStatus, Defaults, Event, Features, ObjectRef},
 };
 use gateway_cert_support::{
     FakeCluster,
@@ -33,6 +34,9 @@ struct Tenants {
     refuses: Option<Kind>,
     /// The Events on routes and Services, as `namespace/name Reason`, each with its note.
     events: Vec<(String, String)>,
+    /// Every Event so far, and the latest metrics of `infra/edge`.
+    all_events: Vec<Event<ObjectRef>>,
+    claims: BTreeMap<&'static str, usize>,
 }
 
 impl Tenants {
@@ -55,6 +59,8 @@ impl Tenants {
             workers: [EDGE, "infra/inner"].map(|it| (id(it), worker(it))).into(),
             refuses: None,
             events: Vec::new(),
+            all_events: Vec::new(),
+            claims: BTreeMap::new(),
         };
         tenants.put(Kind::GATEWAY, EDGE, &json!({}));
         tenants
@@ -154,9 +160,14 @@ impl Tenants {
     }
 
     fn pass(&mut self, gateway: &ObjectName) {
-        let Self { cluster, spec, workers, refuses, events } = self;
+        let Self { cluster, spec, workers, refuses, events, all_events, claims } = self;
         let api = &mut WithPolicy { cluster, spec, refuses: *refuses, after_write: &mut |_| () };
-        for (event, _) in workers.get_mut(gateway).unwrap().pass(api).events {
+        let done = workers.get_mut(gateway).unwrap().pass(api);
+        if gateway.as_str() == EDGE {
+            *claims = done.report.claims;
+        }
+        for (event, _) in done.events {
+            all_events.push(event.clone());
             let is_about_claim = [Kind::GATEWAY, Kind::CERTIFICATE].contains(&event.to.0);
             if !is_about_claim && !event.reason.starts_with("HTTPRoute") {
                 events.push((format!("{} {}", event.to.1.as_str(), event.reason), event.note));

@@ -110,7 +110,7 @@ fn the_data_plane_counts_for_the_listener_and_not_for_its_neighbours() {
         ("False", json!([listener(&http, "False"), listener(&own, "True")]), "True Served"),
         ("True", json!([listener(&own, "False")]), "False ListenerFault"),
     ] {
-        let status = json!({ "conditions": [condition("Accepted", whole)], "listeners": reported });
+        let status = json!({ "conditions": [condition("Accepted", whole)], "listeners": reported, "addresses": [{}] });
         tenants.put(Kind::GATEWAY, EDGE, &json!({ "status": status }));
         assert_eq!(tenants.verdict(WEB), verdict, "{status}");
     }
@@ -119,11 +119,43 @@ fn the_data_plane_counts_for_the_listener_and_not_for_its_neighbours() {
 }
 
 #[test]
+fn a_gateway_needs_an_address_or_to_be_programmed_without_one() {
+    let mut tenants = issued(&[WWW]);
+    for (programmed, addresses, verdict) in [
+        ("Unknown", json!([]), "False Pending"),
+        ("Unknown", json!([{ "value": "192.0.2.1" }]), "True Served"),
+        ("True", json!([]), "True Served"),
+    ] {
+        let status =
+            json!({ "conditions": [condition("Programmed", programmed)], "addresses": addresses });
+        tenants.put(Kind::GATEWAY, EDGE, &json!({ "status": status }));
+        assert_eq!(tenants.verdict(WEB), verdict, "{status}");
+    }
+}
+
+#[test]
+fn it_is_false_once_the_data_plane_has_refused_every_route_that_could_answer() {
+    let mut tenants = issued(&[WWW]);
+    for (route, hostnames, accepted, verdict) in [
+        ("shop/a", json!([WWW]), "False", "False RoutesRefused"),
+        ("shop/b", json!([WWW]), "True", "True Served"),
+        ("shop/b", json!([WWW]), "False", "False RoutesRefused"),
+        ("shop/any", json!([]), "True", "True Served"),
+    ] {
+        let parent = json!({ "parentRef": { "namespace": "infra", "name": "edge" }, "conditions": [condition("Accepted", accepted)] });
+        let patch =
+            json!({ "spec": { "hostnames": hostnames }, "status": { "parents": [parent] } });
+        tenants.put(Kind::HTTP_ROUTE, route, &patch);
+        assert_eq!(tenants.verdict(WEB), verdict, "{route}");
+    }
+}
+
+#[test]
 fn a_listener_set_that_the_gateways_controller_ignores_is_pending() {
     let mut tenants = issued(&[WWW]);
     tenants.configure(&json!({ "layout": "listener-set" }));
     let sets = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
-    let status = json!({ "status": { "listeners": [{ "name": "http", "conditions": [] }] } });
+    let status = json!({ "status": { "addresses": [{}], "listeners": [{ "name": "http", "conditions": [] }] } });
     tenants.put(Kind::GATEWAY, EDGE, &patched(sets, &status));
     assert_eq!(tenants.verdict(WEB), "False Pending");
 

@@ -62,14 +62,19 @@ fn no_consent_gives_it_what_another_namespace_serves_in_any_layout() {
 }
 
 #[test]
-fn nor_what_another_namespace_routes_if_that_route_attaches_and_has_a_backend() {
+fn nor_what_another_namespace_routes_if_that_route_attaches_and_does_more_than_redirect_to_https() {
     let its_own = json!({ "rules": [{ "backendRefs": [{ "name": "web", "namespace": "blog" }] }] });
     for (key, patch, expected) in [
         ("HTTPRoute infra/app", json!({}), "HostnameTaken"),
         ("GRPCRoute infra/app", json!({}), "HostnameTaken"),
         ("GRPCRoute infra/blog-web", json!({}), "HostnameTaken"),
         ("HTTPRoute infra/app", its_own, ROUTED),
-        ("HTTPRoute infra/redirect", json!({ "rules": [{}] }), ROUTED),
+        ("HTTPRoute infra/fixed-answer", json!({ "rules": [{}] }), "HostnameTaken"),
+        (
+            "HTTPRoute infra/redirect",
+            json!({ "rules": [{ "filters": [{ "requestRedirect": { "scheme": "https" } }] }] }),
+            ROUTED,
+        ),
         ("HTTPRoute infra/elsewhere", json!({ "parentRefs": [{ "name": "other" }] }), ROUTED),
         ("HTTPRoute shop/not-allowed", json!({}), ROUTED),
     ] {

@@ -23,7 +23,7 @@ fn a_service_gets_a_route_on_its_certificates_listener_a_grant_and_a_finalizer()
 }
 
 #[test]
-fn the_route_follows_its_hostname_and_always_names_a_listener_that_is_stored() {
+fn the_route_follows_its_hostname_from_listener_to_listener() {
     let mut routed = Routed::serving("a.example.com");
     let mut step = |change: &dyn Fn(&mut Routed)| {
         change(&mut routed);
@@ -35,17 +35,19 @@ fn the_route_follows_its_hostname_and_always_names_a_listener_that_is_stored() {
         seen.split_off(1)
     };
     let (own, in_set) = ("Gateway auto-web-a-example-com", "ListenerSet auto-web-a-example-com");
-    let lay_out = |routed: &mut Routed, layout: &str| {
+    let lay_out = |routed: &mut Routed, layout: &str, detaches: &str| {
         routed.world.gateway["spec"]["allowedListeners"] =
             json!({ "namespaces": { "from": "All" } });
-        routed.world.gateway["metadata"]["annotations"] = json!({ ours("layout"): layout });
+        routed.world.gateway["metadata"]["annotations"] =
+            json!({ ours("layout"): layout, ours("detach-routes"): detaches });
     };
     assert_eq!(
         step(&|it| it.world.claim("shop/web", "one", &["a.example.com"])),
         [&format!("{own} + Gateway https"), own]
     );
-    assert_eq!(step(&|it| lay_out(it, "listener-set")), [&format!("{in_set} + {own}"), in_set]);
-    assert_eq!(step(&|it| lay_out(it, "per-hostname")), [&format!("{own} + {in_set}"), own]);
+    assert_eq!(step(&|it| lay_out(it, "listener-set", "false")), [""; 0]);
+    assert_eq!(step(&|it| lay_out(it, "listener-set", "true")).last().unwrap(), in_set);
+    assert_eq!(step(&|it| lay_out(it, "per-hostname", "true")).last().unwrap(), own);
     assert_eq!(
         step(&|it| it.world.certificates.clear()),
         [&format!("Gateway https + {own}"), "Gateway https"]

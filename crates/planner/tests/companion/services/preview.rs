@@ -1,8 +1,10 @@
 //! What `plan` and `explain` show while a hostname waits for a Service's route.
 
+use std::time::UNIX_EPOCH;
+
 use gateway_cert_planner::{
     Finding, ObjectName, Preview, Settings, Write,
-    explain::{Admission, Explainer, Link, LinkState, Step},
+    explain::{Admission, Explainer, Link, LinkState, Sources, Step},
 };
 use gateway_cert_support::objects::ours;
 use serde_json::{Value, json};
@@ -40,7 +42,10 @@ impl Routed {
 
     fn last_link(&self, hostname: &str, admission: &Admission) -> Link {
         let (previews, settings) = ([self.preview()], settings());
-        let explainer = Explainer::new(&previews, &settings, admission, &self.world.cluster());
+        let (features, now) = (&self.world.worker.features, UNIX_EPOCH);
+        let sources =
+            Sources { previews: &previews, settings: &settings, admission, features, now };
+        let explainer = Explainer::new(&sources, &self.world.cluster());
         explainer.unwrap().hostname(&hostname.parse().unwrap()).remove(0).links.pop().unwrap()
     }
 
@@ -73,9 +78,11 @@ fn a_change_of_layout_is_shown_as_the_companion_completes_it() {
         ("listener-set", "shared"),
     ] {
         let mut routed = Routed::serving("shop.test");
-        routed.set_layout(from);
-        routed.settle();
-        routed.set_layout(to);
+        for layout in [from, to] {
+            routed.settle();
+            routed.set_layout(layout);
+            routed.world.gateway["metadata"]["annotations"][ours("detach-routes")] = "true".into();
+        }
         routed.assert_ends_as_previewed();
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::k8s::{Cluster, Kind, Metadata, ObjectName};
 
@@ -15,7 +16,7 @@ const RENEWAL_TIME: SignedDuration = SignedDuration::from_hours(1);
 #[derive(Deserialize)]
 struct Object {
     metadata: Metadata,
-    status: Status,
+    status: Value,
 }
 
 #[derive(Deserialize)]
@@ -26,21 +27,30 @@ struct Status {
     renewal_time: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Lifetime {
+/// That of the certificate in a Certificate's Secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lifetime {
     start: Option<Timestamp>,
+    /// When it expires.
     pub end: Timestamp,
-    renewal: Option<Timestamp>,
+    /// When cert-manager means to renew it.
+    pub renewal: Option<Timestamp>,
 }
 
 impl Lifetime {
+    pub(super) fn of(status: &Value) -> Option<Self> {
+        let Status { not_before, not_after, renewal_time } = Status::deserialize(status).ok()?;
+        let time = |text: Option<String>| text?.parse().ok();
+        Some(Self {
+            start: time(not_before),
+            end: not_after.parse().ok()?,
+            renewal: time(renewal_time),
+        })
+    }
+
     /// For each Certificate that has been issued.
-    pub fn all(cluster: &dyn Cluster) -> BTreeMap<ObjectName, Self> {
-        let read = |Object { metadata, status }| {
-            let time = |text: Option<String>| text?.parse().ok();
-            let (start, renewal) = (time(status.not_before), time(status.renewal_time));
-            Some((metadata.id(), Self { start, end: status.not_after.parse().ok()?, renewal }))
-        };
+    pub(crate) fn all(cluster: &dyn Cluster) -> BTreeMap<ObjectName, Self> {
+        let read = |Object { metadata, status }| Some((metadata.id(), Self::of(&status)?));
         Kind::CERTIFICATE
             .list(cluster, &["status"])
             .into_iter()
@@ -50,7 +60,7 @@ impl Lifetime {
     }
 
     /// What is wrong with it `now`.
-    pub fn warning(self, certificate: &ObjectName, now: Timestamp) -> Option<String> {
+    pub(crate) fn warning(self, certificate: &ObjectName, now: Timestamp) -> Option<String> {
         let Self { start, end, renewal } = self;
         let near = start.map_or(NEAR, |start| NEAR.min(end.duration_since(start) / 6));
         let overdue = renewal.filter(|&due| now.duration_since(due) > RENEWAL_TIME);

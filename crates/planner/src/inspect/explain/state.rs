@@ -1,0 +1,74 @@
+//! The column `STATE` of a hostname that has a listener.
+
+use super::{
+    context::Admission,
+    link::{Link, LinkState},
+    path::Path,
+    row::Row,
+    trace,
+};
+use crate::{
+    diagnostic::{Finding, Reason},
+    reconcile::ClaimStatus,
+};
+
+impl Path<'_> {
+    /// With the status of the claim, or for a manual listener with the same checks that it can fail.
+    pub fn with_state(self, row: Row) -> Row {
+        let is_ahead = *self.context.admission == Admission::Ahead;
+        let (state, message) = match self.fault(&row) {
+            Some((Reason::NotIssued | Reason::Pending, message))
+                if is_ahead && trace::obstacle(self.preview).is_none() =>
+            {
+                ("Planned", message)
+            }
+            Some((reason, message)) => (reason.as_str(), message),
+            None => {
+                let mut links = [Self::grant, Self::listener, Self::status]
+                    .into_iter()
+                    .filter_map(|step| step(self));
+                let Some(link) = links.find(|it| it.state == LinkState::Unknown) else {
+                    return row;
+                };
+                (if is_ahead { "Planned" } else { "Unknown" }, link.sentence)
+            }
+        };
+        Row { state: state.into(), message: Some(message), ..row }
+    }
+
+    fn fault(self, row: &Row) -> Option<(Reason, String)> {
+        let (id, observed) = (&self.preview.id, &self.context.observed);
+        let broken = |link: Option<Link>, reason| {
+            link.filter(|it| it.state == LinkState::Broken).map(|it| (reason, it.sentence))
+        };
+        let of = |finding: &Finding| (finding.reason_code(), finding.sentence());
+        let is_claimed = self.claim.is_some_and(|claim| claim.hostname == *self.hostname);
+        let is_named = row.hostname.is_some() && !is_claimed;
+        let uncovered =
+            || broken(is_named.then(|| self.uncovered()).flatten(), Reason::HostnameNotCovered);
+        let status = || match self.claim.and_then(|claim| self.context.status(id, claim)) {
+            Some(ClaimStatus::Served(_)) => None,
+            Some(ClaimStatus::Refused(Finding::RoutesRefused { .. })) if !is_claimed => None,
+            Some(status) => Some(of(status.finding())),
+            None => broken(self.grant(), Reason::MissingReferenceGrant)
+                .or_else(|| broken(self.listener(), Reason::Pending))
+                .or_else(|| {
+                    let (hostname, listener) = (self.hostname.clone(), self.section.id().into());
+                    let reason = Finding::DataPlane {
+                        hostname,
+                        listener,
+                        fault: observed.fault(id, self.section)?,
+                    }
+                    .reason_code();
+                    broken(self.status(), reason)
+                }),
+        };
+        let refused = || {
+            observed
+                .refused_routes(id, self.section, self.hostname, &row.namespace)
+                .filter(|_| is_named)
+        };
+        (broken(trace::obstacle(self.preview), Reason::Pending).or_else(uncovered).or_else(status))
+            .or_else(|| refused().as_ref().map(of))
+    }
+}
