@@ -3,8 +3,6 @@
 //! Kubewarden turns a guest error into a rejected write that explains nothing. So every fault here
 //! becomes an answer, and the only `?` in an entry point is on encoding that answer.
 
-#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
-mod allocator;
 mod answer;
 mod host;
 mod request;
@@ -18,6 +16,11 @@ use crate::{
     host::Host,
     request::{Review, Task, unreadable},
 };
+
+/// As fast here as the standard allocator, and it keeps the module under its size limit.
+#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+#[global_allocator]
+static HEAP: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// Called by the host on each new instance.
 #[unsafe(no_mangle)]
