@@ -137,7 +137,7 @@ impl Reconciler {
                 Step::Edit(edit) => results.make(api, metrics, edit, &mut deletions).await,
                 Step::Nudge(_) => {
                     nudged =
-                        Some(self.converge(handles, plan, stored.clone(), (noticed, start)).await)
+                        Some(self.converge(handles, plan, stored.clone(), (noticed, start)).await);
                 }
             }
         }

@@ -115,10 +115,10 @@ impl Live {
         Ok(objects)
     }
 
-    /// The Certificates and routes of one namespace.
+    /// The Certificates, routes and Events of one namespace.
     pub async fn list_within(&self, namespace: &str) -> Result<Objects> {
         let mut objects = Objects::default();
-        for kind in [Kind::CERTIFICATE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE] {
+        for kind in [Kind::CERTIFICATE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::EVENT] {
             match all(&api::within(kind, &self.0, namespace)).await {
                 Err(error) if kind == Kind::CERTIFICATE => {
                     return Err(unlisted(

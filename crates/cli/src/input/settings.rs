@@ -51,9 +51,10 @@ pub(super) async fn find(
             "{own_name} is in monitor mode, and stores nothing that is planned"
         ));
     }
-    let admission = match monitors {
-        true => Admission::Monitors((!policy::is_config_map(&object)).then(|| own_name.into())),
-        false => Admission::Protects,
+    let admission = if monitors {
+        Admission::Monitors((!policy::is_config_map(&object)).then(|| own_name.into()))
+    } else {
+        Admission::Protects
     };
     Ok(Policy { settings, admission, is_proposed: written.is_some() })
 }

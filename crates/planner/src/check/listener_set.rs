@@ -54,7 +54,8 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
         let mut findings = hostnames.check(&forecast, &forecast.labels(cluster)?)?;
         let is_told =
             |hostname: Option<&str>| findings.iter().any(|it| it.refused_hostname() == hostname);
-        findings.extend(Vec::from_iter(repeated.filter(|it| !is_told(it.refused_hostname()))));
+        let untold: Vec<_> = repeated.filter(|it| !is_told(it.refused_hostname())).collect();
+        findings.extend(untold);
         findings.extend(past_limit(&set, &forecast));
         Ok(findings)
     };

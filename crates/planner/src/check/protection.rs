@@ -114,7 +114,7 @@ fn detached(
                 if to.is_some_and(|to| !to.place.is_manual())
                     && !after.options.waives_guards(&hostname) =>
             {
-                findings.push(Finding::GuardDetached { hostname, lost: lost.into() });
+                findings.push(Finding::GuardDetached { hostname, lost });
             }
             _ => {}
         }

@@ -92,7 +92,7 @@ pub enum Refusal {
     /// Its listener would lack a guard that the hostname has.
     PolicyWouldDetach(Box<LostGuard>),
     /// A policy of this kind may guard the hostname, and those could not be listed.
-    PoliciesUnknown(Kind),
+    PoliciesUnknown(&'static str),
     /// This Secret of another namespace is in its grace period, and may serve the hostname.
     InGracePeriod(ObjectName),
     /// This Secret of the shared listener may serve the hostname, and its successor claims that.

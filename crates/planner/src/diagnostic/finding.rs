@@ -92,7 +92,7 @@ pub enum Finding {
     /// A claim that had a listener is gone.
     Released { certificate: ObjectName, hostname: Hostname },
     /// The ReferenceGrant or the ListenerSet for an accepted claim could not be written.
-    WriteFailed { kind: Kind, certificate: ObjectName, hostname: Hostname, cause: String },
+    WriteFailed { kind: Kind, certificate: ObjectName, hostname: Hostname, cause: Box<str> },
     /// The Gateway is new, so the ListenerSet for an accepted claim waits for `seconds`.
     AwaitsRestore { certificate: ObjectName, hostname: Hostname, seconds: u64 },
     /// The stored Gateway has differed from its plan for too long.

@@ -47,6 +47,7 @@ impl Kind {
     };
     pub const SERVICE: Self =
         Self { group: "", version: "v1", name: "Service", plural: "services" };
+    pub const EVENT: Self = Self { name: "Event", plural: "events", ..Self::SERVICE };
     pub const NAMESPACE: Self = Self { name: "Namespace", plural: "namespaces", ..Self::SERVICE };
 }
 

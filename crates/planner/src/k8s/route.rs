@@ -66,7 +66,9 @@ pub fn trim_route_status(status: &Value) -> Option<Value> {
     let mut status: Status = lenient::parse(status);
     for ParentStatus { conditions, .. } in &mut status.parents {
         conditions.retain(|condition| condition.r#type == "Accepted");
-        conditions.iter_mut().for_each(|condition| condition.observed_generation = None);
+        for condition in conditions {
+            condition.observed_generation = None;
+        }
     }
     let mut conditions = status.parents.iter().flat_map(|parent| &parent.conditions);
     conditions.any(|it| it.is("Accepted", "False")).then(|| json!(status))

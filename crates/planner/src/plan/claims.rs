@@ -104,13 +104,13 @@ pub(super) fn in_order<'a>(
         .collect();
     // The sort is stable, so ties stay in order of `namespace/name` and then of `dnsNames`.
     claims.sort_by_cached_key(|claim| {
-        let has_other_secret = |owner| stored.secret(owner).as_ref() != Some(claim.by.secret);
+        let has_other_secret = |listener| stored.secret(listener).as_ref() != Some(claim.by.secret);
         // What is served goes first, in the order of the data plane. `false` sorts first.
-        let served = match claim.stored().map(|owner| (owner, &owner.place)) {
-            Some((owner, Place::Listener)) => (0, [has_other_secret(owner), false, false]),
-            Some((owner, Place::Set(_) | Place::ManualSet(_))) => (
+        let served = match claim.stored().map(|listener| (listener, &listener.place)) {
+            Some((listener, Place::Listener)) => (0, [has_other_secret(listener), false, false]),
+            Some((listener, Place::Set(_) | Place::ManualSet(_))) => (
                 1,
-                [claim.other_set.is_some(), has_other_secret(owner), claim.is_in_anothers_set()],
+                [claim.other_set.is_some(), has_other_secret(listener), claim.is_in_anothers_set()],
             ),
             Some((_, Place::Shared | Place::Manual)) => (2, [false; 3]),
             None => (3, [!claim.may_succeed_shared, false, false]),
@@ -125,7 +125,7 @@ pub(super) fn in_order<'a>(
 impl<'a> Claim<'a> {
     /// The most specific of the stored listeners that serve it.
     pub fn stored(&self) -> Option<&'a ServingListener> {
-        let own_listener = self.on_gateway.filter(|owner| owner.place == Place::Listener);
+        let own_listener = self.on_gateway.filter(|listener| listener.place == Place::Listener);
         own_listener.or(self.in_own_set).or(self.on_gateway)
     }
 

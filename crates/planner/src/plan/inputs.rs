@@ -110,7 +110,7 @@ impl PlanInputs<'_> {
         self.grants.get_or_init(|| {
             let certificates = self.certificates.iter().map(|certificate| &certificate.id);
             ReferenceGrant::beside(certificates, self.cluster).inspect_err(|error| {
-                self.lookups.borrow_mut().push(Finding::GrantsUnlisted(error.clone()))
+                self.lookups.borrow_mut().push(Finding::GrantsUnlisted(error.clone()));
             })
         })
     }
@@ -125,7 +125,7 @@ pub(crate) fn list_routes<'a>(
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
 ) -> Result<(Vec<Route>, Namespaces), Finding> {
-    let (listeners, mut routes) = (Vec::from_iter(listeners), Vec::new());
+    let (listeners, mut routes) = (listeners.collect::<Vec<_>>(), Vec::new());
     let has_tls = listeners.iter().any(|listener| listener.binding().protocol == "TLS");
     for kind in ROUTE_KINDS.into_iter().chain(has_tls.then_some(Kind::TLS_ROUTE)) {
         routes.extend(unless_forbidden(kind, Route::list_kind(kind, cluster), findings)?);
@@ -151,7 +151,7 @@ pub(crate) fn list_policies(
         match AttachedPolicy::list(kind, cluster) {
             Ok(listed) => policies.extend(listed.into_iter().map(|policy| (kind, policy))),
             Err(error @ LookupError::Forbidden(_)) => {
-                findings.push(Finding::Forbidden { kind, error })
+                findings.push(Finding::Forbidden { kind, error });
             }
             Err(error) => return Err((kind, error)),
         }

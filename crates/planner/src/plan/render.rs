@@ -34,20 +34,18 @@ pub(super) fn render(
     }
     let on_gateway =
         placed.iter().map(|it| &it.placement.on).filter(|it| it.place == Place::Listener);
-    let names: Vec<_> = on_gateway.map(|it| it.listener.name().to_owned()).collect();
-    let listener_of = |claim: &Claim, owner: &ServingListener| match owner.place {
+    let names: Vec<_> = on_gateway.map(|it| it.name().to_owned()).collect();
+    let listener_of = |claim: &Claim, on: &ServingListener| match on.place {
         Place::Shared => shared.clone(),
         // Someone wrote this name by hand, and the shared listener needs it.
-        Place::Listener
-            if owner.listener.name() == SHARED_NAME && !shared.certificate_refs().is_empty() =>
-        {
+        Place::Listener if on.name() == SHARED_NAME && !shared.certificate_refs().is_empty() => {
             let (max_length, is_taken) =
                 (builder.options.max_name_length, |name: &str| names.iter().any(|it| it == name));
             let name =
                 naming::listener_name(claim.certificate(), claim.hostname, max_length, is_taken);
-            owner.listener.named(&name)
+            on.listener.named(&name)
         }
-        _ => owner.listener.clone(),
+        _ => on.listener.clone(),
     };
 
     let mut accepted = Vec::new();
@@ -63,7 +61,7 @@ pub(super) fn render(
         accepted.push(Accepted {
             certificate: claim.certificate().clone(),
             hostname,
-            was: was.map(|it| it.listener.name().into()),
+            was: was.map(|it| it.name().into()),
             is_new: claim.is_new(),
             place,
             listener,

@@ -48,7 +48,7 @@ impl<'a> StoredState<'a> {
     pub fn on_gateway(&self, secret: &ObjectName, hostname: &Hostname) -> Option<&ServingListener> {
         let own = self.table.listeners(hostname.as_str()).iter();
         let own = own.filter(|it| it.place == Place::Listener && self.secret(it).is_some());
-        let own = own.min_by_key(|it| it.listener.binding().port != self.port);
+        let own = own.min_by_key(|it| it.binding().port != self.port);
         let shared = || {
             let mut catch_all = self.table.listeners(ANY_HOSTNAME).iter();
             catch_all.find(|it| it.place == Place::Shared && self.shared_secrets.contains(secret))
@@ -63,7 +63,7 @@ impl<'a> StoredState<'a> {
 
     /// All that have exactly `hostname` on the managed port, in the order of their precedence.
     pub fn sets_on_port(&self, hostname: &str) -> impl Iterator<Item = &ServingListener> + use<'_> {
-        self.in_sets(hostname).filter(|it| it.listener.binding().port == self.port)
+        self.in_sets(hostname).filter(|it| it.binding().port == self.port)
     }
 
     /// Where a Certificate's own ListenerSets have `hostname`. One that was written by hand is its
@@ -95,14 +95,15 @@ impl<'a> StoredState<'a> {
         let ours = self.table.all_listeners();
         ours.filter(|it| matches!(it.place, Place::Listener | Place::Set(_))).filter_map(|it| {
             let secret = self.secret(it).filter(|secret| secret.namespace() == it.namespace)?;
-            Some((it, secret, it.listener.hostname()?.parse().ok()?))
+            Some((it, secret, it.hostname()?.parse().ok()?))
         })
     }
 
-    /// Whether `owner` is in a ListenerSet that does not have its hostname yet.
-    pub fn lacks_set(&self, owner: &ServingListener) -> bool {
-        let hostname = owner.listener.hostname().unwrap_or(ANY_HOSTNAME);
-        owner.place.set().is_some() && !self.in_sets(hostname).any(|it| it.place == owner.place)
+    /// Whether `listener` is in a ListenerSet that does not have its hostname yet.
+    pub fn lacks_set(&self, listener: &ServingListener) -> bool {
+        let hostname = listener.hostname().unwrap_or(ANY_HOSTNAME);
+        listener.place.set().is_some()
+            && !self.in_sets(hostname).any(|it| it.place == listener.place)
     }
 
     /// The stored listener of another object that has the hostname of `planned`, on the same port.
@@ -114,10 +115,10 @@ impl<'a> StoredState<'a> {
         on_port.find(|it| !is_stored && it.binding().speaks_tls())
     }
 
-    /// Whether `owner` is a managed listener that the Gateway does not have yet.
-    pub fn lacks_listener(&self, owner: &ServingListener) -> bool {
-        let stored = self.table.listeners(owner.listener.hostname().unwrap_or(ANY_HOSTNAME));
-        owner.place == Place::Listener && !stored.iter().any(|it| it.place == Place::Listener)
+    /// Whether `listener` is a managed listener that the Gateway does not have yet.
+    pub fn lacks_listener(&self, listener: &ServingListener) -> bool {
+        let stored = self.table.listeners(listener.hostname().unwrap_or(ANY_HOSTNAME));
+        listener.place == Place::Listener && !stored.iter().any(|it| it.place == Place::Listener)
     }
 
     /// Whether a managed listener of the Gateway has a Secret from `namespace`.
@@ -126,12 +127,12 @@ impl<'a> StoredState<'a> {
         secrets.any(|secret| secret.namespace() == namespace)
     }
 
-    pub fn secret(&self, owner: &ServingListener) -> Option<ObjectName> {
-        owner.section(self.gateway).secret()
+    pub fn secret(&self, listener: &ServingListener) -> Option<ObjectName> {
+        listener.section(self.gateway).secret()
     }
 
     fn in_sets(&self, hostname: &str) -> impl Iterator<Item = &ServingListener> + use<'_> {
         let all = self.table.listeners(hostname).iter();
-        all.filter(|it| it.place.set().is_some() && it.listener.binding().speaks_tls())
+        all.filter(|it| it.place.set().is_some() && it.binding().speaks_tls())
     }
 }

@@ -52,7 +52,7 @@ fn missing_guards(inputs: &PlanInputs, accepted: &[Accepted]) -> Vec<Finding> {
         losses(before, after, Some(&claim.hostname), false).into_iter().find_map(|loss| match loss
             .lost
         {
-            Lost::Guard(guard) => Some(served(claim, ClaimWarning::LacksGuard(guard.into()))),
+            Lost::Guard(guard) => Some(served(claim, ClaimWarning::LacksGuard(guard))),
             _ => None,
         })
     };

@@ -127,7 +127,7 @@ impl ReconcilePlan {
                         goal.plan.listeners.is_some().then_some(NotConvergedReason::MonitorMode);
                 } else if settings.is_some() {
                     let grants = StoredGrants::list(cluster, id)?;
-                    reconcile.add_writes(&goal, (stored, &certificates), grants, &sets);
+                    reconcile.add_writes(&goal, stored, &certificates, grants, &sets);
                 }
                 reconcile.plan = Some(goal.plan);
             }
@@ -142,7 +142,8 @@ impl ReconcilePlan {
     fn add_writes(
         &mut self,
         goal: &Goal,
-        (stored, certificates): (Option<&Gateway>, &[Certificate]),
+        stored: Option<&Gateway>,
+        certificates: &[Certificate],
         grants: StoredGrants,
         sets: &[StoredSet],
     ) {

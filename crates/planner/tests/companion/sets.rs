@@ -214,7 +214,7 @@ fn a_change_of_layout_moves_no_served_hostname_to_or_from_a_set_and_places_new_o
         world.claim("blog/web", "one", &["new.test"]);
         world.settle();
         assert_eq!(
-            (world.served().len(), Vec::from_iter(world.seats().into_keys())),
+            (world.served().len(), world.seats().into_keys().collect::<Vec<_>>()),
             (2, vec![in_set.into()])
         );
     }
@@ -229,7 +229,7 @@ fn under_detach_routes_the_old_listener_goes_before_the_new_one_is_written() {
         let mut seen = Vec::new();
         while !world.is_at_rest() {
             world.pass();
-            seen.push(Vec::from_iter(world.served().into_iter().map(|(.., place)| place)));
+            seen.push(world.served().into_iter().map(|(.., place)| place).collect::<Vec<_>>());
         }
         assert!(
             seen.ends_with(&[vec![], vec![place]]) && seen.iter().all(|it| it.len() < 2),

@@ -23,7 +23,7 @@ impl Companion {
         let arguments = pod["containers"][0]["args"].as_array().unwrap();
 
         let port = free_port();
-        let mut command = command(&binary(), &plane.folder);
+        let mut command = command(binary(), &plane.folder);
         command.args(arguments.iter().filter_map(Value::as_str));
         command.arg(format!("--listen=127.0.0.1:{port}"));
         command.args((!flags.contains("--lease-duration")).then_some("--lease-duration=5"));

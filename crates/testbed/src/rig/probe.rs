@@ -1,7 +1,7 @@
 //! HTTPS requests to a server on loopback: one, or one after another in the background.
 
 use std::{
-    io::{self, Read, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     net::TcpStream,
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
@@ -79,19 +79,21 @@ impl Client {
         let mut socket = TcpStream::connect(("127.0.0.1", *port))?;
         socket.set_read_timeout(Some(Duration::from_secs(10)))?;
         socket.set_nodelay(true)?;
-        let (mut stream, mut response) = (Stream::new(&mut client, &mut socket), String::new());
-        stream.write_all(
-            format!("GET / HTTP/1.1\r\nHost: {hostname}\r\nConnection: close\r\n\r\n").as_bytes(),
-        )?;
-        // A server may close the connection without telling TLS, which is an error only if it said nothing.
-        let ended = stream.read_to_string(&mut response);
-        let Some((head, body)) = response.split_once("\r\n\r\n") else {
-            return Err(ended.err().unwrap_or_else(|| io::ErrorKind::UnexpectedEof.into()));
-        };
-        let status = head.split(' ').nth(1).unwrap();
+        let mut stream = BufReader::new(Stream::new(&mut client, &mut socket));
+        let request = format!("GET / HTTP/1.1\r\nHost: {hostname}\r\n\r\n");
+        stream.get_mut().write_all(request.as_bytes())?;
+        let lines = stream.by_ref().lines().take_while(|line| !matches!(line.as_deref(), Ok("")));
+        let head: Vec<_> = lines.collect::<Result<_, _>>()?;
+        let status =
+            head.first().and_then(|it| it.split(' ').nth(1)).ok_or(io::ErrorKind::UnexpectedEof)?;
+        let length = head
+            .iter()
+            .find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+        let mut body = String::new();
+        stream.take(length.unwrap_or(0)).read_to_string(&mut body)?;
         let handshake =
             Handshake::Done(client.peer_certificates().unwrap()[0].clone().into_owned());
-        Ok(handshake.then(if status == "200" { body } else { status }))
+        Ok(handshake.then(if status == "200" { &body } else { status }))
     }
 }
 

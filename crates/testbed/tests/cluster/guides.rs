@@ -192,7 +192,9 @@ pub fn a_hand_written_listener_and_its_routes_go_on_serving(rig: &mut Rig) {
     travel(&mut reader, rig, rest);
     assert_eq!(rig.served("edge"), ["*.example.com", "shop.example.com"]);
 
-    // The route names port 443 by now.
+    let on_443 = json!([{ "namespace": "infra", "name": "edge", "port": 443 }]);
+    rig.patch("httproute web -n shop", &json!({ "spec": { "parentRefs": on_443 } }));
+    rig.await_quiet();
     let slip = format!("annotate {EDGE} {}=8443", ours("port"));
     let refusal = rig.try_kubectl(&slip, "").stderr;
     assert!(refusal.contains("denied the request: RoutesWouldDetach"), "{refusal}");

@@ -122,6 +122,7 @@ const CASES: &[Case] = cases![
     services::a_route_follows_its_hostname_into_a_listener_set needs "ListenerSet",
     self_service::one_route_brings_https_and_a_neighbour_gets_none_of_it needs "traefik" "helm" "ListenerSet",
     self_service::a_recreated_route_and_a_restart_write_no_certificate,
+    self_service::a_refused_route_shows_with_its_cause_to_the_owner_and_to_its_tenant,
     self_service::the_checks_let_the_companions_own_objects_through needs "ListenerSet",
     self_service::served_waits_for_its_permission_and_goes_with_the_annotation,
     cert_manager::one_route_brings_a_handshake_on_what_it_issued needs "cert-manager-controller" "traefik" "helm" "ListenerSet",

@@ -116,6 +116,25 @@ pub fn a_recreated_route_and_a_restart_write_no_certificate(rig: &mut Rig) {
     eventually(|| (rig.all("certificates").len(), rig.served("edge").len()), (0, 0));
 }
 
+pub fn a_refused_route_shows_with_its_cause_to_the_owner_and_to_its_tenant(rig: &mut Rig) {
+    rig.deploy_certificates();
+    let companion = Companion::start(rig, "");
+    rig.apply(&[edge(), asking("ca")]);
+    eventually(|| rig.reasons(ROUTE), ["IssuerNotAllowed"]);
+    assert_eq!(companion.count(r#"claims{gateway="infra/edge",reason="IssuerNotAllowed"}"#), 1);
+    for kubeconfig in ["admin.kubeconfig".into(), rig.tenant("shop")] {
+        let run = |command| {
+            rig.plugin(&format!("{command} -n shop --kubeconfig={}", kubeconfig.display()), "")
+        };
+        let (listed, explained) = (run("list"), run("explain shop.test"));
+        assert!(listed.stdout.contains("IssuerNotAllowed"), "{listed:?}");
+        assert!(
+            explained.code == Some(1) && explained.stdout.contains("may not use ClusterIssuer/ca"),
+            "{explained:?}"
+        );
+    }
+}
+
 pub fn the_checks_let_the_companions_own_objects_through(rig: &mut Rig) {
     rig.deploy_certificates();
     rig.configure(&json!({ "enforceHostnames": true, "checks": "deny", "layout": "listener-set" }));

@@ -57,7 +57,7 @@ fn each_link_leads_to_a_file_and_to_one_of_its_headings() {
     };
     let groups = fs::read_dir(path("docs")).unwrap().flatten();
     let pages = groups.flat_map(|group| fs::read_dir(group.path()).unwrap().flatten());
-    for page in pages.map(|it| it.path()).chain([path("README.md")]) {
+    for page in pages.map(|it| it.path()).chain(["README.md", "CHANGELOG.md"].map(path)) {
         for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
             let link = link.split_once(')').unwrap().0;
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));

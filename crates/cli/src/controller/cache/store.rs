@@ -71,7 +71,7 @@ impl Object {
             (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE, Some(status))
                 if let Some(refusals) = trim_route_status(status) =>
             {
-                *status = refusals
+                *status = refusals;
             }
             _ => remove(&mut json, "", "status"),
         }

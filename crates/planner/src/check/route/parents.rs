@@ -46,7 +46,7 @@ pub(super) fn check(
         let failed = match expected {
             Some((listeners, sets)) => {
                 let gateway = gateway.with_listeners(listeners);
-                check_expected(route, (&gateway, &sets), &own, cluster, findings)
+                check_expected(route, &gateway, &sets, &own, cluster, findings)
             }
             None => check_stored(route, gateway, &own, cluster),
         };
@@ -98,7 +98,8 @@ fn check_stored(
 /// The same on the listeners that the route's own Certificates will bring.
 fn check_expected(
     route: &Route,
-    (gateway, sets): (&Gateway, &[ListenerSet]),
+    gateway: &Gateway,
+    sets: &[ListenerSet],
     parents: &[&Parent],
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,

@@ -73,6 +73,7 @@ impl Wording {
         )
     }
 
+    #[expect(clippy::too_many_lines, reason = "one arm for each refusal")]
     pub(super) fn refusal(self, refusal: &Refusal, certificate: &ObjectName) -> String {
         let namespace = self.text(certificate.namespace());
         let taken_by = |kind: &str, holder: &ObjectName| {
@@ -146,8 +147,7 @@ impl Wording {
             Refusal::RouteWouldDetach(detachment) => self.detachment(detachment),
             Refusal::PolicyWouldDetach(lost) => self.lost_guard(lost),
             Refusal::PoliciesUnknown(kind) => format!(
-                "a {} may guard it, and those could not be listed. A later write of the Gateway tries again.",
-                kind.name
+                "a {kind} may guard it, and those could not be listed. A later write of the Gateway tries again."
             ),
             Refusal::AwaitsGrant(secret) => format!(
                 "the Gateway may not read Secret {} yet. Run the companion, or create a ReferenceGrant.",
@@ -250,8 +250,11 @@ impl Wording {
             NotAttached::KindNotAllowed
             | NotAttached::NamespaceNotAllowed
             | NotAttached::LabelsUnknown => {
-                let owner = if listener.name == SHARED_NAME { "Gateway" } else { "Certificate" };
-                format!("Add {} to the {owner}'s {ALLOWED_ROUTES}", self.text(route.id.namespace()))
+                let object = if listener.name == SHARED_NAME { "Gateway" } else { "Certificate" };
+                format!(
+                    "Add {} to the {object}'s {ALLOWED_ROUTES}",
+                    self.text(route.id.namespace())
+                )
             }
         };
         format!("{} would detach. {fix}.", self.route(route))

@@ -21,9 +21,9 @@ impl Wording {
             HostnameRefusal::UnderWildcard(wildcard) => {
                 format!("{} is someone else's. {add}", self.text(wildcard))
             }
-            HostnameRefusal::Taken(owner) => format!(
+            HostnameRefusal::Taken(holder) => format!(
                 "namespace {} serves or routes it. Use another hostname, or have it removed there.",
-                self.text(owner)
+                self.text(holder)
             ),
             HostnameRefusal::NamespaceFull(limit) => namespace_full(*limit),
             HostnameRefusal::Repeated(listener) => format!(

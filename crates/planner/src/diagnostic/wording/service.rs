@@ -54,10 +54,10 @@ impl Wording {
                 "Service {id} has its route only because that was there first. \
                  List {namespace} and every other tenant in {PREFIX}{ALLOWED_NAMESPACES}."
             ),
-            ServiceEvent::Shadowed(owner) => format!(
+            ServiceEvent::Shadowed(holder) => format!(
                 "Service {id} keeps its route, but namespace {} has a listener or a Secret for its \
                  hostname, and may get the traffic. Have the hostname removed there.",
-                self.text(owner)
+                self.text(holder)
             ),
             ServiceEvent::NotAttached(listener) => format!(
                 "the route of Service {id} names listener {}, which does not take it. It needs one \

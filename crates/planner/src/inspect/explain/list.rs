@@ -70,8 +70,7 @@ impl<'a> Lister<'a> {
 
     /// A listener without TLS is listed only for a hostname that has no other.
     fn is_listed(&self, ServingListener { listener, .. }: &ServingListener) -> bool {
-        let has_tls =
-            |name| self.table.listeners(name).iter().any(|it| it.listener.binding().speaks_tls());
+        let has_tls = |name| self.table.listeners(name).iter().any(|it| it.binding().speaks_tls());
         !listener.is_shared()
             && (listener.binding().speaks_tls()
                 || listener.hostname().is_some_and(|it| !has_tls(it)))
@@ -89,12 +88,12 @@ impl<'a> Lister<'a> {
         }
     }
 
-    fn unclaimed(&self, owner: &ServingListener) -> Row {
-        let section = owner.section(&self.preview.id);
-        let mut row = self.on(section, owner.listener.hostname(), &owner.namespace);
+    fn unclaimed(&self, serving: &ServingListener) -> Row {
+        let section = serving.section(&self.preview.id);
+        let mut row = self.on(section, serving.hostname(), &serving.namespace);
         row.secret = section.secret();
         row.certificate = self.certificate_of(row.secret.as_ref());
-        if owner.listener.is_managed() && owner.place.set().is_none() {
+        if serving.listener.is_managed() && serving.place.set().is_none() {
             // It stays as the last listener, or since the write is rejected.
             return Row { state: "Unclaimed".into(), ..row };
         }

@@ -58,20 +58,20 @@ impl Path<'_> {
     pub fn listener(self) -> Option<Link> {
         let Section { listener, parent, .. } = self.section;
         let (name, port) = (listener.name(), listener.binding().port);
-        let owner = if self.section.is_on_gateway() {
+        let object = if self.section.is_on_gateway() {
             "The Gateway".into()
         } else {
             format!("ListenerSet {}", parent.as_str())
         };
-        let lacks = |cause| format!("{owner} does not have {name} as planned{cause}.");
+        let lacks = |cause| format!("{object} does not have {name} as planned{cause}.");
         Some(match self.context.admission {
             _ if self.is_stored() => {
                 let is_managed = self.claim.is_some_and(|claim| claim.place != Place::Manual);
                 let manual = if is_managed { "" } else { "the manual listener " };
-                Step::Listener.ok(format!("{owner} has {manual}{name}, on port {port}."))
+                Step::Listener.ok(format!("{object} has {manual}{name}, on port {port}."))
             }
             Admission::Ahead => {
-                Step::Listener.unknown(format!("{owner} gets {name} once this is applied."))
+                Step::Listener.unknown(format!("{object} gets {name} once this is applied."))
             }
             Admission::Protects if let Some(link) = self.awaited_routes() => link,
             Admission::Protects if !self.section.is_on_gateway() => Step::Listener.broken(

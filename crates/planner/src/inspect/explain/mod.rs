@@ -11,6 +11,7 @@ mod link;
 mod list;
 mod listener;
 mod path;
+mod route_events;
 mod route_fixes;
 mod routes;
 mod row;

@@ -9,6 +9,7 @@ use super::{
     explanation::Explanation,
     kubectl::{CERTIFICATE, Kubectl},
     link::{Link, LinkState, Step},
+    route_events::RouteEvents,
     row::{Row, SERVED},
 };
 use crate::{
@@ -27,6 +28,7 @@ pub struct TenantView {
     conditions: BTreeMap<ObjectName, Condition>,
     lifetimes: BTreeMap<ObjectName, Lifetime>,
     routes: Result<Vec<Route>, LookupError>,
+    events: RouteEvents,
     now: Timestamp,
 }
 
@@ -62,6 +64,7 @@ impl TenantView {
                 .collect(),
             lifetimes: Lifetime::all(cluster),
             routes: Route::list(cluster),
+            events: RouteEvents::list(cluster),
             now: now.try_into().unwrap_or_default(),
         })
     }
@@ -80,6 +83,20 @@ impl TenantView {
         let mut all = with(&|name| name == hostname);
         if all.is_empty() {
             all = with(&|name| hostname.is_covered_by(name));
+        }
+        if all.is_empty() {
+            let refused = self.own_routes(hostname).find_map(|route| {
+                let event = self.events.refusal(route, hostname)?;
+                let link = Step::Certificate.broken(
+                    format!("{}: {}", event.reason, event.message),
+                    Kubectl::on_route("describe", route),
+                );
+                Some(Explanation {
+                    is_partial: true,
+                    ..Explanation::of(link, Some(hostname), None)
+                })
+            });
+            all.extend(refused);
         }
         if all.is_empty() {
             let unseen = "No Certificate of this namespace has it. One of another namespace may, or a manual listener.";
@@ -120,13 +137,18 @@ impl TenantView {
                         && row.parsed_hostname().is_some_and(|it| hostname.is_covered_by(&it))
                 };
                 if !rows.iter().any(has) {
+                    let refusal = self.events.refusal(route, &hostname);
+                    let (state, message) = (
+                        refusal.map_or("Unknown", |it| &it.reason),
+                        refusal.map(|it| it.message.clone()),
+                    );
                     let row = Row::new(
                         &gateway,
                         Some(hostname.as_str()),
                         &route.metadata.namespace,
-                        "Unknown",
+                        state,
                     );
-                    rows.push(Row { routes: self.count_routes(&hostname), ..row });
+                    rows.push(Row { message, routes: self.count_routes(&hostname), ..row });
                 }
             }
         }

@@ -40,9 +40,9 @@ pub(crate) fn stand_ins<'a>(
     // While it moves, a hostname is on the Gateway and in a ListenerSet.
     let mut seen = HashSet::new();
     unclaimed
-        .filter(|(owner, ..)| seen.insert((owner.namespace.as_str(), owner.listener.hostname())))
-        .map(|(owner, secret, hostname)| {
-            let id = owner.certificate.clone().unwrap_or_else(|| secret.clone());
+        .filter(|(listener, ..)| seen.insert((listener.namespace.as_str(), listener.hostname())))
+        .map(|(listener, secret, hostname)| {
+            let id = listener.certificate.clone().unwrap_or_else(|| secret.clone());
             Certificate::for_hostname(id, secret, &hostname)
         })
         .collect()

@@ -88,7 +88,9 @@ impl<'a> Ownership<'a> {
     /// Adds the shared listener, or with `None` removes it.
     pub fn set_shared(&mut self, shared: Option<ServingListener>) {
         self.entry(ANY_HOSTNAME).listeners.retain(|it| it.place != Place::Shared);
-        shared.into_iter().for_each(|it| self.add_listener(it));
+        if let Some(shared) = shared {
+            self.add_listener(shared);
+        }
     }
 
     /// The first Service to be given a hostname keeps it.

@@ -37,8 +37,8 @@ impl<'a> Coverage<'a> {
         let mut receivers =
             Traffic::new(&self.table, &self.routes).receivers(Some(hostname)).into_iter();
         let covering = receivers.find(|it| self.takes(it, requester) && self.covers(it, hostname));
-        if let Some(owner) = covering {
-            let (hostname, listener) = (hostname.clone(), owner.section(gateway).id().into());
+        if let Some(listener) = covering {
+            let (hostname, listener) = (hostname.clone(), listener.section(gateway).id().into());
             return Some(RequestEvent::CoveredByListener { hostname, listener });
         }
         let covers = |it: &&Certificate| {
@@ -59,7 +59,7 @@ impl<'a> Coverage<'a> {
         match requester.route {
             Some(route) => route.attaches(listener.section(gateway), self.labels).is_ok(),
             None => {
-                listener.listener.binding().port == self.forecast.inputs.options.port
+                listener.binding().port == self.forecast.inputs.options.port
                     && self.routes.is_open_to(listener, requester.namespace())
                     && self.routes.admits(listener, gateway.namespace())
             }
@@ -68,13 +68,13 @@ impl<'a> Coverage<'a> {
 
     /// A manual listener is taken to have a certificate for its own hostname. Nothing is known of
     /// one with none, and a managed listener that no claim backs is about to go.
-    fn covers(&self, owner: &ServingListener, hostname: &Hostname) -> bool {
-        let own = owner.listener.hostname().and_then(|it| it.parse().ok());
-        let is_manual = owner.place.is_manual() && owner.listener.binding().protocol == "HTTPS";
+    fn covers(&self, listener: &ServingListener, hostname: &Hostname) -> bool {
+        let own = listener.hostname().and_then(|it| it.parse().ok());
+        let is_manual = listener.place.is_manual() && listener.binding().protocol == "HTTPS";
         (is_manual && own.is_some_and(|own| hostname.is_covered_by(&own)))
             || self.forecast.accepted.iter().any(|claim| {
                 hostname.is_covered_by(&claim.hostname)
-                    && claim.serving_listener().is_same_listener(owner)
+                    && claim.serving_listener().is_same_listener(listener)
                     && !self.is_ours(&claim.certificate)
             })
     }

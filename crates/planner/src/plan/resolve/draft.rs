@@ -145,7 +145,7 @@ impl<'a> Draft<'a> {
         let index =
             || inputs.routes().map(|(all, labels)| Routes::new(&inputs.gateway.id, all, labels));
         let routes = self.routes.get_or_init(index).as_ref().ok_or(Refusal::RoutesUnknown)?;
-        let policies = inputs.policies().map_err(Refusal::PoliciesUnknown)?;
+        let policies = inputs.policies().map_err(|kind| Refusal::PoliciesUnknown(kind.name))?;
         let guards = self.guards.get_or_init(|| Guards::new(inputs.gateway, policies));
         Ok(Traffic::new(&self.table, routes).with_guards(guards))
     }
@@ -167,7 +167,7 @@ impl<'a> Draft<'a> {
     pub fn is_adopted(&self, claim: &Claim) -> bool {
         claim.by.foreign
             && self.inputs.options.adopts(self.inputs.before)
-            && claim.stored().is_some_and(|owner| owner.place.set().is_none())
+            && claim.stored().is_some_and(|listener| listener.place.set().is_none())
     }
 
     /// Whether nothing about its listener may change.

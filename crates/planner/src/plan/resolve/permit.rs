@@ -131,7 +131,7 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
                 Err(Refusal::TakenByCertificate(holder.clone()))
             }
             Lost::Guard(ref guard) if !self.draft.inputs.options.waives_guards(&hostname) => {
-                Err(Refusal::PolicyWouldDetach(guard.clone().into()))
+                Err(Refusal::PolicyWouldDetach(guard.clone()))
             }
             // The claim's own namespace is entitled to the hostname, and no third one is.
             Lost::ToRoute(route) if route.namespace != claim.by.namespace() => {

@@ -120,8 +120,8 @@ impl<'a> Resolver<'a> {
         if stored.place == Place::Shared {
             fits::check_manual_listeners(draft, claim, Layout::Shared)?;
             let winner = draft.table.claimant(claim.hostname.as_str());
-            let is_other_secret = |(winner, owner): (_, &ServingListener)| {
-                owner.place == Place::Shared && !self.secrets.has(claim.by.secret, winner)
+            let is_other_secret = |(winner, on): (_, &ServingListener)| {
+                on.place == Place::Shared && !self.secrets.has(claim.by.secret, winner)
             };
             return if winner.is_some_and(is_other_secret) {
                 Ok(())

@@ -85,7 +85,7 @@ fn awaits(draft: &Draft, claim: &Claim, secret: &ObjectName) -> bool {
         && !claim.by.frozen
         && claim.secret_holder.is_none()
         && draft.check_consent(claim).is_ok()
-        && holder.is_none_or(|(_, owner)| owner.namespace == namespace)
+        && holder.is_none_or(|(_, on)| on.namespace == namespace)
         && check_replaces(draft, claim, secret, &draft.proposal(claim).on.place).is_err()
 }
 

@@ -50,7 +50,7 @@ pub(crate) enum Denial<'a> {
 }
 
 impl HostnameUse<'_> {
-    pub fn entitled<'t>(self, traffic: Traffic<'t>) -> Result<(), Denial<'t>> {
+    pub fn entitled(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
         let consent = || self.consent.is_given().then_some(()).ok_or(Denial::Consent(self.consent));
         // The author of a route or a ListenerSet first hears that the hostname is taken, since more
         // consent would not help.
@@ -62,7 +62,7 @@ impl HostnameUse<'_> {
         }
     }
 
-    fn check_holders<'t>(self, traffic: Traffic<'t>) -> Result<(), Denial<'t>> {
+    fn check_holders(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
         let (pattern, holders) = self.closest_holders(traffic).unwrap_or_default();
         let own = holders.iter().find(|it| it.namespace == self.namespace);
         // No route keeps a tenant from the hostname of its own listener.
@@ -142,7 +142,7 @@ impl HostnameUse<'_> {
 
     /// A wildcard takes the names below it from the shared listener, and a wildcard route also
     /// attaches to their own listeners.
-    fn check_listeners_below<'t>(self, traffic: Traffic<'t>) -> Result<(), Denial<'t>> {
+    fn check_listeners_below(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
         let table = traffic.table;
         let is_below = |listener: &&ServingListener| {
             let own = listener.hostname().and_then(|it| it.parse::<Hostname>().ok());
@@ -160,11 +160,7 @@ impl HostnameUse<'_> {
 
     /// The oldest route that is attached holds its hostname. A tenant's wildcard route holds the names
     /// below it too, but not `with_wildcards` against the tenant whose own listener serves them.
-    fn check_routes<'t>(
-        self,
-        traffic: Traffic<'t>,
-        with_wildcards: bool,
-    ) -> Result<(), Denial<'t>> {
+    fn check_routes(self, traffic: Traffic<'_>, with_wildcards: bool) -> Result<(), Denial<'_>> {
         let hostnames = match self.applicant {
             // A Service's wildcard route gets no request for a name that another route lists.
             Applicant::Service { .. } => vec![self.hostname.clone()],
@@ -195,7 +191,7 @@ impl HostnameUse<'_> {
     }
 
     /// Under an entry with no hostname, a namespace gets nothing below a wildcard that another routes.
-    fn check_wildcard_routes<'t>(self, traffic: Traffic<'t>) -> Result<(), Denial<'t>> {
+    fn check_wildcard_routes(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
         for wildcard in self.hostname.wildcards_above().filter(|_| self.is_first_come()) {
             if traffic.table.service(&wildcard).is_some_and(|it| it != self.namespace) {
                 return Err(Denial::Wildcard(wildcard));

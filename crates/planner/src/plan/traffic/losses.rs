@@ -28,7 +28,7 @@ pub(crate) enum Lost<'a> {
     Certificate(&'a ServingListener),
     /// A guard that the next listener lacks. That listener may be on another port, if it opens a
     /// second way to the hostname's routes.
-    Guard(LostGuard),
+    Guard(Box<LostGuard>),
     /// A route that does not attach to the next listener.
     Route {
         route: &'a TenantRoute<'a>,
@@ -142,7 +142,7 @@ fn lost_guards<'a>(
                 && guarded.is_empty();
             if is_bypassed && !is_unused {
                 let (hostname, to) = (Some(hostname.clone()), Some(to));
-                losses.push(Loss { hostname, from, to, lost: Lost::Guard(guard) });
+                losses.push(Loss { hostname, from, to, lost: Lost::Guard(guard.into()) });
             }
         }
     }

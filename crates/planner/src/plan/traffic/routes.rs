@@ -67,7 +67,7 @@ impl<'a> Routes<'a> {
         let (mut by_hostname, mut wide_by_parent) = (HashMap::new(), HashMap::new());
         for (index, TenantRoute { route, .. }) in all.iter().enumerate() {
             let add = |indexes: &mut Vec<_>| {
-                indexes.extend((indexes.last() != Some(&index)).then_some(index))
+                indexes.extend((indexes.last() != Some(&index)).then_some(index));
             };
             for hostname in route.spec.hostnames() {
                 hostnames.insert(&hostname);

@@ -82,8 +82,7 @@ impl CertificatePlan {
         let kept = match stored {
             _ if requesters.is_empty() => BTreeSet::new(),
             Some(gateway) => {
-                let known = (&*certificates, &generated);
-                plan.decide(&requesters, (gateway, settings), known, cluster)?
+                plan.decide(&requesters, gateway, settings, &certificates, &generated, cluster)?
             }
             None => plan.await_gateway(&requesters, &generated),
         };
@@ -95,8 +94,10 @@ impl CertificatePlan {
     fn decide(
         &mut self,
         requesters: &[Requester],
-        (gateway, settings): (&Gateway, &Settings),
-        (certificates, generated): (&[Certificate], &BTreeMap<ObjectName, GeneratedCertificate>),
+        gateway: &Gateway,
+        settings: &Settings,
+        certificates: &[Certificate],
+        generated: &BTreeMap<ObjectName, GeneratedCertificate>,
         cluster: &dyn Cluster,
     ) -> Result<BTreeSet<ObjectName>, LookupError> {
         let failed = |finding: Finding| LookupError::Failed(finding.sentence());

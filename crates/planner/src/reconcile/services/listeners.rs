@@ -50,9 +50,9 @@ pub(super) struct RouteParents {
 impl RouteParents {
     /// Whether the listener is that namespace's own for exactly `hostname`.
     pub fn is_listener_of(&self, namespace: &str, hostname: &Hostname) -> bool {
-        self.listener.as_ref().is_some_and(|it| {
-            it.namespace == namespace && it.listener.hostname() == Some(hostname.as_str())
-        })
+        self.listener
+            .as_ref()
+            .is_some_and(|it| it.namespace == namespace && it.hostname() == Some(hostname.as_str()))
     }
 
     /// All that the route must name, the newest first, as far as a route has room.
@@ -124,12 +124,11 @@ impl<'a> ListenerView<'a> {
     ) -> RouteParents {
         let id = &self.gateway.id;
         let fallback = section.unwrap_or(self.default_section);
-        let is_default =
-            |it: &ServingListener| it.place.set().is_none() && it.listener.name() == fallback;
+        let is_default = |it: &ServingListener| it.place.set().is_none() && it.name() == fallback;
         let is_candidate = |it: &ServingListener| match section {
             _ if !self.routes.is_open_to(it, namespace) => false,
-            Some(name) => it.listener.name() == name,
-            None => it.listener.binding().protocol == "HTTPS" && self.is_public(it.binding().port),
+            Some(name) => it.name() == name,
+            None => it.binding().protocol == "HTTPS" && self.is_public(it.binding().port),
         };
         let named = || {
             let listener = self.planned_listeners.iter().find(|it| it.name() == fallback)?;

@@ -156,7 +156,7 @@ impl Progress<'_> {
         certificate: &ObjectName,
         hostname: &Hostname,
     ) -> Option<Finding> {
-        let cause = String::clone(self.failed.get(&(kind, certificate))?);
+        let cause = self.failed.get(&(kind, certificate))?.as_str().into();
         Some(Finding::WriteFailed {
             kind,
             certificate: certificate.clone(),

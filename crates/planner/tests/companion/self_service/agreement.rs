@@ -155,8 +155,7 @@ impl Tenants {
                 .iter()
                 .map(|link| link.sentence.clone())
                 .chain(it.rivals.iter().map(ToString::to_string));
-            said.into_iter()
-                .any(|line| line.starts_with(&row.state) && line.contains(&sentence[..30]))
+            said.into_iter().any(|line| line.starts_with(&row.state) && line.contains(sentence))
         });
         assert!(has_cause, "{row:?} {explanations:?}");
     }

@@ -1,0 +1,52 @@
+//! What the companion has told routes of their Certificates, for someone who cannot work that out.
+
+use serde::Deserialize;
+
+use crate::{
+    diagnostic::Reason,
+    k8s::{Cluster, Hostname, Kind, NAME, Route},
+};
+
+/// The companion's Events on routes, the latest first. Kubernetes keeps each for an hour.
+pub(super) struct RouteEvents(Vec<Event>);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Event {
+    involved_object: Involved,
+    reporting_component: String,
+    #[serde(rename = "eventTime")]
+    time: String,
+    r#type: String,
+    pub reason: String,
+    pub message: String,
+}
+
+#[derive(Deserialize)]
+struct Involved {
+    uid: String,
+}
+
+impl RouteEvents {
+    /// There are none if they may not be listed.
+    pub fn list(cluster: &dyn Cluster) -> Self {
+        let mut events: Vec<Event> = Kind::EVENT.list(cluster, &[]).unwrap_or_default();
+        events.retain(|event| event.reporting_component == NAME);
+        events.sort_by(|a, b| b.time.cmp(&a.time));
+        Self(events)
+    }
+
+    /// Why `route` gets no Certificate for `hostname`, if that is the latest that it has heard of it.
+    pub fn refusal(&self, route: &Route, hostname: &Hostname) -> Option<&Event> {
+        let is_about_it = |event: &&Event| {
+            let is_for_all = [Reason::IssuerNotAllowed, Reason::GatewayNotFound]
+                .iter()
+                .any(|it| it.as_str() == event.reason)
+                || event.message.contains("no Certificate while");
+            let mut words = event.message.split([' ', ':', ',']);
+            route.metadata.uid.as_ref() == Some(&event.involved_object.uid)
+                && (is_for_all || words.any(|word| word.parse().as_ref() == Ok(hostname)))
+        };
+        self.0.iter().find(is_about_it).filter(|event| event.r#type == "Warning")
+    }
+}
