@@ -199,12 +199,7 @@ pub fn a_move_under_detach_routes_has_one_short_gap(rig: &mut Rig) {
                 .collect();
             assert!(answered == [0] || answered == [0, replies.len() - 1], "{replies:?}");
             let gap = replies.get(1).map(|first| replies.last().unwrap().0 - first.0);
-            let meanwhile: Vec<_> =
-                replies.iter().map(|it| &it.1).filter(|&it| *it != served).collect();
-            println!(
-                "The gap on the way to the {parent}: {:?}, {meanwhile:?}",
-                gap.unwrap_or_default()
-            );
+            println!("The gap on the way to the {parent}: {:?}", gap.unwrap_or_default());
         }
     }
 }
