@@ -27,7 +27,7 @@ patches:
       - {op: replace, path: /subjects/0/name, value: gateway-cert-dedicated}
   - target: {kind: ClusterRole, name: gateway-cert-companion}
     patch: |
-      - {op: replace, path: /rules/9/resourceNames/0, value: gateway-cert-dedicated}
+      - {op: replace, path: /rules/10/resourceNames/0, value: gateway-cert-dedicated}
   - target: {kind: Deployment, name: gateway-cert}
     patch: |
       - {op: add, path: /spec/template/spec/containers/0/args/1, value: --policy=gateway-cert-dedicated}

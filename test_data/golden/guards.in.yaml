@@ -48,3 +48,11 @@
 # With no permission to list a kind, the plan goes on without it and says so.
 - gateway: {spec: {tls: null}}
   failing: {SecurityPolicy: Policy has not been granted access to Kubernetes gateway.envoyproxy.io/v1alpha1/SecurityPolicy resources.}
+# Under enforceHostnames, a ListenerSet of the tenant's own is no way around a guard either.
+- failing: {SecurityPolicy: null}
+  settings: {enforceHostnames: true}
+  gateway: {spec: {listeners: [*https]}}
+  objects: {SecurityPolicy infra/vpn: {spec: {targetRefs: [*on-https]}}}
+  certificates: {shop/web: null}
+- admit: ListenerSet shop/own
+  objects: {ListenerSet shop/own: {spec: {listeners: [{name: own, hostname: shop.example.com, port: 443, protocol: HTTPS}]}}}

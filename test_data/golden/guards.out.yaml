@@ -5,7 +5,7 @@
     - 'PolicyWouldDetach: Certificate shop/web gets no listener for shop.example.com: SecurityPolicy infra/vpn guards it only on listener https. The Gateway''s owner can add sectionName auto-web-shop-example-com to its targetRefs.'
 - write: 2
   warnings:
-    - 'PolicyWouldDetach: Certificate shop/web gets no listener for shop.example.com: SecurityPolicy infra/vpn guards it only on listener https. The Gateway''s owner can make it target ListenerSet shop/auto-web-edge too.'
+    - 'PolicyWouldDetach: Certificate shop/web gets no listener for shop.example.com: SecurityPolicy infra/vpn guards it only on listener https. The Gateway''s owner can have it target the whole Gateway.'
 - write: 3
   warnings:
     - 'LookupFailed: ClientTrafficPolicies could not be listed, so claims that may affect one wait. Fix the cause and write the Gateway again: down'
@@ -46,3 +46,12 @@
     - auto-web-shop-example-com
   warnings:
     - 'LookupFailed: SecurityPolicies may not be listed, so this goes on as if there were none. Allow it: add gateway.envoyproxy.io/v1alpha1 SecurityPolicy to contextAwareResources, after its RBAC.'
+- write: 12
+  listeners:
+    - https
+  warnings:
+    - 'ListenerRemoved: listener auto-web-b2b-example-com for b2b.example.com was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
+    - 'ListenerRemoved: listener auto-web-shop-example-com for shop.example.com was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
+- write: 13
+  rejected:
+    - 'PolicyWouldDetach: shop.example.com is not for namespace shop on Gateway infra/edge: SecurityPolicy infra/vpn guards it only on listener https. The Gateway''s owner can have it target the whole Gateway.'

@@ -22,3 +22,7 @@
 # On the Gateway, detach-routes moves every hostname.
 - objects: {ListenerSet blog/own: null}
   gateway: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: "true"}}}
+# Hostnames that overlap move one after the other, so that each comes back to what it was tested against.
+- certificates: {infra/a: {spec: {dnsNames: ["*.apps.io", a.apps.io]}}}
+  gateway: {metadata: {annotations: {gateway-cert-operator.io/layout: null, gateway-cert-operator.io/detach-routes: null}}}
+- gateway: {metadata: {annotations: {gateway-cert-operator.io/layout: listener-set, gateway-cert-operator.io/detach-routes: "true"}}}

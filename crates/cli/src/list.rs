@@ -61,7 +61,11 @@ enum Format {
 
 pub async fn run(Flags { output, source, .. }: Flags) -> Result<Exit> {
     let mut rows = match View::read(&source, None).await? {
-        View::Whole(input) => input.explainer(&input.after.previews(&input.scope)?)?.list(),
+        View::Whole(input) if source.has_manifests() => {
+            input.explainer(&input.after.previews(&input.scope)?)?.list()
+        }
+        // A namespace may have nothing on a Gateway but routes.
+        View::Whole(input) => input.explainer(&input.all_previews()?)?.list(),
         View::Tenant(objects) => TenantView::new(&objects, SystemTime::now())?.list(),
     };
     if let Some(only) = source.namespace.as_deref().filter(|_| !source.has_manifests()) {

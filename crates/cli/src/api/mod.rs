@@ -76,6 +76,8 @@ pub async fn serves(client: &Client, kind: Kind) -> Result<bool, Failure> {
     let version = kind.api_version();
     let listed = match kind.group {
         "" => send(client.list_core_api_resources(&version)).await,
+        // The client logs a warning for each request to a group that is not there.
+        _ if !serves_group(client, &version).await? => return Ok(false),
         _ => send(client.list_api_group_resources(&version)).await,
     };
     match listed {
@@ -83,6 +85,11 @@ pub async fn serves(client: &Client, kind: Kind) -> Result<bool, Failure> {
         Err(Failure { code: Some(404), .. }) => Ok(false),
         Err(failure) => Err(failure),
     }
+}
+
+async fn serves_group(client: &Client, version: &str) -> Result<bool, Failure> {
+    let groups = send(client.list_api_groups()).await?.groups;
+    Ok(groups.iter().flat_map(|group| &group.versions).any(|it| it.group_version == version))
 }
 
 /// `kind` at the version that the API server has, if it has any.

@@ -12,6 +12,7 @@ mod listener_set;
 mod policy;
 mod protection;
 mod route;
+mod set_listeners;
 mod shoot;
 mod vendor;
 

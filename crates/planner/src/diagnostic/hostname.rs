@@ -1,7 +1,7 @@
 //! Why a hostname is refused to anything but a Certificate.
 
-use super::reason::Reason;
-use crate::k8s::{ListenerId, ObjectName};
+use super::{claim::LostGuard, reason::Reason};
+use crate::k8s::{ListenerId, ObjectName, RouteId};
 
 /// Why a Service, a route or a ListenerSet may not have a hostname.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,10 @@ pub enum HostnameRefusal {
     NamespaceFull(usize),
     /// This listener has the hostname on the same port.
     Repeated(Box<ListenerId>),
+    /// Its listener would lack a guard that the hostname has.
+    LacksGuard(Box<LostGuard>),
+    /// Its listener would take the hostname from this route of another namespace.
+    DetachesRoute(Box<RouteId>),
 }
 
 impl HostnameRefusal {
@@ -32,6 +36,8 @@ impl HostnameRefusal {
             }
             Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
             Self::Taken(_) | Self::Repeated(_) | Self::TakenByService(_) => Reason::HostnameTaken,
+            Self::LacksGuard(_) => Reason::PolicyWouldDetach,
+            Self::DetachesRoute(_) => Reason::RoutesWouldDetach,
             Self::NamespaceFull(_) => Reason::ListenerLimit,
         }
     }

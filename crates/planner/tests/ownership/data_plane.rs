@@ -174,6 +174,10 @@ impl<'a> DataPlane<'a> {
         let (route, pattern) =
             matching.min_by_key(|&(_, it)| (it != hostname, Reverse(it.len())))?;
         let service = route.json["metadata"]["annotations"][ours("for-service")].as_str();
+        // A route that outlasts its Service for a grace period has no backend.
+        if service.is_some_and(|it| self.cluster.get(Kind::SERVICE, &id(it)).is_none()) {
+            return None;
+        }
         let namespace =
             service.and_then(|it| it.split_once('/')).map_or(route.id.namespace(), |it| it.0);
         let by = match pattern {

@@ -107,6 +107,28 @@ fn a_service_under_a_shared_wildcard_keeps_its_route_when_another_secret_gains_i
 }
 
 #[test]
+fn a_wildcard_service_keeps_the_names_of_its_own_secrets_when_another_secret_gains_that_wildcard() {
+    let annotations = json!({ "httproute.controller/expose": "true", "httproute.controller/hostname": "*.apps.io" });
+    let service =
+        patched(plain("Service", "blog/a"), &json!({ "metadata": { "annotations": annotations } }));
+    let service = Edit::Namespaced(Kind::SERVICE, id("blog/a"), Some(service));
+    let [before, after] = ["shop.io", "*.apps.io"].map(|name| issued("shop", &[name]));
+    play(&[SHARED, before, issued("blog", &["a.eu.apps.io"]), service, after]);
+}
+
+#[test]
+fn a_change_of_layout_gives_no_requests_to_an_older_route_that_names_only_the_new_listener() {
+    let parents = json!([{ "namespace": "infra", "name": "edge", "sectionName": "auto-https" }]);
+    let waiting = patched(
+        plain("HTTPRoute", "blog/a"),
+        &json!({ "spec": { "hostnames": ["shop.io"], "parentRefs": parents } }),
+    );
+    let waiting = Edit::Namespaced(Kind::HTTP_ROUTE, id("blog/a"), Some(waiting));
+    let open = annotate(&json!({ ours("allowed-routes"): "All" }));
+    play(&[open, waiting, issued("shop", &["shop.io"]), route("shop/a", "shop.io"), SHARED]);
+}
+
+#[test]
 fn a_wildcard_takes_no_routed_name_that_is_too_far_below_it_for_its_certificate() {
     let start = [https(None, "infra/a"), issued("infra", &["a.eu.apps.io"])];
     let unclaimed = Edit::Namespaced(Kind::CERTIFICATE, id("infra/a"), None);

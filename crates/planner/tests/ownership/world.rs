@@ -92,7 +92,14 @@ impl World {
         let plan =
             check.run(&object, self.cluster.get(*kind, id), &settings, &self.cluster).unwrap();
         plan.findings.iter().any(|it| {
-            ["HostnameTaken", "HostnameNotAllowed", "ListenerLimit"].contains(&it.reason())
+            [
+                "HostnameTaken",
+                "HostnameNotAllowed",
+                "ListenerLimit",
+                "PolicyWouldDetach",
+                "RoutesWouldDetach",
+            ]
+            .contains(&it.reason())
         })
     }
 

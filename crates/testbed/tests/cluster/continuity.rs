@@ -138,17 +138,12 @@ impl<'a> Contest<'a> {
 
 fn indexes(probe: Probe, expected: &[Handshake]) -> Vec<Result<usize, Handshake>> {
     let replies = probe.finish();
-    // While shop's Service is deleted, its route stays and has no backend. Only blog's certificate
-    // comes with blog's answer, and with a 404 until its route is there.
-    for reply in &replies {
-        let is_rivals = expected.len() > 1 && expected.last() == Some(&reply.handshake);
-        let answers = if is_rivals { &["blog", "404", "500"][..] } else { &["shop", "500"] };
-        assert!(
-            answers.contains(&&*reply.answer),
-            "{:?}",
-            replies.iter().map(|it| &it.answer).collect::<Vec<_>>()
-        );
-    }
+    // While shop's Service is deleted, its route stays and has no backend. Only once shop has given the
+    // hostname up may it have no route, and then blog's.
+    let answers: Vec<_> = replies.iter().map(|it| it.answer.as_str()).collect();
+    let (shops, later) = answers.split_at(answers.iter().rposition(|&it| it == "shop").unwrap());
+    assert!(shops.iter().all(|it| ["shop", "500"].contains(it)), "{answers:?}");
+    assert!(later.iter().all(|it| ["shop", "500", "404", "blog"].contains(it)), "{answers:?}");
     let mut handshakes: Vec<_> = replies.into_iter().map(|it| it.handshake).collect();
     handshakes.dedup();
     handshakes.into_iter().map(|it| expected.iter().position(|own| *own == it).ok_or(it)).collect()

@@ -51,6 +51,7 @@ pub fn the_old_secret_stays_readable_until_the_listener_has_moved(rig: &mut Rig)
     serve_web(rig);
     rig.stop_webhook();
     rig.patch(WEB, &json!({ "spec": { "secretName": "new-tls" } }));
+    rig.set_ready(WEB, "True");
     until(|| companion.count(r#"nudges_total{outcome="Failed"}"#) >= 2);
     assert_eq!(rig.granted(), ["shop/new-tls", "shop/web-tls"]);
 

@@ -77,7 +77,7 @@ pub fn issuance_brings_a_waiting_listener(rig: &mut Rig) {
 
 pub fn new_settings_are_retried_until_the_policy_server_has_them(rig: &mut Rig) {
     let companion = Companion::start(rig, "");
-    rig.apply(&[gateway(&json!({})), web()]);
+    rig.apply_working(gateway(&json!({})), &[web()]);
     eventually(|| rig.reasons(WEB), ["NamespaceNotAllowed"]);
 
     rig.patch(POLICY, &json!({ "spec": { "settings": { "allowedNamespaces": ["shop"] } } }));

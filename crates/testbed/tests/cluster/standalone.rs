@@ -85,7 +85,7 @@ pub fn the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden(rig: &mut
     let (traefik, issued) = serve_shop(rig, &mut reader);
 
     // A new setting reaches the server, the companion and the command.
-    reader.run(rig, &format!("{UPGRADE} --set settings.layout=shared"));
+    reader.run(rig, &format!("{UPGRADE} --set settings.layout=shared,settings.allowedRoutes=All"));
     reader.until(rig, |rig| rig.served("edge") == [""]);
     assert!(reader.run(rig, "gateway-cert plan").contains("no change"));
     let back = reader.try_run(rig, &format!("{UPGRADE} --set mode=monitor"));

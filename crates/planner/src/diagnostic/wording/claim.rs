@@ -300,7 +300,7 @@ impl Wording {
                 if *is_in_set { "in its ListenerSet" } else { "on the Gateway" }
             ),
             ClaimWarning::AwaitedBy(rival) => format!(
-                "it does not move until Certificate {} has all its listeners, since that could take its place meanwhile.",
+                "it does not move until Certificate {} has all its listeners, since it might not get its own back.",
                 self.name(rival)
             ),
             ClaimWarning::SecretTaken(holder) => self.secret_taken(holder),

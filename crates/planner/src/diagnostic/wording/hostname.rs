@@ -30,6 +30,11 @@ impl Wording {
                 "listener {} has it on that port, and with two a data plane may serve neither. Attach routes to that one.",
                 self.text(&listener.name)
             ),
+            HostnameRefusal::LacksGuard(lost) => self.lost_guard(lost),
+            HostnameRefusal::DetachesRoute(route) => format!(
+                "{} gets those requests now, and would detach. Have it name this ListenerSet too.",
+                self.route(route)
+            ),
             HostnameRefusal::TakenByService(first) => format!(
                 "Service {} has it. Use another hostname, or write one HTTPRoute for both.",
                 self.name(first)

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::Draft;
 use crate::{
+    config::TlsHandling,
     k8s::{HostnameSet, ObjectName},
     plan::claims::Claim,
 };
@@ -18,6 +19,8 @@ pub(super) struct Rivals<'a> {
     hostnames: HostnameSet,
     /// Those that wait in a namespace which is at its limit.
     by_namespace: BTreeMap<&'a str, &'a ObjectName>,
+    /// Those with a refused name, where a Secret comes back whole or not at all.
+    by_secret: BTreeMap<&'a ObjectName, &'a ObjectName>,
 }
 
 impl<'a> Rivals<'a> {
@@ -26,10 +29,16 @@ impl<'a> Rivals<'a> {
         let (mut rivals, limit) =
             (Self::default(), draft.inputs.options.max_listeners_per_namespace);
         for (index, claim) in draft.claims.iter().enumerate() {
-            let is_waiting = pending.contains(&index) && draft.check_consent(claim).is_ok();
             let placement = draft.placements.get(&index);
+            // A move within the Gateway goes before any new claim, and so before one that comes back.
+            let is_due = |place| draft.is_misplaced(claim, place) && !claim.changes_parent(place);
+            let is_waiting = (pending.contains(&index) && draft.check_consent(claim).is_ok())
+                || placement.is_some_and(|it| is_due(&it.on.place));
             if is_waiting || placement.is_some_and(|it| !claim.is_stored_at(&it.on.place)) {
                 rivals.add(claim);
+            }
+            if placement.is_none() && draft.inputs.options.profile.tls == TlsHandling::ByContents {
+                rivals.by_secret.insert(claim.by.secret, claim.certificate());
             }
             let namespace = claim.by.namespace();
             if is_waiting && claim.by.foreign && draft.allocations.used_by(namespace) >= limit {
@@ -44,7 +53,10 @@ impl<'a> Rivals<'a> {
         let below = self.hostnames.below(claim.hostname).map(|it| it.as_str().to_owned());
         let overlapping =
             claim.hostname.patterns().chain(below).find_map(|it| self.by_hostname.get(&*it));
-        if let Some(rival) = overlapping.or(self.by_namespace.get(claim.by.namespace())) {
+        if let Some(rival) = overlapping
+            .or(self.by_namespace.get(claim.by.namespace()))
+            .or(self.by_secret.get(claim.by.secret))
+        {
             return Err(rival);
         }
         self.add(claim);

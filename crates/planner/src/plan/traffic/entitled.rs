@@ -168,17 +168,13 @@ impl HostnameUse<'_> {
         };
         for hostname in hostnames {
             let listing = self.first_route(traffic, hostname.as_str(), &hostname);
-            let (home, rival) = (
-                traffic.table.gateway.namespace(),
-                listing.map_or(self.namespace, |it| &it.namespace),
-            );
-            let wildcards = hostname.wildcards_above().filter(|_| with_wildcards && rival != home);
-            let above = wildcards.filter_map(|wildcard| {
-                let route = self.first_route(traffic, &wildcard, &hostname)?;
-                let mut entries = self.options.allowed_namespaces.iter();
-                let yields = entries.any(|it| it.prefers(rival, &route.namespace, &hostname));
-                (route.namespace != home && !yields).then_some((route, wildcard.parse().ok()?))
-            });
+            let rival = listing.map_or(self.namespace, |it| &it.namespace);
+            let above =
+                hostname.wildcards_above().filter(|_| with_wildcards).filter_map(|wildcard| {
+                    let route = self.first_route(traffic, &wildcard, &hostname)?;
+                    self.holds_below(traffic, &route.namespace, rival, &hostname)
+                        .then_some((route, wildcard.parse().ok()?))
+                });
             let holders = listing.map(|route| (route, hostname.clone())).into_iter().chain(above);
             if let Some((holder, held)) =
                 holders.min_by_key(|(it, _)| it.route.metadata.seniority())
@@ -190,13 +186,28 @@ impl HostnameUse<'_> {
         Ok(())
     }
 
-    /// Under an entry with no hostname, a namespace gets nothing below a wildcard that another routes.
+    /// Whether the wildcard route of `holder` keeps `hostname` from `rival`. That is so between tenants,
+    /// unless an entry gives the name to the rival alone.
+    fn holds_below(self, traffic: Traffic, holder: &str, rival: &str, hostname: &Hostname) -> bool {
+        let mut entries = self.options.allowed_namespaces.iter();
+        ![holder, rival].contains(&traffic.table.gateway.namespace())
+            && !entries.any(|it| it.prefers(rival, holder, hostname))
+    }
+
+    /// A Service holds its wildcard from when it is given that, before its route is stored. And under an
+    /// entry with no hostname, a namespace gets nothing below any other's wildcard, even the owner's.
     fn check_wildcard_routes(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
-        for wildcard in self.hostname.wildcards_above().filter(|_| self.is_first_come()) {
-            if traffic.table.service(&wildcard).is_some_and(|it| it != self.namespace) {
+        for wildcard in self.hostname.wildcards_above() {
+            let service = traffic.table.service(&wildcard).filter(|&it| it != self.namespace);
+            if service.is_some_and(|it| {
+                self.is_first_come() || self.holds_below(traffic, it, self.namespace, self.hostname)
+            }) {
                 return Err(Denial::Wildcard(wildcard));
             }
-            let first = self.first_route(traffic, &wildcard, self.hostname);
+            let first = self
+                .is_first_come()
+                .then(|| self.first_route(traffic, &wildcard, self.hostname))
+                .flatten();
             if let Some((rival, wildcard)) =
                 first.filter(|it| it.namespace != self.namespace).zip(wildcard.parse().ok())
             {

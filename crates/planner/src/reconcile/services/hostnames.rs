@@ -64,7 +64,9 @@ impl HostnameRequest<'_> {
                 || (pattern != hostname.as_str() && view.routes.admits(holder, namespace))
         };
         let has_secret = || {
-            hostname.patterns().any(|pattern| {
+            // A wildcard's route also gets the names below it that the namespace has Secrets for.
+            let below = view.planned.in_secrets.below(hostname).map(|it| it.as_str().to_owned());
+            hostname.patterns().chain(below).any(|pattern| {
                 view.planned
                     .secrets(&pattern)
                     .iter()
