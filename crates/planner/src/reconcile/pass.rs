@@ -55,7 +55,10 @@ pub struct Pass {
 /// One request to the API server.
 #[derive(Debug, PartialEq)]
 #[expect(missing_docs, reason = "their types say it")]
-#[expect(clippy::large_enum_variant, reason = "each is made and sent one at a time")]
+#[cfg_attr(
+    target_pointer_width = "64",
+    expect(clippy::large_enum_variant, reason = "each is made and sent one at a time")
+)]
 pub enum Step<'a> {
     Edit(Edit),
     Nudge(&'a Nudge),

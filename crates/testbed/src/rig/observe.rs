@@ -80,7 +80,13 @@ impl Rig {
 
     /// The same, as verb and resource, without Events and conditions, and with repeats in a row counted once.
     pub fn actions(&self) -> Vec<String> {
-        let mut actions: Vec<_> = self.writes().into_iter().map(|write| write.action).collect();
+        self.actions_after(0)
+    }
+
+    /// The same, leaving out the first `count` of [`Self::writes`].
+    pub fn actions_after(&self, count: usize) -> Vec<String> {
+        let writes = self.writes().into_iter().skip(count);
+        let mut actions: Vec<_> = writes.map(|write| write.action).collect();
         actions.retain(|action| !["create events", CONDITION].contains(&action.as_str()));
         actions.dedup();
         actions

@@ -72,6 +72,7 @@ pub fn a_stopped_webhook_blocks_writes_and_loses_nothing(rig: &mut Rig) {
 pub fn a_restart_of_the_api_server_is_sat_out(rig: &mut Rig) {
     let companion = Companion::start(rig, "");
     serve(rig, 2);
+    rig.create_ready(&burst(2..30));
     rig.apply(&burst(2..20));
     rig.plane.kill_api_server();
     until(|| !companion.leads());
@@ -86,6 +87,7 @@ pub fn a_restart_of_the_api_server_is_sat_out(rig: &mut Rig) {
 pub fn one_of_two_replicas_works_and_the_other_takes_over(rig: &mut Rig) {
     let mut replicas = [(); 2].map(|()| Companion::spawn(rig, ""));
     serve(rig, 10);
+    rig.create_ready(&burst(10..30));
     assert_converges(rig, 10);
     replicas.sort_by_key(Companion::leads);
     let [standby, leader] = replicas;
@@ -229,11 +231,12 @@ pub fn the_guard_against_deep_nesting_refuses_that_object_alone(rig: &mut Rig) {
 }
 
 pub fn nudges_that_time_out_are_few_however_much_changes(rig: &mut Rig) {
-    rig.apply(&[edge()]);
+    let sets = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
+    rig.apply(&[patched(edge(), &sets)]);
     let mut role = rig.get("clusterrole gateway-cert-policy");
-    // Each plan lists this kind, a nudge's too.
+    // Each plan for this Gateway lists this kind, a nudge's too.
     for rule in role["rules"].as_array_mut().unwrap() {
-        rule["resources"].as_array_mut().unwrap().retain(|it| it != "gatewayclasses");
+        rule["resources"].as_array_mut().unwrap().retain(|it| it != "listenersets");
     }
     rig.send("replace", &role);
     // The check of each Certificate would wait for that list too.

@@ -16,21 +16,17 @@ fn refusal(plane: &ControlPlane) -> Vec<String> {
 
 /// Each `verb resource` that a role allows.
 fn permissions(role: &Value) -> Vec<String> {
-    let each = |rule: &Value| -> Vec<_> {
-        let [resource, group] = ["resources", "apiGroups"].map(|key| {
-            let [only] = &rule[key].as_array().unwrap()[..] else { panic!("{rule}") };
-            only.as_str().unwrap()
-        });
-        let verbs = rule["verbs"].as_array().unwrap().iter();
-        verbs
-            .map(|verb| {
-                format!("{} {resource}.{group}", verb.as_str().unwrap())
-                    .trim_end_matches('.')
-                    .to_owned()
-            })
-            .collect()
-    };
-    role["rules"].as_array().unwrap().iter().flat_map(each).collect()
+    let mut allowed = Vec::new();
+    for rule in role["rules"].as_array().unwrap() {
+        let each = |key| rule[key].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+        let [group] = each("apiGroups").collect::<Vec<_>>()[..] else { panic!("{rule}") };
+        for resource in each("resources") {
+            let resource = format!("{resource}.{group}");
+            let resource = resource.trim_end_matches('.');
+            allowed.extend(each("verbs").map(|verb| format!("{verb} {resource}")));
+        }
+    }
+    allowed
 }
 
 pub fn without_its_roles_it_asks_for_exactly_what_they_grant(rig: &mut Rig) {
@@ -60,8 +56,13 @@ pub fn without_its_roles_it_asks_for_exactly_what_they_grant(rig: &mut Rig) {
         let (verbs, rest) = line.strip_prefix("it denies ").unwrap().split_once(" on ").unwrap();
         let (resource, _) = rest.split_once(' ').unwrap();
         let file = rest.strip_suffix(" does.").unwrap().split_once("Grant that, as ").unwrap().1;
-        let rule = format!("resources: [{}]", resource.split('.').next().unwrap());
-        assert!(fs::read_to_string(repository(file)).unwrap().contains(&rule), "{line}");
+        let plural = resource.split('.').next().unwrap();
+        let roles = fs::read_to_string(repository(file)).unwrap();
+        let lists = roles.lines().filter_map(|it| it.trim().strip_prefix("resources: "));
+        assert!(
+            lists.flat_map(|it| it.split(['[', ',', ' ', ']'])).any(|it| it == plural),
+            "{line}"
+        );
         asked.extend(verbs.split(", ").map(|verb| format!("{verb} {resource}")));
     }
     granted.sort();

@@ -79,12 +79,11 @@ pub fn a_hostname_moves_to_its_set_and_back_only_under_detach_routes_and_by_remo
     rig.apply_working(edge(), &[web()]);
     eventually(|| rig.verdict(WEB), "True Served");
     rig.assert_no_write(|| rig.patch(EDGE, &with_sets(json!({}), &json!({ "from": "All" }))));
-    let since = |start: usize| rig.actions().split_off(start);
 
-    let start = rig.actions().len();
+    let start = rig.writes().len();
     rig.patch(WEB, &annotation("detach-routes", "true"));
     eventually(|| (rig.granted().len(), seats(rig).len()), (0, 1));
-    let mut actions = since(start);
+    let mut actions = rig.actions_after(start);
     actions.retain(|action| action != "delete referencegrants");
     assert_eq!(actions, ["patch gateways", "create listenersets"]);
     assert_eq!(seats(rig)["shop.test"], "shop/auto-web-edge auto-web-shop-test");
@@ -97,10 +96,13 @@ pub fn a_hostname_moves_to_its_set_and_back_only_under_detach_routes_and_by_remo
         assert_eq!(rig.plugin("plan --kubeconfig=admin.kubeconfig", "").code, Some(0));
     });
 
-    let start = rig.actions().len();
+    let start = rig.writes().len();
     rig.patch(EDGE, &annotation("layout", Value::Null));
     eventually(|| rig.served("edge"), ["shop.test"]);
-    assert_eq!(since(start), ["create referencegrants", "delete listenersets", "patch gateways"]);
+    assert_eq!(
+        rig.actions_after(start),
+        ["create referencegrants", "delete listenersets", "patch gateways"]
+    );
 }
 
 pub fn a_set_follows_its_namespaces_labels_and_comes_back_if_deleted(rig: &mut Rig) {

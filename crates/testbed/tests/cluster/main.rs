@@ -150,7 +150,7 @@ const CASES: &[Case] = cases![
     install::without_the_crds_it_says_what_to_install,
     faults::a_companion_killed_in_a_burst_is_made_good_by_the_next,
     faults::a_stopped_webhook_blocks_writes_and_loses_nothing,
-    faults::nudges_that_time_out_are_few_however_much_changes needs "policy-server",
+    faults::nudges_that_time_out_are_few_however_much_changes needs "policy-server" "ListenerSet",
     faults::a_restart_of_the_api_server_is_sat_out,
     faults::one_of_two_replicas_works_and_the_other_takes_over,
     faults::a_plan_that_takes_long_does_not_cost_the_lease,
