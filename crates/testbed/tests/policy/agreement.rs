@@ -212,6 +212,10 @@ fn answer(objects: &[Value], uri: &Uri) -> Value {
         let plural = format!("{}s", text(object, "/kind").to_lowercase()).replace("cys", "cies");
         uri.path().starts_with(&format!("/apis/{}/{plural}", text(object, "/apiVersion")))
     };
+    if uri.path() == "/apis" {
+        let version = json!({ "groupVersion": "policies.kubewarden.io/v1", "version": "v1" });
+        return json!({ "groups": [{ "name": "policies.kubewarden.io", "versions": [version] }] });
+    }
     if uri.path() == "/apis/policies.kubewarden.io/v1" {
         let resource =
             json!({ "name": "clusteradmissionpolicies", "kind": "ClusterAdmissionPolicy" });
