@@ -59,24 +59,16 @@ impl Report {
             claimed: reconcile.plan.as_ref().map(|_| claims.iter().filter_map(topic).collect()),
             left_out: reconcile.left_out.clone(),
         };
-        for reason in [Reason::Served, Reason::Pending]
-            .into_iter()
-            .filter(|_| outcome.stored.is_some() && reconcile.plan.is_some())
-        {
-            report.claims.entry(reason.as_str()).or_default();
+        if outcome.stored.is_some() && reconcile.plan.is_some() {
+            for reason in [Reason::Served, Reason::Pending] {
+                report.claims.entry(reason.as_str()).or_default();
+            }
         }
-        report.add_claims(
-            &claims,
-            reconcile,
-            outcome.stored.map(Gateway::listeners).unwrap_or_default(),
-        );
+        let stored = outcome.stored.map(Gateway::listeners).unwrap_or_default();
+        report.add_claims(&claims, reconcile, stored);
         if let Some(reason) = outcome.not_converged {
-            report.add_not_converged(
-                &Finding::NotConverged(reason.clone()),
-                &claims,
-                reconcile,
-                outcome.stored,
-            );
+            let finding = Finding::NotConverged(reason.clone());
+            report.add_not_converged(&finding, &claims, reconcile, stored);
         }
         // A trial changes no object.
         if reconcile.is_trial {
@@ -157,13 +149,12 @@ impl Report {
         finding: &Finding,
         claims: &[ClaimReport],
         reconcile: &ReconcilePlan,
-        stored: Option<&Gateway>,
+        stored: &[Listener],
     ) {
-        let listeners = stored.map(Gateway::listeners).unwrap_or_default();
         let on_gateway =
             claims.iter().filter_map(|it| it.accepted).filter(|it| it.place.set().is_none());
         let mut waiting: BTreeSet<_> = on_gateway
-            .filter(|it| !reconcile.is_stored(it, listeners))
+            .filter(|it| !reconcile.is_stored(it, stored))
             .map(|it| &it.certificate)
             .collect();
         for certificate in reconcile.claimants.iter().filter(|_| reconcile.plan.is_none()) {

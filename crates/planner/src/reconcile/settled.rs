@@ -17,7 +17,8 @@ use crate::k8s::{
 };
 
 /// The namespaces whose claims are all in their stored ListenerSets, with nothing to write or to
-/// report. Each claim has the reason of its status. It holds only while the Gateway, the classes and the policy do not change.
+/// report. Each claim has the reason of its status. It holds only while the Gateway, the classes and
+/// the policy do not change.
 #[derive(Clone, Debug, Default)]
 pub struct Settled(BTreeMap<Arc<str>, Arc<[(Hostname, Reason)]>>);
 

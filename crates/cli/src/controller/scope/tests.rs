@@ -33,9 +33,8 @@ struct World {
 }
 
 /// An API server that now and then loses a request. With one seed, it loses the same ones.
-struct Lossy<'a> {
-    cluster: FakeCluster,
-    spec: &'a Value,
+struct Lossy<'a, 'b> {
+    api: &'a mut WithPolicy<'b>,
     rng: Rng,
 }
 
@@ -75,25 +74,22 @@ fn with_policy<T>(
     act(&mut WithPolicy { cluster, spec, refuses: None, after_write: &mut |_| () })
 }
 
-impl ApiServer for Lossy<'_> {
+impl ApiServer for Lossy<'_, '_> {
     fn cluster(&self) -> FakeCluster {
-        self.cluster.clone()
+        self.api.cluster()
     }
 
     fn policy(&self) -> Policy {
-        Policy::from_json(&json!({ "spec": self.spec }))
+        self.api.policy()
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<(), String> {
-        if self.rng.u8(..8) > 0 {
-            self.cluster.edit(edit).unwrap();
-        }
-        Ok(())
+        if self.rng.u8(..8) > 0 { self.api.edit(edit) } else { Ok(()) }
     }
 
     fn nudge(&mut self, gateway: &ObjectName, nudge: &Nudge) {
         if self.rng.u8(..8) > 0 {
-            with_policy(&mut self.cluster, self.spec, |api| api.nudge(gateway, nudge));
+            self.api.nudge(gateway, nudge);
         }
     }
 }
@@ -109,13 +105,14 @@ impl World {
         let view = snapshot(&self.cache, &worker.id, &mut settled).now_or_never().unwrap();
         let (stored, now) = (view.gateway().unwrap(), self.cluster.now());
         let pass = worker.plan_from(&view, stored.as_ref(), &view.policy, settled, now).unwrap();
-        let mut api =
-            Lossy { cluster: self.cluster.clone(), spec: &self.spec, rng: self.rng.clone() };
-        let done = worker.carry_out(&pass, &mut api);
+        let mut cluster = self.cluster.clone();
+        let done = with_policy(&mut cluster, &self.spec, |api| {
+            worker.carry_out(&pass, &mut Lossy { api, rng: self.rng.clone() })
+        });
         let (steps, counts) =
             (pass.steps().collect::<Vec<_>>(), (&done.report.claims, worker.grace.counts()));
         let said = format!("{steps:?}\n{:?}\n{counts:?}\n{:?}", done.events, worker.verdicts);
-        (said, !pass.plan.left_out().is_empty(), done.report.settled, api.cluster)
+        (said, !pass.plan.left_out().is_empty(), done.report.settled, cluster)
     }
 
     fn new(seed: u64) -> Self {

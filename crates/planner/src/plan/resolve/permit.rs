@@ -35,8 +35,9 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         self.entitled()?;
         fits::check(draft, claim, from)?;
         let to = draft.proposal(claim);
-        self.check_losses(&to.on)?;
-        self.check_works_at_once(&to.on)?;
+        let traffic = draft.traffic(claim.hostname)?;
+        self.check_losses(traffic, &to.on)?;
+        self.check_works_at_once(traffic, &to.on)?;
         succession::check_succeeds(draft, claim, &to.on.place)?;
         Ok(to)
     }
@@ -93,9 +94,8 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         guards.try_for_each(|loss| self.may_cause(loss, before))
     }
 
-    fn check_losses(self, to: &ServingListener) -> Result<(), Refusal> {
+    fn check_losses(self, before: Traffic, to: &ServingListener) -> Result<(), Refusal> {
         let Self { draft, claim, .. } = self;
-        let before = draft.traffic(claim.hostname)?;
         let after = before.with_claim(claim.certificate(), claim.hostname, Some(to));
         for hostname in before.at_or_below(claim.hostname) {
             let lost = losses(before, after, Some(&hostname), hostname == *claim.hostname);
@@ -182,9 +182,12 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
 
     /// A listener that takes a route's traffic needs its Secret, its grant and its Services' routes,
     /// whatever `waitForIssuance` is. A new Certificate with no status, such as a manifest, goes ahead.
-    fn check_works_at_once(self, to: &ServingListener) -> Result<(), Refusal> {
+    fn check_works_at_once(
+        self,
+        traffic: Traffic<'a>,
+        to: &ServingListener,
+    ) -> Result<(), Refusal> {
         let Self { draft, claim, from } = self;
-        let traffic = draft.traffic(claim.hostname)?;
         let taken = self.routes_taken(traffic, to);
         if from.is_none() && (!claim.by.certificate.has_status || taken.is_empty()) {
             return Ok(());

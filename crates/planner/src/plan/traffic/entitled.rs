@@ -93,7 +93,7 @@ impl HostnameUse<'_> {
     }
 
     /// The hostname or else the closest wildcard above it that TLS is served for, and who serves it.
-    pub fn closest_holders(self, traffic: Traffic<'_>) -> Option<(String, Vec<&ServingListener>)> {
+    fn closest_holders(self, traffic: Traffic<'_>) -> Option<(String, Vec<&ServingListener>)> {
         self.hostname.patterns().find_map(|pattern| {
             let mut holders = traffic.holders(&pattern);
             holders.retain(|it| (self.is_on_port)(it.binding().port));
