@@ -81,7 +81,7 @@ pub fn unreadable(error: impl Display) -> Finding {
 
 /// A manifest may leave its namespace to the request.
 fn within(namespace: Option<String>, mut object: Value) -> Value {
-    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+    if let Some((namespace, Value::Object(metadata))) = namespace.zip(object.get_mut("metadata")) {
         metadata.entry("namespace").or_insert(namespace.into());
     }
     object

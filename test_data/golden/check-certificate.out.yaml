@@ -23,8 +23,8 @@
   rejected:
     - 'NamespaceNotAllowed: Gateway infra/edge: Certificate blog/new gets no listener for blog.io: its namespace is not allowed. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 7
-  warnings:
-    - 'LookupFailed: Certificates could not be listed, so a check was skipped. Fix the cause: down'
+  rejected:
+    - 'LookupFailed: Certificates could not be listed, so it is not known who may have blog.io. Fix the cause and write again: down'
 - write: 8
   warnings:
     - 'NotSelected: Gateway infra/edge: Certificate shop/hidden is left out by the policy''s certificateSelector. Give it labels that match "expose=true".'

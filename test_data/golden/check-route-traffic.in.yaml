@@ -1,4 +1,4 @@
-- settings: {allowedNamespaces: ["shop=*"], checks: deny}
+- settings: {allowedNamespaces: ["shop=*"], checks: deny, enforceHostnames: false, protectRoutes: false}
   grants: {shop/all: {}}
   certificates: {shop/web: {spec: {dnsNames: [shop.example.com]}}}
   gateway:

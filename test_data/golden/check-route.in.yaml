@@ -1,4 +1,4 @@
-- settings: {allowedNamespaces: [shop], checks: deny}
+- settings: {allowedNamespaces: [shop], checks: deny, enforceHostnames: false, protectRoutes: false}
   grants: {shop/all: {}}
   certificates: {shop/web: {spec: {dnsNames: [shop.io, "*.shop.io"]}}}
   gateway: {spec: {allowedListeners: {namespaces: {from: All}}, listeners: [{name: http, port: 80, protocol: HTTP}, {name: raw, port: 1, protocol: TCP}]}}

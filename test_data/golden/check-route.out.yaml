@@ -18,6 +18,7 @@
     - 'NoMatchingListener: in Gateway infra/edge, no listener named https exists. Attach it to listener api of ListenerSet shop/more.'
 - write: 5
   warnings:
+    - 'HostnameTaken: shop.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
     - 'NoMatchingListener: in Gateway infra/edge, no listener allows this route. Add one for its hostnames that allows namespace blog.'
 - write: 6
   warnings:

@@ -1,4 +1,5 @@
-- gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: shop}}}
+- settings: {protectRoutes: false}
+  gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: shop}}}
   grants: {shop/all: {}}
   certificates:
     infra/app: {spec: {dnsNames: [app.io]}}

@@ -1,4 +1,4 @@
-- settings: {allowedNamespaces: ["*=*.{namespace}.apps.io"], checks: deny}
+- settings: {allowedNamespaces: ["*=*.{namespace}.apps.io"], checks: deny, enforceHostnames: false}
   grants: {shop/all: {}}
   certificates: {shop/web: {spec: {dnsNames: ["*.shop.apps.io"]}}}
   objects: {Service blog/web: {}, Service infra/web: {}}
@@ -6,7 +6,7 @@
     spec:
       allowedListeners: {namespaces: {from: All}}
       listeners: [{name: https, hostname: "*.apps.io", port: 443, protocol: HTTPS, allowedRoutes: {namespaces: {from: All}}}]
-# Without the option, a neighbour's hostname only warns.
+# With false, a neighbour's hostname only warns.
 - admit: HTTPRoute blog/old
   objects: {HTTPRoute blog/old: {spec: {hostnames: [a.shop.apps.io, old.apps.io]}}}
 # The companion's label spares a ListenerSet the warning, and lifts no enforcement.

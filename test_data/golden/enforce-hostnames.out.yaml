@@ -20,7 +20,7 @@
     - 'HostnameNotAllowed: free.apps.io is not for namespace blog on Gateway infra/edge: no entry covers it. Add blog=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'
 - write: 7
   rejected:
-    - 'HostnameNotAllowed: Gateway infra/edge has enforceHostnames, so each route and listener of a tenant needs hostnames that are DNS names. List those of your namespace.'
+    - 'HostnameNotAllowed: on Gateway infra/edge, a route or listener with no valid hostname would get those of other namespaces too. List the hostnames of your namespace.'
 - write: 8
   rejected:
     - 'HostnameTaken: b.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
@@ -37,4 +37,4 @@
     - 'HostnameTaken: c.shop.apps.io is not for namespace blog on Gateway infra/edge: namespace shop serves or routes it. Use another hostname, or have it removed there.'
 - write: 14
   rejected:
-    - 'LookupFailed: Certificates could not be listed, so enforceHostnames cannot allow b.blog.apps.io. Fix the cause and write again: connection reset'
+    - 'LookupFailed: Certificates could not be listed, so it is not known who may have b.blog.apps.io. Fix the cause and write again: connection reset'

@@ -21,7 +21,7 @@
 - write: 4
   listeners:
     - http
-    - auto-rival-b-shop-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [blog, infra]}]}}}, hostname: b.shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: rival-tls, namespace: blog}], mode: Terminate}}
     - auto-web-blog-io
+    - auto-rival-b-shop-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [blog, infra]}]}}}, hostname: b.shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: rival-tls, namespace: blog}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: listener auto-https for any hostname was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'

@@ -17,8 +17,8 @@
   listeners:
     - http
     - auto-app-app-io
-    - auto-rival-shop-io: {allowedRoutes: {namespaces: {from: Same}}, hostname: shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: rival-tls}], mode: Terminate}}
     - auto-web-wildcard-shop-io
+    - auto-rival-shop-io: {allowedRoutes: {namespaces: {from: Same}}, hostname: shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: rival-tls}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'InGracePeriod: no Certificate claims app.io any more. It stays on Secret infra/app-tls until the companion releases it, after 60 s. Restore its Certificate to keep it.'
@@ -29,8 +29,8 @@
   listeners:
     - http
     - mine
-    - auto-rival-shop-io
     - auto-web-wildcard-shop-io
+    - auto-rival-shop-io
   warnings:
     - 'ListenerRemoved: listener auto-app-app-io for app.io was removed: manual listener mine takes its place. Remove that one to get it back.'
     - 'InGracePeriod: no Certificate claims *.shop.io any more. It stays on Secret shop/web-tls until the companion releases it, after 60 s. Restore its Certificate to keep it.'
@@ -40,8 +40,8 @@
   listeners:
     - http
     - mine
-    - auto-rival-a-shop-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [blog, infra]}]}}}, hostname: a.shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: rival-tls, namespace: blog}], mode: Terminate}}
     - auto-rival-shop-io
+    - auto-rival-a-shop-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [blog, infra]}]}}}, hostname: a.shop.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: rival-tls, namespace: blog}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: listener auto-web-wildcard-shop-io for *.shop.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'HostnameTaken: Certificate blog/rival gets no listener for app.io: manual listener mine has it. Remove this name from dnsNames, or that listener once no route or policy names it.'

@@ -42,8 +42,8 @@
 - write: 11
   listeners:
     - partners
-    - auto-web-b2b-example-com: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: b2b.example.com, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
     - auto-web-shop-example-com
+    - auto-web-b2b-example-com: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: b2b.example.com, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
   warnings:
     - 'LookupFailed: SecurityPolicies may not be listed, so this goes on as if there were none. Allow it: add gateway.envoyproxy.io/v1alpha1 SecurityPolicy to contextAwareResources, after its RBAC.'
 - write: 12

@@ -9,8 +9,8 @@
 - write: 3
   listeners:
     - http
-    - auto-elder-blog-io: {allowedRoutes: {namespaces: {from: All}}, hostname: blog.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: elder-tls, namespace: blog}], mode: Terminate}}
     - auto-https
+    - auto-elder-blog-io: {allowedRoutes: {namespaces: {from: All}}, hostname: blog.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: elder-tls, namespace: blog}], mode: Terminate}}
   warnings:
     - 'HostnameTaken: Certificate blog/elder has a listener for *.apps.io, but it stays as it is: its listener would take a.apps.io from Certificate shop/web. Give that name its own listener first, or remove it.'
     - 'HostnameTaken: Certificate blog/elder has a listener for shop.io, but Certificate shop/web lists it too, in a Secret of auto-https. Remove the name from one of the two.'
@@ -30,8 +30,8 @@
     - http
     - auto-elder-blog-io
     - auto-elder-wildcard-apps-io
-    - auto-https: {allowedRoutes: {namespaces: {from: All}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
     - auto-web-a-apps-io
+    - auto-https: {allowedRoutes: {namespaces: {from: All}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: the layout puts that in listener auto-https. Attach its routes there.'
     - 'HostnameTaken: Certificate shop/web has a listener for a.apps.io, but it stays there, since listener auto-elder-wildcard-apps-io would get its traffic before auto-https. Nothing need change.'

@@ -9,9 +9,9 @@
 - write: 2
   listeners:
     - http
+    - auto-web-c-io
     - auto-app-b-io: {allowedRoutes: {namespaces: {from: Same}}, hostname: b.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: app-tls}], mode: Terminate}}
     - auto-web-a-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: a.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
-    - auto-web-c-io
     - auto-web-x-blog-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: x.blog.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
 - write: 3
   warnings:
@@ -20,9 +20,9 @@
 - write: 4
   listeners:
     - wild
+    - auto-web-c-io
     - auto-app-b-io
     - auto-web-a-io
-    - auto-web-c-io
     - auto-web-x-blog-io
   warnings:
     - 'HostnameTaken: Certificate infra/app has a listener for b.io, but ListenerSet blog/own has it too. Remove the name there.'
@@ -36,8 +36,8 @@
 - write: 6
   listeners:
     - wild
-    - auto-app-b-io
-    - auto-new-new-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: new.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: new-tls, namespace: shop}], mode: Terminate}}
-    - auto-web-a-io
     - auto-web-c-io
+    - auto-app-b-io
+    - auto-web-a-io
     - auto-web-x-blog-io
+    - auto-new-new-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: new.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: new-tls, namespace: shop}], mode: Terminate}}

@@ -8,9 +8,9 @@
   listeners:
     - http
     - auto-web-shop-example-com
-    - auto-web-wildcard-example-com: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [blog, infra]}]}}}, hostname: "*.example.com", port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: blog}], mode: Terminate}}
     - auto-web-wildcard-shop-io
     - auto-web-www-shop-io
+    - auto-web-wildcard-example-com: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [blog, infra]}]}}}, hostname: "*.example.com", port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: blog}], mode: Terminate}}
 - write: 3
 - write: 4
   warnings:

@@ -1,4 +1,4 @@
-- settings: {allowedNamespaces: ["*=*"], maxListenersPerNamespace: 2}
+- settings: {allowedNamespaces: ["*=*"], maxListenersPerNamespace: 2, enforceHostnames: false}
   grants: {shop/all: {}, blog/all: {}}
   gateway: {spec: {allowedListeners: {namespaces: {from: All}}}}
   certificates: {shop/web: {spec: {dnsNames: [shop.io]}}, blog/web: {spec: {dnsNames: [blog.io]}}}

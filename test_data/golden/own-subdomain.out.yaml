@@ -16,8 +16,8 @@
   listeners:
     - http
     - auto-web-a-shop-apps-io
-    - auto-web-a-wiki-apps-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, wiki]}]}}}, hostname: a.wiki.apps.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: wiki}], mode: Terminate}}
     - auto-web-wildcard-shop-apps-io
+    - auto-web-a-wiki-apps-io: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, wiki]}]}}}, hostname: a.wiki.apps.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: wiki}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: listener auto-web-a-blog-apps-io for a.blog.apps.io was removed: no accepted claim backs it. Restore its Certificate, or write it with a name that does not start with auto-.'
     - 'HostnameNotAllowed: Certificate shop/web gets no listener for shop.apps.io: no entry covers it. Add shop=<hostname> to the Gateway''s gateway-cert-operator.io/allowed-namespaces.'

@@ -3,10 +3,10 @@
     - https
 - write: 2
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute blog/web with no HTTPS listener for blog.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute blog/web with no HTTPS listener for blog.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=blog.'
 - write: 3
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute infra/shop-web with no HTTPS listener for shop.example.com. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute infra/shop-web with no HTTPS listener for shop.example.com. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=shop.'
 - write: 4
   listeners:
     - renamed

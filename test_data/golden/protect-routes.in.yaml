@@ -1,4 +1,4 @@
-- settings: {allowedNamespaces: [shop, blog]}
+- settings: {allowedNamespaces: [shop, blog], protectRoutes: false}
   grants: {shop/all: {}}
   certificates: {shop/web: {spec: {dnsNames: [shop.io]}}}
   gateway: &whole
@@ -28,7 +28,7 @@
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/port: "8443"}}}
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: blog}}}
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-routes: Same}}}
-- gateway: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: sure}}, spec: {listeners: [*http]}}
+- gateway: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: sure!}}, spec: {listeners: [*http]}}
 # What a tenant has done is not held against the owner's next change.
 - certificates: {shop/web: null}
   gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: shop}}}
@@ -39,7 +39,7 @@
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: ""}}}
 # A write that loses the annotation is still protected by it.
 - settings: {protectRoutes: null, allowedNamespaces: null}
-  gateway: {metadata: {annotations: {gateway-cert-operator.io/protect-routes: "true", gateway-cert-operator.io/detach-routes: sure}}}
+  gateway: {metadata: {annotations: {gateway-cert-operator.io/protect-routes: "true", gateway-cert-operator.io/detach-routes: sure!}}}
 - gateway: {metadata: {annotations: null}}
 # It goes through once it is confirmed, or if the routes cannot be listed.
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/allowed-namespaces: "", gateway-cert-operator.io/detach-routes: "true"}}}

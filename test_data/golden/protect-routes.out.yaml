@@ -28,19 +28,19 @@
     - auto-web-shop-io
 - write: 6
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute blog/pinned with no HTTPS listener for a.example.com. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute blog/pinned with no HTTPS listener for a.example.com. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=blog.'
 - write: 7
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=shop.'
 - write: 8
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=shop.'
 - write: 9
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=shop.'
 - write: 10
   rejected:
-    - 'RoutesWouldDetach: this write leaves GRPCRoute blog/both with no HTTPS listener for b.example.com, and detaches 1 more. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves GRPCRoute blog/both with no HTTPS listener for b.example.com, and detaches 1 more. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=blog.'
 - write: 11
   listeners:
     - http
@@ -59,13 +59,13 @@
     - auto-https: {allowedRoutes: {namespaces: {from: All}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: app-tls}, {group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
 - write: 14
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=shop.'
 - write: 15
   warnings:
-    - 'InvalidAnnotation: gateway-cert-operator.io/detach-routes confirms nothing while it has "sure". Use true or false.'
+    - 'InvalidAnnotation: gateway-cert-operator.io/detach-routes confirms nothing while it has "sure!". Use a list of namespaces, or true alone.'
 - write: 16
   rejected:
-    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=true.'
+    - 'RoutesWouldDetach: this write leaves HTTPRoute shop/wide with no HTTPS listener for shop.io. Move the routes first, or confirm with the annotation gateway-cert-operator.io/detach-routes=shop.'
 - write: 17
   listeners:
     - http

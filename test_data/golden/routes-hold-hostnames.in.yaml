@@ -1,5 +1,5 @@
 # shop and blog route their hostnames under the owner's wildcard, whose Secret is in a third namespace.
-- settings: {allowedNamespaces: ["*=*.example.com"]}
+- settings: {allowedNamespaces: ["*=*.example.com"], protectRoutes: false}
   grants: {shop/all: {}, blog/all: {}}
   gateway:
     spec:

@@ -44,18 +44,18 @@
 - write: 10
   listeners:
     - https
-    - auto-api-api-example-com: {allowedRoutes: {namespaces: {from: Same}}, hostname: api.example.com, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: api-tls}], mode: Terminate}}
     - auto-app-app-io
     - auto-web-shop-example-com
+    - auto-api-api-example-com: {allowedRoutes: {namespaces: {from: Same}}, hostname: api.example.com, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: api-tls}], mode: Terminate}}
   warnings:
     - 'ShadowsListener: Certificate infra/api has a listener for api.example.com, but it takes that traffic from manual listener https. Attach the hostname''s routes to the new one.'
 - write: 11
   listeners:
     - https
-    - auto-api-api-example-com
     - auto-app-app-io
-    - auto-more-more-example-com: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: more.example.com, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: more-tls, namespace: shop}], mode: Terminate}}
     - auto-web-shop-example-com
+    - auto-api-api-example-com
+    - auto-more-more-example-com: {allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [infra, shop]}]}}}, hostname: more.example.com, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: more-tls, namespace: shop}], mode: Terminate}}
   warnings:
     - 'LookupFailed: HTTPRoutes may not be listed, so this goes on as if there were none. Allow it: add gateway.networking.k8s.io/v1 HTTPRoute to contextAwareResources, after its RBAC.'
     - 'ShadowsListener: Certificate shop/more has a listener for more.example.com, but it takes that traffic from manual listener https. Attach the hostname''s routes to the new one.'

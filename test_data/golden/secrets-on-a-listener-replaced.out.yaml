@@ -6,8 +6,8 @@
 - write: 2
   listeners:
     - http
-    - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
     - auto-web-blog-io
+    - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: listener auto-web-shop-io for shop.io was removed: the layout puts that in listener auto-https. Attach its routes there.'
     - 'ListenerLimit: Certificate blog/web has a listener for blog.io, but it stays as it is: auto-https is full, since this data plane serves 1 Secret from a listener. Use the layout per-hostname.'
@@ -19,8 +19,8 @@
 - write: 4
   listeners:
     - http
-    - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: new-tls, namespace: shop}], mode: Terminate}}
     - auto-web-blog-io
+    - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: new-tls, namespace: shop}], mode: Terminate}}
   warnings:
     - 'ListenerRemoved: Secret shop/web-tls was removed from listener auto-https: no accepted claim keeps it there. Restore its Certificate, if that was not meant.'
     - 'ListenerLimit: Certificate blog/web has a listener for blog.io, but it stays as it is: auto-https is full, since this data plane serves 1 Secret from a listener. Use the layout per-hostname.'

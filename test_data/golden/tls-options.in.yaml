@@ -1,4 +1,4 @@
-- settings: {tlsOptions: {example.com/min-version: "1.3"}}
+- settings: {tlsOptions: {example.com/min-version: "1.3"}, protectRoutes: false}
   certificates: {infra/app: {spec: {dnsNames: [app.io], ipAddresses: [10.0.0.1]}}}
 # The annotation replaces the whole map. The shared listener has no hostname, and so serves an address too.
 - gateway:

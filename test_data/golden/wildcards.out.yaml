@@ -9,9 +9,9 @@
 - write: 2
   listeners:
     - wild
-    - auto-web-a-infra-io: {allowedRoutes: {namespaces: {from: All}}, hostname: a.infra.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
     - auto-web-wildcard-blog-io
     - auto-web-www-blog-io
+    - auto-web-a-infra-io: {allowedRoutes: {namespaces: {from: All}}, hostname: a.infra.io, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: web-tls, namespace: shop}], mode: Terminate}}
   warnings:
     - 'ShadowsListener: Certificate shop/web has a listener for a.infra.io, but it takes that traffic from manual listener wild. Attach the hostname''s routes to the new one.'
 - write: 3

@@ -81,7 +81,7 @@ async fn run(command: Command) -> Result<Exit> {
         Command::Plan(flags) => plan::run(flags).await,
         Command::Explain(flags) => explain::run(flags).await,
         Command::List(flags) => list::run(flags).await,
-        Command::CheckSettings(flags) => check_settings::run(&flags),
+        Command::CheckSettings(flags) => check_settings::run(flags).await,
         Command::Controller(flags) => Box::pin(controller::run(flags)).await.map(|()| Exit::Fine),
         Command::Completions { shell } => {
             let mut script = Vec::new();

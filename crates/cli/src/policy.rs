@@ -35,7 +35,7 @@ impl PolicySource {
         if self.namespace.is_some() { CONFIG_MAPS } else { Kind::POLICY }
     }
 
-    pub fn api(&self, client: &Client) -> Api<Resource> {
+    pub fn api<D>(&self, client: &Client) -> Api<Resource<D>> {
         match &self.namespace {
             Some(namespace) => api::within(CONFIG_MAPS, client, namespace),
             None => api::everywhere(Kind::POLICY, client),

@@ -21,7 +21,7 @@ mod k8s;
 mod plan;
 pub mod reconcile;
 
-pub use check::{Check, GatewayWrite};
+pub use check::{Check, GatewayWrite, SettingsChange};
 pub use config::Settings;
 pub use diagnostic::{
     CertificateError, CheckFailure, ClaimWarning, DataPlaneFault, DetachedRoute, Detachment,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use gateway_cert_planner::{Check, Finding, Gateway, GatewayWrite, Release, Settings};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{
     FakeCluster,
-    objects::{group, patched, text},
+    objects::{group, text},
 };
 
 /// All that one answer depends on.
@@ -71,14 +71,10 @@ impl Admission {
                 }
                 None => return Ok(Answer::default()),
             };
-        let with = |listeners| {
-            let mut object = patched(object.clone(), &json!({ "spec": {} }));
-            object["spec"]["listeners"] = json!(listeners);
-            object
-        };
+        let mutated = plan.mutate(&object.to_string()).unwrap();
         Ok(Answer {
             rejection: None,
-            mutated: plan.listeners.as_ref().map(with),
+            mutated: mutated.map(|json| serde_json::from_str(json.get()).unwrap()),
             warnings: plan.warnings(),
         })
     }

@@ -93,7 +93,9 @@ impl World<'_> {
         let answer = self.admit(&written, old.as_ref());
         if answer.rejection.is_none() {
             let stored = answer.mutated.clone().unwrap_or(written.clone());
-            let without_listeners = |g| patched(g, &json!({ "spec": { "listeners": null } }));
+            let mark = json!({ "annotations": { "gateway-cert-operator.io/removed-at-generation": null } });
+            let without_listeners =
+                |g| patched(g, &json!({ "metadata": mark, "spec": { "listeners": null } }));
             assert_eq!(without_listeners(stored.clone()), without_listeners(written));
             assert_eq!(self.admit(&stored, Some(&stored)).mutated, None);
             self.manager.clear();

@@ -58,6 +58,8 @@ pub fn plain(kind: &str, id: &str) -> Value {
         }
         "Service" => ("v1", json!({ "ports": [{ "port": 80 }] })),
         "Namespace" => ("v1", json!({})),
+        "TrafficPolicy" => ("gateway.kgateway.dev/v1alpha1", json!({})),
+        "EnvoyProxy" => ("gateway.envoyproxy.io/v1alpha1", json!({})),
         "F5BnkGateway" => ("k8s.f5net.com/v1", json!({})),
         "CloudflareTunnel" | "CloudflareAccessPolicy" => ("cfgate.io/v1alpha1", json!({})),
         "ClusterAdmissionPolicy" => ("policies.kubewarden.io/v1", json!({})),

@@ -180,7 +180,7 @@ impl Write {
             gateway: &read(&self.object),
             old: old.as_ref(),
             release: &Release::default(),
-            settings: &Settings::default(),
+            settings: &Settings::default().confirming_all(),
         }
         .plan(&self.cluster())?;
         let mut stored = self.object.clone();

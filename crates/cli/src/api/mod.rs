@@ -18,7 +18,7 @@ use kube::{
 use tokio::time::timeout;
 
 pub use config::load_config;
-pub use resource::Resource;
+pub use resource::{Packed, Resource};
 
 /// A webhook has at most 30 seconds, and the API server's word on that says more than ours.
 const TIMEOUT: Duration = Duration::from_secs(35);
@@ -63,11 +63,11 @@ pub fn resource_name(Kind { plural, group, .. }: Kind) -> String {
     if group.is_empty() { plural.into() } else { format!("{plural}.{group}") }
 }
 
-pub fn everywhere(kind: Kind, client: &Client) -> Api<Resource> {
+pub fn everywhere<D>(kind: Kind, client: &Client) -> Api<Resource<D>> {
     Api::all_with(client.clone(), &resource(kind))
 }
 
-pub fn within(kind: Kind, client: &Client, namespace: &str) -> Api<Resource> {
+pub fn within<D>(kind: Kind, client: &Client, namespace: &str) -> Api<Resource<D>> {
     Api::namespaced_with(client.clone(), namespace, &resource(kind))
 }
 

@@ -12,13 +12,31 @@ use serde_json::Value;
 /// kube's `DynamicObject`, but for `managedFields`, which are skipped unread. Whoever writes an object
 /// can nest them deeper than serde_json decodes, and that one object would fail its whole list.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Resource {
+pub struct Resource<D = Value> {
     #[serde(flatten)]
     pub types: Option<TypeMeta>,
     #[serde(default, deserialize_with = "without_managed_fields")]
     pub metadata: ObjectMeta,
     #[serde(flatten)]
-    pub data: Value,
+    pub data: D,
+}
+
+/// JSON that waits as text. A `Value` of many small maps takes some 30 times as much memory.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Value")]
+pub struct Packed(Box<str>);
+
+impl From<Value> for Packed {
+    fn from(json: Value) -> Self {
+        Self(json.to_string().into())
+    }
+}
+
+impl Resource<Packed> {
+    pub fn unpack(self) -> Resource {
+        let Self { types, metadata, data: Packed(text) } = self;
+        Resource { types, metadata, data: serde_json::from_str(&text).unwrap_or_default() }
+    }
 }
 
 fn without_managed_fields<'de, D: Deserializer<'de>>(json: D) -> Result<ObjectMeta, D::Error> {
@@ -32,7 +50,7 @@ fn without_managed_fields<'de, D: Deserializer<'de>>(json: D) -> Result<ObjectMe
     Metadata::deserialize(json).map(|metadata| metadata.rest)
 }
 
-impl kube::Resource for Resource {
+impl<D> kube::Resource for Resource<D> {
     type DynamicType = ApiResource;
     type Scope = DynamicResourceScope;
 

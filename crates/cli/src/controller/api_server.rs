@@ -21,7 +21,10 @@ pub trait ApiServer {
 
 impl ApiServer for Client {
     async fn edit(&self, edit: &Edit) -> Result<(), Failure> {
-        let (api, name) = (api::within(edit.kind, self, edit.id.namespace()), edit.id.name());
+        let (api, name) = (
+            api::within::<serde_json::Value>(edit.kind, self, edit.id.namespace()),
+            edit.id.name(),
+        );
         api::send(async {
             if edit.is_deletion() {
                 let version = Preconditions { resource_version: edit.version.clone(), uid: None };
@@ -37,7 +40,7 @@ impl ApiServer for Client {
     }
 
     async fn nudge(&self, gateway: &ObjectName, field_manager: &str) -> Result<Gateway, String> {
-        let gateways = api::within(Kind::GATEWAY, self, gateway.namespace());
+        let gateways = api::within::<serde_json::Value>(Kind::GATEWAY, self, gateway.namespace());
         let params = PatchParams { field_manager: Some(field_manager.into()), ..api::patch() };
         let answer =
             api::send(gateways.patch(gateway.name(), &params, &Patch::Merge(json!({})))).await;

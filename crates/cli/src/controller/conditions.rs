@@ -58,7 +58,7 @@ pub async fn keep(context: &Context) -> Infallible {
 
 /// It forces, since cert-manager writes the whole status and a restore brings other field managers.
 async fn apply(client: &Client, id: &ObjectName, patch: &Value) -> Result<(), Failure> {
-    let certificates = api::within(Kind::CERTIFICATE, client, id.namespace());
+    let certificates = api::within::<Value>(Kind::CERTIFICATE, client, id.namespace());
     let params = PatchParams::apply(NAME).force();
     api::send(certificates.patch_status(id.name(), &params, &Patch::Apply(patch))).await.map(drop)
 }

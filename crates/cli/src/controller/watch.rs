@@ -18,14 +18,14 @@ use tracing::{info, warn};
 
 use super::{
     Context, Flags,
-    api::{self, Resource},
+    api::{self, Packed, Resource},
     metrics::Operation,
 };
 
 /// A watch that lasted this long did not fail for the reason that the one before it did.
 const HEALTHY: Duration = Duration::from_mins(1);
-/// A page is decoded whole, and a full Gateway then takes half a megabyte or more.
-const GATEWAYS_PER_PAGE: u32 = 20;
+/// A page is in memory twice while it is read, and a tenant can write objects of 1.5 MB.
+const PAGE_SIZE: u32 = 32;
 
 /// How often to look for a kind that the cluster lacks.
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(10);
@@ -36,7 +36,7 @@ pub const REQUIRED: [Kind; 6] =
 
 /// A cluster without one of these has no such objects, until its CRD is installed.
 pub fn optional() -> impl Iterator<Item = Kind> {
-    [Kind::LISTENER_SET, Kind::GRPC_ROUTE, Kind::TLS_ROUTE]
+    [Kind::LISTENER_SET, Kind::GRPC_ROUTE, Kind::TLS_ROUTE, Kind::ENVOY_PROXY]
         .into_iter()
         .chain(Kind::listener_policies())
 }
@@ -85,12 +85,11 @@ async fn keep(context: &Context, kind: Kind) -> Infallible {
 async fn follow(context: &Context, kind: Kind, served: Kind) -> watcher::Result<()> {
     let Context { cache, client, .. } = context;
     let policy = &cache.policy_source;
-    let config = watcher::Config::default().timeout(api::WATCH_SECONDS);
+    let config = watcher::Config::default().timeout(api::WATCH_SECONDS).page_size(PAGE_SIZE);
     let (api, config) = match kind {
         _ if kind == policy.kind() => {
             (policy.api(client), config.fields(&format!("metadata.name={}", policy.name)))
         }
-        Kind::GATEWAY => (api::everywhere(kind, client), config.page_size(GATEWAYS_PER_PAGE)),
         _ => (api::everywhere(served, client), config),
     };
     let mut events = pin!(watcher(api, config));
@@ -100,7 +99,7 @@ async fn follow(context: &Context, kind: Kind, served: Kind) -> watcher::Result<
             Event::Init => cache.set_synced(kind, false),
             Event::InitApply(object) => {
                 listed.insert(id(&object));
-                cache.put(kind, &id(&object), Some(object));
+                cache.put(kind, &id(&object), Some(object.unpack()));
             }
             Event::InitDone => {
                 cache.retain(kind, &listed);
@@ -108,13 +107,13 @@ async fn follow(context: &Context, kind: Kind, served: Kind) -> watcher::Result<
                 info!(kind = kind.plural, objects = listed.len(), "synced");
                 listed.clear();
             }
-            Event::Apply(object) => cache.put(kind, &id(&object), Some(object)),
+            Event::Apply(object) => cache.put(kind, &id(&object), Some(object.unpack())),
             Event::Delete(object) => cache.put(kind, &id(&object), None),
         }
     }
     Ok(())
 }
 
-fn id(object: &Resource) -> ObjectName {
+fn id(object: &Resource<Packed>) -> ObjectName {
     ObjectName::new(&object.namespace().unwrap_or_default(), &object.name_any())
 }

@@ -5,7 +5,7 @@ use futures::future::join_all;
 use gateway_cert_manifests::text;
 use gateway_cert_planner::{Kind, LookupError, NAME};
 use k8s_openapi::api::authorization::v1::ResourceAttributes;
-use kube::{Api, Client, api::ListParams};
+use kube::{Api, Client, Config, api::ListParams};
 use serde_json::{Value, json};
 
 use super::{Objects, Source};
@@ -32,8 +32,16 @@ impl Live {
             config.auth_info.impersonate.clone_from(&source.user);
             config.auth_info.impersonate_groups = Some(source.groups.clone());
         }
-        let client = Client::try_from(config).map_err(|error| Failure::from(error).unusable())?;
-        Ok(Some(Self(client)))
+        Self::of(config).map(Some)
+    }
+
+    /// To the cluster of the current context, or to that of the Pod.
+    pub async fn connect() -> Result<Self> {
+        Self::of(api::load_config(None, None, "Name one in KUBECONFIG").await?)
+    }
+
+    fn of(config: Config) -> Result<Self> {
+        Ok(Self(Client::try_from(config).map_err(|error| Failure::from(error).unusable())?))
     }
 
     /// Whether the two kinds may be listed without which there is no plan.

@@ -23,7 +23,7 @@ use crate::{
     terminal,
 };
 pub use flags::Source;
-use live::Live;
+pub use live::Live;
 pub use objects::{Objects, set};
 pub use state::ClusterState;
 

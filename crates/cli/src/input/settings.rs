@@ -76,7 +76,7 @@ async fn stored(source: &Source, live: Option<&Live>, base: &[Value]) -> Result<
 }
 
 /// The settings in a ClusterAdmissionPolicy or a ConfigMap, and whether the policy only monitors.
-pub(super) fn read_policy(object: &Value, name: &str) -> Result<(Settings, bool), Fault> {
+pub fn read_policy(object: &Value, name: &str) -> Result<(Settings, bool), Fault> {
     if !policy::is_config_map(object) {
         return Ok((read(object, IN_POLICY)?, reconcile::Policy::from_json(object).monitors()));
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use gateway_cert_planner::{
-    Finding, Generated, Kind, ObjectName, Preview, Settings, Write, WriteOutcome,
+    Finding, Generated, Kind, LookupError, ObjectName, Preview, Settings, Write, WriteOutcome,
     reconcile::Features,
 };
 use serde_json::Value;
@@ -37,14 +37,21 @@ impl ClusterState {
     }
 
     pub fn previews(&self, gateways: &BTreeSet<ObjectName>) -> Result<Vec<Preview<'_>>> {
-        let preview = |id: &ObjectName| {
-            let write = self.objects.gateway(id).map(|manifest| Write {
-                manifest,
-                stored: self.replaced.get(id).map_or(Some(manifest), Option::as_ref),
-            });
-            Preview::of(id, write, &self.settings, &self.objects.around(id))
-        };
+        let preview = |id| self.preview(id, &self.settings);
         Ok(gateways.iter().map(preview).collect::<Result<_, _>>()?)
+    }
+
+    /// The write of `gateway`, if it confirmed each route that it detaches.
+    pub fn once_confirmed(&self, gateway: &ObjectName) -> Result<Preview<'_>> {
+        Ok(self.preview(gateway, &self.settings.clone().confirming_all())?)
+    }
+
+    fn preview(&self, id: &ObjectName, settings: &Settings) -> Result<Preview<'_>, LookupError> {
+        let write = self.objects.gateway(id).map(|manifest| Write {
+            manifest,
+            stored: self.replaced.get(id).map_or(Some(manifest), Option::as_ref),
+        });
+        Preview::of(id, write, settings, &self.objects.around(id))
     }
 
     /// Adds the routes and Certificates that the companion would write, with the Certificates issued.

@@ -14,6 +14,7 @@ pub fn report(Report { gateways, checks }: &Report) -> Value {
             "name": it.id.as_str(),
             "rejection": it.rejection.as_ref().map(finding),
             "warnings": it.warnings.iter().map(finding).collect::<Value>(),
+            "stored": it.is_stored,
         })
     };
     json!({

@@ -80,9 +80,18 @@ pub async fn run(flags: Flags) -> Result<Exit> {
 
     let fails = |on| flags.fail_on.contains(&on);
     let mut findings = report.previews().flat_map(|preview| &preview.findings);
-    Ok(if report.previews().any(|preview| matches!(preview.outcome, WriteOutcome::Rejected(_))) {
+    let is_error = |preview: &Preview| {
+        let is_removal = fails(Failure::Removal) && preview.awaits_confirmation();
+        matches!(preview.outcome, WriteOutcome::Rejected(_)) && !is_removal
+    };
+    Ok(if report.previews().any(is_error) {
         Exit::Error
-    } else if fails(Failure::Removal) && report.gateways.iter().any(|it| !it.losses.is_empty()) {
+    } else if fails(Failure::Removal)
+        && report
+            .gateways
+            .iter()
+            .any(|it| !it.losses.is_empty() || it.preview.awaits_confirmation())
+    {
         Exit::Loses
     } else if (fails(Failure::Refusal) && findings.any(Finding::is_refusal))
         || (fails(Failure::NewRefusal) && report.has_new_refusal())

@@ -12,8 +12,8 @@ use crate::{
     terminal::{self, counted},
 };
 
-const CHECKED: [Kind; 4] =
-    [Kind::CERTIFICATE, Kind::LISTENER_SET, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
+const CHECKED: [Kind; 5] =
+    [Kind::CERTIFICATE, Kind::LISTENER_SET, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE];
 
 pub struct Report<'a> {
     pub gateways: Vec<GatewayReport<'a>>,
@@ -44,12 +44,14 @@ type Key = (&'static str, String);
 impl<'a> Report<'a> {
     pub fn of(input: &'a Input) -> Result<Self> {
         let previews = input.after.previews(&input.scope)?;
-        let checks = checks(input, &previews);
+        let mut checks = checks(input, &previews);
+        checks.extend(namespace_checks(input));
+        checks.extend(stored_checks(input, &previews));
         let earlier = input.before.as_ref().map(|it| it.previews(&input.scope)).transpose()?;
         let mut earlier = earlier.iter().flatten();
         let report =
             |preview| GatewayReport::of(preview, input.before.as_ref().zip(earlier.next()), input);
-        Ok(Self { gateways: previews.into_iter().map(report).collect(), checks })
+        Ok(Self { gateways: previews.into_iter().map(report).collect::<Result<_>>()?, checks })
     }
 
     pub fn previews(&self) -> impl Iterator<Item = &Preview<'a>> {
@@ -70,7 +72,7 @@ impl<'a> GatewayReport<'a> {
         preview: Preview<'a>,
         before: Option<(&ClusterState, &Preview)>,
         input: &'a Input,
-    ) -> Self {
+    ) -> Result<Self> {
         let (id, objects) = (&preview.id, &input.after.objects);
         let (served, standing) = match before {
             Some((state, earlier)) => {
@@ -89,13 +91,16 @@ impl<'a> GatewayReport<'a> {
                 [before.as_ref(), after].map(|it| Some(Summary(*kind, it?).to_string()));
             (!is_same).then(|| GeneratedChange { kind: *kind, id: id.clone(), before, after })
         });
-        Self {
-            losses: served.lost_in(&Serving::planned(&preview, objects)),
+        let confirmed =
+            preview.awaits_confirmation().then(|| input.after.once_confirmed(id)).transpose()?;
+        Ok(Self {
+            losses: served
+                .lost_in(&Serving::planned(confirmed.as_ref().unwrap_or(&preview), objects)),
             generated: generated.collect(),
             requests: requests(&input.after, id),
             standing,
             preview,
-        }
+        })
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
@@ -150,4 +155,26 @@ fn checks(input: &Input, previews: &[Preview]) -> Vec<Checked> {
         ));
     }
     checks
+}
+
+/// A Namespace is judged by the Gateways as they are stored, before any has followed its labels.
+fn namespace_checks(input: &Input) -> impl Iterator<Item = Checked> {
+    input.written.ids(Kind::NAMESPACE).filter_map(|id| {
+        let before = input.before.as_ref()?;
+        let [written, old] =
+            [&input.written, &before.objects].map(|it| it.find(Kind::NAMESPACE, id));
+        let checked =
+            Checked::of((Kind::NAMESPACE, written?, old), &[], &before.settings, &before.objects)?;
+        // A loss that is confirmed has its line under the Gateway.
+        checked.rejection.is_some().then_some(checked)
+    })
+}
+
+/// For the objects of a cluster or of an export, which no write brings to the checks.
+fn stored_checks(input: &Input, previews: &[Preview]) -> Vec<Checked> {
+    let (ClusterState { objects, settings, .. }, is_export) =
+        (&input.after, input.written.is_export());
+    let previews = previews.iter().filter(|_| input.is_live || is_export);
+    let all = previews.flat_map(|it| Checked::stored(it, settings, &objects.around(&it.id)));
+    all.filter(|it| is_export || input.written.find(it.kind, &it.id).is_none()).collect()
 }

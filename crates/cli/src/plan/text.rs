@@ -27,10 +27,17 @@ pub fn page(Report { gateways, checks }: &Report) -> Page {
         }
         findings(&mut page, report);
     }
-    for Checked { kind, id, rejection, warnings, .. } in checks {
+    for Checked { kind, id, rejection, warnings, is_stored } in checks {
         page.gap();
-        let outcome = if rejection.is_some() { "the write is rejected" } else { "accepted" };
-        page.line(BOLD, format!("{} {}: {outcome}", kind.name, id.as_str()));
+        let outcome = match (rejection, is_stored) {
+            (Some(_), _) => "the write is rejected",
+            (None, true) => "stays, and would be rejected if it were created again",
+            (None, false) => "accepted",
+        };
+        page.line(
+            BOLD,
+            format!("{} {}: {outcome}", kind.name, id.as_str().trim_start_matches('/')),
+        );
         if let Some(rejection) = rejection {
             page.line(RED, format!("Rejected: {rejection}"));
         }

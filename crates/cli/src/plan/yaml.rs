@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::report::{GatewayReport, Report};
 use crate::{input::set, terminal};
 
-/// What an API server or kubectl adds, and a manifest in Git must not have.
-const GENERATED: [(&str, &str); 8] = [
+/// What an API server, kubectl or the policy adds, and a manifest in Git must not have.
+const GENERATED: [(&str, &str); 9] = [
     ("", "status"),
     ("/metadata", "creationTimestamp"),
     ("/metadata", "deletionTimestamp"),
@@ -17,6 +17,7 @@ const GENERATED: [(&str, &str); 8] = [
     ("/metadata", "resourceVersion"),
     ("/metadata", "uid"),
     ("/metadata/annotations", "kubectl.kubernetes.io/last-applied-configuration"),
+    ("/metadata/annotations", "gateway-cert-operator.io/removed-at-generation"),
 ];
 
 /// All or nothing: a Gateway that is missing from the output might be pruned.

@@ -112,3 +112,33 @@ fn no_advice_leads_a_route_from_https_to_plain_http() {
     let (_, plan) = plan("missing-https-listener.yaml");
     assert!(plan.contains("NoMatchingListener") && !plan.contains("listener http "), "{plan}");
 }
+
+#[test]
+fn a_hostname_on_a_merged_gateway_is_taken() {
+    let (_, plan) = plan("merged-gateways.yaml");
+    let refusal = "HostnameTaken: Certificate blog/web gets no listener for shop.example.com: Gateway shop/own serves it";
+    assert!(plan.contains(refusal) && !plan.contains("\n+ "), "{plan}");
+}
+
+#[test]
+fn gke_gets_no_secret_beside_a_certificate_map() {
+    let refusal = refusal("gke-certmap.yaml");
+    assert!(
+        refusal.starts_with("UnsupportedFeature: ") && refusal.contains("certmap"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn the_stored_objects_that_would_be_rejected_today_are_named_and_fail_nothing() {
+    let (status, plan) = plan("stored-faults.yaml");
+    let named = plan.lines().filter_map(|it| {
+        it.strip_suffix(": stays, and would be rejected if it were created again")
+    });
+    assert_eq!(
+        Vec::from_iter(named),
+        ["HTTPRoute blog/login", "ListenerSet blog/pay", "Certificate blog/web"],
+        "{plan}"
+    );
+    assert_eq!(status, 0, "{plan}");
+}

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::certificate_names;
 use crate::{
     config::{CheckMode, Layers, Settings},
     diagnostic::{CertificateError, Finding},
@@ -16,6 +17,21 @@ const MAX_GATEWAYS: usize = 16;
 
 pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     let Some(certificate) = Certificate::from_json(object) else { return Vec::new() };
+    let mut findings = certificate_names::check(object, &certificate, settings, cluster);
+    if settings.checks != CheckMode::Off {
+        let mut warnings = check_claims(object, certificate, settings, cluster);
+        warnings.retain(|it| it.failed_lookup().is_none() || !findings.contains(it));
+        findings.extend(warnings);
+    }
+    findings
+}
+
+fn check_claims(
+    object: &Value,
+    certificate: Certificate,
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
     let mut named = certificate.gateways();
     named.truncate(MAX_GATEWAYS);
     let Some(first) = named.first() else { return Vec::new() };
@@ -75,7 +91,7 @@ fn ask_gateways(
             &mut findings,
         )?;
         let own = found.into_iter().filter(|it| it.certificate() == Some(&certificate.id));
-        findings.extend(own.map(|finding| on(&gateway.id, finding)));
+        findings.extend(own.map(|finding| finding.on(&gateway.id)));
     }
     Ok(findings)
 }
@@ -116,9 +132,5 @@ fn try_claims(
 }
 
 fn error_on(gateway: &ObjectName, certificate: &Certificate, error: CertificateError) -> Finding {
-    on(gateway, Finding::of_certificate(&certificate.id, error))
-}
-
-fn on(gateway: &ObjectName, finding: Finding) -> Finding {
-    Finding::On { gateway: gateway.clone(), finding: Box::new(finding) }
+    Finding::of_certificate(&certificate.id, error).on(gateway)
 }

@@ -5,22 +5,28 @@ use serde_json::Value;
 use super::{
     certificate, class,
     enforcement::enforce,
-    listener_set, policy,
+    listener_set, namespace, policy,
     route::failures,
     shoot::{self, SHOOT},
 };
 use crate::{
     config::{CheckMode, Settings},
     diagnostic::Finding,
-    k8s::{Cluster, Kind, Metadata, ROUTE_KINDS},
+    k8s::{Cluster, Kind, Metadata},
     plan::Plan,
 };
+
+/// What is wrong in an object.
+type Faults = fn(&Value, &Settings, &dyn Cluster) -> Vec<Finding>;
+/// The warnings or the rejection for the routes that an object's written version takes from its stored one.
+type Losses = fn(&Value, &Value, &Settings, &dyn Cluster) -> Result<Vec<Finding>, Finding>;
 
 /// The check for one operation on a kind other than Gateway.
 #[derive(Clone, Copy, Debug)]
 pub struct Check {
-    faults: fn(&Value, &Settings, &dyn Cluster) -> Vec<Finding>,
-    /// Some of its faults reject under `checks: off` too, such as those of `enforceHostnames`.
+    faults: Faults,
+    losses: Option<Losses>,
+    /// It can reject under `checks: off` too, as for another namespace's hostname.
     is_always_on: bool,
 }
 
@@ -28,19 +34,23 @@ impl Check {
     /// `None` if there is no rule for it.
     pub fn of(group: &str, kind: &str, operation: &str) -> Option<Self> {
         let is = |other: Kind| (group, kind) == (other.group, other.name);
-        let faults = match operation {
-            "CREATE" | "UPDATE" if is(Kind::CERTIFICATE) => certificate::check,
-            "CREATE" | "UPDATE" if is(Kind::HTTP_ROUTE) => failures::check_http,
-            "CREATE" | "UPDATE" if is(Kind::GRPC_ROUTE) => failures::check_grpc,
-            "CREATE" | "UPDATE" if is(Kind::LISTENER_SET) => listener_set::check,
-            "CREATE" | "UPDATE" if is(SHOOT) => shoot::check,
-            "CREATE" | "UPDATE" if is(Kind::POLICY) => policy::check,
-            "DELETE" if is(Kind::CLASS) => class::check,
+        let always =
+            |faults: Faults, losses: Option<Losses>| Self { faults, losses, is_always_on: true };
+        let optional = |faults: Faults| Self { faults, losses: None, is_always_on: false };
+        Some(match operation {
+            "CREATE" | "UPDATE" if is(Kind::CERTIFICATE) => always(certificate::check, None),
+            "CREATE" | "UPDATE" if is(Kind::HTTP_ROUTE) => always(failures::check_http, None),
+            "CREATE" | "UPDATE" if is(Kind::GRPC_ROUTE) => always(failures::check_grpc, None),
+            "CREATE" | "UPDATE" if is(Kind::TLS_ROUTE) => always(failures::check_tls, None),
+            "CREATE" | "UPDATE" if is(Kind::LISTENER_SET) => always(listener_set::check, None),
+            "CREATE" | "UPDATE" if is(Kind::POLICY) => {
+                always(policy::check, Some(policy::check_change))
+            }
+            "UPDATE" if is(Kind::NAMESPACE) => always(|_, _, _| Vec::new(), Some(namespace::check)),
+            "CREATE" | "UPDATE" if is(SHOOT) => optional(shoot::check),
+            "DELETE" if is(Kind::CLASS) => optional(class::check),
             _ => return None,
-        };
-        let is_always_on =
-            ROUTE_KINDS.into_iter().chain([Kind::LISTENER_SET, Kind::POLICY]).any(is);
-        Some(Self { faults, is_always_on })
+        })
     }
 
     /// Judges `object`, which is being written over `old`, or deleted. It must have its namespace.
@@ -65,7 +75,10 @@ impl Check {
             return Ok(Plan::default());
         }
         let faults = |object| (self.faults)(object, settings, cluster);
-        let findings = enforce(mode, faults(object), || old.map(faults))?;
+        let mut findings = enforce(mode, faults(object), || old.map(faults))?;
+        if let Some((losses, old)) = self.losses.zip(old) {
+            findings.extend(losses(object, old, settings, cluster)?);
+        }
         Ok(Plan { findings, ..Plan::default() })
     }
 }

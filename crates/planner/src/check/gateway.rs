@@ -2,14 +2,15 @@
 
 use super::{
     enforcement::enforce,
-    protection::{self, Planned},
+    planned::Planned,
+    protection::Comparison,
     vendor::{cfgate, f5},
 };
 use crate::{
-    config::{AllowedRoutes, CheckMode, Options, Settings, Vendor},
+    config::{AllowedRoutes, CheckMode, DetachRoutes, Options, Settings, Vendor},
     diagnostic::{CheckFailure, Finding, Reason},
     k8s::{Cluster, Gateway},
-    plan::{Plan, Release, plan_listeners},
+    plan::{Plan, Release, RemovalMark, plan_listeners},
 };
 
 /// One write of a Gateway.
@@ -30,7 +31,7 @@ impl GatewayWrite<'_> {
     ///
     /// # Errors
     /// The finding that rejects the write: an option annotation has a bad value, the manual listeners
-    /// leave no room for hostnames that are being served, it detaches a route under `protectRoutes`, or
+    /// leave no room for hostnames that are being served, it detaches a route or a guard under `protectRoutes`, or
     /// a check fails under `checks: deny`.
     pub fn plan(self, cluster: &dyn Cluster) -> Result<Plan, Finding> {
         let Self { gateway, old, release, settings } = self;
@@ -39,17 +40,26 @@ impl GatewayWrite<'_> {
         if gateway.terminating || before.terminating {
             return Ok(Plan::default());
         }
-        let (mut plan, options) = plan_listeners(gateway, before, release, settings, cluster)?;
-        let empty_patch = (!gateway.is_configured_like(before))
-            .then(|| plan_listeners(before, before, release, settings, cluster).ok())
+        let (plan, options) = plan_listeners(gateway, before, release, settings, cluster)?;
+        let planned = Planned { gateway, plan, options, cluster };
+        let after = &planned;
+        let unedited = (!gateway.is_configured_like(before))
+            .then(|| Planned::unedited(before, release, settings, cluster))
             .flatten();
-        let unedited =
-            empty_patch.as_ref().map(|(plan, options)| Planned { gateway: before, plan, options });
-        let mut detached = protection::check(
-            unedited,
-            Planned { gateway, plan: &plan, options: &options },
-            cluster,
-        )?;
+        let confirmed = &if settings.confirms_all {
+            DetachRoutes::All
+        } else {
+            DetachRoutes::confirmed_by(&gateway.annotations, &before.annotations)
+        };
+        let compare =
+            |before| Comparison { before, after, confirmed, changes_labels: false }.check();
+        let mut detached = unedited.as_ref().map(compare).transpose()?.unwrap_or_default();
+
+        let removal_mark = RemovalMark::of(gateway, old, after.on_gateway());
+        let Planned { mut plan, options, .. } = planned;
+        plan.removal_mark = removal_mark;
+        plan.findings
+            .extend(DetachRoutes::read(&gateway.annotations).err().map(Finding::BadConfirmation));
         detached.retain(|finding| {
             finding.reason_code() != Reason::LookupFailed || !plan.findings.contains(finding)
         });

@@ -13,6 +13,7 @@ impl Kind {
             Self::CLASS,
             Self::LISTENER_SET,
             Self::NAMESPACE,
+            Self::ENVOY_PROXY,
         ];
         let routes = ROUTE_KINDS.into_iter().chain([Self::TLS_ROUTE]);
         core.into_iter().chain(routes).chain(Self::listener_policies()).chain([

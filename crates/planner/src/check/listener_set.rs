@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{hostnames::Hostnames, set_listeners::SetListeners};
+use super::{holders::Holders, hostnames::Hostnames, set_listeners::SetListeners};
 use crate::{
-    config::{CheckMode, Layers, Settings},
+    config::{CheckMode, Enforcement, Layers, Settings},
     diagnostic::{CheckFailure, Finding},
-    k8s::{Cluster, Gateway, Kind, Listener, Namespaces, ObjectName, StoredSet},
+    k8s::{Cluster, Gateway, Kind, Namespaces, ObjectName, StoredSet},
     plan::{Forecast, ListenerSets, Release},
 };
 
@@ -15,23 +15,23 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
     let Some(stored) = StoredSet::from_json(object) else { return Vec::new() };
     let Some(parent) = stored.gateway() else { return Vec::new() };
     let set = stored.read(&parent);
-    let written = set.listeners.iter().map(Listener::hostname).collect();
-    let hostnames = Hostnames { kind: Kind::LISTENER_SET, object: set.id.clone(), written };
+    let hostnames = Hostnames::of_set(&set);
 
     let gateway = match Gateway::list(cluster, |id| *id == parent).map(|mut found| found.pop()) {
         Ok(Some(gateway)) => gateway,
         Ok(None) => return vec![CheckFailure::GatewayNotFound(parent).into()],
         Err(error) => {
-            let is_enforced =
-                settings.may_enforce_hostnames() && set.id.namespace() != parent.namespace();
+            let enforcement =
+                (set.id.namespace() != parent.namespace()).then(|| settings.enforcement());
             return hostnames
-                .unchecked(&Finding::Unchecked { kind: Kind::GATEWAY, error }, is_enforced);
+                .unchecked(&Finding::Unchecked { kind: Kind::GATEWAY, error }, enforcement);
         }
     };
     // A Gateway's own fault is not for this author to fix.
     let Ok(layers) = Layers::read(settings, &gateway) else { return Vec::new() };
     let options = layers.stated();
-    let is_enforced = options.enforce_hostnames && set.id.namespace() != gateway.namespace();
+    let enforcement = options.enforcement(&gateway, set.id.namespace());
+    let is_enforced = enforcement > Some(Enforcement::Warn);
     // Nobody reads the companion's warnings, and a plan for each of its writes would slow a bulk load.
     let may_warn = settings.checks != CheckMode::Off && !stored.is_written_for(&parent);
     if !may_warn && !is_enforced {
@@ -45,12 +45,14 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
         let listeners = SetListeners { set: &set, gateway: &gateway, stored: &sets, is_enforced };
         let mut findings = Vec::new();
         let mut others = listeners.repeated();
-        if hostnames.matter(gateway.namespace(), &options) {
+        if enforcement.is_some() {
             // The policy's cache may still show the last holder's ListenerSet, which the companion has deleted.
             let forecast = Forecast::load(&gateway, settings, Release::EVERYTHING, &[], cluster)?;
-            findings = hostnames.check(&forecast, &forecast.labels(cluster)?)?;
+            findings = Holders::new(&forecast, &forecast.labels(cluster)?).check_set(&set);
+            findings.extend(listeners.port_conflicts());
             others.extend(listeners.past_limit(&options));
-            others.extend(listeners.losses(&forecast)?);
+            others.extend(listeners.losses(&forecast));
+            findings.extend(forecast.check_lookups()?);
         }
         // One line for each hostname is enough, and it is the one that rejects if any does.
         for finding in others {
@@ -64,7 +66,7 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
         }
         Ok(findings)
     };
-    check().unwrap_or_else(|failed| hostnames.unchecked(&failed, is_enforced))
+    check().unwrap_or_else(|failed| hostnames.unchecked(&failed, enforcement))
 }
 
 /// A Namespace that the host's cache does not have yet may well be admitted.

@@ -1,12 +1,24 @@
-//! Refuses bad settings before they are stored, since a policy server cannot start with them.
+//! Refuses settings before they are stored: bad ones, with which a policy server cannot start, and
+//! those that would leave a route with no listener.
 
 use serde_json::Value;
 
+use super::{planned::Planned, protection::Comparison};
 use crate::{
-    config::Settings,
+    config::{DetachRoutes, Settings},
     diagnostic::Finding,
-    k8s::{Cluster, Kind},
+    k8s::{Cluster, Gateway, Kind, Metadata},
+    plan::Release,
 };
+
+/// A change of the policy's settings.
+#[derive(Clone, Copy)]
+pub struct SettingsChange<'a> {
+    /// Those that the policy runs with.
+    pub before: &'a Settings,
+    /// Those that are to replace them.
+    pub after: &'a Settings,
+}
 
 impl Kind {
     /// Kubewarden's kind, which has the settings.
@@ -21,6 +33,75 @@ impl Kind {
 /// The webhook must send only the policies that run this very module. Another release may know
 /// settings that this one does not.
 pub(super) fn check(policy: &Value, _: &Settings, _: &dyn Cluster) -> Vec<Finding> {
-    let settings = policy.pointer("/spec/settings").unwrap_or(&Value::Null);
-    Vec::from_iter(Settings::from_json(settings).err())
+    Vec::from_iter(Settings::from_json(settings_of(policy)).err())
+}
+
+/// Only the policy that mutates Gateways can remove a listener.
+pub(super) fn check_change(
+    written: &Value,
+    stored: &Value,
+    _: &Settings,
+    cluster: &dyn Cluster,
+) -> Result<Vec<Finding>, Finding> {
+    let has = |field, value: Value| written.pointer(field) == Some(&value);
+    if !has("/spec/mutating", true.into()) || has("/spec/mode", "monitor".into()) {
+        return Ok(Vec::new());
+    }
+    let [Ok(before), Ok(after)] = &[stored, written].map(|it| Settings::from_json(settings_of(it)))
+    else {
+        return Ok(Vec::new());
+    };
+    let [old, new] = [stored, written].map(|it| Metadata::of(it).annotations);
+    SettingsChange { before, after }.compare(&DetachRoutes::confirmed_by(&new, &old), cluster)
+}
+
+fn settings_of(policy: &Value) -> &Value {
+    policy.pointer("/spec/settings").unwrap_or(&Value::Null)
+}
+
+impl SettingsChange<'_> {
+    /// Whether the two are written alike, so that nothing need be listed.
+    pub fn is_empty(self) -> bool {
+        self.before.text == self.after.text
+    }
+
+    /// The warnings for it. `detach_routes` is a value of that annotation.
+    ///
+    /// # Errors
+    /// Under `protectRoutes`, the finding that rejects it.
+    pub fn check(
+        self,
+        detach_routes: &str,
+        cluster: &dyn Cluster,
+    ) -> Result<Vec<Finding>, Finding> {
+        self.compare(
+            &DetachRoutes::parse(detach_routes).map_err(Finding::BadConfirmation)?,
+            cluster,
+        )
+    }
+
+    fn compare(
+        self,
+        confirmed: &DetachRoutes,
+        cluster: &dyn Cluster,
+    ) -> Result<Vec<Finding>, Finding> {
+        if self.is_empty() {
+            return Ok(Vec::new());
+        }
+        let gateways = match Gateway::list(cluster, |_| true) {
+            Ok(gateways) => gateways,
+            Err(error) => return Ok(vec![Finding::Unchecked { kind: Kind::GATEWAY, error }]),
+        };
+        let mut findings = Vec::new();
+        for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
+            let plan =
+                |settings| Planned::unedited(gateway, &Release::default(), settings, cluster);
+            if let Some((before, after)) = &plan(self.before).zip(plan(self.after)) {
+                findings.extend(
+                    Comparison { before, after, confirmed, changes_labels: false }.check_on()?,
+                );
+            }
+        }
+        Ok(findings)
+    }
 }

@@ -3,7 +3,7 @@
 use crate::{
     config::Options,
     diagnostic::{CheckFailure, Finding, HostnameRefusal, RefusedHostname},
-    k8s::{Conflict, Gateway, Hostname, Listener, ListenerSet},
+    k8s::{Conflict, Gateway, Hostname, Listener, ListenerSet, Section},
     plan::{Forecast, Guards, ListenerSets, Loss, Lost, Routes, Traffic, losses, ownership_of},
 };
 
@@ -18,7 +18,7 @@ pub(super) struct SetListeners<'a> {
 
 impl SetListeners<'_> {
     /// Each hostname that another listener has on that port, for whichever namespace. Envoy Gateway would
-    /// serve it on neither. This never rejects, since the other one may just have been removed.
+    /// serve it on neither. This never rejects one of the companion's, which may just have removed the other.
     pub fn repeated(&self) -> Vec<Finding> {
         let others = self.gateway.sections().chain(self.others().flat_map(ListenerSet::sections));
         let repeated = |listener: &Listener| {
@@ -28,10 +28,23 @@ impl SetListeners<'_> {
             Some(self.refused(
                 listener.hostname()?.parse().ok()?,
                 HostnameRefusal::Repeated(first.id().into()),
-                false,
+                self.is_enforced && self.set.certificate.is_none(),
             ))
         };
         self.set.listeners.iter().filter_map(repeated).collect()
+    }
+
+    /// Each listener that has a port of the Gateway's for another protocol. A data plane may then serve neither.
+    pub fn port_conflicts(&self) -> impl Iterator<Item = Finding> {
+        self.set.listeners.iter().filter_map(|listener| {
+            let conflicts = |it: &Section| {
+                let [own, other] = [listener, it.listener].map(Listener::binding);
+                [own.conflict_with(other), other.conflict_with(own)].contains(&Some(Conflict::Port))
+            };
+            let other = self.gateway.sections().find(conflicts)?.id().into();
+            let (listener, is_enforced) = (listener.name().into(), self.is_enforced);
+            Some(CheckFailure::PortTaken { listener, other, is_enforced }.into())
+        })
     }
 
     /// Each new hostname past `maxListenersPerNamespace`.
@@ -54,21 +67,17 @@ impl SetListeners<'_> {
 
     /// Each new hostname that would leave a guard, or another namespace's route that it needs. A claim
     /// would wait for the same.
-    ///
-    /// # Errors
-    /// The finding for a list that failed.
-    pub fn losses(&self, forecast: &Forecast) -> Result<Vec<Finding>, Finding> {
+    pub fn losses(&self, forecast: &Forecast) -> Vec<Finding> {
         let (Self { set, gateway, stored, .. }, inputs) = (self, &forecast.inputs);
         let had =
             ownership_of(&gateway.id, &gateway.listeners, &stored.attached, &forecast.accepted);
         let mut new = self.new_hostnames();
         new.retain(|hostname| had.matching(hostname).any(|it| it.binding().speaks_tls()));
         if new.is_empty() {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         let (routes, policies) = (inputs.routes(), inputs.policies().unwrap_or_default());
-        forecast.check_lookups()?;
-        let Some((routes, labels)) = routes else { return Ok(Vec::new()) };
+        let Some((routes, labels)) = routes else { return Vec::new() };
         let has = ownership_of(
             &gateway.id,
             &gateway.listeners,
@@ -97,7 +106,7 @@ impl SetListeners<'_> {
                 .flat_map(|it| losses(before, after, Some(&it), it == hostname));
             Some(self.refused(hostname.clone(), lost.find_map(refusal)?, self.is_enforced))
         };
-        Ok(new.into_iter().filter_map(refused).collect())
+        new.into_iter().filter_map(refused).collect()
     }
 
     fn others(&self) -> impl Iterator<Item = &ListenerSet> + Clone {

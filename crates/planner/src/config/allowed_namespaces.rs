@@ -78,6 +78,34 @@ impl AllowedNamespaces {
             > self.rules_for(rival).filter_map(|rule| rule.specificity(rival, hostname)).max()
     }
 
+    /// The namespaces that the entries prefer to `namespace` for `hostname`. They may not exist.
+    pub fn keepers<'a>(
+        &'a self,
+        namespace: &'a str,
+        hostname: &'a Hostname,
+    ) -> impl Iterator<Item = &'a str> {
+        let named = self.0.iter().filter_map(|rule| rule.only_namespace(hostname));
+        named.filter(move |keeper| self.prefers(keeper, namespace, hostname))
+    }
+
+    /// The hostnames and wildcards that an entry gives to `namespace` alone.
+    pub fn kept_for(&self, namespace: &str) -> impl Iterator<Item = Hostname> {
+        let own = self.rules_for(namespace).filter(|rule| rule.is_for_one_namespace());
+        own.filter_map(move |rule| match &rule.hostnames {
+            Hostnames::AtOrBelow(top) => top.replace(PLACEHOLDER, namespace).parse().ok(),
+            Hostnames::Unstated | Hostnames::Any => None,
+        })
+    }
+
+    /// Whether the owner has given exactly `hostname` to each of the two, and so lets them share it.
+    pub fn gives_both(&self, namespaces: [&str; 2], hostname: &Hostname) -> bool {
+        namespaces.into_iter().all(|namespace| self.kept_for(namespace).any(|it| it == *hostname))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether some namespace may have consent for `hostname`.
     pub fn covers(&self, hostname: &Hostname) -> bool {
         self.0.iter().any(|rule| match &rule.hostnames {
@@ -129,6 +157,21 @@ impl NamespaceRule {
                 hostname.specificity_of(&top.replace(PLACEHOLDER, namespace))
             }
         }
+    }
+
+    /// The one namespace that it can give `hostname` to, if it covers that name at all. For
+    /// `*=*.team-{namespace}.example.com` and www.team-shop.example.com, that is shop.
+    fn only_namespace<'a>(&'a self, hostname: &'a Hostname) -> Option<&'a str> {
+        let Hostnames::AtOrBelow(top) = &self.hostnames else { return None };
+        let namespace = match (&self.namespaces, top.rsplit_once(PLACEHOLDER)) {
+            (Namespaces::Named(name), _) => name.as_str(),
+            (Namespaces::StartingWith(_), None) => return None,
+            (Namespaces::StartingWith(_), Some((start, end))) => {
+                let label = hostname.as_str().strip_suffix(end)?.rsplit('.').next()?;
+                label.strip_prefix(start.rsplit('.').next()?)?
+            }
+        };
+        self.specificity(namespace, hostname).map(|_| namespace)
     }
 
     fn is_for_one_namespace(&self) -> bool {
@@ -188,6 +231,23 @@ mod tests {
         let allowed = AllowedNamespaces::parse(&"*=*.{namespace}.apps.test".into()).unwrap();
         let covers = |hostname: &str| allowed.covers(&hostname.parse().unwrap());
         assert!(covers("www.shop.apps.test") && !covers("www.shop.example.com"));
+    }
+
+    #[test]
+    fn a_name_is_kept_for_the_namespace_whose_own_entry_is_closer_than_any_of_the_applicant() {
+        let hostname = "www.team-shop.example.com".parse().unwrap();
+        for (entries, keepers) in [
+            ("saas, *=*.team-{namespace}.example.com", &["shop"][..]),
+            ("saas=*.example.com, *=*.{namespace}.example.com", &["team-shop"]),
+            ("saas=*, shop=www.team-shop.example.com", &["shop"]),
+            ("saas=www.team-shop.example.com, *=*.{namespace}.example.com", &[]),
+            ("saas=*.example.com, shop=*.example.com", &[]),
+            ("shop=*, *=*.example.com, *={namespace}.example.com", &[]),
+            ("other-*=*.{namespace}.example.com", &[]),
+        ] {
+            let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
+            assert_eq!(Vec::from_iter(allowed.keepers("saas", &hostname)), keepers, "{entries}");
+        }
     }
 
     #[test]

@@ -8,7 +8,10 @@ use super::{
     settings::Settings,
     value,
 };
-use crate::k8s::{BadValue, DETACH_POLICIES, DETACH_ROUTES, Gateway};
+use crate::k8s::{
+    BadValue, DETACH_POLICIES, DETACH_ROUTES, Gateway, HTTPS_PORT, Listener,
+    annotation::REMOVED_AT_GENERATION,
+};
 
 /// What the settings and the annotations choose for one Gateway.
 pub(crate) struct Layers {
@@ -38,8 +41,8 @@ impl Layers {
                     value::hostnames(&text.into())
                         .map_err(|bad| BadAnnotation { annotation, bad })?,
                 )),
-                // It confirms one write, and is no option.
-                None if name == DETACH_ROUTES => {}
+                // These are about one write, and are no options.
+                None if [DETACH_ROUTES, REMOVED_AT_GENERATION].contains(&name) => {}
                 None => unknown_annotations.push(annotation),
             }
         }
@@ -56,14 +59,30 @@ impl Layers {
 
     /// The options as far as they are known without the class and the Namespaces.
     pub fn stated(&self) -> Options {
-        self.over(&STANDARD)
+        self.apply(Options::of(&STANDARD, HTTPS_PORT))
     }
 
-    pub fn over(&self, profile: &'static Profile) -> Options {
-        let mut options = Options::of(profile);
+    /// The options for the write of `gateway` over `before`.
+    pub fn over(&self, profile: &'static Profile, gateway: &Gateway, before: &Gateway) -> Options {
+        let port = profile.has_fixed_ports.then(|| port_in_use(gateway, before)).flatten();
+        self.apply(Options::of(profile, port.unwrap_or(HTTPS_PORT)))
+    }
+
+    fn apply(&self, mut options: Options) -> Options {
         for choice in &self.choices {
             options.set(choice.clone());
         }
         options
     }
+}
+
+/// That of the stored managed listeners, so that none moves, or else of the manual HTTPS ones.
+/// `None` if those have several, of which any could be for a private audience.
+fn port_in_use(gateway: &Gateway, before: &Gateway) -> Option<u16> {
+    if let Some(stored) = before.managed().next() {
+        return Some(stored.binding().port);
+    }
+    let mut https = gateway.manual().map(Listener::binding).filter(|it| it.protocol == "HTTPS");
+    let port = https.next()?.port;
+    https.all(|other| other.port == port).then_some(port)
 }

@@ -9,6 +9,7 @@ use super::{
     allowed_namespaces::{AllowedNamespaces, Consent},
     allowed_routes::AllowedRoutes,
     choice::Choice,
+    enforcement::Enforcement,
     layout::Layout,
     profile::Profile,
 };
@@ -27,7 +28,7 @@ pub(crate) struct Options {
     /// Listed by [`Self::with_namespaces`]. Until then the selector leaves nobody out.
     namespaces: Option<Arc<Namespaces>>,
     pub allowed_issuers: AllowedIssuers,
-    pub enforce_hostnames: bool,
+    enforcement: Enforcement,
     pub allowed_routes: Option<AllowedRoutes>,
     pub tls_options: Option<Arc<Value>>,
     pub wait_for_issuance: bool,
@@ -45,14 +46,14 @@ pub(crate) struct Options {
 
 impl Options {
     /// The defaults under `profile`.
-    pub(super) fn of(profile: &'static Profile) -> Self {
+    pub(super) fn of(profile: &'static Profile, port: u16) -> Self {
         Self {
-            port: 443,
+            port,
             allowed_namespaces: None,
             namespace_selector: None,
             namespaces: None,
             allowed_issuers: AllowedIssuers::default(),
-            enforce_hostnames: false,
+            enforcement: Enforcement::Held,
             allowed_routes: None,
             tls_options: None,
             wait_for_issuance: profile.wait_for_issuance,
@@ -114,6 +115,35 @@ impl Options {
             || (self.allowed_namespaces.is_none() && route.is_adopted())
     }
 
+    /// How the hostnames of `namespace` are checked on `gateway`. `None` if they are not.
+    pub fn enforcement(&self, gateway: &Gateway, namespace: &str) -> Option<Enforcement> {
+        match (self.enforcement, &self.allowed_namespaces) {
+            _ if namespace == gateway.namespace() => None,
+            (Enforcement::All, _) => Some(Enforcement::All),
+            (_, None) => None,
+            (stated, Some(_)) => Some(if self.has_tenants() { stated } else { Enforcement::Warn }),
+        }
+    }
+
+    pub fn has_tenants(&self) -> bool {
+        self.allowed_namespaces.as_ref().is_some_and(|allowed| !allowed.is_empty())
+    }
+
+    /// Whether `namespace` is among `all`, and the selector matches it.
+    pub fn is_tenant(&self, namespace: &str, all: &Namespaces) -> bool {
+        let is_selected = |selector| all.matches(selector, namespace);
+        all.contains(namespace) && self.namespace_selector.as_ref().is_none_or(is_selected)
+    }
+
+    /// Those for which an entry keeps `hostname` from `namespace`, if they are tenants.
+    pub fn keepers<'a>(
+        &'a self,
+        namespace: &'a str,
+        hostname: &'a Hostname,
+    ) -> impl Iterator<Item = &'a str> {
+        self.allowed_namespaces.iter().flat_map(|allowed| allowed.keepers(namespace, hostname))
+    }
+
     /// Whether the Namespace exists, and the selector does not match it.
     fn is_left_out(&self, namespace: &str) -> bool {
         let both = self.namespace_selector.as_ref().zip(self.namespaces.as_ref());
@@ -161,7 +191,7 @@ impl Options {
             Choice::AllowedNamespaces(allowed) => self.allowed_namespaces = Some(allowed),
             Choice::AllowedNamespaceSelector(selector) => self.namespace_selector = selector,
             Choice::AllowedIssuers(allowed) => self.allowed_issuers = allowed,
-            Choice::EnforceHostnames(enforce) => self.enforce_hostnames = enforce,
+            Choice::EnforceHostnames(enforce) => self.enforcement = enforce.into(),
             Choice::TlsOptions(options) => self.tls_options = options,
             Choice::AllowedRoutes(routes) => self.allowed_routes = Some(routes),
             Choice::WaitForIssuance(wait) => self.wait_for_issuance = wait,

@@ -9,8 +9,8 @@ use crate::k8s::{BadValue, Kind, MAX_LABEL, MAX_SECRETS, MAX_SUBDOMAIN};
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(crate) struct Profile {
     name: &'static str,
-    /// The `controllerName` of its GatewayClasses. One that ends in a slash is a prefix.
-    controller: &'static str,
+    /// Each `controllerName` that its GatewayClasses can have. One that ends in a slash is a prefix.
+    controllers: &'static [&'static str],
     /// The defaults of the options with these names.
     pub layout: Layout,
     pub wait_for_issuance: bool,
@@ -18,6 +18,15 @@ pub(crate) struct Profile {
     pub tls: TlsHandling,
     /// The most Secrets that it serves from one listener.
     pub max_secrets: usize,
+    /// The most Secrets that it serves on one port, from all listeners together.
+    pub max_secrets_on_port: Option<usize>,
+    /// Whether a listener works only on a port that the data plane was started with. The default
+    /// `port` is then one that the Gateway uses for HTTPS already.
+    pub has_fixed_ports: bool,
+    /// An annotation with which a Gateway gets its certificates elsewhere, and may have no `tls`.
+    pub certificate_annotation: Option<&'static str>,
+    /// Whether a class's EnvoyProxy can put all its Gateways on one set of hostnames.
+    pub can_merge_gateways: bool,
     /// Whether an HTTPS and a TLS listener on one port both work if their hostnames overlap.
     pub allows_tls_overlap: bool,
     /// Whether the first of two listeners with one hostname still gets its routes.
@@ -46,6 +55,14 @@ pub(crate) enum TlsHandling {
     FromAcm,
 }
 
+impl TlsHandling {
+    /// Whether the names inside a Secret matter beyond its own listener. Envoy Gateway turns HTTP/2 off
+    /// on two listeners whose certificates have a name in common.
+    pub fn reads_contents(self) -> bool {
+        matches!(self, Self::ByContents | Self::ByListenerWithoutRepeats)
+    }
+}
+
 /// An implementation whose own rules are checked.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Vendor {
@@ -55,12 +72,16 @@ pub(crate) enum Vendor {
 
 pub(super) const STANDARD: Profile = Profile {
     name: "standard",
-    controller: "",
+    controllers: &[],
     layout: Layout::PerHostname,
     wait_for_issuance: false,
     max_name_length: MAX_SUBDOMAIN,
     tls: TlsHandling::ByListener,
     max_secrets: MAX_SECRETS,
+    max_secrets_on_port: None,
+    has_fixed_ports: false,
+    certificate_annotation: None,
+    can_merge_gateways: false,
     allows_tls_overlap: true,
     serves_repeated_hostnames: true,
     has_listener_sets: true,
@@ -69,36 +90,53 @@ pub(super) const STANDARD: Profile = Profile {
     vendor: None,
 };
 
-const ALL: [&Profile; 12] = [
+const ALL: [&Profile; 15] = [
     &STANDARD,
     &Profile {
         name: "istio",
-        controller: "istio.io/gateway-controller",
+        controllers: &[
+            "istio.io/gateway-controller",
+            "openshift.io/gateway-controller/v1",
+            "istio.aks.azure.com/gateway-controller",
+        ],
         // A listener's name becomes that of a Service's port.
         max_name_length: MAX_LABEL,
         // A third makes the listener invalid.
         max_secrets: 2,
         ..STANDARD
     },
-    // The port is left to the user, since it is that of whichever entry point they gave Traefik.
+    &Profile {
+        name: "agentgateway",
+        controllers: &["istio.io/agentgateway-controller"],
+        // Istio writes its Service.
+        max_name_length: MAX_LABEL,
+        max_secrets: 1,
+        ..STANDARD
+    },
     &Profile {
         name: "traefik",
-        controller: "traefik.io/gateway-controller",
+        controllers: &["traefik.io/gateway-controller"],
         // One missing Secret marks the whole Gateway as not accepted.
         wait_for_issuance: true,
         tls: TlsHandling::ByContents,
+        // Its entry points. In its Helm chart, that for HTTPS is on 8443.
+        has_fixed_ports: true,
         ..STANDARD
     },
     &Profile {
         name: "gke",
-        controller: "networking.gke.io/gateway",
+        controllers: &["networking.gke.io/gateway"],
         // One missing Secret breaks the whole Gateway.
         wait_for_issuance: true,
+        // A port is one target proxy of the load balancer, which has one list of certificates.
+        tls: TlsHandling::ByContents,
+        max_secrets_on_port: Some(15),
+        certificate_annotation: Some("networking.gke.io/certmap"),
         ..STANDARD
     },
     &Profile {
         name: "f5",
-        controller: "f5.com/",
+        controllers: &["f5.com/"],
         // BIG-IP Next supports no hostname on a listener.
         layout: Layout::Shared,
         has_selectors: false,
@@ -107,16 +145,17 @@ const ALL: [&Profile; 12] = [
     },
     &Profile {
         name: "cfgate",
-        controller: "cfgate.io/cloudflare-tunnel-controller",
+        controllers: &["cfgate.io/cloudflare-tunnel-controller"],
         tls: TlsHandling::EndsAtEdge,
         vendor: Some(Vendor::Cfgate),
         ..STANDARD
     },
     &Profile {
         name: "envoy-gateway",
-        controller: "gateway.envoyproxy.io/gatewayclass-controller",
+        controllers: &["gateway.envoyproxy.io/gatewayclass-controller"],
         tls: TlsHandling::ByListenerWithoutRepeats,
         serves_repeated_hostnames: false,
+        can_merge_gateways: true,
         policy_kinds: &[
             envoy_policy("SecurityPolicy", "securitypolicies"),
             envoy_policy("ClientTrafficPolicy", "clienttrafficpolicies"),
@@ -126,8 +165,21 @@ const ALL: [&Profile; 12] = [
         ..STANDARD
     },
     &Profile {
+        name: "kgateway",
+        controllers: &["kgateway.dev/kgateway"],
+        // A listener is one filter chain of Envoy's, which chooses by the type of key.
+        max_secrets: 1,
+        policy_kinds: &[Kind {
+            group: "gateway.kgateway.dev",
+            version: "v1alpha1",
+            name: "TrafficPolicy",
+            plural: "trafficpolicies",
+        }],
+        ..STANDARD
+    },
+    &Profile {
         name: "nginx",
-        controller: "gateway.nginx.org/nginx-gateway-controller",
+        controllers: &["gateway.nginx.org/nginx-gateway-controller"],
         // It takes more, but chooses among them by the type of their keys, and not by name.
         max_secrets: 1,
         allows_tls_overlap: false,
@@ -135,7 +187,7 @@ const ALL: [&Profile; 12] = [
     },
     &Profile {
         name: "cilium",
-        controller: "io.cilium/gateway-controller",
+        controllers: &["io.cilium/gateway-controller"],
         // Each gets a filter chain with the same match, which Envoy refuses.
         max_secrets: 1,
         allows_tls_overlap: false,
@@ -143,7 +195,7 @@ const ALL: [&Profile; 12] = [
     },
     &Profile {
         name: "contour",
-        controller: "projectcontour.io/gateway-controller",
+        controllers: &["projectcontour.io/gateway-controller"],
         // A second makes the listener invalid.
         max_secrets: 1,
         has_listener_sets: false,
@@ -151,17 +203,31 @@ const ALL: [&Profile; 12] = [
     },
     &Profile {
         name: "kong",
-        controller: "konghq.com/kic-gateway-controller",
+        controllers: &["konghq.com/kic-gateway-controller"],
         // With a second, it serves none of the listener's.
         max_secrets: 1,
         has_listener_sets: false,
         ..STANDARD
     },
-    &Profile { name: "aws", controller: "gateway.k8s.aws/", tls: TlsHandling::FromAcm, ..STANDARD },
+    &Profile {
+        name: "kong-operator",
+        controllers: &["konghq.com/gateway-operator"],
+        // A listener's name becomes that of a Service's port.
+        max_name_length: MAX_LABEL,
+        max_secrets: 1,
+        has_listener_sets: false,
+        ..STANDARD
+    },
+    &Profile {
+        name: "aws",
+        controllers: &["gateway.k8s.aws/"],
+        tls: TlsHandling::FromAcm,
+        ..STANDARD
+    },
 ];
 
 const fn envoy_policy(name: &'static str, plural: &'static str) -> Kind {
-    Kind { group: "gateway.envoyproxy.io", version: "v1alpha1", name, plural }
+    Kind { name, plural, ..Kind::ENVOY_PROXY }
 }
 
 impl Kind {
@@ -179,10 +245,7 @@ impl Profile {
     /// For a GatewayClass with this `controllerName`, or for one that does not exist.
     pub fn for_controller(name: Option<&str>) -> &'static Self {
         let name = name.unwrap_or_default();
-        let is_meant = |it: &&Self| {
-            name == it.controller
-                || (it.controller.ends_with('/') && name.starts_with(it.controller))
-        };
-        ALL.into_iter().find(is_meant).unwrap_or(&STANDARD)
+        let matches = |own: &&str| name == *own || (own.ends_with('/') && name.starts_with(own));
+        ALL.into_iter().find(|it| it.controllers.iter().any(matches)).unwrap_or(&STANDARD)
     }
 }

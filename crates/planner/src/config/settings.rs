@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{
     check_mode::CheckMode,
     choice::{Choice, DEFINITIONS},
+    enforcement::Enforcement,
     value,
 };
 use crate::k8s::{BadValue, LabelSelector, is_subdomain};
@@ -27,6 +28,10 @@ pub struct Settings {
     pub(crate) checks: CheckMode,
     /// `None` if it is 0.
     pub(crate) grace_period: Option<Duration>,
+    /// Every loss counts as confirmed. No setting says this: it is for showing what a write would cost.
+    pub(crate) confirms_all: bool,
+    /// The JSON that they were read from.
+    pub(crate) text: String,
 }
 
 #[derive(Debug)]
@@ -37,7 +42,7 @@ pub(crate) enum SettingsError {
 
 impl Settings {
     pub(crate) fn parse(json: &Value) -> Result<Self, SettingsError> {
-        let mut settings = Self::default();
+        let mut settings = Self { text: json.to_string(), ..Self::default() };
         for (key, value) in fields("settings", json)? {
             match key {
                 SELECTOR => {
@@ -55,6 +60,12 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Under these, `protectRoutes` rejects no write for the routes that it detaches.
+    #[must_use]
+    pub fn confirming_all(self) -> Self {
+        Self { confirms_all: true, ..self }
+    }
+
     pub(crate) fn without_checks(self) -> Self {
         Self { checks: CheckMode::Off, ..self }
     }
@@ -63,10 +74,16 @@ impl Settings {
         Self { grace_period: None, ..self }
     }
 
-    /// Whether they turn on `enforceHostnames` for the Gateways of any class.
-    pub(crate) fn may_enforce_hostnames(&self) -> bool {
-        let mut all = self.choices.iter().chain(self.classes.values().flatten());
-        all.any(|choice| matches!(choice, Choice::EnforceHostnames(true)))
+    /// The strictest that they give the Gateways of any class, for when the Gateway is not known.
+    pub(crate) fn enforcement(&self) -> Enforcement {
+        let stated = |choices: &Vec<Choice>| {
+            choices.iter().find_map(|choice| match choice {
+                Choice::EnforceHostnames(enforce) => Some(Enforcement::from(*enforce)),
+                _ => None,
+            })
+        };
+        let by_class = self.classes.values().filter_map(stated);
+        by_class.fold(stated(&self.choices).unwrap_or(Enforcement::Held), Ord::max)
     }
 
     /// What the settings choose for a Gateway of `class`. Later choices win.

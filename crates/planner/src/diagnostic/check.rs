@@ -57,24 +57,26 @@ pub enum CheckFailure {
     /// cfgate: this annotation of the route has a bad value.
     InvalidRouteAnnotation { name: &'static str, bad: BadValue },
 
-    /// A tenant's route or ListenerSet has a hostname that is not for its namespace to use.
+    /// A tenant's route, ListenerSet or Certificate has a hostname that is not for its namespace to use.
     HostnameRefused(Box<RefusedHostname>),
-    /// Under `enforceHostnames` on this Gateway, it has no hostname or one that is no DNS name.
-    NoHostname(ObjectName),
-    /// Under `enforceHostnames`, a list failed that decides on this hostname.
+    /// It has no hostname or one that is no DNS name, and on this Gateway would get others' hostnames.
+    NoHostname { gateway: ObjectName, is_enforced: bool },
+    /// A tenant's listener takes a port for another protocol than this one of the Gateway's does.
+    PortTaken { listener: String, other: Box<ListenerId>, is_enforced: bool },
+    /// Where hostnames are enforced, a list failed that decides on this hostname.
     HostnameUnchecked { hostname: String, kind: Kind, error: LookupError },
     /// This Gateway's `allowedListeners` does not admit the `namespace` of a ListenerSet.
     SetNotAllowed { gateway: ObjectName, namespace: String },
 }
 
-/// A hostname that a route or a ListenerSet may not use on one Gateway.
+/// A hostname that a route, a ListenerSet or a Certificate may not use on one Gateway.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RefusedHostname {
     pub(crate) object: ObjectName,
     pub(crate) gateway: ObjectName,
     pub(crate) hostname: Hostname,
     pub(crate) refusal: HostnameRefusal,
-    /// The Gateway has `enforceHostnames`.
+    /// It rejects the write, whatever `checks` is.
     pub(crate) is_enforced: bool,
 }
 
@@ -99,8 +101,17 @@ pub struct DetachedRoute {
     pub(crate) route: RouteId,
     /// `None` for a route with no hostname on a listener with none.
     pub(crate) hostname: Option<Hostname>,
+    pub(crate) missing: Missing,
+}
+
+/// What a route is left without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Missing {
+    Listener,
     /// It may still have an HTTP listener.
-    pub(crate) was_https: bool,
+    HttpsListener,
+    /// It goes to another listener, and the hostname's own certificate does not.
+    Certificate,
 }
 
 impl CheckFailure {
@@ -113,7 +124,8 @@ impl CheckFailure {
             Self::ChallengeUnreachable { .. } => Reason::ChallengeUnreachable,
             Self::BackendNotGranted { .. } => Reason::MissingReferenceGrant,
             Self::HostnameRefused(refused) => refused.refusal.reason(),
-            Self::NoHostname(_) => Reason::HostnameNotAllowed,
+            Self::NoHostname { .. } => Reason::HostnameNotAllowed,
+            Self::PortTaken { .. } => Reason::PortConflict,
             Self::HostnameUnchecked { .. } => Reason::LookupFailed,
             Self::SetNotAllowed { .. } => Reason::ListenerSetsNotAllowed,
             Self::BackendNotFound(_) | Self::BackendPortNotFound { .. } => Reason::BackendNotFound,

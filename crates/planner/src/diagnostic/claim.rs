@@ -103,6 +103,14 @@ pub enum Refusal {
     SecretLimit(usize),
     /// The data plane would serve neither its listener nor this TLS listener, which that overlaps.
     OverlapsTls(String),
+    /// The port has as many Secrets as the data plane serves on one.
+    PortFull { port: u16, limit: usize },
+    /// The Gateway has this annotation, beside which no listener may have a Secret.
+    CertificatesElsewhere(&'static str),
+    /// This Gateway shares the data plane, and would lose requests to the listener.
+    TakenByGateway(ObjectName),
+    /// An entry of `allowedNamespaces` keeps the hostname for this other namespace.
+    KeptFor(String),
 }
 
 /// A route that does not attach to the listener which would get its hostname.
@@ -239,6 +247,9 @@ impl Refusal {
                 | Self::Reserved(_)
                 | Self::SecretLimit(..MAX_SECRETS)
                 | Self::OverlapsTls(_)
+                | Self::PortFull { .. }
+                | Self::TakenByGateway(_)
+                | Self::KeptFor(_)
         )
     }
 
@@ -247,7 +258,9 @@ impl Refusal {
             Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {
                 Reason::NamespaceNotAllowed
             }
-            Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
+            Self::HostnameNotAllowed | Self::UnderWildcard(_) | Self::KeptFor(_) => {
+                Reason::HostnameNotAllowed
+            }
             Self::TakenByListener(_)
             | Self::TakenByCertificate(_)
             | Self::TakenBySet(_)
@@ -255,6 +268,7 @@ impl Refusal {
             | Self::WouldShadow { .. }
             | Self::InGracePeriod(_)
             | Self::Reserved(_)
+            | Self::TakenByGateway(_)
             | Self::TakenByRoute { .. } => Reason::HostnameTaken,
             Self::RouteWouldDetach(_)
             | Self::RouteNotCovered { .. }
@@ -267,9 +281,11 @@ impl Refusal {
             }
             Self::SecretTaken(_) => Reason::DuplicateCertificate,
             Self::NotIssued => Reason::NotIssued,
-            Self::GatewayFull | Self::NamespaceFull { .. } | Self::SecretLimit(_) => {
-                Reason::ListenerLimit
-            }
+            Self::GatewayFull
+            | Self::NamespaceFull { .. }
+            | Self::PortFull { .. }
+            | Self::SecretLimit(_) => Reason::ListenerLimit,
+            Self::CertificatesElsewhere(_) => Reason::UnsupportedFeature,
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
             Self::SecretHasRefusedName { reason, .. } => *reason,
             Self::TlsEndsAtEdge => Reason::TLSEndsAtEdge,

@@ -40,7 +40,7 @@ pub enum Finding {
     AwaitsSuccessor { secret: ObjectName, certificate: ObjectName },
     /// The Gateway has an annotation behind our prefix that is no option.
     UnknownAnnotation { annotation: String },
-    /// The Gateway's `detach-routes` annotation is neither true nor false.
+    /// The annotation `detach-routes` is neither true, false nor a list of namespaces.
     BadConfirmation(BadValue),
     /// The write's own change takes a hostname from a route.
     RouteDetached(Box<DetachedRoute>),
@@ -74,7 +74,10 @@ pub enum Finding {
     /// Rejects: the manual listeners leave no room for the served hostnames.
     NoRoom { manual: usize, held: usize },
     /// Rejects: under `protectRoutes`, the write's own change detaches a route and some `others`.
-    RoutesProtected { first: Box<DetachedRoute>, others: usize },
+    /// With `detach-routes` set to `confirmation`, it would go through.
+    RoutesProtected { first: Box<DetachedRoute>, others: usize, confirmation: String },
+    /// Rejects: under `protectRoutes`, the write takes listeners or consent away, and a list failed.
+    RoutesUnchecked { kind: Kind, error: LookupError },
     /// Rejects: the request holds nothing that can be read as a Gateway, or no request at all.
     InvalidRequest { cause: String },
     /// Rejects: the settings have a key at `path` that is not among the `known` ones.
@@ -161,6 +164,11 @@ impl Finding {
         Self::CertificateError { certificate: certificate.clone(), error }
     }
 
+    /// As `gateway` says it, to the writer of another object.
+    pub(crate) fn on(self, gateway: &ObjectName) -> Self {
+        Self::On { gateway: gateway.clone(), finding: Box::new(self) }
+    }
+
     /// The word that starts its line, for people to look up and for scripts to match.
     pub fn reason(&self) -> &'static str {
         self.reason_code().as_str()
@@ -172,7 +180,9 @@ impl Finding {
             Self::On { finding, .. } => return finding.severity(),
             Self::ServedWithWarning { warning: ClaimWarning::AlsoClaimedBy { is_first: false, .. }, .. } => Severity::Error,
             Self::Refused { refusal, .. } if refusal.only_warns() => Severity::Warning,
-            Self::CheckFailed(CheckFailure::HostnameRefused(it)) if !it.is_enforced => Severity::Warning,
+            Self::CheckFailed(
+                CheckFailure::HostnameRefused(_) | CheckFailure::NoHostname { .. } | CheckFailure::PortTaken { .. },
+            ) if !self.is_enforced() => Severity::Warning,
             Self::CertificateError { error, .. } if error.only_warns() => Severity::Warning,
             Self::ServedWithWarning { .. }
             | Self::Service { .. }
@@ -193,6 +203,7 @@ impl Finding {
             | Self::Unlisted { .. }
             | Self::RoutesUnlisted { .. }
             | Self::Forbidden { .. }
+            | Self::RoutesUnchecked { .. }
             | Self::Unchecked { .. } => Reason::LookupFailed,
             Self::ListenerRemoved { .. }
             | Self::ListenerMoved { .. }
@@ -290,13 +301,15 @@ impl Finding {
         }
     }
 
-    /// Whether it rejects a write whatever `checks` is, as for `enforceHostnames` and bad settings.
+    /// Whether it rejects a write whatever `checks` is, as for a neighbour's hostname and bad settings.
     pub(crate) fn is_enforced(&self) -> bool {
         match self {
             Self::CheckFailed(CheckFailure::HostnameRefused(refused)) => refused.is_enforced,
             Self::CheckFailed(
-                CheckFailure::NoHostname(_) | CheckFailure::HostnameUnchecked { .. },
-            )
+                CheckFailure::NoHostname { is_enforced, .. }
+                | CheckFailure::PortTaken { is_enforced, .. },
+            ) => *is_enforced,
+            Self::CheckFailed(CheckFailure::HostnameUnchecked { .. })
             | Self::UnknownSetting { .. }
             | Self::BadSetting { .. } => true,
             _ => false,

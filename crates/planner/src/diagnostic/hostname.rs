@@ -14,6 +14,8 @@ pub enum HostnameRefusal {
     UnderWildcard(String),
     /// This namespace serves or routes the hostname.
     Taken(String),
+    /// An entry keeps the hostname for this other namespace.
+    KeptFor(String),
     /// Its Namespace does not match this `allowedNamespaceSelector`.
     NamespaceNotSelected(String),
     /// This Service of the same namespace gets the hostname's requests on that listener.
@@ -34,7 +36,9 @@ impl HostnameRefusal {
             Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {
                 Reason::NamespaceNotAllowed
             }
-            Self::HostnameNotAllowed | Self::UnderWildcard(_) => Reason::HostnameNotAllowed,
+            Self::HostnameNotAllowed | Self::UnderWildcard(_) | Self::KeptFor(_) => {
+                Reason::HostnameNotAllowed
+            }
             Self::Taken(_) | Self::Repeated(_) | Self::TakenByService(_) => Reason::HostnameTaken,
             Self::LacksGuard(_) => Reason::PolicyWouldDetach,
             Self::DetachesRoute(_) => Reason::RoutesWouldDetach,

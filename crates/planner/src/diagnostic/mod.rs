@@ -11,6 +11,7 @@ mod service;
 mod warnings;
 mod wording;
 
+pub(crate) use check::Missing;
 pub use check::{CheckFailure, DetachedRoute, ParentMismatch, RefusedHostname};
 pub(crate) use claim::Guard;
 pub use claim::{CertificateError, ClaimWarning, Detachment, LostGuard, Refusal};

@@ -4,13 +4,13 @@ use serde_json::Value;
 
 use super::preview::Preview;
 use crate::{
-    check::Check,
+    check::{Check, refused_if_recreated},
     config::Settings,
     diagnostic::{CheckFailure, Finding, Reason},
     k8s::{Cluster, Kind, Metadata, ObjectName},
 };
 
-/// The answer to the write of a route, a ListenerSet or a Certificate.
+/// The answer to the write of a route, a ListenerSet, a Certificate or a Namespace.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Checked {
@@ -18,6 +18,8 @@ pub struct Checked {
     pub id: ObjectName,
     pub rejection: Option<Finding>,
     pub warnings: Vec<Finding>,
+    /// Nobody writes it. It is stored, and its warnings would reject it if it were created again.
+    pub is_stored: bool,
 }
 
 impl Checked {
@@ -31,8 +33,15 @@ impl Checked {
     ) -> Option<Self> {
         let id = Metadata::of(object).id();
         let planned = || previews.iter().flat_map(|it| &it.findings);
-        // Its check is a whole plan, which can add only to what the previews have against it.
-        if kind == Kind::CERTIFICATE && planned().all(|it| it.certificate() != Some(&id)) {
+        // Its check is a whole plan. But for the names in its subject, that can add only to what the
+        // previews have against it.
+        let has_subject = ["commonName", "literalSubject"]
+            .iter()
+            .any(|it| object.pointer(&format!("/spec/{it}")).is_some());
+        if kind == Kind::CERTIFICATE
+            && !has_subject
+            && planned().all(|it| it.certificate() != Some(&id))
+        {
             return None;
         }
         let check = Check::of(kind.group, kind.name, "UPDATE")?;
@@ -44,7 +53,21 @@ impl Checked {
             Finding::On { finding, .. } => planned().all(|it| it != &**finding),
             _ => true,
         });
-        Self { kind, id, rejection, warnings }.unless_empty()
+        Self { kind, id, rejection, warnings, is_stored: false }.unless_empty()
+    }
+
+    /// The tenants' objects on the Gateway of `preview` that stay only because they are stored.
+    pub fn stored(preview: &Preview, settings: &Settings, cluster: &impl Cluster) -> Vec<Self> {
+        let refused =
+            preview.gateway.as_ref().and_then(|it| refused_if_recreated(it, settings, cluster));
+        let checked = |(kind, id, finding)| Self {
+            kind,
+            id,
+            rejection: None,
+            warnings: vec![finding],
+            is_stored: true,
+        };
+        refused.into_iter().flatten().map(checked).collect()
     }
 
     /// For manifests with no cluster, which may well have the Services, grants and parents that they

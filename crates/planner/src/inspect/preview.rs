@@ -119,8 +119,9 @@ impl<'a> Preview<'a> {
         let entitled = (entitled_to_grants(id, &claimants, &plan).into_iter())
             .map(|(certificate, secret)| (certificate.id.clone(), secret.clone()))
             .collect();
-        let Plan { listeners, mut findings, accepted, retained, sets, next_parents, by_hand } =
-            plan;
+        let Plan {
+            listeners, mut findings, accepted, retained, sets, next_parents, by_hand, ..
+        } = plan;
         // Where that list decides anything, the plan has failed or warned already.
         let ours = StoredSet::ours(id, cluster).unwrap_or_default();
         let sets_before: Vec<_> = ours.iter().map(|set| set.read(id)).collect();
@@ -129,10 +130,8 @@ impl<'a> Preview<'a> {
         let sets = if is_on_hold { sets_before.clone() } else { sets };
         let mut listeners = listeners.unwrap_or_else(|| unplanned.clone());
         findings.retain(|finding| !matches!(finding, Finding::AwaitsRemoval { .. }));
-        for claim in accepted.iter().filter(|claim| claim.awaits_set()) {
-            let goes_before = |it: &Listener| !it.is_managed() || it.name() < claim.listener.name();
-            listeners.insert(listeners.partition_point(goes_before), claim.listener.clone());
-        }
+        let awaited = accepted.iter().filter(|claim| claim.awaits_set());
+        listeners.extend(awaited.map(|claim| claim.listener.clone()));
         Ok(Self {
             id: id.clone(),
             outcome,
@@ -178,6 +177,11 @@ impl<'a> Preview<'a> {
                     || self.by_hand.iter().any(|set| set.id == id)
             }
         })
+    }
+
+    /// Whether the write is rejected for the routes that it detaches, which `detach-routes` can confirm.
+    pub fn awaits_confirmation(&self) -> bool {
+        matches!(self.outcome, WriteOutcome::Rejected(Finding::RoutesProtected { .. }))
     }
 
     /// Empty if the stored listeners stay exactly as they are.

@@ -18,6 +18,8 @@ pub(crate) const LAYOUT: &str = "layout";
 pub(crate) const MAX_LISTENERS_PER_NAMESPACE: &str = "max-listeners-per-namespace";
 pub(crate) const PORT: &str = "port";
 pub(crate) const TLS_OPTIONS: &str = "tls-options";
+/// On a Gateway: its generation before the last write in which the policy let a managed listener go.
+pub(crate) const REMOVED_AT_GENERATION: &str = "removed-at-generation";
 /// On the companion's Certificates: the hostname that routes or Services asked for.
 pub(crate) const FOR_HOSTNAME: &str = "for-hostname";
 /// On those too: a hash of what they asked for, since a webhook may respell a `spec` or add to it.

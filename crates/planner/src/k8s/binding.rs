@@ -2,6 +2,8 @@
 
 use super::hostname::Hostname;
 
+pub(crate) const HTTPS_PORT: u16 = 443;
+
 /// What a listener takes of the Gateway's traffic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Binding<'a> {

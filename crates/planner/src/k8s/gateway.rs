@@ -4,7 +4,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, value::RawValue};
 
 use super::{
-    annotation::Annotations,
+    annotation::{Annotations, REMOVED_AT_GENERATION},
     binding::{Binding, Conflict},
     cluster::{Cluster, LookupError},
     hostname::Hostname,
@@ -24,6 +24,7 @@ pub struct Gateway {
     pub(crate) class: String,
     pub(crate) annotations: Annotations,
     pub(crate) created: Option<String>,
+    pub(crate) generation: Option<i64>,
     pub(crate) terminating: bool,
     pub(crate) listeners: Vec<Listener>,
     /// The namespaces whose ListenerSets may attach.
@@ -47,6 +48,7 @@ struct Metadata {
     #[serde(default)]
     annotations: Annotations,
     creation_timestamp: Option<String>,
+    generation: Option<i64>,
     deletion_timestamp: Option<String>,
 }
 
@@ -85,6 +87,7 @@ impl Gateway {
             class: spec.gateway_class_name.unwrap_or_default(),
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
+            generation: metadata.generation,
             terminating: metadata.deletion_timestamp.is_some(),
             listeners: listeners.collect::<Result<_, _>>()?,
             allowed_listeners: allowed.namespaces.unwrap_or(NamespaceScope::None),
@@ -151,10 +154,14 @@ impl Gateway {
     pub(crate) fn is_configured_like(&self, other: &Self) -> bool {
         let has_same = |key| self.other_fields.get(key) == other.other_fields.get(key);
         self.manual().eq(other.manual())
-            && self.annotations.all_ours().eq(other.annotations.all_ours())
+            && self.written_annotations().eq(other.written_annotations())
             && self.class == other.class
             && has_same("allowedListeners")
             && has_same("tls")
+    }
+
+    fn written_annotations(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.annotations.all_ours().filter(|(name, _)| *name != REMOVED_AT_GENERATION)
     }
 
     /// The manual listener that rules out `binding`.

@@ -45,6 +45,12 @@ impl Kind {
         name: "Certificate",
         plural: "certificates",
     };
+    pub const ENVOY_PROXY: Self = Self {
+        group: "gateway.envoyproxy.io",
+        version: "v1alpha1",
+        name: "EnvoyProxy",
+        plural: "envoyproxies",
+    };
     pub const SERVICE: Self =
         Self { group: "", version: "v1", name: "Service", plural: "services" };
     pub const EVENT: Self = Self { name: "Event", plural: "events", ..Self::SERVICE };

@@ -8,6 +8,8 @@ pub(crate) const RELEASE_MANAGER: &str = "gateway-cert-release";
 pub const OWNER_LABEL: &str = "app.kubernetes.io/managed-by";
 /// On the companion's objects: the `namespace/name` of the Gateway that each was written for.
 pub const GATEWAY_ANNOTATION: &str = "gateway-cert-operator.io/for-gateway";
+/// On its grants: a ValidatingAdmissionPolicy lets only cert-manager write the Secret that it opens.
+pub(crate) const PROTECTS_SECRET_LABEL: &str = "gateway-cert-operator.io/protects-secret";
 /// On its ListenerSets: the `namespace/name` of the Certificate.
 pub(crate) const CERTIFICATE_ANNOTATION: &str = "gateway-cert-operator.io/for-certificate";
 /// On its routes and their grants: the `namespace/name` of the Service.

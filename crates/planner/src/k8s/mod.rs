@@ -44,9 +44,10 @@ pub(crate) use annotation::{
 };
 pub(crate) use attached_policy::{AttachedPolicy, PolicyTarget};
 pub use bad_value::BadValue;
-pub(crate) use binding::{Binding, Conflict};
+pub(crate) use binding::{Binding, Conflict, HTTPS_PORT};
+pub use certificate::named_gateways;
 pub(crate) use certificate::{Certificate, MAX_DNS_NAMES, SERVED, SpecError};
-pub use certificate::{named_gateways, trim_certificate, trim_certificate_status};
+pub(crate) use certificate::{trim_certificate, trim_certificate_status};
 pub(crate) use class::GatewayClass;
 pub use cluster::{Cluster, LookupError, Query};
 pub(crate) use condition::{Condition, first_fault};
@@ -58,8 +59,8 @@ pub(crate) use hostname_set::HostnameSet;
 pub(crate) use issuer::{CLUSTER_ISSUER, ISSUER, IssuerRef};
 pub use kind::Kind;
 pub(crate) use labels::{
-    ADOPTED_ANNOTATION, IGNORE_LISTENERS, RELEASE_MANAGER, SECTION_ANNOTATION, SERVICE_ANNOTATION,
-    VIA_ANNOTATION,
+    ADOPTED_ANNOTATION, IGNORE_LISTENERS, PROTECTS_SECRET_LABEL, RELEASE_MANAGER,
+    SECTION_ANNOTATION, SERVICE_ANNOTATION, VIA_ANNOTATION,
 };
 pub use labels::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
 pub use listener::{Listener, Slots};
@@ -70,8 +71,8 @@ pub use name::ObjectName;
 pub(crate) use name::{MAX_LABEL, MAX_SUBDOMAIN, cut, is_label, is_subdomain};
 pub(crate) use namespace::{NamespaceScope, Namespaces};
 pub(crate) use reference::{Reference, SECRET};
-pub(crate) use route::{ROUTE_KINDS, Route, RouteSpec};
-pub use route::{RouteId, trim_route_status};
+pub use route::RouteId;
+pub(crate) use route::{ROUTE_KINDS, Route, RouteSpec, SOLVER_LABEL, trim_route_status};
 pub(crate) use section::Section;
 pub use section::{ListenerId, NotAttached};
 pub use selector::LabelSelector;

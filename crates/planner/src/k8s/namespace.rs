@@ -91,11 +91,20 @@ impl Namespaces {
         Ok(Self(all.map(|Named { metadata }| (metadata.name.clone(), metadata)).collect()))
     }
 
+    /// With the labels of one Namespace.
+    pub fn only(metadata: Metadata) -> Self {
+        Self([(metadata.name.clone(), metadata)].into())
+    }
+
     pub fn matches(&self, selector: &LabelSelector, namespace: &str) -> bool {
         selector.matches(|key| match key {
             NAME_LABEL => Some(namespace),
             _ => self.0.get(namespace)?.label(key),
         })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     pub fn contains(&self, namespace: &str) -> bool {

@@ -21,7 +21,7 @@ use super::{
 /// The kinds that attach to an HTTPS listener.
 pub(crate) const ROUTE_KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
 /// cert-manager's label on the route of an HTTP-01 challenge.
-const SOLVER_LABEL: &str = "acme.cert-manager.io/http01-solver";
+pub(crate) const SOLVER_LABEL: &str = "acme.cert-manager.io/http01-solver";
 
 #[derive(Deserialize)]
 pub(crate) struct Route {
@@ -137,6 +137,14 @@ impl Route {
 
     pub fn is_acme_challenge(&self) -> bool {
         self.metadata.label(SOLVER_LABEL) == Some("true")
+    }
+
+    /// Whether its rules bear that label out. Anyone can put it on a route.
+    pub fn answers_only_challenges(&self) -> bool {
+        let rules = self.spec.rules.as_deref().unwrap_or_default();
+        self.is_acme_challenge()
+            && !rules.is_empty()
+            && rules.iter().all(Rule::matches_only_challenges)
     }
 
     /// Whether it has a rule, and each answers with a redirect.

@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use super::{hostname::Hostname, reference::Reference};
-
-const HTTPS_PORT: u16 = 443;
+use super::{binding::HTTPS_PORT, hostname::Hostname, reference::Reference};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +15,13 @@ pub(super) struct Rule {
 #[derive(Deserialize)]
 struct Match {
     headers: Option<IgnoredAny>,
+    path: Option<Path>,
+}
+
+#[derive(Deserialize)]
+struct Path {
+    r#type: Option<String>,
+    value: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -35,6 +40,19 @@ struct Redirect {
 }
 
 impl Rule {
+    /// Whether it gets no request but those for single HTTP-01 challenges.
+    pub fn matches_only_challenges(&self) -> bool {
+        let is_challenge = |path: &Path| {
+            path.r#type.as_deref() == Some("Exact")
+                && path
+                    .value
+                    .as_ref()
+                    .is_some_and(|it| it.starts_with("/.well-known/acme-challenge/"))
+        };
+        let matches = self.matches.as_deref().unwrap_or_default();
+        !matches.is_empty() && matches.iter().all(|it| it.path.as_ref().is_some_and(is_challenge))
+    }
+
     pub fn redirects(&self) -> bool {
         let mut filters = self.filters.iter().flatten();
         filters.any(|it| {

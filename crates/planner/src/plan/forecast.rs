@@ -12,7 +12,10 @@ use super::{
 use crate::{
     config::{Layers, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Section},
+    k8s::{
+        Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, LookupError, Namespaces,
+        Section,
+    },
 };
 
 /// A Certificate that waits for its issuer counts here, or two would be issued for one listener.
@@ -53,10 +56,15 @@ impl<'a> Forecast<'a> {
         Self::of(self.inputs)
     }
 
+    /// A warning for each kind that the policy may not list, and that the plan went on without.
+    ///
     /// # Errors
-    /// The finding for the first list that failed, and that the plan went on without.
-    pub fn check_lookups(&self) -> Result<(), Finding> {
-        self.inputs.lookups.borrow().first().cloned().map_or(Ok(()), Err)
+    /// The finding for the first list that failed otherwise.
+    pub fn check_lookups(&self) -> Result<Vec<Finding>, Finding> {
+        let lookups = self.inputs.lookups.borrow().clone();
+        let is_forbidden =
+            |it: &Finding| matches!(it.failed_lookup(), Some((_, LookupError::Forbidden(_))));
+        lookups.iter().find(|it| !is_forbidden(it)).cloned().map_or(Ok(lookups), Err)
     }
 
     pub fn table(&self) -> Ownership<'_> {
@@ -89,7 +97,7 @@ impl<'a> Forecast<'a> {
 
     fn of(inputs: PlanInputs<'a>) -> Self {
         let (managed, findings) = evaluate(&inputs, &StoredState::of(&inputs));
-        let listeners = inputs.gateway.manual().chain(managed.sorted()).cloned().collect();
+        let listeners = managed.listeners(inputs.gateway, inputs.before);
         let sets = managed.sets.into_iter().chain(inputs.sets.by_hand().cloned()).collect();
         Self { inputs, listeners, sets, accepted: managed.accepted, findings }
     }

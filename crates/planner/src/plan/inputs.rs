@@ -2,13 +2,18 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use super::{attached_sets::ListenerSets, grace::Grace};
+use super::{
+    attached_sets::ListenerSets,
+    grace::Grace,
+    lists::{list_policies, list_routes},
+    merged::MergedGateways,
+};
 use crate::{
     config::{Layers, Options, Profile},
     diagnostic::{Finding, unless_forbidden},
     k8s::{
-        AttachedPolicy, Certificate, Cluster, Gateway, GatewayClass, Kind, Listener, LookupError,
-        Namespaces, ROUTE_KINDS, ReferenceGrant, Route,
+        AttachedPolicy, Certificate, Cluster, Gateway, GatewayClass, Kind, LookupError, Namespaces,
+        ReferenceGrant, Route,
     },
 };
 
@@ -38,6 +43,8 @@ pub(crate) struct PlanInputs<'a> {
     routes: OnceCell<Option<(Vec<Route>, Namespaces)>>,
     policies: OnceCell<Result<Vec<(Kind, AttachedPolicy)>, Kind>>,
     grants: OnceCell<Result<Vec<ReferenceGrant>, LookupError>>,
+    merged: OnceCell<Option<MergedGateways>>,
+    namespaces: OnceCell<Option<Namespaces>>,
 }
 
 impl<'a> PlanRequest<'a> {
@@ -52,11 +59,12 @@ impl<'a> PlanRequest<'a> {
         tenants: &[&str],
     ) -> Result<PlanInputs<'a>, Finding> {
         let (Self { gateway, before, grace, cluster }, mut lookups) = (self, Vec::new());
-        let options = load_options(layers, gateway, cluster, &mut lookups)?;
+        let options = load_options(layers, gateway, before, cluster, &mut lookups)?;
         let namespaces = certificates.iter().map(|certificate| certificate.id.namespace());
         let namespaces = namespaces.chain(tenants.iter().copied());
         let sets = ListenerSets::load(gateway, namespaces, cluster, &mut lookups)?;
-        let (lookups, (routes, policies, grants)) = (lookups.into(), Default::default());
+        let (lookups, (routes, policies, grants, merged, namespaces)) =
+            (lookups.into(), Default::default());
         Ok(PlanInputs {
             gateway,
             before,
@@ -69,6 +77,8 @@ impl<'a> PlanRequest<'a> {
             routes,
             policies,
             grants,
+            merged,
+            namespaces,
         })
     }
 }
@@ -86,9 +96,9 @@ impl PlanInputs<'_> {
         let list = || {
             let sections =
                 self.gateway.sections().chain(self.before.sections()).chain(self.sets.sections());
-            let lookups = &mut self.lookups.borrow_mut();
-            let listed = list_routes(sections.map(|it| it.listener), self.cluster, lookups);
-            listed.map_err(|unlisted| lookups.push(unlisted.for_waiting_claims())).ok()
+            self.or_report(|lookups| {
+                list_routes(sections.map(|it| it.listener), self.cluster, lookups)
+            })
         };
         self.routes.get_or_init(list).as_ref()
     }
@@ -105,6 +115,42 @@ impl PlanInputs<'_> {
         self.policies.get_or_init(list).as_deref().map_err(|&kind| kind)
     }
 
+    /// The Gateways that share the data plane. `None` if that cannot be known.
+    pub fn merged(&self) -> Option<&MergedGateways> {
+        let load = || {
+            if !self.options.profile.can_merge_gateways {
+                return Some(MergedGateways::default());
+            }
+            self.or_report(|lookups| {
+                MergedGateways::load(self.gateway, self.options.port, self.cluster, lookups)
+            })
+        };
+        self.merged.get_or_init(load).as_ref()
+    }
+
+    /// Whether a Namespace of this name exists and may be a tenant. If that cannot be known it counts
+    /// as one, so that nobody else gets its hostnames meanwhile.
+    pub fn is_tenant(&self, namespace: &str) -> bool {
+        self.namespaces().is_none_or(|all| self.options.is_tenant(namespace, all))
+    }
+
+    /// `None` if they cannot be listed.
+    pub fn namespaces(&self) -> Option<&Namespaces> {
+        let list = |lookups: &mut _| {
+            unless_forbidden(Kind::NAMESPACE, Namespaces::list(self.cluster), lookups)
+        };
+        self.namespaces.get_or_init(|| self.or_report(list)).as_ref()
+    }
+
+    /// What `list` gives. A list that fails is reported, and only the claims that need it wait.
+    fn or_report<T>(
+        &self,
+        list: impl FnOnce(&mut Vec<Finding>) -> Result<T, Finding>,
+    ) -> Option<T> {
+        let lookups = &mut self.lookups.borrow_mut();
+        list(lookups).map_err(|unlisted| lookups.push(unlisted.for_waiting_claims())).ok()
+    }
+
     /// The grants beside the Certificates.
     pub fn grants(&self) -> &Result<Vec<ReferenceGrant>, LookupError> {
         self.grants.get_or_init(|| {
@@ -116,49 +162,6 @@ impl PlanInputs<'_> {
     }
 }
 
-/// All routes, with the labels that decide whether they attach to `listeners`.
-///
-/// # Errors
-/// The finding for a list that failed.
-pub(crate) fn list_routes<'a>(
-    listeners: impl Iterator<Item = &'a Listener>,
-    cluster: &dyn Cluster,
-    findings: &mut Vec<Finding>,
-) -> Result<(Vec<Route>, Namespaces), Finding> {
-    let (listeners, mut routes) = (listeners.collect::<Vec<_>>(), Vec::new());
-    let has_tls = listeners.iter().any(|listener| listener.binding().protocol == "TLS");
-    for kind in ROUTE_KINDS.into_iter().chain(has_tls.then_some(Kind::TLS_ROUTE)) {
-        routes.extend(unless_forbidden(kind, Route::list_kind(kind, cluster), findings)?);
-    }
-    let scopes =
-        listeners.into_iter().filter(|_| !routes.is_empty()).map(Listener::route_namespaces);
-    let labels =
-        unless_forbidden(Kind::NAMESPACE, Namespaces::list_for(scopes, cluster), findings)?;
-    Ok((routes, labels))
-}
-
-/// The policies that may guard a listener, each with its kind.
-///
-/// # Errors
-/// The list that failed.
-pub(crate) fn list_policies(
-    options: &Options,
-    cluster: &dyn Cluster,
-    findings: &mut Vec<Finding>,
-) -> Result<Vec<(Kind, AttachedPolicy)>, (Kind, LookupError)> {
-    let mut policies = Vec::new();
-    for &kind in options.profile.policy_kinds {
-        match AttachedPolicy::list(kind, cluster) {
-            Ok(listed) => policies.extend(listed.into_iter().map(|policy| (kind, policy))),
-            Err(error @ LookupError::Forbidden(_)) => {
-                findings.push(Finding::Forbidden { kind, error });
-            }
-            Err(error) => return Err((kind, error)),
-        }
-    }
-    Ok(policies)
-}
-
 /// Asks `cluster` for the Gateway's class, unless a layer names the profile, and for the Namespaces
 /// if a selector needs them.
 ///
@@ -167,16 +170,17 @@ pub(crate) fn list_policies(
 pub(crate) fn load_options(
     layers: &Layers,
     gateway: &Gateway,
+    before: &Gateway,
     cluster: &dyn Cluster,
     findings: &mut Vec<Finding>,
 ) -> Result<Options, Finding> {
     let options = if let Some(profile) = layers.profile() {
-        layers.over(profile)
+        layers.over(profile, gateway, before)
     } else {
         let class = GatewayClass::find(&gateway.class, cluster);
         let class = unless_forbidden(Kind::CLASS, class, findings)?;
         let profile = Profile::for_controller(class.as_ref().map(GatewayClass::controller));
-        layers.over(profile).with_features_of(class.as_ref())
+        layers.over(profile, gateway, before).with_features_of(class.as_ref())
     };
     // To go on without the labels, even if they are only forbidden, would drop tenants or let some in.
     let options = options.with_namespaces(cluster);

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{
     accepted::Accepted,
     grace::{Grace, Retained},
+    order,
     render::Rendered,
     resolve::NextParents,
     stored::StoredState,
@@ -141,10 +142,9 @@ impl Managed {
         Finding::ListenerRemoved { listener, displaced_by }
     }
 
-    pub fn sorted(&self) -> Vec<&Listener> {
-        let mut all: Vec<_> = self.carried.iter().chain(&self.new).collect();
-        all.sort_by_cached_key(|&listener| listener.name());
-        all
+    /// The whole of `spec.listeners`.
+    pub fn listeners(&self, gateway: &Gateway, before: &Gateway) -> Vec<Listener> {
+        order::in_order(gateway, before, self.carried.iter().chain(&self.new))
     }
 }
 

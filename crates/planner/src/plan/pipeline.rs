@@ -79,11 +79,20 @@ pub(crate) fn plan_listeners(
     findings.extend(managed.removals(gateway, &stored));
     findings.extend(managed.retentions(gateway, grace));
     findings.extend(managed.undone_edits(gateway, before));
-    let listeners: Vec<_> = gateway.manual().chain(managed.sorted()).cloned().collect();
+    let listeners = managed.listeners(gateway, before);
     let listeners = (listeners != gateway.listeners).then_some(listeners);
     let by_hand = inputs.iter().flat_map(|inputs| inputs.sets.by_hand()).cloned().collect();
     let Managed { accepted, retained, sets, next_parents, .. } = managed;
-    let plan = Plan { listeners, findings, accepted, retained, sets, next_parents, by_hand };
+    let plan = Plan {
+        listeners,
+        findings,
+        accepted,
+        retained,
+        sets,
+        next_parents,
+        by_hand,
+        ..Plan::default()
+    };
     Ok((plan, inputs.map_or(stated, |inputs| inputs.options)))
 }
 

@@ -72,14 +72,11 @@ impl Edit {
         edit.set_metadata("name", edit.id.name().into());
         edit.set_metadata("namespace", edit.id.namespace().into());
         edit.set_metadata("resourceVersion", edit.version.clone().into());
-        // In a patch, `null` removes an annotation. A new object has none to remove.
-        let annotations = edit
-            .json
-            .get_mut("metadata")
-            .and_then(|it| it.get_mut("annotations"))
-            .filter(|_| stored.is_none());
-        if let Some(annotations) = annotations.and_then(Value::as_object_mut) {
-            annotations.retain(|_, value| !value.is_null());
+        // In a patch, `null` removes a label or an annotation. A new object has none to remove.
+        for pointer in ["/metadata/labels", "/metadata/annotations"] {
+            if let (None, Some(Value::Object(entries))) = (stored, edit.json.pointer_mut(pointer)) {
+                entries.retain(|_, value| !value.is_null());
+            }
         }
         edit
     }

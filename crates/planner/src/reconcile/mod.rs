@@ -34,9 +34,9 @@ mod services;
 mod settled;
 mod status;
 mod target;
+mod trim;
 mod verdict;
 
-pub use crate::k8s::{trim_certificate, trim_certificate_status, trim_route_status};
 pub use certificates::{CertificatePlan, names_issuer};
 pub use condition::CertificateStatus;
 pub use edit::Edit;
@@ -52,6 +52,6 @@ pub use policy::Policy;
 pub use report::Report;
 pub use services::{Defaults, Routing};
 pub use settled::Settled;
-pub use status::trim_status;
 pub(crate) use status::{ClaimStatus, Claims, Observed, Progress};
+pub use trim::trim;
 pub use verdict::{Verdict, Verdicts};

@@ -86,9 +86,9 @@ fn a_move_under_detach_routes_repeats_no_hostname_and_each_comes_back_for_its_ho
     };
     for_each_history(|history| {
         let mut world = World::new();
-        // A ListenerSet that its author was warned of may have requests that are not its own to keep.
+        // A ListenerSet that the checks reject may have requests that are not its own to keep.
         for edit in &history {
-            if !world.is_warned_of(edit) {
+            if !world.is_refused(edit) {
                 world.play(edit, &mut |_| ());
             }
         }

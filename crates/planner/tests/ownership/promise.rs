@@ -19,9 +19,8 @@ pub fn assert_nothing_is_taken(mut world: World, history: &[Edit]) -> Vec<Vec<Se
 }
 
 fn play(world: &mut World, edit: &Edit) -> Vec<Served> {
-    // Only `enforceHostnames` rejects what the checks warn of. So such a write is made, to be in the
-    // way of later ones, and the test of it is that its author was told.
-    if is_the_owners(edit) || world.is_warned_of(edit) {
+    // A write that the checks reject is made all the same, since a cluster may have stored it earlier.
+    if is_the_owners(edit) || world.is_refused(edit) {
         world.play(edit, &mut |_| ());
         return Vec::new();
     }

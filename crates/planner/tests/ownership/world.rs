@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{
-    Check, Kind, ObjectName, Settings,
+    Check, Kind, ObjectName, Plan, Settings,
     reconcile::{Defaults, Features},
 };
 use gateway_cert_support::{
@@ -48,11 +48,16 @@ impl World {
         }
         let services = Some(Defaults { gateway: id("infra/edge"), section: "https".into() });
         let worker = Worker::new(id("infra/edge"), Features { services, certificates: false });
-        Self { cluster, settings: Value::Null, worker }
+        // The owner's edits are made on purpose, and a rejection must not hide what a layout would lose.
+        Self { cluster, settings: json!({ "protectRoutes": false }), worker }
     }
 
     pub fn with_grace() -> Self {
-        Self { settings: json!({ "gracePeriodSeconds": GRACE.as_secs() }), ..Self::new() }
+        let world = Self::new();
+        Self {
+            settings: patched(world.settings, &json!({ "gracePeriodSeconds": GRACE.as_secs() })),
+            ..world
+        }
     }
 
     /// Makes `edit`, and then all the writes that follow from it.
@@ -79,8 +84,8 @@ impl World {
         self.worker.settle(api);
     }
 
-    /// Whether the checks tell the author of a route or a ListenerSet that it is not theirs to write.
-    pub fn is_warned_of(&self, edit: &Edit) -> bool {
+    /// Whether the checks reject a route or a ListenerSet. On a Gateway with no tenants they only warn.
+    pub fn is_refused(&self, edit: &Edit) -> bool {
         let Edit::Namespaced(kind, id, Some(patch)) = edit else { return false };
         let Some(check) =
             Check::of(kind.group, kind.name, "UPDATE").filter(|_| *kind != Kind::CERTIFICATE)
@@ -89,18 +94,17 @@ impl World {
         };
         let (object, settings) =
             (self.cluster.patched(*kind, id, patch), Settings::from_json(&self.settings).unwrap());
-        let plan =
-            check.run(&object, self.cluster.get(*kind, id), &settings, &self.cluster).unwrap();
-        plan.findings.iter().any(|it| {
-            [
-                "HostnameTaken",
-                "HostnameNotAllowed",
-                "ListenerLimit",
-                "PolicyWouldDetach",
-                "RoutesWouldDetach",
-            ]
-            .contains(&it.reason())
-        })
+        let has_tenants = !self.annotation("allowed-namespaces").is_empty();
+        let reasons = [
+            "HostnameTaken",
+            "HostnameNotAllowed",
+            "ListenerLimit",
+            "PolicyWouldDetach",
+            "RoutesWouldDetach",
+        ];
+        let is_warned = |plan: Plan| plan.findings.iter().any(|it| reasons.contains(&it.reason()));
+        let answer = check.run(&object, self.cluster.get(*kind, id), &settings, &self.cluster);
+        answer.map_or(true, |plan| !has_tenants && is_warned(plan))
     }
 
     /// One of the Gateway's.

@@ -75,10 +75,13 @@ fn the_order_of_the_list_changes_nothing() {
 }
 
 #[test]
-fn manual_listeners_come_first_and_untouched() {
+fn manual_listeners_come_first_and_untouched_then_the_stored_ones_and_then_the_new() {
     for_each_accepted(|write, outcome| {
         let mut sorted = managed(&outcome.stored);
-        sorted.sort_by_key(|listener| listener["name"].as_str());
+        let stored = managed(write.old.as_ref().unwrap_or(&write.object));
+        let position =
+            |listener: &Value| stored.iter().position(|it| it["name"] == listener["name"]);
+        sorted.sort_by_key(|it| (position(it).unwrap_or(usize::MAX), it["name"].as_str()));
         let expected = manual_of(&write.object).into_iter().chain(sorted);
         assert!(listeners(&outcome.stored).iter().eq(expected));
     });

@@ -23,6 +23,10 @@ pub const MAX_AWAITED: usize = 8;
 /// What is written for a Service.
 const SERVED_BY: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRANT];
 
+/// What decides which hostnames a merged Gateway has.
+const MERGED: [Kind; 5] =
+    [Kind::GATEWAY, Kind::LISTENER_SET, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE];
+
 /// What may ask for Certificates.
 const REQUESTERS: [Kind; 3] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::SERVICE];
 
@@ -52,7 +56,12 @@ impl Graph {
         versions: &'a [Arc<Object>],
     ) -> BTreeSet<&'a ObjectName> {
         let others: Vec<_> = match kind {
-            Kind::POLICY | CONFIG_MAPS | Kind::CLASS => return self.gateways(),
+            Kind::POLICY | CONFIG_MAPS | Kind::CLASS | Kind::ENVOY_PROXY => return self.gateways(),
+            _ if MERGED.contains(&kind) && self.has_merged_gateways() => return self.gateways(),
+            // A Namespace that is deleted or loses a label frees the hostnames that were kept for it.
+            Kind::NAMESPACE if versions.len() > 1 || self.store(kind).get(id).is_none() => {
+                return self.gateways();
+            }
             Kind::NAMESPACE => self.0.values().flat_map(|it| it.in_namespace(id.name())).collect(),
             Kind::GRANT => (self.store(Kind::CERTIFICATE).in_namespace(id.namespace()))
                 .filter(|(_, certificate)| {
@@ -87,7 +96,7 @@ impl Graph {
         let [certificates, sets] =
             [Kind::CERTIFICATE, Kind::LISTENER_SET].map(|it| own(it).collect::<Vec<_>>());
         let is_empty = self.0.keys().all(|&kind| own(kind).next().is_none());
-        let mut snapshot = Snapshot::new(policy, is_empty);
+        let mut snapshot = Snapshot::new(gateway, policy, is_empty);
         snapshot.add(Kind::GATEWAY, own(Kind::GATEWAY));
         snapshot.add(Kind::CERTIFICATE, certificates.iter().copied());
         snapshot.add(Kind::LISTENER_SET, sets.iter().copied());
@@ -97,7 +106,9 @@ impl Graph {
             let on_gateway = self.store(kind).linked_to(Kind::GATEWAY, gateway);
             snapshot.add(kind, on_gateway.chain(sets.iter().flat_map(on_set)));
         }
-        snapshot.add(Kind::CLASS, self.store(Kind::CLASS).all());
+        for kind in [Kind::CLASS, Kind::ENVOY_PROXY, Kind::NAMESPACE] {
+            snapshot.add(kind, self.store(kind).all());
+        }
 
         // Beside a Certificate is what may cover its Secret, or have a name that we would give.
         let mut named = BTreeMap::<_, BTreeSet<_>>::new();
@@ -123,13 +134,10 @@ impl Graph {
         snapshot
             .add(Kind::CERTIFICATE, tenants.iter().flat_map(|it| certificates.in_namespace(it)));
 
-        let mut namespaces = BTreeSet::new();
-        namespaces.extend(snapshot.ids().map(ObjectName::namespace));
-        let namespaces: Vec<_> = namespaces.into_iter().map(|it| ObjectName::new("", it)).collect();
-        snapshot.add(
-            Kind::NAMESPACE,
-            namespaces.iter().filter_map(|id| self.store(Kind::NAMESPACE).get(id)),
-        );
+        for kind in MERGED.into_iter().filter(|_| self.has_merged_gateways()) {
+            let is_own = |object: &Object| object.gateways().any(|it| it == gateway);
+            snapshot.add(kind, self.store(kind).all().filter(|(_, object)| !is_own(object)));
+        }
         snapshot
     }
 
@@ -161,6 +169,10 @@ impl Graph {
     /// Whether `gateway` gets no pass for the Certificate `id`, which names it.
     pub fn ignores(&self, id: &ObjectName, gateway: &ObjectName) -> bool {
         self.store(Kind::CERTIFICATE).get(id).is_some_and(|(_, it)| !self.counts(it, gateway))
+    }
+
+    fn has_merged_gateways(&self) -> bool {
+        self.store(Kind::ENVOY_PROXY).all().any(|(_, proxy)| proxy.merges_gateways())
     }
 
     fn requesters<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = (Kind, Entry<'a>)> {

@@ -12,12 +12,13 @@ pub struct Snapshot {
     pub policy: Arc<Policy>,
     /// Nothing refers to the Gateway, and so it is gone itself.
     pub is_empty: bool,
+    gateway: ObjectName,
     objects: BTreeMap<&'static str, BTreeMap<ObjectName, Arc<Object>>>,
 }
 
 impl Snapshot {
-    pub(super) fn new(policy: Arc<Policy>, is_empty: bool) -> Self {
-        Self { policy, is_empty, objects: BTreeMap::new() }
+    pub(super) fn new(gateway: &ObjectName, policy: Arc<Policy>, is_empty: bool) -> Self {
+        Self { policy, is_empty, gateway: gateway.clone(), objects: BTreeMap::new() }
     }
 
     pub(super) fn add<'a>(&mut self, kind: Kind, entries: impl IntoIterator<Item = Entry<'a>>) {
@@ -34,13 +35,9 @@ impl Snapshot {
         self.objects.get(kind.name).and_then(|all| all.get(id)) == Some(object)
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = &ObjectName> {
-        self.objects.values().flat_map(BTreeMap::keys)
-    }
-
     pub fn gateway(&self) -> Result<Option<Gateway>, Finding> {
-        let read = |(_, object): Entry| Gateway::from_text(&object.json, "");
-        self.of_kind(Kind::GATEWAY).next().map(read).transpose()
+        let stored = self.objects.get(Kind::GATEWAY.name).and_then(|all| all.get(&self.gateway));
+        stored.map(|object| Gateway::from_text(&object.json, "")).transpose()
     }
 }
 

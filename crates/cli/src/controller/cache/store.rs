@@ -7,10 +7,7 @@ use std::{
 
 use gateway_cert_planner::{
     Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName,
-    reconcile::{
-        CertificateStatus, ObjectRef, links, names_issuer, trim_certificate,
-        trim_certificate_status, trim_route_status, trim_status,
-    },
+    reconcile::{CertificateStatus, ObjectRef, links, names_issuer, trim},
 };
 use kube::{ResourceExt, api::ObjectMeta};
 use serde::Deserialize;
@@ -64,21 +61,7 @@ impl Object {
         if !has_version {
             remove(&mut json, "/metadata", "resourceVersion");
         }
-        match (kind, json.get_mut("status")) {
-            (Kind::POLICY | Kind::CLASS, _) => {}
-            (Kind::CERTIFICATE, Some(status)) => *status = trim_certificate_status(status),
-            (Kind::GATEWAY | Kind::LISTENER_SET, Some(status)) => *status = trim_status(status),
-            (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE, Some(status))
-                if let Some(refusals) = trim_route_status(status) =>
-            {
-                *status = refusals;
-            }
-            _ => remove(&mut json, "", "status"),
-        }
-        // A generated Certificate is compared with its whole `spec`.
-        if kind == Kind::CERTIFICATE && !features.certificates {
-            trim_certificate(&mut json);
-        }
+        trim(kind, &mut json, features);
         let mut text = json.to_string();
         let links = if kind == Kind::GATEWAY {
             vec![(kind, id.clone())]
@@ -110,6 +93,11 @@ impl Object {
         };
         self == other
             || (self.has_version && self.uid == other.uid && content(self) == content(other))
+    }
+
+    /// Whether it is an EnvoyProxy with `mergeGateways`.
+    pub fn merges_gateways(&self) -> bool {
+        self.json.contains(r#""mergeGateways":true"#)
     }
 
     pub fn is_selected_by(&self, selector: &LabelSelector) -> bool {

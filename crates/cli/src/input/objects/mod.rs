@@ -175,9 +175,11 @@ impl Cluster for Objects {
 
 impl Cluster for Around<'_> {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
+        let may_merge = self.objects.ids(Kind::ENVOY_PROXY).next().is_some();
         let is_wanted = |id: &ObjectName, object: &Object| match query.kind {
             kind if kind == Kind::CERTIFICATE.name => object.gateways.contains(self.gateway),
-            kind if kind == Kind::GRANT.name || kind == Kind::LISTENER_SET.name => {
+            // A Gateway that is merged with this one may have ListenerSets anywhere.
+            kind if kind == Kind::GRANT.name || (kind == Kind::LISTENER_SET.name && !may_merge) => {
                 self.namespaces.contains(id.namespace())
             }
             _ => true,

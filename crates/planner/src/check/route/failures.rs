@@ -29,6 +29,14 @@ pub(crate) fn check_grpc(
     check(Route::from_json(Kind::GRPC_ROUTE, object), settings, cluster)
 }
 
+pub(crate) fn check_tls(
+    object: &Value,
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    check(Route::from_json(Kind::TLS_ROUTE, object), settings, cluster)
+}
+
 fn check(route: Option<Route>, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     // The API server describes a malformed route better than we could.
     let Some(route) = route else { return Vec::new() };
@@ -57,7 +65,7 @@ fn check_profiles(
 ) {
     for gateway in gateways {
         let Ok(layers) = Layers::read(settings, gateway) else { continue };
-        match load_options(&layers, gateway, cluster, findings) {
+        match load_options(&layers, gateway, gateway, cluster, findings) {
             Ok(options) => match options.profile.vendor {
                 Some(Vendor::Cfgate) => findings.extend(cfgate::check_route(route, cluster)),
                 Some(Vendor::F5) | None => {}

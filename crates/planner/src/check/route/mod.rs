@@ -1,4 +1,4 @@
-//! Tells the author of an HTTPRoute or a GRPCRoute why it would get no traffic, or may not have it.
+//! Tells the author of a route why it would get no traffic, or may not have it.
 
 mod backends;
 pub(crate) mod failures;

@@ -5,6 +5,7 @@ use super::{
     traffic::Listeners,
 };
 use crate::{
+    check::hostnames::Hostnames,
     config::{CheckMode, Settings},
     diagnostic::{CheckFailure, Finding, ParentMismatch},
     k8s::{
@@ -28,9 +29,9 @@ pub(super) fn check(
             it.parent(Kind::GATEWAY, home).is_some_and(|id| id.namespace() != home)
                 || it.parent(Kind::LISTENER_SET, home).is_some()
         };
-        let is_enforced =
-            settings.may_enforce_hostnames() && route.spec.parent_refs().iter().any(is_foreign);
-        findings.extend(tenancy::hostnames(route).unchecked(&failed, is_enforced));
+        let enforcement =
+            route.spec.parent_refs().iter().any(is_foreign).then(|| settings.enforcement());
+        findings.extend(Hostnames::of_route(route).unchecked(&failed, enforcement));
         Default::default()
     });
 

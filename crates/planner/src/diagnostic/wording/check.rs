@@ -2,7 +2,7 @@
 
 use super::text::{Wording, plural};
 use crate::{
-    diagnostic::check::{CheckFailure, DetachedRoute, ParentMismatch},
+    diagnostic::check::{CheckFailure, DetachedRoute, Missing, ParentMismatch},
     k8s::{Hostname, Kind, NotAttached, ObjectName},
 };
 
@@ -39,13 +39,18 @@ impl Wording {
                 self.name(&refused.gateway),
                 self.hostname_refusal(&refused.refusal, &refused.object)
             ),
-            CheckFailure::NoHostname(gateway) => format!(
-                "Gateway {} has enforceHostnames, so each route and listener of a tenant needs \
-                 hostnames that are DNS names. List those of your namespace.",
+            CheckFailure::NoHostname { gateway, .. } => format!(
+                "on Gateway {}, a route or listener with no valid hostname would get those of other \
+                 namespaces too. List the hostnames of your namespace.",
                 self.name(gateway)
             ),
+            CheckFailure::PortTaken { listener, other, .. } => format!(
+                "listener {} has the port of {}, with a protocol that cannot share it. Use another port.",
+                self.text(listener),
+                self.listener_id(other)
+            ),
             CheckFailure::HostnameUnchecked { hostname, kind, error } => format!(
-                "{} could not be listed, so enforceHostnames cannot allow {}. \
+                "{} could not be listed, so it is not known who may have {}. \
                  Fix the cause and write again: {}",
                 plural(*kind),
                 self.text(hostname),
@@ -122,12 +127,16 @@ impl Wording {
 
     pub(super) fn detached(
         self,
-        DetachedRoute { route, hostname, was_https }: &DetachedRoute,
+        DetachedRoute { route, hostname, missing }: &DetachedRoute,
     ) -> String {
         format!(
-            "this write leaves {} with no {}listener for {}",
+            "this write leaves {} with no {} for {}",
             self.route(route),
-            if *was_https { "HTTPS " } else { "" },
+            match missing {
+                Missing::Listener => "listener",
+                Missing::HttpsListener => "HTTPS listener",
+                Missing::Certificate => "certificate of its own",
+            },
             self.text(hostname.as_ref().map_or("any hostname", Hostname::as_str))
         )
     }

@@ -173,6 +173,17 @@ impl Wording {
                 "Secret {} keeps it for a Certificate that is to replace it. Remove the name from one of the two.",
                 self.name(secret)
             ),
+            Refusal::PortFull { port, limit } => format!(
+                "the data plane serves {limit} Secrets on port {port}. Put more names in fewer Certificates, or use another Gateway."
+            ),
+            Refusal::CertificatesElsewhere(annotation) => format!(
+                "beside {annotation}, a listener with a Secret breaks the whole Gateway. Add the name to that map, or use another Gateway."
+            ),
+            Refusal::TakenByGateway(gateway) => format!(
+                "Gateway {} serves it, and mergeGateways gives both one set of hostnames. Remove the name from one of the two.",
+                self.name(gateway)
+            ),
+            Refusal::KeptFor(keeper) => self.kept_for(keeper),
             Refusal::TlsEndsAtEdge => {
                 format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
             }

@@ -98,10 +98,16 @@ impl Wording {
                 "{}. Attach the route to another listener, or undo the change.",
                 self.detached(route)
             ),
-            Finding::RoutesProtected { first, others } => format!(
-                "{}{}. Move the routes first, or confirm with the annotation {PREFIX}{DETACH_ROUTES}=true.",
+            Finding::RoutesProtected { first, others, confirmation } => format!(
+                "{}{}. Move the routes first, or confirm with the annotation {PREFIX}{DETACH_ROUTES}={}.",
                 self.detached(first),
-                if *others > 0 { format!(", and detaches {others} more") } else { String::new() }
+                if *others > 0 { format!(", and detaches {others} more") } else { String::new() },
+                self.text(confirmation)
+            ),
+            Finding::RoutesUnchecked { kind, error } => format!(
+                "this write may detach routes, and {} could not be listed. Confirm it with {PREFIX}{DETACH_ROUTES}, or fix the cause: {}",
+                plural(*kind),
+                self.lookup(error)
             ),
             Finding::GuardDetached { hostname, lost } => format!(
                 "this write moves {} to another listener, and {}",

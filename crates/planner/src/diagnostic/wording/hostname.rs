@@ -7,6 +7,13 @@ use crate::{
 };
 
 impl Wording {
+    pub(super) fn kept_for(self, keeper: &str) -> String {
+        format!(
+            "an entry keeps it for namespace {}. Use another hostname, or ask the Gateway's owner for an entry with this one.",
+            self.text(keeper)
+        )
+    }
+
     /// `asking` is the object that asks for the hostname.
     pub(super) fn hostname_refusal(self, refusal: &HostnameRefusal, asking: &ObjectName) -> String {
         let namespace = self.text(asking.namespace());
@@ -25,6 +32,7 @@ impl Wording {
                 "namespace {} serves or routes it. Use another hostname, or have it removed there.",
                 self.text(holder)
             ),
+            HostnameRefusal::KeptFor(keeper) => self.kept_for(keeper),
             HostnameRefusal::NamespaceFull(limit) => namespace_full(*limit),
             HostnameRefusal::Repeated(listener) => format!(
                 "listener {} has it on that port, and with two a data plane may serve neither. Attach routes to that one.",

@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
         });
         let options = preview.gateway.as_ref().and_then(|gateway| {
             let layers = Layers::read(self.settings, gateway).ok()?;
-            load_options(&layers, gateway, cluster, &mut Vec::new()).ok()
+            load_options(&layers, gateway, gateway, cluster, &mut Vec::new()).ok()
         });
         // A route that names an issuer has no other meaning, so it counts even if no companion is found.
         let asks = |route: &Route| route.may_name(id) && Requester::of_route(route).is_some();

@@ -1,6 +1,6 @@
 //! The listeners of one Gateway and its ListenerSets, by hostname.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::OnceLock};
 
 use super::serving_listener::{Place, ServingListener};
 use crate::k8s::{Hostname, HostnameSet, Listener, ListenerSet, ObjectName};
@@ -17,6 +17,8 @@ pub(crate) struct Ownership<'a> {
     pub in_secrets: HostnameSet,
     /// Whether any listener has had a wildcard. If not, a hostname costs two lookups.
     has_wildcards: bool,
+    /// The keys of `entries`. Only the checks of wildcards need them, so no plan pays for this.
+    patterns: OnceLock<HostnameSet>,
 }
 
 #[derive(Default)]
@@ -39,8 +41,8 @@ impl<'a> Ownership<'a> {
         listeners: impl IntoIterator<Item = &'l Listener>,
         sets: impl IntoIterator<Item = &'l ListenerSet>,
     ) -> Self {
-        let (entries, in_secrets, has_wildcards) = Default::default();
-        let mut table = Self { gateway, entries, in_secrets, has_wildcards };
+        let (entries, in_secrets, has_wildcards, patterns) = Default::default();
+        let mut table = Self { gateway, entries, in_secrets, has_wildcards, patterns };
         for listener in listeners {
             table.add_listener(ServingListener::on_gateway(gateway, listener));
         }
@@ -99,6 +101,7 @@ impl<'a> Ownership<'a> {
     }
 
     fn entry(&mut self, pattern: &str) -> &mut HostnameEntry {
+        self.patterns.take();
         self.entries.entry(pattern.into()).or_default()
     }
 
@@ -112,6 +115,19 @@ impl<'a> Ownership<'a> {
         let mut entries = Vec::from_iter(&self.entries);
         entries.sort_by_cached_key(|&(pattern, _)| pattern.as_str());
         entries.into_iter().flat_map(|(_, entry)| &entry.listeners)
+    }
+
+    /// The listeners whose hostnames fall under `wildcard`.
+    pub fn listeners_below(&self, wildcard: &Hostname) -> impl Iterator<Item = &ServingListener> {
+        let patterns = self.patterns.get_or_init(|| {
+            let mut patterns = HostnameSet::default();
+            self.entries
+                .keys()
+                .filter_map(|it| it.parse().ok())
+                .for_each(|it| patterns.insert(&it));
+            patterns
+        });
+        patterns.below(wildcard).flat_map(|hostname| self.listeners(hostname.as_str()))
     }
 
     /// The hostnames and wildcards that have a listener or a Secret, in order.

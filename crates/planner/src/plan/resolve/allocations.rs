@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::placement::Placement;
 use crate::{
-    k8s::{MAX_LISTENERS, ObjectName},
+    k8s::{ListenerSet, MAX_LISTENERS, ObjectName, Section},
     plan::{
         claims::Claim,
         inputs::PlanInputs,
@@ -19,6 +19,8 @@ pub(super) struct Allocations<'a> {
     pub single: usize,
     /// The Secrets of the shared listener, each with how many claims it serves there.
     pub shared: BTreeMap<ObjectName, usize>,
+    /// The same for all listeners on the managed port. Empty unless the data plane limits those.
+    pub on_port: BTreeMap<ObjectName, usize>,
     /// For each namespace, its listeners anywhere, hand-written ones too, and its Secrets in the shared one.
     by_namespace: BTreeMap<String, usize>,
     /// The names of the Gateway's listeners. No name is used again in the write that frees it,
@@ -32,9 +34,17 @@ pub(super) struct Allocations<'a> {
 
 impl<'a> Allocations<'a> {
     pub fn new(inputs: &'a PlanInputs<'a>) -> Self {
-        let (shared, by_namespace, names, names_in_set, sets) = Default::default();
+        let (shared, on_port, by_namespace, names, names_in_set, sets) = Default::default();
         let mut allocations =
-            Self { inputs, single: 0, shared, by_namespace, names, names_in_set, sets };
+            Self { inputs, single: 0, shared, on_port, by_namespace, names, names_in_set, sets };
+        let manual = inputs.gateway.sections().filter(|it| !it.listener.is_managed());
+        for Section { parent, listener, .. } in
+            manual.chain(inputs.sets.by_hand().flat_map(ListenerSet::sections))
+        {
+            if listener.binding().port == inputs.options.port {
+                listener.secrets(parent.namespace()).for_each(|it| allocations.count_on_port(&it));
+            }
+        }
         for set in &inputs.sets.attached {
             let Some(certificate) = &set.certificate else {
                 let tls = set.listeners.iter().filter(|it| it.binding().speaks_tls());
@@ -71,6 +81,7 @@ impl<'a> Allocations<'a> {
         };
         *self.by_namespace.entry(on.namespace.clone()).or_default() += usize::from(counts);
         self.single += usize::from(on.place == Place::Listener);
+        self.count_on_port(secret);
         self.reserve(on);
     }
 
@@ -86,6 +97,16 @@ impl<'a> Allocations<'a> {
         };
         *self.by_namespace.entry(on.namespace.clone()).or_default() -= usize::from(counted);
         self.single -= usize::from(on.place == Place::Listener);
+        match self.on_port.get_mut(secret) {
+            Some(uses @ 2..) => *uses -= 1,
+            _ => drop(self.on_port.remove(secret)),
+        }
+    }
+
+    fn count_on_port(&mut self, secret: &ObjectName) {
+        if self.inputs.options.profile.max_secrets_on_port.is_some() {
+            *self.on_port.entry(secret.clone()).or_default() += 1;
+        }
     }
 
     /// The first of a Certificate's ListenerSets that has room, or else a new one.

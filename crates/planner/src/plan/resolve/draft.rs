@@ -11,9 +11,9 @@ use super::{
     placement::{NextParents, Placement},
 };
 use crate::{
-    config::{Consent, Layout, Options, TlsHandling, value},
+    config::{Consent, DetachRoutes, Layout, Options, TlsHandling},
     diagnostic::Refusal,
-    k8s::{DETACH_ROUTES, Hostname, Listener, Namespaces, ObjectName},
+    k8s::{Hostname, Listener, Namespaces, ObjectName},
     plan::{
         claims::Claim,
         grace::Retained,
@@ -40,8 +40,10 @@ pub(super) struct Draft<'a> {
     guards: OnceCell<Guards<'a>>,
     /// The listeners with the protocol TLS on the managed port, each with whether it is in a ListenerSet.
     pub passthrough: Vec<(&'a Listener, bool)>,
-    /// The Gateway has `detach-routes`, so hostnames move to and from ListenerSets.
-    pub detaches_routes: bool,
+    /// Whose hostnames move to and from ListenerSets. That takes several writes, so `true` counts in each.
+    moving: DetachRoutes,
+    /// Whose routes such a move may detach.
+    pub confirmed: DetachRoutes,
     pub next_parents: RefCell<NextParents>,
     /// The shared listener, as the data plane sees it while any claim is there.
     pub shared: ServingListener,
@@ -76,8 +78,8 @@ impl<'a> Draft<'a> {
             no_routes: Routes::new(&gateway.id, [], Namespaces::NONE),
             guards: OnceCell::new(),
             passthrough,
-            detaches_routes: (gateway.annotations.ours(DETACH_ROUTES))
-                .is_some_and(|text| value::boolean(&text.into()) == Ok(true)),
+            moving: DetachRoutes::read(&gateway.annotations).unwrap_or(DetachRoutes::NONE),
+            confirmed: DetachRoutes::confirmed_by(&gateway.annotations, &inputs.before.annotations),
             next_parents: RefCell::default(),
             shared: ServingListener::on_gateway(&gateway.id, &shared),
             retained_secrets: Vec::new(),
@@ -111,7 +113,7 @@ impl<'a> Draft<'a> {
     /// Whether a claim at `place` is to go to its layout. A hand-written listener is never left.
     pub fn is_misplaced(&self, claim: &Claim, place: &Place) -> bool {
         if claim.changes_parent(place) {
-            claim.by.detaches_routes || self.detaches_routes
+            claim.by.detaches_routes || self.moving.covers(claim.by.namespace())
         } else {
             !place.is_manual() && place.layout() != Some(claim.by.layout)
         }

@@ -14,6 +14,7 @@ use crate::{
 /// Whether `claim`, which is served at `from` unless it is new, fits in its layout.
 pub(super) fn check(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<(), Refusal> {
     let layout = claim.by.layout;
+    check_takes_secrets(draft)?;
     check_manual_listeners(draft, claim, layout)?;
     if from.is_none() {
         check_unclaimed(draft, claim)?;
@@ -27,12 +28,28 @@ pub(super) fn check(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> R
     if let Some(set) = claim.rival_set() {
         return Err(Refusal::TakenBySet(set.clone()));
     }
+    check_merged_gateways(draft, claim)?;
     claim.check_secret()?;
     if claim.is_new() && claim.by.waiting {
         return Err(Refusal::NotIssued);
     }
     check_room(draft, claim, from)?;
+    check_room_on_port(draft, claim)?;
     check_namespace_limit(draft, claim, from)
+}
+
+fn check_takes_secrets(draft: &Draft) -> Result<(), Refusal> {
+    let annotation = draft.inputs.options.profile.certificate_annotation;
+    let is_set =
+        |key: &&str| draft.inputs.gateway.annotations.get(key).is_some_and(|it| !it.is_empty());
+    annotation.filter(is_set).map_or(Ok(()), |key| Err(Refusal::CertificatesElsewhere(key)))
+}
+
+fn check_merged_gateways(draft: &Draft, claim: &Claim) -> Result<(), Refusal> {
+    let merged = draft.inputs.merged().ok_or(Refusal::RoutesUnknown)?;
+    let catch_all = || merged.holder(None).filter(|_| claim.by.layout == Layout::Shared);
+    let holder = merged.holder(Some(claim.hostname)).or_else(catch_all);
+    holder.map_or(Ok(()), |gateway| Err(Refusal::TakenByGateway(gateway.clone())))
 }
 
 pub(super) fn check_manual_listeners(
@@ -106,6 +123,16 @@ fn check_room(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<
     });
     let is_full = needs_slot && !frees_slot && draft.allocations.free_slots() == 0;
     if is_full { Err(Refusal::GatewayFull) } else { Ok(()) }
+}
+
+fn check_room_on_port(draft: &Draft, claim: &Claim) -> Result<(), Refusal> {
+    let Some(limit) = draft.inputs.options.profile.max_secrets_on_port else { return Ok(()) };
+    let secrets = &draft.allocations.on_port;
+    if secrets.len() < limit || secrets.contains_key(claim.by.secret) {
+        return Ok(());
+    }
+    succession::check_succeeds(draft, claim, &Place::Shared)?;
+    Err(Refusal::PortFull { port: draft.inputs.options.port, limit })
 }
 
 /// A namespace that is past its limit keeps what it has, and gets no more however the hostname arrives.

@@ -54,12 +54,13 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
             None => claim.may_succeed_shared && claim.by.layout == Layout::Shared,
         };
         let request = HostnameUse {
-            applicant: Applicant::Certificate { is_in_shared },
+            applicant: Applicant::Certificate { is_in_shared, is_new: claim.is_new() },
             namespace: claim.by.namespace(),
             hostname: claim.hostname,
             consent: draft.consent(claim),
             options: &draft.inputs.options,
             is_on_port: &|port| port == draft.inputs.options.port,
+            is_tenant: &|namespace| draft.inputs.is_tenant(namespace),
         };
         let ask = |traffic: Traffic<'a>| {
             let others = traffic.with_claim(claim.certificate(), claim.hostname, None);
@@ -79,6 +80,7 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
             Denial::Route(route, hostname) => {
                 Refusal::TakenByRoute { route: route.route.typed_id().into(), hostname }
             }
+            Denial::KeptFor(namespace) => Refusal::KeptFor(namespace),
             // Services are given their hostnames only after the claims are decided.
             Denial::Service(_) => Refusal::HostnameNotAllowed,
         }
@@ -165,7 +167,9 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
     fn gives_up(self, route: &TenantRoute) -> bool {
         let Self { draft, claim, from } = self;
         (claim.by.detaches_routes && (route.namespace == claim.by.namespace() || !claim.by.foreign))
-            || (draft.detaches_routes
+            || ([claim.by.namespace(), &route.namespace]
+                .iter()
+                .any(|it| draft.confirmed.covers(it))
                 && from.is_some_and(|from| claim.changes_parent(&from.on.place)))
     }
 

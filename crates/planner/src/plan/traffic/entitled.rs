@@ -1,5 +1,5 @@
-//! Whether a namespace may have a hostname: it needs consent, and no other namespace may hold the
-//! hostname with a listener, a Secret or a route.
+//! Whether a namespace may have a hostname: it needs consent, no entry may keep the hostname for
+//! another namespace, and no other namespace may hold it with a listener, a Secret or a route.
 
 use super::{routes::TenantRoute, serve::Traffic};
 use crate::{
@@ -19,6 +19,8 @@ pub(crate) struct HostnameUse<'a> {
     pub options: &'a Options,
     /// Whether the listeners on a port count. Routes count on every port.
     pub is_on_port: &'a dyn Fn(u16) -> bool,
+    /// Whether a namespace exists and is selected. An entry keeps no hostname for any other.
+    pub is_tenant: &'a dyn Fn(&str) -> bool,
 }
 
 /// The object that asks.
@@ -27,7 +29,10 @@ pub(crate) enum Applicant {
     /// One that `is_in_shared` has been served beside the wildcards of the shared listener.
     Certificate {
         is_in_shared: bool,
+        is_new: bool,
     },
+    /// A name inside a certificate. It needs no listener to affect its holder's clients.
+    CertificateName,
     ListenerSet,
     Route,
     /// One that `is_routed` has its route stored, and yields to no route but an earlier Service's.
@@ -47,6 +52,20 @@ pub(crate) enum Denial<'a> {
     Route(&'a TenantRoute<'a>, Hostname),
     /// A Service of this namespace has been given the hostname.
     Service(&'a str),
+    /// An entry keeps the hostname for this namespace.
+    KeptFor(String),
+}
+
+impl Denial<'_> {
+    /// The namespace that holds the hostname.
+    fn holder(&self) -> Option<&str> {
+        match self {
+            Self::Route(TenantRoute { namespace, .. }, _)
+            | Self::Listener(ServingListener { namespace, .. }) => Some(namespace),
+            Self::Service(namespace) => Some(namespace),
+            Self::Consent(_) | Self::Wildcard(_) | Self::KeptFor(_) => None,
+        }
+    }
 }
 
 impl HostnameUse<'_> {
@@ -56,10 +75,38 @@ impl HostnameUse<'_> {
         // consent would not help.
         match self.applicant {
             Applicant::Route | Applicant::ListenerSet => {
-                self.check_holders(traffic).and_then(|()| consent())
+                let holders = self.check_holders(traffic).err().filter(|it| !self.may_share(it));
+                holders.map_or_else(consent, Err)?;
             }
-            _ => consent().and_then(|()| self.check_holders(traffic)),
+            _ => consent().and_then(|()| self.check_holders(traffic))?,
         }
+        let is_new = match self.applicant {
+            Applicant::Certificate { is_in_shared, is_new } => is_new && !is_in_shared,
+            Applicant::Service { is_routed } => !is_routed,
+            Applicant::Route | Applicant::ListenerSet => true,
+            Applicant::CertificateName => false,
+        };
+        let is_tenant = self.namespace != traffic.table.gateway.namespace();
+        (is_new && is_tenant)
+            .then(|| self.keeper())
+            .flatten()
+            .map_or(Ok(()), |it| Err(Denial::KeptFor(it)))
+    }
+
+    /// The tenant that an entry keeps the hostname for, if that is not the applicant.
+    pub fn keeper(self) -> Option<String> {
+        let mut keepers = self.options.keepers(self.namespace, self.hostname);
+        keepers.find(|keeper| (self.is_tenant)(keeper)).map(String::from)
+    }
+
+    /// Two namespaces can have routes for one hostname, but never two listeners.
+    fn may_share(self, denial: &Denial) -> bool {
+        let both = denial.holder().zip(self.options.allowed_namespaces.as_ref());
+        self.applicant == Applicant::Route
+            && !self.hostname.is_wildcard()
+            && both.is_some_and(|(holder, allowed)| {
+                allowed.gives_both([holder, self.namespace], self.hostname)
+            })
     }
 
     fn check_holders(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
@@ -85,7 +132,9 @@ impl HostnameUse<'_> {
             // A claim of the Gateway's namespace may take any route's hostname, if the route follows.
             Applicant::Certificate { .. } if !is_tenant => return Ok(()),
             Applicant::Service { is_routed: true } => return Ok(()),
-            Applicant::Route | Applicant::ListenerSet => self.check_listeners_below(traffic)?,
+            Applicant::Route | Applicant::ListenerSet | Applicant::CertificateName => {
+                self.check_listeners_below(traffic)?
+            }
             _ => {}
         }
         self.check_routes(traffic, own.is_none())?;
@@ -119,7 +168,7 @@ impl HostnameUse<'_> {
             Applicant::Certificate { .. } if is_exact => {
                 self.namespace == home && holder.certificate.is_none()
             }
-            Applicant::Certificate { is_in_shared } => {
+            Applicant::Certificate { is_in_shared, .. } => {
                 is_in_shared && holder.place == Place::Shared
             }
             Applicant::Route if is_exact => {
@@ -129,7 +178,7 @@ impl HostnameUse<'_> {
             }
             Applicant::Service { is_routed } if is_exact => is_owners && is_routed,
             Applicant::Service { .. } => traffic.routes.admits(holder, self.namespace),
-            Applicant::Route | Applicant::ListenerSet => false,
+            Applicant::Route | Applicant::ListenerSet | Applicant::CertificateName => false,
         };
         let is_certificate = matches!(self.applicant, Applicant::Certificate { .. });
         match (is_exact, is_owners || is_certificate) {
@@ -140,16 +189,12 @@ impl HostnameUse<'_> {
         }
     }
 
-    /// A wildcard takes the names below it from the shared listener, and a wildcard route also
-    /// attaches to their own listeners.
+    /// A wildcard takes the names below it from the shared listener. A wildcard route also attaches to
+    /// their own listeners, and a wildcard certificate overlaps with theirs.
     fn check_listeners_below(self, traffic: Traffic<'_>) -> Result<(), Denial<'_>> {
         let table = traffic.table;
-        let is_below = |listener: &&ServingListener| {
-            let own = listener.hostname().and_then(|it| it.parse::<Hostname>().ok());
-            own.is_some_and(|own| own.falls_under(self.hostname.as_str()))
-        };
-        let is_wildcard_route = self.applicant == Applicant::Route && self.hostname.is_wildcard();
-        let listeners = is_wildcard_route.then(|| table.all_listeners().filter(is_below));
+        let listeners = (self.applicant != Applicant::ListenerSet && self.hostname.is_wildcard())
+            .then(|| table.listeners_below(self.hostname));
         let secrets =
             table.in_secrets.below(self.hostname).flat_map(|it| table.secrets(it.as_str()));
         let mut holders = listeners.into_iter().flatten().chain(secrets);
@@ -279,6 +324,7 @@ impl HostnameUse<'_> {
                 HostnameRefusal::Taken(namespace.clone())
             }
             Denial::Service(namespace) => HostnameRefusal::Taken(namespace.into()),
+            Denial::KeptFor(namespace) => HostnameRefusal::KeptFor(namespace),
         }
     }
 }

@@ -33,6 +33,7 @@ impl HostnameRequest<'_> {
             consent,
             options: &view.options,
             is_on_port,
+            is_tenant: &|namespace| view.options.is_tenant(namespace, view.namespaces),
         };
         match request.entitled(Traffic::new(&view.planned, &view.routes)) {
             Ok(()) => Ok(None),

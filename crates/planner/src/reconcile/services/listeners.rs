@@ -23,6 +23,7 @@ const MAX_PARENTS: usize = 32;
 pub(super) struct ListenerView<'a> {
     pub gateway: &'a Gateway,
     pub options: Options,
+    pub namespaces: &'a Namespaces,
     /// Once the plan is carried out.
     pub planned: Ownership<'a>,
     /// Those that are not the routes of its Services.
@@ -82,7 +83,9 @@ impl<'a> ListenerView<'a> {
         );
         Ok(Self {
             gateway,
-            options: load_options(&layers, gateway, cluster, &mut Vec::new()).map_err(failed)?,
+            options: load_options(&layers, gateway, gateway, cluster, &mut Vec::new())
+                .map_err(failed)?,
+            namespaces: labels,
             planned,
             routes: Routes::new(&gateway.id, routes, labels),
             planned_listeners,

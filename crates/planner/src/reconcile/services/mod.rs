@@ -20,5 +20,7 @@ mod routing;
 mod state;
 mod status;
 
+pub(super) use owned::has_plain_rule;
 pub use request::Defaults;
+pub(super) use request::PREFIX;
 pub use routing::Routing;

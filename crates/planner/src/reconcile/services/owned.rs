@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::request::{RouteRequest, has_finalizer};
 use crate::{
     k8s::{
         ADOPTED_ANNOTATION, Cluster, Kind, ListenerId, LookupError, Metadata, NAME, OWNER_LABEL,
-        ObjectName, ReferenceGrant, RouteSpec, SECTION_ANNOTATION, SERVICE_ANNOTATION, Stored,
-        VIA_ANNOTATION,
+        ObjectName, Reference, ReferenceGrant, RouteSpec, SECTION_ANNOTATION, SERVICE_ANNOTATION,
+        Stored, VIA_ANNOTATION,
     },
     plan::naming,
     reconcile::{edit::Edit, grace::GracePeriods},
@@ -194,6 +195,13 @@ impl<'a> OwnedObjects<'a> {
 
 pub(super) fn predates_consent(Stored { metadata, .. }: &Stored) -> bool {
     metadata.label(OWNER_LABEL).is_none() || metadata.annotations.get(ADOPTED_ANNOTATION).is_some()
+}
+
+/// Whether `route` has just the one rule that a Service's route gets.
+pub(crate) fn has_plain_rule(route: &Value) -> bool {
+    let backend =
+        route.pointer("/spec/rules/0/backendRefs/0").and_then(|it| Reference::deserialize(it).ok());
+    backend.is_some_and(|it| route.pointer("/spec/rules") == Some(&rules(&it.id(""), it.port)))
 }
 
 /// With every default spelled out, which is also how the API server stored httproute-controller's.

@@ -6,7 +6,7 @@ use crate::{
     k8s::{BadValue, Hostname, Metadata, ObjectName, Service, cut, is_subdomain},
 };
 
-const PREFIX: &str = "httproute.controller/";
+pub(crate) const PREFIX: &str = "httproute.controller/";
 const ANNOTATIONS: [&str; 7] = [
     "expose",
     "gateway",

@@ -6,4 +6,4 @@ mod observed;
 
 pub(crate) use claim_status::{ClaimReport, ClaimStatus, Claims, Progress};
 pub(crate) use observed::Observed;
-pub use observed::trim_status;
+pub(super) use observed::trim_status;

@@ -1,0 +1,71 @@
+//! Keeps another namespace's hostnames out of a tenant's certificate.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{holders::Holders, hostnames::Hostnames};
+use crate::{
+    config::{Enforcement, Layers, Settings},
+    diagnostic::Finding,
+    k8s::{Certificate, Cluster, Gateway, Hostname, Kind},
+    plan::{Forecast, Release},
+};
+
+/// On every Gateway that it names, however many those are. Only one that exists costs a plan.
+pub(super) fn check(
+    object: &Value,
+    certificate: &Certificate,
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    let (named, namespace) =
+        (BTreeSet::from_iter(certificate.gateways()), certificate.id.namespace());
+    if named.iter().all(|gateway| gateway.namespace() == namespace) {
+        return Vec::new();
+    }
+    let mut names = certificate.hostnames();
+    names.extend(common_names(object));
+    let unchecked = |names: &[&Hostname], failed: &Finding, enforcement| {
+        Hostnames(names.iter().map(|it| Some(it.as_str())).collect())
+            .unchecked(failed, Some(enforcement))
+    };
+    let gateways = match Gateway::list(cluster, |id| named.contains(id)) {
+        Ok(gateways) => gateways,
+        Err(error) => {
+            let failed = Finding::Unchecked { kind: Kind::GATEWAY, error };
+            return unchecked(&Vec::from_iter(&names), &failed, settings.enforcement());
+        }
+    };
+
+    let check_on = |gateway: &Gateway| {
+        let options = Layers::read(settings, gateway).ok()?.stated();
+        // Otherwise the refusal of its claim is warning enough.
+        let enforcement =
+            options.enforcement(gateway, namespace).filter(|&it| it > Enforcement::Warn)?;
+        let may_lack_consent = |name: &&Hostname| {
+            !options.consent(gateway, namespace, name).is_given()
+                || options.keepers(namespace, name).next().is_some()
+        };
+        let doubtful: Vec<_> = names.iter().filter(may_lack_consent).collect();
+        let release = Release::default();
+        let check = || {
+            let forecast = Forecast::load(gateway, settings, &release, &[], cluster)?;
+            let (labels, names) = (forecast.labels(cluster)?, doubtful.iter().copied().cloned());
+            let findings =
+                Holders::new(&forecast, &labels).check_certificate(&certificate.id, names);
+            Ok([findings, forecast.check_lookups()?].concat())
+        };
+        (!doubtful.is_empty())
+            .then(|| check().unwrap_or_else(|failed| unchecked(&doubtful, &failed, enforcement)))
+    };
+    gateways.iter().filter_map(check_on).flatten().collect()
+}
+
+/// Traefik also picks a certificate by its common name, which no claim is made for.
+fn common_names(object: &Value) -> impl Iterator<Item = Hostname> {
+    let text = |pointer| object.pointer(pointer).and_then(Value::as_str);
+    let attributes = text("/spec/literalSubject").into_iter().flat_map(|it| it.split([',', '+']));
+    let in_subject = attributes.filter_map(|it| Some(it.split_once('=')?.1));
+    text("/spec/commonName").into_iter().chain(in_subject).filter_map(|it| it.parse().ok())
+}
