@@ -41,10 +41,12 @@ annotations:
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy}
+    - {apiVersion: gateway.kgateway.dev/v1alpha1, kind: TrafficPolicy}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
-    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
     - {apiVersion: v1, kind: Service}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
   kubewarden/mutation: 'true'
@@ -78,7 +80,7 @@ annotations:
         label: Enforce hostnames
         type: boolean
         group: Tenants
-        tooltip: Rejects a tenant's route or ListenerSet for a hostname that it may not have. It needs the policy for the checks.
+        tooltip: Left out, a tenant is rejected for another namespace's hostname. True also wants consent for a free one, and false only warns.
       - variable: allowedRoutes
         label: Allowed routes
         type: string
@@ -118,14 +120,14 @@ annotations:
       - variable: profile
         label: Profile
         type: enum
-        options: [standard, istio, traefik, gke, f5, cfgate, envoy-gateway, nginx, cilium, contour, kong, aws]
+        options: [standard, istio, agentgateway, traefik, gke, f5, cfgate, envoy-gateway, kgateway, nginx, cilium, contour, kong, kong-operator, aws]
         group: Classes
         tooltip: The defaults and checks of one implementation. Unset, it follows the controllerName of each Gateway's class.
       - variable: protectRoutes
         label: Protect routes
         type: boolean
         group: Checks
-        tooltip: Rejects a write of a Gateway that would leave a route with no listener, unless the write confirms that.
+        tooltip: Rejects a write of a Gateway that would leave a route with no listener, unless the write confirms that. Left out, it is on for Gateways with tenants or managed listeners.
       - variable: certificateSelector
         label: Certificate selector
         type: string

@@ -1,4 +1,4 @@
-# Those of the policy that must fail closed. deploy/checks.yaml has the other kinds, which must not.
+# Those of the policy that mutates. deploy/checks.yaml and deploy/route-checks.yaml have the other kinds.
 rules:
   - apiGroups: [gateway.networking.k8s.io]
     apiVersions: [v1, v1beta1]
@@ -21,17 +21,19 @@ contextAwareResources:
   - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
   - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
   - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
+  - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy}
+  - {apiVersion: gateway.kgateway.dev/v1alpha1, kind: TrafficPolicy}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
   - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
   - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
   - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
-  - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
   - {apiVersion: v1, kind: Service}
   - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
 hostCapabilities:
   - kubernetes/list_resources_all
 annotations:
   io.artifacthub.displayName: Gateway listeners from Certificates
-  io.artifacthub.resources: Gateway, Certificate, HTTPRoute, GRPCRoute, ListenerSet, GatewayClass, Shoot
+  io.artifacthub.resources: Gateway, Certificate, HTTPRoute, GRPCRoute, TLSRoute, ListenerSet, Namespace, GatewayClass, Shoot
   io.artifacthub.keywords: gateway api, cert-manager, tls, listeners
   io.kubewarden.policy.title: gateway-cert-policy
   io.kubewarden.policy.version: 0.1.0

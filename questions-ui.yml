@@ -28,7 +28,7 @@ questions:
     label: Enforce hostnames
     type: boolean
     group: Tenants
-    tooltip: Rejects a tenant's route or ListenerSet for a hostname that it may not have. It needs the policy for the checks.
+    tooltip: Left out, a tenant is rejected for another namespace's hostname. True also wants consent for a free one, and false only warns.
   - variable: allowedRoutes
     label: Allowed routes
     type: string
@@ -68,14 +68,14 @@ questions:
   - variable: profile
     label: Profile
     type: enum
-    options: [standard, istio, traefik, gke, f5, cfgate, envoy-gateway, nginx, cilium, contour, kong, aws]
+    options: [standard, istio, agentgateway, traefik, gke, f5, cfgate, envoy-gateway, kgateway, nginx, cilium, contour, kong, kong-operator, aws]
     group: Classes
     tooltip: The defaults and checks of one implementation. Unset, it follows the controllerName of each Gateway's class.
   - variable: protectRoutes
     label: Protect routes
     type: boolean
     group: Checks
-    tooltip: Rejects a write of a Gateway that would leave a route with no listener, unless the write confirms that.
+    tooltip: Rejects a write of a Gateway that would leave a route with no listener, unless the write confirms that. Left out, it is on for Gateways with tenants or managed listeners.
   - variable: certificateSelector
     label: Certificate selector
     type: string

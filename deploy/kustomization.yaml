@@ -6,8 +6,12 @@ labels:
 resources:
   - rbac.yaml
   - policy.yaml
-  # Optional, as is the component: the policy is complete without them.
+  - chart/files/listeners.yaml
+  - chart/files/nesting.yaml
+  - chart/files/secrets.yaml
+  # These two go together.
   - checks.yaml
+  - route-checks.yaml
   - settings-check.yaml
 components:
   - with-companion
@@ -22,9 +26,14 @@ replacements:
   - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.module}
     targets:
       - {select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.module]}
+      - {select: {name: gateway-cert-policy-routes}, fieldPaths: [spec.module]}
       - {select: {name: gateway-cert-policy-settings}, fieldPaths: [spec.module]}
       - select: {name: gateway-cert-policy-settings}
         fieldPaths: [spec.matchConditions.0.expression]
         options: {delimiter: '"', index: 1}
   - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.settings}
-    targets: [{select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.settings]}]
+    targets:
+      - {select: {name: gateway-cert-policy-checks}, fieldPaths: [spec.settings]}
+      - {select: {name: gateway-cert-policy-routes}, fieldPaths: [spec.settings]}
+  - source: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy, fieldPath: spec.contextAwareResources}
+    targets: [{select: {name: gateway-cert-policy-settings}, fieldPaths: [spec.contextAwareResources]}]

@@ -33,6 +33,9 @@ spec:
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy}
+    - {apiVersion: gateway.kgateway.dev/v1alpha1, kind: TrafficPolicy}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}

@@ -1,4 +1,5 @@
-# A policy server cannot start with a bad setting, and then none of its policies does. This refuses the write instead.
+# A policy server cannot start with a bad setting, and then none of its policies does. This refuses the write instead,
+# and also settings that would leave a route with no listener.
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
@@ -6,6 +7,8 @@ metadata:
 spec:
   # kustomization.yaml copies the module from policy.yaml, to here and to the expression.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
+  # And it copies these.
+  contextAwareResources: []
   rules:
     - apiGroups: [policies.kubewarden.io]
       apiVersions: [v1]

@@ -13,6 +13,8 @@ settings: {}
 policy:
   # The module's whole address, as for a digest. Default: registry://REGISTRY/gateway-cert-policy:vVERSION
   module: ""
+  # The namespaces whose routes may lose their listeners by a change of `settings`. Any other such change is refused.
+  detachRoutes: []
   # What runs it. See docs/guides/hosting.md.
   #   shared:     a PolicyServer that is there already.
   #   dedicated:  a PolicyServer of its own. The best choice where Kubewarden is installed.
@@ -59,12 +61,12 @@ server:
   imagePullSecrets: []
   extraArgs: []
 
-# A second policy, with the same module and settings, for Certificates, routes, ListenerSets, GatewayClasses
-# and Shoots. It fails open. settings.checks says whether it warns or denies. See docs/reference/checks.md.
+# Two more policies, with the same module and settings, for Certificates, routes, ListenerSets, Namespaces, GatewayClasses
+# and Shoots. Without them, a tenant's route can take a neighbour's requests. See docs/reference/checks.md.
 checks:
   enabled: true
-  # Rejects writes of routes and ListenerSets while the policy server is down. Set it with enforceHostnames.
-  failClosed: false
+  # While the policy server is down, rejects the writes that could take a hostname. With false they go through unchecked.
+  failClosed: true
   # The longest that a write waits for it.
   timeoutSeconds: 10
   namespaceSelector: {}

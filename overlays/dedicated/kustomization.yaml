@@ -18,6 +18,9 @@ patches:
   - target: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy-checks}
     patch: |
       - {op: replace, path: /metadata/name, value: gateway-cert-dedicated-checks}
+  - target: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy-routes}
+    patch: |
+      - {op: replace, path: /metadata/name, value: gateway-cert-dedicated-routes}
   - target: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy-settings}
     patch: |
       - {op: replace, path: /metadata/name, value: gateway-cert-dedicated-settings}
@@ -27,7 +30,7 @@ patches:
       - {op: replace, path: /subjects/0/name, value: gateway-cert-dedicated}
   - target: {kind: ClusterRole, name: gateway-cert-companion}
     patch: |
-      - {op: replace, path: /rules/10/resourceNames/0, value: gateway-cert-dedicated}
+      - {op: replace, path: /rules/11/resourceNames/0, value: gateway-cert-dedicated}
   - target: {kind: Deployment, name: gateway-cert}
     patch: |
       - {op: add, path: /spec/template/spec/containers/0/args/1, value: --policy=gateway-cert-dedicated}

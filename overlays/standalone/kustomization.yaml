@@ -27,8 +27,8 @@ patches:
       - {op: replace, path: /subjects/0/namespace, value: gateway-cert-system}
   - target: {kind: ClusterRole, name: gateway-cert-companion}
     patch: |
-      - {op: test, path: /rules/10/resources/0, value: clusteradmissionpolicies}
-      - {op: remove, path: /rules/10}
+      - {op: test, path: /rules/11/resources/0, value: clusteradmissionpolicies}
+      - {op: remove, path: /rules/11}
   - target: {kind: Deployment, name: gateway-cert}
     patch: |
       - {op: add, path: /spec/template/spec/containers/0/args/1, value: --policy-namespace=gateway-cert-system}

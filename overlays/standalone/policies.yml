@@ -21,10 +21,13 @@ gateway-cert-policy:
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy}
+    - {apiVersion: gateway.kgateway.dev/v1alpha1, kind: TrafficPolicy}
+    - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
-gateway-cert-policy-checks:
+gateway-cert-policy-checks: &checks
   module: *module
   settings: *settings
   policyMode: protect
@@ -44,7 +47,10 @@ gateway-cert-policy-checks:
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
     - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
-    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
+    - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy}
+    - {apiVersion: gateway.kgateway.dev/v1alpha1, kind: TrafficPolicy}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
+    - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: v1, kind: Service}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
+gateway-cert-policy-routes: *checks

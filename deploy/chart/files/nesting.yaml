@@ -1,5 +1,3 @@
-# For clusters whose tenants are not trusted; see docs/reference/performance.md. Needs Kubernetes 1.30.
-#
 # Whoever writes an object can nest its managedFields deeper than Kubewarden decodes, and then the
 # policy server cannot list that kind. It cannot decode such a request either, so no Kubewarden
 # policy can be the guard.
@@ -10,7 +8,7 @@ metadata:
 spec:
   matchConstraints:
     resourceRules:
-      - apiGroups: ["", cert-manager.io, gateway.networking.k8s.io, gateway.envoyproxy.io, k8s.f5net.com, cfgate.io]
+      - apiGroups: ["", cert-manager.io, gateway.networking.k8s.io, gateway.envoyproxy.io, gateway.kgateway.dev, k8s.f5net.com, cfgate.io]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
         resources:
@@ -20,6 +18,7 @@ spec:
           - cloudflareaccesspolicies
           - cloudflaretunnels
           - envoyextensionpolicies
+          - envoyproxies
           - f5-bnkgateways
           - gatewayclasses
           - gateways
@@ -31,6 +30,7 @@ spec:
           - securitypolicies
           - services
           - tlsroutes
+          - trafficpolicies
   validations:
     # CEL has no recursion, so each level is spelled out.
     - expression: >-
@@ -39,9 +39,11 @@ spec:
         m.all(a, m[a].all(b, m[a][b].all(c, [m[a][b][c]].all(m,
         m.all(a, m[a].all(b, m[a][b].all(c, [m[a][b][c]].all(m,
         m.all(a, m[a].all(b, m[a][b].all(c, [m[a][b][c]].all(m,
+        m.all(a, m[a].all(b, m[a][b].all(c, [m[a][b][c]].all(m,
+        m.all(a, m[a].all(b, m[a][b].all(c, [m[a][b][c]].all(m,
         m.all(a, m[a].all(b, m[a][b].all(c, size(m[a][b][c]) == 0
-        )))))))))))))))))
-      message: metadata.managedFields is nested more than 12 deep. Leave it out of the manifest.
+        )))))))))))))))))))))))))
+      message: metadata.managedFields is nested more than 18 deep. Leave it out of the manifest.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -29,7 +29,7 @@ podAntiAffinity:
 {{- if not .Values.policy.serviceAccount.namespace }}
 {{- range (lookup "admissionregistration.k8s.io/v1" "MutatingWebhookConfiguration" "" "").items }}
 {{- range .webhooks }}
-{{- if eq .name "mpolicyserver.kb.io" }}
+{{- if eq .name "mclusteradmissionpolicy.kb.io" }}
 {{- $found = dig "clientConfig" "service" "namespace" $found . }}
 {{- end }}
 {{- end }}

@@ -13,10 +13,16 @@ securityContext:
 
 {{- define "gateway-cert.container" -}}
 image: {{ include "gateway-cert.image" . | quote }}
-resources: {{ .Values.controller.resources | default dict | toJson }}
 securityContext:
   allowPrivilegeEscalation: false
   capabilities: {drop: [ALL]}
   readOnlyRootFilesystem: true
 terminationMessagePolicy: FallbackToLogsOnError
+{{- end }}
+
+{{- /* Where the settings are, as a JSON array of flags. */}}
+{{- define "gateway-cert.policyFlags" -}}
+{{- $host := include "gateway-cert.host" . }}
+{{- $flags := dict "dedicated" (print "--policy=" (include "gateway-cert.policyName" $host)) "standalone" (print "--policy-namespace=" .Release.Namespace) }}
+{{- get $flags $host | list | compact | toJson }}
 {{- end }}

@@ -4,7 +4,9 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
 {{- define "gateway-cert.policies" }}
 {{- /* `helm upgrade --reuse-values` brings no value that the release did not have. */}}
 {{- $checks := .Values.checks | default dict }}
-{{- $routes := dict "apiGroups" (list "gateway.networking.k8s.io") "apiVersions" (list "v1" "v1beta1") "resources" (list "httproutes" "grpcroutes" "listenersets") "operations" (list "CREATE" "UPDATE") }}
+{{- /* A trial guards no listener, so an outage of the policy server need not block a write. */}}
+{{- $closed := eq .Values.mode "monitor" | ternary "Ignore" "Fail" }}
+{{- $failsClosed := dig "failClosed" true $checks }}
 {{- if gt (int .Values.policy.timeoutEvalSeconds) (int .Values.policy.timeoutSeconds) }}
 {{- fail "policy.timeoutEvalSeconds is more than policy.timeoutSeconds, which Kubewarden refuses. Lower the first or raise the second" }}
 {{- end }}
@@ -16,14 +18,10 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
       resources: [gateways]
       operations: [CREATE, UPDATE]
   mutating: true
-  {{- /* A trial guards no listener, so an outage of the policy server need not block a write. */}}
-  failurePolicy: {{ eq .Values.mode "monitor" | ternary "Ignore" "Fail" }}
+  failurePolicy: {{ $closed }}
   timeoutEvalSeconds: {{ .Values.policy.timeoutEvalSeconds }}
   timeoutSeconds: {{ .Values.policy.timeoutSeconds }}
-  contextAwareResources:
-    {{- include "gateway-cert.planInputs" . | nindent 4 }}
-    - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
-    - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
+  contextAwareResources: {{- include "gateway-cert.gatewayInputs" . | nindent 4 }}
   {{- range $key, $value := pick .Values.policy "namespaceSelector" "objectSelector" "allowInsideAdmissionControllerNamespace" }}
   {{- if $value }}
   {{ $key }}: {{ toJson $value }}
@@ -33,13 +31,7 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
 -checks:
   {{- include "gateway-cert.checks" . | nindent 2 }}
   rules:
-    - apiGroups: [cert-manager.io]
-      apiVersions: [v1]
-      resources: [certificates]
-      operations: [CREATE, UPDATE]
-    {{- if not $checks.failClosed }}
-    - {{ toJson $routes }}
-    {{- end }}
+    {{- include "gateway-cert.tenantRules" . | nindent 4 }}
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]
       resources: [gatewayclasses]
@@ -48,20 +40,21 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
       apiVersions: [v1beta1]
       resources: [shoots]
       operations: [CREATE, UPDATE]
-  {{- /* A standalone server cannot start without its own Certificates, which name none. */}}
   matchConditions:
-    - name: names-a-gateway
-      expression: request.resource.resource != 'certificates' || (has(object.metadata.annotations) && 'gateway-cert-operator.io/gateway-name' in object.metadata.annotations)
+    - {name: has-something-to-check, expression: {{ include "gateway-cert.hasSomethingToCheck" . | replace "\n" " " | quote }}}
+    {{- if $failsClosed }}
+    - {name: takes-no-hostname, expression: {{ printf "!(%s)" (include "gateway-cert.canTakeAHostname" .) | replace "\n" " " | quote }}}
+    {{- end }}
   failurePolicy: Ignore
-{{- if $checks.failClosed }}
+{{- if $failsClosed }}
 -routes:
   {{- include "gateway-cert.checks" . | nindent 2 }}
-  rules:
-    - {{ toJson $routes }}
-  failurePolicy: Fail
+  rules: {{- include "gateway-cert.tenantRules" . | nindent 4 }}
+  matchConditions:
+    - {name: has-something-to-check, expression: {{ include "gateway-cert.hasSomethingToCheck" . | replace "\n" " " | quote }}}
+    - {name: can-take-a-hostname, expression: {{ include "gateway-cert.canTakeAHostname" . | replace "\n" " " | quote }}}
+  failurePolicy: {{ $closed }}
 {{- end }}
-{{- else if $checks.failClosed }}
-{{- fail "the routes are guarded by the checks. Set checks.enabled, or remove checks.failClosed" }}
 {{- end }}
 {{- end }}
 
@@ -73,7 +66,6 @@ timeoutEvalSeconds: {{ $checks.timeoutSeconds | default 10 }}
 timeoutSeconds: {{ $checks.timeoutSeconds | default 10 }}
 contextAwareResources:
   {{- include "gateway-cert.planInputs" . | nindent 2 }}
-  - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
   - {apiVersion: v1, kind: Service}
   - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
 {{- with $checks.namespaceSelector }}
@@ -86,6 +78,12 @@ module: {{ include "gateway-cert.module" . | quote }}
 mode: {{ .Values.mode | quote }}
 settings: {{ include "gateway-cert.settings" . }}
 backgroundAudit: false
+{{- end }}
+
+{{- define "gateway-cert.gatewayInputs" -}}
+{{ include "gateway-cert.planInputs" . }}
+- {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
+- {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
 {{- end }}
 
 {{- define "gateway-cert.planInputs" -}}
@@ -101,6 +99,9 @@ backgroundAudit: false
 - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy}
 - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: BackendTrafficPolicy}
 - {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyExtensionPolicy}
+- {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy}
+- {apiVersion: gateway.kgateway.dev/v1alpha1, kind: TrafficPolicy}
+- {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}
 - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
 {{- end }}
 

@@ -1,5 +1,12 @@
 {{- /* The schema knows the keys. Only the planner, which the companion's image has, knows what their entries may be. */}}
-{{- if and .Values.controller.enabled .Values.settings }}
+{{- /* On an upgrade it also looks for routes that the new settings would detach, with the account that the companion has by then. */}}
+{{- $isLive := and .Release.IsUpgrade (lookup "v1" "ServiceAccount" .Release.Namespace "gateway-cert") }}
+{{- if and .Values.controller.enabled (or .Values.settings $isLive) }}
+{{- $args := list "check-settings" "/config/settings.json" }}
+{{- if $isLive }}
+{{- $args = concat $args (list "--live" (print "--detach-routes=" (join "," .Values.policy.detachRoutes))) }}
+{{- $args = concat $args (include "gateway-cert.policyFlags" . | fromJsonArray) }}
+{{- end }}
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -19,11 +26,17 @@ spec:
       labels: {sidecar.istio.io/inject: "false"}
     spec:
       restartPolicy: Never
+      {{- if $isLive }}
+      serviceAccountName: gateway-cert
+      {{- else }}
       automountServiceAccountToken: false
+      {{- end }}
       {{- include "gateway-cert.pod" . | nindent 6 }}
       containers:
         - name: check-settings
-          args: [check-settings, /config/settings.json]
+          args: {{ toJson $args }}
+          {{- /* It holds the cluster's objects whole for a moment, which the companion does not. */}}
+          resources: {{ omit (.Values.controller.resources | default dict) "limits" | toJson }}
           {{- include "gateway-cert.container" . | nindent 10 }}
           volumeMounts:
             - {name: config, mountPath: /config, readOnly: true}

@@ -1,11 +1,5 @@
 {{- if .Values.controller.enabled }}
-{{- $args := list "controller" }}
-{{- $host := include "gateway-cert.host" . }}
-{{- if eq $host "dedicated" }}
-{{- $args = append $args (print "--policy=" (include "gateway-cert.policyName" $host)) }}
-{{- else if eq $host "standalone" }}
-{{- $args = append $args (print "--policy-namespace=" .Release.Namespace) }}
-{{- end }}
+{{- $args := prepend (include "gateway-cert.policyFlags" . | fromJsonArray) "controller" }}
 {{- with .Values.controller }}
 {{- if or .defaultGateway .defaultGatewayNamespace }}
 {{- $both := "set both controller.defaultGateway and controller.defaultGatewayNamespace, or neither" }}
@@ -45,6 +39,7 @@ spec:
             httpGet: {path: /healthz, port: metrics}
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
+          resources: {{ .Values.controller.resources | default dict | toJson }}
           {{- include "gateway-cert.container" . | nindent 10 }}
 {{- else if .Values.controller.defaultGateway }}
 {{- fail "the routes come from the companion. Set controller.enabled, or remove controller.defaultGateway" }}

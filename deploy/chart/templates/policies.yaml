@@ -9,6 +9,9 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: {{ $name }}{{ $suffix }}
   labels: {{- include "gateway-cert.labels" $ | nindent 4 }}
+  {{- if and $spec.mutating $.Values.policy.detachRoutes }}
+  annotations: {gateway-cert-operator.io/detach-routes: {{ join "," $.Values.policy.detachRoutes | quote }}}
+  {{- end }}
 spec: {{- set $spec "policyServer" $server | toYaml | nindent 2 }}
 {{- end }}
 ---
@@ -32,6 +35,7 @@ spec:
   matchConditions:
     - name: same-module
       expression: {{ printf "object.spec.module == %q" $module | quote }}
+  contextAwareResources: {{- include "gateway-cert.gatewayInputs" $ | nindent 4 }}
   mutating: false
   backgroundAudit: false
   failurePolicy: Ignore

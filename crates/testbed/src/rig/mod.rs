@@ -199,9 +199,9 @@ impl Rig {
         self.webhook.roll_out(&self.plane);
     }
 
-    /// Merges `settings` into those of both policies, and rolls them out.
+    /// Merges `settings` into those of each policy, and rolls them out.
     pub fn configure(&mut self, settings: &serde_json::Value) {
-        for policy in [POLICY.to_owned(), format!("{POLICY}-checks")] {
+        for policy in ["", "-checks", "-routes"].map(|suffix| format!("{POLICY}{suffix}")) {
             self.patch(&policy, &json!({ "spec": { "settings": settings } }));
         }
         self.roll_out();
@@ -316,7 +316,7 @@ impl ControlPlane {
 
     fn deploy_with(&self, components: &[&str]) {
         let no_grace = json!([{ "op": "remove", "path": "/spec/settings/gracePeriodSeconds" }]);
-        let patch = json!({ "target": { "name": "gateway-cert-policy(-checks)?", "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
+        let patch = json!({ "target": { "name": "gateway-cert-policy(-checks|-routes)?", "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
         let overlay =
             json!({ "resources": ["deploy"], "components": components, "patches": [patch] });
         let deploy =

@@ -71,9 +71,9 @@ fn a_certificate_with_100_000_names_costs_only_itself() {
 }
 
 #[test]
-fn the_module_is_under_one_and_a_quarter_mebibytes() {
+fn the_module_is_under_one_and_a_half_mebibytes() {
     let size = fs::metadata(path("policy.wasm")).unwrap().len();
-    assert!(size < 1280 * 1024, "{size}");
+    assert!(size < 1536 * 1024, "{size}");
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn the_guard_against_deep_nesting_covers_each_kind_that_the_policy_lists() {
     };
     for field in ["apiGroups", "resources"] {
         assert_eq!(
-            named("deploy/nesting.yaml", "/spec/matchConstraints/resourceRules", field),
+            named("deploy/chart/files/nesting.yaml", "/spec/matchConstraints/resourceRules", field),
             named("deploy/rbac.yaml", "/rules", field)
         );
     }
@@ -193,6 +193,17 @@ fn the_checks_fail_open_and_change_nothing() {
     let spec = &POLICIES[1];
     assert_eq!((&spec["mutating"], &spec["failurePolicy"]), (&json!(false), &json!("Ignore")));
     assert_eq!(spec["timeoutEvalSeconds"], spec["timeoutSeconds"]);
+}
+
+#[test]
+fn each_write_goes_to_the_checks_that_fail_closed_or_else_to_those_that_fail_open() {
+    let (open, closed) = (&POLICIES[1], &yaml(&read("deploy/route-checks.yaml"))["spec"]);
+    assert_eq!((&closed["mutating"], &closed["failurePolicy"]), (&json!(false), &json!("Fail")));
+    assert_eq!(resources(closed), resources(open));
+    assert!(open["rules"].as_array().unwrap().starts_with(closed["rules"].as_array().unwrap()));
+    let [open, closed] =
+        [open, closed].map(|it| [0, 1].map(|n| text(&it["matchConditions"][n], "/expression")));
+    assert_eq!(open, [closed[0], &format!("!({})", closed[1])]);
 }
 
 #[test]
