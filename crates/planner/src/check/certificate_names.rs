@@ -26,7 +26,7 @@ pub(super) fn check(
     }
     let mut names = certificate.hostnames();
     names.extend(common_names(object));
-    let unchecked = |names: &[&Hostname], failed: &Finding, enforcement| {
+    let unchecked = |names: &BTreeSet<Hostname>, failed: &Finding, enforcement| {
         Hostnames(names.iter().map(|it| Some(it.as_str())).collect())
             .unchecked(failed, Some(enforcement))
     };
@@ -34,7 +34,7 @@ pub(super) fn check(
         Ok(gateways) => gateways,
         Err(error) => {
             let failed = Finding::Unchecked { kind: Kind::GATEWAY, error };
-            return unchecked(&Vec::from_iter(&names), &failed, settings.enforcement());
+            return unchecked(&names, &failed, settings.enforcement());
         }
     };
 
@@ -43,17 +43,15 @@ pub(super) fn check(
         // Otherwise the refusal of its claim is warning enough.
         let enforcement =
             options.enforcement(gateway, namespace).filter(|&it| it > Enforcement::Warn)?;
-        let may_lack_consent = |name: &&Hostname| {
-            !options.consent(gateway, namespace, name).is_given()
-                || options.keepers(namespace, name).next().is_some()
-        };
-        let doubtful: Vec<_> = names.iter().filter(may_lack_consent).collect();
+        let is_doubtful = |name: &&Hostname| !options.singles_out(gateway, namespace, name);
+        let doubtful: BTreeSet<_> = names.iter().filter(is_doubtful).cloned().collect();
         let release = Release::default();
         let check = || {
-            let forecast = Forecast::load(gateway, settings, &release, &[], cluster)?;
-            let (labels, names) = (forecast.labels(cluster)?, doubtful.iter().copied().cloned());
+            let forecast = Forecast::load(gateway, settings, &release, &[namespace], cluster)?
+                .with(vec![certificate.clone()]);
+            let labels = forecast.labels(cluster)?;
             let findings =
-                Holders::new(&forecast, &labels).check_certificate(&certificate.id, names);
+                Holders::new(&forecast, &labels).check_certificate(certificate, &doubtful);
             Ok([findings, forecast.check_lookups()?].concat())
         };
         (!doubtful.is_empty())

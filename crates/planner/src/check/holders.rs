@@ -1,7 +1,10 @@
 //! Whether a tenant's route, ListenerSet or Certificate may use its hostnames on one Gateway. Gateway
 //! API lets every namespace that a listener admits route any of them.
 
-use std::{cell::OnceCell, collections::HashMap};
+use std::{
+    cell::{LazyCell, OnceCell},
+    collections::{BTreeSet, HashMap},
+};
 
 use super::hostnames::Hostnames;
 use crate::{
@@ -95,17 +98,33 @@ impl<'a> Holders<'a> {
 
     /// A Certificate gets no listener for another's hostname anyway. But once its Secret is served for
     /// its other names, Envoy Gateway turns the holder's HTTP/2 off, and Traefik may pick that Secret.
-    /// With consent it may list the name, so that it can be issued before a handover.
+    /// With consent it may list the name before a handover: if the owner chose its namespace for that
+    /// name, or if nothing would serve its Secret meanwhile. The forecast must have `certificate`.
     pub fn check_certificate(
         &self,
-        id: &ObjectName,
-        names: impl IntoIterator<Item = Hostname>,
+        certificate: &Certificate,
+        names: &BTreeSet<Hostname>,
     ) -> Vec<Finding> {
+        let (id, inputs) = (&certificate.id, &self.forecast.inputs);
         let Some(subject) = self.subject(id, Applicant::CertificateName) else { return Vec::new() };
         let subject =
             Subject { enforcement: subject.enforcement.min(Enforcement::Held), ..subject };
-        let without_consent = names.into_iter().filter(|it| !self.consent(subject, it).is_given());
-        without_consent.filter_map(|hostname| self.check(subject, &hostname)).collect()
+        let is_served = LazyCell::new(|| self.serves_secret_of(certificate));
+        let may_list = |hostname: &Hostname| {
+            inputs.options.singles_out(inputs.gateway, id.namespace(), hostname)
+                || (self.consent(subject, hostname).is_given() && !*is_served)
+        };
+        names.iter().filter_map(|it| self.check(subject, it).filter(|_| !may_list(it))).collect()
+    }
+
+    fn serves_secret_of(&self, certificate: &Certificate) -> bool {
+        let secrets = |it: &ServingListener| {
+            let home = it.place.set().unwrap_or(self.table.gateway).namespace();
+            Vec::from_iter(it.listener.secrets(home))
+        };
+        let in_claims = self.forecast.accepted.iter().map(|claim| claim.secret.clone());
+        let mut served = self.table.all_listeners().flat_map(secrets).chain(in_claims);
+        certificate.secret().is_some_and(|own| served.any(|it| it == *own))
     }
 
     fn subject<'s>(&self, id: &'s ObjectName, applicant: Applicant) -> Option<Subject<'s>> {

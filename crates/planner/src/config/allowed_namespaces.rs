@@ -97,6 +97,15 @@ impl AllowedNamespaces {
         })
     }
 
+    /// Whether the owner has chosen `namespace` for `hostname`: by an entry with exactly that name, or by
+    /// one for the names below a wildcard that no other namespace has as closely.
+    pub fn singles_out(&self, namespace: &str, hostname: &Hostname) -> bool {
+        let mut named = self.0.iter().filter_map(|rule| rule.only_namespace(hostname));
+        let has_no_rival = named.all(|it| it == namespace || self.prefers(namespace, it, hostname));
+        self.kept_for(namespace)
+            .any(|top| top == *hostname || (has_no_rival && hostname.falls_under(top.as_str())))
+    }
+
     /// Whether the owner has given exactly `hostname` to each of the two, and so lets them share it.
     pub fn gives_both(&self, namespaces: [&str; 2], hostname: &Hostname) -> bool {
         namespaces.into_iter().all(|namespace| self.kept_for(namespace).any(|it| it == *hostname))

@@ -144,6 +144,15 @@ impl Options {
         self.allowed_namespaces.iter().flat_map(|allowed| allowed.keepers(namespace, hostname))
     }
 
+    /// Whether `namespace` has consent for `hostname` that is more than first come, first served.
+    pub fn singles_out(&self, gateway: &Gateway, namespace: &str, hostname: &Hostname) -> bool {
+        self.consent(gateway, namespace, hostname).is_given()
+            && self
+                .allowed_namespaces
+                .as_ref()
+                .is_some_and(|it| it.singles_out(namespace, hostname))
+    }
+
     /// Whether the Namespace exists, and the selector does not match it.
     fn is_left_out(&self, namespace: &str) -> bool {
         let both = self.namespace_selector.as_ref().zip(self.namespaces.as_ref());

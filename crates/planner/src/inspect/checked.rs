@@ -1,4 +1,4 @@
-//! What the second policy would say to one of the manifests.
+//! What the checks would say to one of the manifests.
 
 use serde_json::Value;
 

@@ -84,9 +84,11 @@ impl<'a> PlanRequest<'a> {
 }
 
 impl PlanInputs<'_> {
+    /// Each takes the place of any with its name.
     pub fn add_certificates(&mut self, more: impl Iterator<Item = Certificate>) {
-        self.certificates.extend(more);
+        self.certificates.splice(..0, more);
         self.certificates.sort_by_cached_key(|certificate| certificate.id.clone());
+        self.certificates.dedup_by(|later, earlier| later.id == earlier.id);
         // Only the grants beside the earlier Certificates were kept.
         self.grants.take();
     }

@@ -32,6 +32,9 @@ pub struct Plan {
     pub(crate) next_parents: NextParents,
     /// The other attached ListenerSets, in the order of their precedence.
     pub(crate) by_hand: Vec<ListenerSet>,
+    /// Whether a name inside one tenant's Secret changes what the clients of another get. Only
+    /// cert-manager may then write a served Secret.
+    pub(crate) protects_secrets: bool,
 }
 
 impl Plan {

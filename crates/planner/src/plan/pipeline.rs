@@ -13,9 +13,9 @@ use super::{
     warnings,
 };
 use crate::{
-    config::{Layers, Options, Settings},
+    config::{Layers, Layout, Options, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, Kind, MAX_LISTENERS},
+    k8s::{Certificate, Cluster, Gateway, Kind, Listener, MAX_LISTENERS},
 };
 
 /// Plans the write of `gateway` over `before`, and gives the options that it went by.
@@ -80,9 +80,13 @@ pub(crate) fn plan_listeners(
     findings.extend(managed.retentions(gateway, grace));
     findings.extend(managed.undone_edits(gateway, before));
     let listeners = managed.listeners(gateway, before);
+    let has_shared = listeners.iter().any(Listener::is_shared);
     let listeners = (listeners != gateway.listeners).then_some(listeners);
     let by_hand = inputs.iter().flat_map(|inputs| inputs.sets.by_hand()).cloned().collect();
     let Managed { accepted, retained, sets, next_parents, .. } = managed;
+    let options = inputs.map_or(stated, |inputs| inputs.options);
+    let protects_secrets =
+        has_shared || options.layout == Layout::Shared || options.profile.tls.reads_contents();
     let plan = Plan {
         listeners,
         findings,
@@ -91,9 +95,10 @@ pub(crate) fn plan_listeners(
         sets,
         next_parents,
         by_hand,
+        protects_secrets,
         ..Plan::default()
     };
-    Ok((plan, inputs.map_or(stated, |inputs| inputs.options)))
+    Ok((plan, options))
 }
 
 /// What the accepted claims make, and the findings about Certificates.

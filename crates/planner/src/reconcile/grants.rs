@@ -6,10 +6,9 @@ use serde_json::{Value, json};
 
 use super::{edit::Edit, grace::GracePeriods, release::Goal, target::Target};
 use crate::{
-    config::Layout,
     k8s::{
-        Certificate, Cluster, GATEWAY_ANNOTATION, Gateway, GrantSpec, Kind, Listener, LookupError,
-        NAME, OWNER_LABEL, ObjectName, PROTECTS_SECRET_LABEL, ReferenceGrant, SECRET, Stored,
+        Certificate, Cluster, GATEWAY_ANNOTATION, Gateway, GrantSpec, Kind, LookupError, NAME,
+        OWNER_LABEL, ObjectName, PROTECTS_SECRET_LABEL, ReferenceGrant, SECRET, Stored,
     },
     plan::{Plan, naming},
 };
@@ -50,13 +49,13 @@ impl<'a> StoredGrants<'a> {
             .flat_map(|plan| entitled_to_grants(self.gateway, target.certificates, plan))
             .map(|(_, secret)| secret)
             .collect();
-        let (mut write, is_protected) = (Vec::new(), contents_affect_neighbours(target));
+        let mut write = Vec::new();
         // Each Certificate with such a Secret gets its own, which outlasts the others.
         for certificate in target.certificates {
             let Some(secret) = certificate.secret().filter(|it| entitled.contains(it)) else {
                 continue;
             };
-            let grant = self.wanted(certificate, secret, is_protected, grace);
+            let grant = self.wanted(certificate, secret, plan.protects_secrets, grace);
             self.taken.insert(grant.id.clone());
             if self
                 .ours
@@ -127,15 +126,6 @@ impl<'a> StoredGrants<'a> {
         let owner = (&certificate.id, certificate.uid.as_deref());
         Edit::new(Kind::GRANT, id(&name), stored, json).owned_by(Kind::CERTIFICATE, &[owner], grace)
     }
-}
-
-/// Whether a name inside one tenant's Secret changes what the clients of another get.
-fn contents_affect_neighbours(Target { stored, .. }: Target) -> bool {
-    stored.is_some_and(|(gateway, options)| {
-        options.profile.tls.reads_contents()
-            || options.layout == Layout::Shared
-            || gateway.managed().any(Listener::is_shared)
-    })
 }
 
 /// Whether the namespace of `secret` has no consent at all, or none for its Certificate's hostnames.

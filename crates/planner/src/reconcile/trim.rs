@@ -84,3 +84,33 @@ fn retain(object: &mut Value, pointer: &str, is_kept: impl Fn(&str) -> bool) {
         fields.retain(|key, _| is_kept(key));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A route with `padding` in each place where its writer may put much text.
+    fn trimmed_route(padding: &str) -> Value {
+        let headers = json!([{ "name": "x", "value": padding }]);
+        let filters = json!([{ "requestHeaderModifier": { "set": headers } }]);
+        let backend = json!({ "name": "web", "port": 80, "filters": filters });
+        let rule = json!({ "matches": [{ "headers": headers }], "filters": filters, "backendRefs": [backend] });
+        let mut route = json!({
+            "metadata": { "name": "web", "labels": { "a": padding }, "annotations": { "a": padding } },
+            "spec": { "hostnames": ["shop.io"], "rules": [rule] },
+        });
+        trim(Kind::HTTP_ROUTE, &mut route, &Features::default());
+        route
+    }
+
+    #[test]
+    fn a_large_route_is_kept_as_a_small_one_is() {
+        let route = trimmed_route(&"x".repeat(4096));
+        assert_eq!(route, trimmed_route(""));
+        assert_eq!(route["spec"]["hostnames"], json!(["shop.io"]));
+        assert_eq!(
+            route["spec"]["rules"][0]["backendRefs"],
+            json!([{ "name": "web", "port": 80 }])
+        );
+    }
+}

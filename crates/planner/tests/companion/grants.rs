@@ -32,6 +32,24 @@ fn a_grant_opens_one_secret_to_one_namespace_and_belongs_to_the_certificate() {
 }
 
 #[test]
+fn a_grant_protects_its_secret_while_the_data_plane_reads_what_that_holds() {
+    let mut world = World::serving();
+    world.gateway["spec"]["gatewayClassName"] = "main".into();
+    for (controller, layout, label) in [
+        ("traefik.io/gateway-controller", "per-hostname", json!("true")),
+        ("istio.io/gateway-controller", "per-hostname", Value::Null),
+        ("istio.io/gateway-controller", "shared", json!("true")),
+    ] {
+        let class =
+            json!({ "metadata": { "name": "main" }, "spec": { "controllerName": controller } });
+        world.others.insert("GatewayClass main".into(), class);
+        world.gateway["metadata"]["annotations"][ours("layout")] = layout.into();
+        world.pass();
+        assert_eq!(world.grants[NAME]["metadata"]["labels"][ours("protects-secret")], label);
+    }
+}
+
+#[test]
 fn the_longest_certificate_name_gives_a_valid_grant_name() {
     let mut world = World::new();
     world.claim(&format!("blog/{}.{}", "a".repeat(238), "b".repeat(14)), "two", &["blog.test"]);
