@@ -24,7 +24,7 @@
 - {admit: Namespace blog, objects: {Namespace blog: {metadata: {labels: {tenant: null}, annotations: {gateway-cert-operator.io/detach-routes: "true"}}}}}
 # And for the settings of the policy that mutates.
 - gateway: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: null}}}
-  objects: {ClusterAdmissionPolicy main: {spec: {mutating: true, settings: {}}}, ClusterAdmissionPolicy checks: {spec: {mutating: false, settings: {}}}}
+  objects: {ClusterAdmissionPolicy main: {spec: {mutating: true, settings: {gracePeriodSeconds: 60}}}, ClusterAdmissionPolicy checks: {spec: {mutating: false, settings: {}}}}
 - {admit: ClusterAdmissionPolicy main, objects: {ClusterAdmissionPolicy main: {spec: {settings: {certificateSelector: public}}}}}
 - {admit: ClusterAdmissionPolicy checks, objects: {ClusterAdmissionPolicy checks: {spec: {settings: {certificateSelector: public}}}}}
 - admit: ClusterAdmissionPolicy main

@@ -69,7 +69,7 @@ async fn loses_routes(flags: &Flags, after: &Settings) -> Result<bool> {
     if change.is_empty() {
         return Ok(false);
     }
-    let cluster = live.list(&Vec::from_iter(Kind::plan_inputs())).await?;
+    let cluster = live.list(&Kind::plan_inputs().collect::<Vec<_>>()).await?;
     match change.check(&flags.detach_routes, &cluster) {
         Ok(warnings) => warnings.iter().map(ToString::to_string).for_each(terminal::note),
         Err(rejection) => {

@@ -59,11 +59,10 @@ pub fn plain(kind: &str, id: &str) -> Value {
         "Service" => ("v1", json!({ "ports": [{ "port": 80 }] })),
         "Namespace" => ("v1", json!({})),
         "TrafficPolicy" => ("gateway.kgateway.dev/v1alpha1", json!({})),
-        "EnvoyProxy" => ("gateway.envoyproxy.io/v1alpha1", json!({})),
+        "EnvoyProxy" | "SecurityPolicy" => ("gateway.envoyproxy.io/v1alpha1", json!({})),
         "F5BnkGateway" => ("k8s.f5net.com/v1", json!({})),
         "CloudflareTunnel" | "CloudflareAccessPolicy" => ("cfgate.io/v1alpha1", json!({})),
         "ClusterAdmissionPolicy" => ("policies.kubewarden.io/v1", json!({})),
-        "SecurityPolicy" => ("gateway.envoyproxy.io/v1alpha1", json!({})),
         "Shoot" => ("core.gardener.cloud/v1beta1", json!({})),
         _ => panic!("no plain {kind}"),
     };

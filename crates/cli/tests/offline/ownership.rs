@@ -136,7 +136,7 @@ fn the_stored_objects_that_would_be_rejected_today_are_named_and_fail_nothing() 
         it.strip_suffix(": stays, and would be rejected if it were created again")
     });
     assert_eq!(
-        Vec::from_iter(named),
+        named.collect::<Vec<_>>(),
         ["HTTPRoute blog/login", "ListenerSet blog/pay", "Certificate blog/web"],
         "{plan}"
     );

@@ -19,9 +19,9 @@ pub(super) fn check(
     settings: &Settings,
     cluster: &dyn Cluster,
 ) -> Vec<Finding> {
-    let (named, namespace) =
+    let (targets, namespace) =
         (BTreeSet::from_iter(certificate.gateways()), certificate.id.namespace());
-    if named.iter().all(|gateway| gateway.namespace() == namespace) {
+    if targets.iter().all(|gateway| gateway.namespace() == namespace) {
         return Vec::new();
     }
     let mut names = certificate.hostnames();
@@ -30,7 +30,7 @@ pub(super) fn check(
         Hostnames(names.iter().map(|it| Some(it.as_str())).collect())
             .unchecked(failed, Some(enforcement))
     };
-    let gateways = match Gateway::list(cluster, |id| named.contains(id)) {
+    let gateways = match Gateway::list(cluster, |id| targets.contains(id)) {
         Ok(gateways) => gateways,
         Err(error) => {
             let failed = Finding::Unchecked { kind: Kind::GATEWAY, error };

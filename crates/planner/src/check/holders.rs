@@ -26,6 +26,8 @@ pub(super) struct Holders<'a> {
     /// What the listeners' `allowedRoutes` select by.
     labels: &'a Namespaces,
     table: Ownership<'a>,
+    /// `table` without the ListenerSets that are only planned.
+    stored: OnceCell<Ownership<'a>>,
     claims: HashMap<&'a str, Vec<&'a Accepted>>,
     /// Most objects have only their namespace's own hostnames, and cost no list of routes.
     routes: OnceCell<Routes<'a>>,
@@ -49,6 +51,7 @@ impl<'a> Holders<'a> {
             forecast,
             labels,
             table: forecast.table_with_stored(),
+            stored: OnceCell::new(),
             claims,
             routes: OnceCell::new(),
         }
@@ -120,7 +123,7 @@ impl<'a> Holders<'a> {
     fn serves_secret_of(&self, certificate: &Certificate) -> bool {
         let secrets = |it: &ServingListener| {
             let home = it.place.set().unwrap_or(self.table.gateway).namespace();
-            Vec::from_iter(it.listener.secrets(home))
+            it.listener.secrets(home).collect::<Vec<_>>()
         };
         let in_claims = self.forecast.accepted.iter().map(|claim| claim.secret.clone());
         let mut served = self.table.all_listeners().flat_map(secrets).chain(in_claims);
@@ -144,8 +147,19 @@ impl<'a> Holders<'a> {
         let routes = || {
             Routes::new(gateway, inputs.routes().into_iter().flat_map(|(all, _)| all), self.labels)
         };
-        let traffic = Traffic::new(&self.table, self.routes.get_or_init(routes));
-        self.ask(subject, hostname, |request| request.entitled(traffic).err())
+        let routes = self.routes.get_or_init(routes);
+        let denial_by = |table| {
+            self.ask(subject, hostname, |request| {
+                request.entitled(Traffic::new(table, routes)).err()
+            })
+        };
+        let denial = denial_by(&self.table)?;
+        if !self.consent(subject, hostname).is_given() {
+            return Some(denial);
+        }
+        // A restore may bring a rival's Certificate before the holder's objects. So a ListenerSet that
+        // is only planned keeps no hostname from a namespace that has consent for it.
+        denial_by(self.stored.get_or_init(|| self.forecast.table_with_stored_sets_only()))
     }
 
     fn ask<T>(
@@ -173,14 +187,9 @@ impl<'a> Holders<'a> {
     /// What a new claim would have. No entry reaches a name that is kept for another namespace.
     fn consent(&self, subject: Subject, hostname: &Hostname) -> Consent {
         let inputs = &self.forecast.inputs;
-        match inputs.options.consent(inputs.gateway, subject.id.namespace(), hostname) {
-            given
-                if given.is_given() && self.ask(subject, hostname, |it| it.keeper()).is_some() =>
-            {
-                Consent::OtherHostnames
-            }
-            consent => consent,
-        }
+        let consent = inputs.options.consent(inputs.gateway, subject.id.namespace(), hostname);
+        let is_kept = || self.ask(subject, hostname, |request| request.keeper().is_some());
+        if consent.is_given() && is_kept() { Consent::OtherHostnames } else { consent }
     }
 
     fn is_own(&self, subject: Subject, hostname: &Hostname) -> bool {

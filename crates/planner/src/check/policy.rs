@@ -94,8 +94,9 @@ impl SettingsChange<'_> {
         };
         let mut findings = Vec::new();
         for gateway in gateways.iter().filter(|gateway| !gateway.terminating) {
+            // A grace period only delays the loss of a Certificate that a new selector leaves out.
             let plan =
-                |settings| Planned::unedited(gateway, &Release::default(), settings, cluster);
+                |settings| Planned::unedited(gateway, Release::EVERYTHING, settings, cluster);
             if let Some((before, after)) = &plan(self.before).zip(plan(self.after)) {
                 findings.extend(
                     Comparison { before, after, confirmed, changes_labels: false }.check_on()?,

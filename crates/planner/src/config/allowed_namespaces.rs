@@ -255,7 +255,11 @@ mod tests {
             ("other-*=*.{namespace}.example.com", &[]),
         ] {
             let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
-            assert_eq!(Vec::from_iter(allowed.keepers("saas", &hostname)), keepers, "{entries}");
+            assert_eq!(
+                allowed.keepers("saas", &hostname).collect::<Vec<_>>(),
+                keepers,
+                "{entries}"
+            );
         }
     }
 

@@ -74,11 +74,22 @@ impl<'a> Forecast<'a> {
     /// The same, and after those the stored listeners that no claim backs. They serve until the
     /// Gateway is written, and their Certificates may be back by then.
     pub fn table_with_stored(&self) -> Ownership<'_> {
+        self.table_with_sets(|_| true)
+    }
+
+    /// The same without the listeners that the companion has yet to write into ListenerSets.
+    pub fn table_with_stored_sets_only(&self) -> Ownership<'_> {
+        self.table_with_sets(|set| set.certificate.is_none())
+    }
+
+    /// With every stored ListenerSet, after the planned ones that `is_included` picks.
+    fn table_with_sets(&self, is_included: fn(&&ListenerSet) -> bool) -> Ownership<'_> {
         let PlanInputs { gateway, sets, .. } = &self.inputs;
         let leaving = gateway.managed().filter(|it| !self.listeners.contains(it));
         let listeners: Vec<_> = self.listeners.iter().chain(leaving).cloned().collect();
         let written = sets.attached.iter().filter(|set| set.certificate.is_some());
-        ownership_of(&gateway.id, &listeners, self.sets.iter().chain(written), &self.accepted)
+        let sets = self.sets.iter().filter(is_included).chain(written);
+        ownership_of(&gateway.id, &listeners, sets, &self.accepted)
     }
 
     pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {

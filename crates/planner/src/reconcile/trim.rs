@@ -32,7 +32,7 @@ pub fn trim(kind: Kind, object: &mut Value, features: &Features) {
         Kind::SERVICE => keep(object, "/spec", &["ports", "type"]),
         Kind::ENVOY_PROXY => keep_only_spec(object, &["mergeGateways"]),
         _ if Kind::listener_policies().any(|it| it == kind) => {
-            keep_only_spec(object, &["targetRef", "targetRefs"])
+            keep_only_spec(object, &["targetRef", "targetRefs"]);
         }
         _ => return,
     }
@@ -56,11 +56,15 @@ fn trim_route(route: &mut Value) {
 /// Its first backend, its redirect, and whether each of its matches needs a header.
 fn trimmed_rule(rule: &Value) -> Value {
     let items = |key| rule.get(key).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-    let mut backend = items("backendRefs").first().cloned();
-    backend.iter_mut().for_each(|it| keep(it, "", &["group", "kind", "name", "namespace", "port"]));
-    let mut redirect =
-        items("filters").iter().find(|it| it.get("requestRedirect").is_some()).cloned();
-    redirect.iter_mut().for_each(|it| keep(it, "/requestRedirect/path", &[]));
+    let part = |whole: &Value, pointer, keys: &[&str]| {
+        let mut part = whole.clone();
+        keep(&mut part, pointer, keys);
+        part
+    };
+    let backend = (items("backendRefs").first())
+        .map(|it| part(it, "", &["group", "kind", "name", "namespace", "port"]));
+    let redirect = (items("filters").iter().find(|it| it.get("requestRedirect").is_some()))
+        .map(|it| part(it, "/requestRedirect/path", &[]));
     let needs_header = !items("matches").is_empty()
         && items("matches").iter().all(|it| it.get("headers").is_some());
     json!({

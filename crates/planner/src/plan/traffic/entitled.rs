@@ -133,7 +133,7 @@ impl HostnameUse<'_> {
             Applicant::Certificate { .. } if !is_tenant => return Ok(()),
             Applicant::Service { is_routed: true } => return Ok(()),
             Applicant::Route | Applicant::ListenerSet | Applicant::CertificateName => {
-                self.check_listeners_below(traffic)?
+                self.check_listeners_below(traffic)?;
             }
             _ => {}
         }
