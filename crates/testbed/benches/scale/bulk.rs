@@ -36,9 +36,9 @@ pub fn run() {
     times.push(("Annotated, under `checks: quick`", load(&rig, &api, &annotated)));
     rig.configure(&json!({ "checks": "off" }));
     times.push(("Annotated, under `checks: off`", load(&rig, &api, &annotated)));
-    cluster::remove_checks(&mut rig);
+    rig.remove_checks();
     let without = load(&rig, &api, &annotated);
-    times.push(("Annotated, without the second policy", without));
+    times.push(("Annotated, with no checks installed", without));
 
     heading(&["3,000 Certificates from 8 writers", "Seconds", "÷ the last row"]);
     for (name, time) in times {

@@ -2,7 +2,7 @@
 
 use std::{fs, mem, thread::sleep, time::Duration};
 
-use gateway_cert_testbed::rig::{Engine, POLICY, Rig, list};
+use gateway_cert_testbed::rig::{Engine, Rig, list};
 use serde_json::{Value, json};
 
 use crate::{
@@ -26,11 +26,6 @@ pub fn start(
     rig.roll_out();
     rig.await_policy_cache();
     rig
-}
-
-pub fn remove_checks(rig: &mut Rig) {
-    rig.kubectl(&format!("delete {POLICY}-checks"));
-    rig.roll_out();
 }
 
 /// Waits until the companion has written all its Events and conditions.

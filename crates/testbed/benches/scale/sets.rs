@@ -29,7 +29,7 @@ pub fn run() {
         patched(patched(estate::gateway(0), &open), &annotation("layout", "listener-set"));
     let certificates = (0..CERTIFICATES).map(|n| estate::certificate(n, 0));
     let mut rig = cluster::start("sets", [gateway].into_iter(), certificates);
-    cluster::remove_checks(&mut rig);
+    rig.remove_checks();
     let api = Api::of(&rig);
 
     let (start, first) = (Instant::now(), Companion::start(&rig, FLAGS));

@@ -19,8 +19,6 @@ use super::{
 use crate::manifest::text;
 
 const NAMESPACE: &str = "envoy-gateway-system";
-/// Envoy listens on a port above 1023 as it is.
-const HTTPS: u16 = 8443;
 const ENVOY_ADMIN: u16 = 19_000;
 
 pub struct EnvoyGateway {
@@ -29,6 +27,9 @@ pub struct EnvoyGateway {
 }
 
 impl EnvoyGateway {
+    /// Envoy listens on a port above 1023 as it is.
+    pub const HTTPS: u16 = 8443;
+
     pub fn start(rig: &Rig) -> Self {
         assert!(has_only_loopback(), "Envoy Gateway listens on every interface");
         rig.install(
@@ -69,7 +70,7 @@ impl EnvoyGateway {
     /// The Gateway `infra/edge`, which admits ListenerSets.
     pub fn edge() -> Value {
         let sets = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
-        patched(patched(edge(), &sets), &annotation("port", HTTPS.to_string()))
+        patched(patched(edge(), &sets), &annotation("port", Self::HTTPS.to_string()))
     }
 
     /// Runs Envoy as the Deployment for the one Gateway says, with its files and its controller here.
@@ -119,12 +120,12 @@ impl EnvoyGateway {
     }
 
     pub fn request(rig: &Rig, hostname: &'static str) -> Reply {
-        Client::new(&rig.authority, HTTPS, hostname).request()
+        Client::new(&rig.authority, Self::HTTPS, hostname).request()
     }
 
     /// Sends requests for `hostname` from now on.
     pub fn probe(rig: &Rig, hostname: &'static str) -> Probe {
-        Probe::start(Client::new(&rig.authority, HTTPS, hostname))
+        Probe::start(Client::new(&rig.authority, Self::HTTPS, hostname))
     }
 }
 

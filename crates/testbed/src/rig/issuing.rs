@@ -24,14 +24,24 @@ impl Rig {
 
     /// The same, for any Certificate as kubectl takes it.
     pub fn issue_named(&self, name: &str, hostnames: &[&str]) -> Handshake {
-        let (stored, (certificate, key)) = (self.get(name), self.authority.issue(hostnames));
-        self.apply(&[json!({
-            "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
-            "metadata": { "name": stored["spec"]["secretName"], "namespace": stored["metadata"]["namespace"] },
-            "data": { "tls.crt": base64(certificate.pem()), "tls.key": base64(key.serialize_pem()) },
-        })]);
+        let stored = self.get(name);
+        let id = ["/metadata/namespace", "/spec/secretName"].map(|it| text(&stored, it)).join("/");
+        let (secret, handshake) = self.secret(&id, hostnames);
+        self.apply(&[secret]);
         self.set_ready(name, "True");
-        Handshake::Done(certificate.der().clone())
+        handshake
+    }
+
+    /// The Secret `namespace/name` with a new key pair for `hostnames`, and the handshake that it makes.
+    pub fn secret(&self, id: &str, hostnames: &[&str]) -> (Value, Handshake) {
+        let (namespace, name) = id.split_once('/').unwrap();
+        let (certificate, key) = self.authority.issue(hostnames);
+        let secret = json!({
+            "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
+            "metadata": { "name": name, "namespace": namespace },
+            "data": { "tls.crt": base64(certificate.pem()), "tls.key": base64(key.serialize_pem()) },
+        });
+        (secret, Handshake::Done(certificate.der().clone()))
     }
 
     /// The handshake that the Secret of a Certificate makes now.

@@ -47,7 +47,7 @@ pub use file_server::FileServer;
 pub use kubectl::{Ran, list};
 pub use observe::{condition, hostnames};
 pub use pebble::Pebble;
-pub use probe::{Handshake, Probe, Reply};
+pub use probe::{Client, Handshake, Probe, Reply};
 pub use process::{eventually, has_only_loopback, is_on_path, until};
 pub use reader::{Reader, sections};
 pub use traefik::Traefik;
@@ -171,16 +171,17 @@ impl Rig {
         );
         // What a guide may have left. Helm gives the namespace that it creates this label.
         self.kubectl(
-            "delete clusterroles,clusterrolebindings -l app.kubernetes.io/managed-by=Helm",
+            "delete clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings \
+             -l app.kubernetes.io/managed-by=Helm",
         );
         self.kubectl("delete namespace -l name=gateway-cert-system");
         self.kubectl("delete namespace demo wiki --ignore-not-found");
-        self.kubectl("label namespace --all tenant-");
         self.deploy();
         self.roll_out();
         // Only now, since a case may have left a policy that guards them.
         self.kubectl("delete gatewayclasses --all");
         self.await_policy_cache();
+        self.kubectl("label namespace --all tenant-");
         for namespace in NAMESPACES {
             self.kubectl(&format!("delete --raw /api/v1/namespaces/{namespace}/events"));
         }
@@ -214,6 +215,12 @@ impl Rig {
 
     pub fn stop_webhook(&mut self) {
         self.webhook.stop();
+    }
+
+    /// Removes the policies that check all but Gateways.
+    pub fn remove_checks(&mut self) {
+        self.kubectl(&format!("delete {POLICY}-checks gateway-cert-policy-routes"));
+        self.roll_out();
     }
 
     /// As before the policy was installed.
@@ -300,7 +307,7 @@ impl ControlPlane {
         let rbac = "rbac.authorization.k8s.io/v1";
         let rules = json!([
             { "apiGroups": ["cert-manager.io", "gateway.networking.k8s.io"], "resources": ["*"], "verbs": ["*"] },
-            { "apiGroups": [""], "resources": ["services", "events"], "verbs": ["*"] },
+            { "apiGroups": [""], "resources": ["services", "secrets", "events"], "verbs": ["*"] },
         ]);
         self.apply(&[
             json!({ "apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata }),

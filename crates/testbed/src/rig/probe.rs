@@ -8,7 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rustls::{ClientConfig, ClientConnection, RootCertStore, Stream, pki_types::CertificateDer};
+use rustls::{
+    ClientConfig, ClientConnection, RootCertStore, StreamOwned, pki_types::CertificateDer,
+};
 
 use super::pki::Authority;
 
@@ -41,11 +43,14 @@ impl Handshake {
     }
 }
 
-pub(super) struct Client {
+/// It asks for `/login`.
+pub struct Client {
     config: Arc<ClientConfig>,
     port: u16,
     hostname: &'static str,
 }
+
+type Connection = BufReader<StreamOwned<ClientConnection, TcpStream>>;
 
 /// It stops when it is dropped.
 pub struct Probe {
@@ -66,21 +71,27 @@ impl Client {
     }
 
     pub fn request(&self) -> Reply {
-        self.try_request().unwrap_or_else(|error| match error.to_string() {
-            error if error.starts_with("invalid peer certificate") => Handshake::Untrusted.then(""),
-            error => Handshake::Broken(error).then(""),
-        })
+        reply(self.connect().and_then(|mut connection| self.get(&mut connection)))
     }
 
-    fn try_request(&self) -> io::Result<Reply> {
-        let Self { config, port, hostname } = self;
-        let mut client =
-            ClientConnection::new(config.clone(), (*hostname).try_into().unwrap()).unwrap();
-        let mut socket = TcpStream::connect(("127.0.0.1", *port))?;
+    /// Whether the server takes HTTP/2 from a client that offers it.
+    pub fn gets_http2(mut self) -> bool {
+        Arc::make_mut(&mut self.config).alpn_protocols = vec!["h2".into(), "http/1.1".into()];
+        let StreamOwned { mut conn, mut sock } = self.connect().unwrap().into_inner();
+        conn.complete_io(&mut sock).unwrap();
+        conn.alpn_protocol() == Some(b"h2")
+    }
+
+    fn connect(&self) -> io::Result<Connection> {
+        let tls = ClientConnection::new(self.config.clone(), self.hostname.try_into().unwrap());
+        let socket = TcpStream::connect(("127.0.0.1", self.port))?;
         socket.set_read_timeout(Some(Duration::from_secs(10)))?;
         socket.set_nodelay(true)?;
-        let mut stream = BufReader::new(Stream::new(&mut client, &mut socket));
-        let request = format!("GET / HTTP/1.1\r\nHost: {hostname}\r\n\r\n");
+        Ok(BufReader::new(StreamOwned::new(tls.unwrap(), socket)))
+    }
+
+    fn get(&self, stream: &mut Connection) -> io::Result<Reply> {
+        let request = format!("GET /login HTTP/1.1\r\nHost: {}\r\n\r\n", self.hostname);
         stream.get_mut().write_all(request.as_bytes())?;
         let lines = stream.by_ref().lines().take_while(|line| !matches!(line.as_deref(), Ok("")));
         let head: Vec<_> = lines.collect::<Result<_, _>>()?;
@@ -90,18 +101,39 @@ impl Client {
             .iter()
             .find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
         let mut body = String::new();
-        stream.take(length.unwrap_or(0)).read_to_string(&mut body)?;
-        let handshake =
-            Handshake::Done(client.peer_certificates().unwrap()[0].clone().into_owned());
-        Ok(handshake.then(if status == "200" { &body } else { status }))
+        stream.by_ref().take(length.unwrap_or(0)).read_to_string(&mut body)?;
+        let certificate = stream.get_ref().conn.peer_certificates().unwrap()[0].clone();
+        Ok(Handshake::Done(certificate.into_owned()).then(if status == "200" {
+            &body
+        } else {
+            status
+        }))
     }
 }
 
+fn reply(result: io::Result<Reply>) -> Reply {
+    result.unwrap_or_else(|error| match error.to_string() {
+        error if error.starts_with("invalid peer certificate") => Handshake::Untrusted.then(""),
+        error => Handshake::Broken(error).then(""),
+    })
+}
+
 impl Probe {
-    pub(super) fn start(client: Client) -> Self {
+    /// With a new connection for each request.
+    pub fn start(client: Client) -> Self {
+        Self::repeat(move || client.request())
+    }
+
+    /// With one connection for all. Once the server has closed that, every reply is `Broken`.
+    pub fn on_one_connection(client: Client) -> Self {
+        let mut connection = client.connect().unwrap();
+        Self::repeat(move || reply(client.get(&mut connection)))
+    }
+
+    fn repeat(mut send: impl FnMut() -> Reply + Send + 'static) -> Self {
         let (running, stopped) = mpsc::channel();
         let thread = thread::spawn(move || {
-            let request = || (Instant::now(), client.request());
+            let mut request = || (Instant::now(), send());
             let mut all = vec![request()];
             while stopped.recv_timeout(INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
                 assert!(all.len() < MAX_REQUESTS);

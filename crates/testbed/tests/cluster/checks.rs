@@ -1,4 +1,4 @@
-//! The second policy, and the profiles' checks, as kubectl shows them.
+//! The checks, those of the profiles too, as kubectl shows them.
 
 use gateway_cert_support::{
     manifests::{annotation, claim, edge, web},

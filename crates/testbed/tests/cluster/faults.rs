@@ -187,47 +187,32 @@ pub fn a_lease_of_the_same_name_that_is_not_ours_is_left_alone(rig: &mut Rig) {
     assert_eq!(rig.get(LEASE), theirs);
 }
 
-/// The Certificate `blog/deep`, whose writer has nested its `managedFields` past what serde_json takes.
-fn nested() -> String {
+/// Creates `object` with its `managedFields` nested past what serde_json takes. `path` is that of its kind.
+pub fn create_nested(rig: &Rig, path: &str, object: Value) -> Ran {
     let entry = json!({
-        "apiVersion": "cert-manager.io/v1", "manager": "tenant", "operation": "Update",
+        "apiVersion": object["apiVersion"], "manager": "tenant", "operation": "Update",
         "fieldsType": "FieldsV1", "fieldsV1": "nested",
     });
-    let patch = json!({ "metadata": { "managedFields": [entry] } });
+    let object = patched(object, &json!({ "metadata": { "managedFields": [entry] } }));
     let fields = format!("{}{{}}{}", r#"{"f:a":"#.repeat(200), "}".repeat(200));
-    patched(claim("blog/deep", &["blog.test"]), &patch).to_string().replace(r#""nested""#, &fields)
+    rig.try_kubectl(
+        &format!("create --raw {path} -f -"),
+        object.to_string().replace(r#""nested""#, &fields),
+    )
 }
-
-const CREATE_IN_BLOG: &str =
-    "create --raw /apis/cert-manager.io/v1/namespaces/blog/certificates -f -";
 
 pub fn deeply_nested_json_stops_neither_the_companion_nor_the_command(rig: &mut Rig) {
     rig.apply(&[edge(), web()]);
-    // Kubewarden cannot list it: that is what the next case is for.
+    // As if it had been stored before the install.
     rig.remove_webhook();
-    assert!(
-        rig.try_kubectl(CREATE_IN_BLOG, nested())
-            .succeeded()
-            .stdout
-            .contains(&r#"{"f:a":"#.repeat(200))
-    );
+    rig.kubectl("delete validatingadmissionpolicybinding gateway-cert-nesting");
+    let path = "/apis/cert-manager.io/v1/namespaces/blog/certificates";
+    let create = || create_nested(rig, path, claim("blog/deep", &["blog.test"]));
+    until(|| create().stdout.contains(&r#"{"f:a":"#.repeat(200)));
 
     let _companion = Companion::start(rig, "");
     eventually(|| rig.granted(), ["blog/deep-tls", "shop/web-tls"]);
     assert!(rig.plugin("plan --kubeconfig admin.kubeconfig", "").stdout.contains("blog.test"));
-}
-
-pub fn the_guard_against_deep_nesting_refuses_that_object_alone(rig: &mut Rig) {
-    let guard = repository("deploy/nesting.yaml");
-    Ran::of(rig.command("kubectl apply -f").arg(&guard)).succeeded();
-    let dry_run = CREATE_IN_BLOG.replace(" -f", "?dryRun=All -f");
-    until(|| rig.try_kubectl(&dry_run, nested()).stderr.contains("nested more than 12 deep"));
-
-    let _companion = Companion::start(rig, "");
-    rig.send("apply --server-side", &list(&[edge(), web()]));
-    eventually(|| (rig.served("edge").len(), rig.granted().len()), (1, 1));
-    rig.send("replace", &rig.get(EDGE));
-    Ran::of(rig.command("kubectl delete -f").arg(&guard)).succeeded();
 }
 
 pub fn nudges_that_time_out_are_few_however_much_changes(rig: &mut Rig) {
@@ -240,7 +225,7 @@ pub fn nudges_that_time_out_are_few_however_much_changes(rig: &mut Rig) {
     }
     rig.send("replace", &role);
     // The check of each Certificate would wait for that list too.
-    rig.kubectl(&format!("delete {POLICY}-checks"));
+    rig.remove_checks();
     rig.patch(POLICY, &json!({ "spec": { "timeoutEvalSeconds": 3, "timeoutSeconds": 3 } }));
     rig.roll_out();
     let companion = Companion::start(rig, "--patience=1");

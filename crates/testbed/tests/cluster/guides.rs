@@ -298,10 +298,10 @@ pub fn a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
         let patch = json!([{ "op": "replace", "path": pointer, "value": traefik.http }]);
         rig.kubectl(&format!("patch {object} --type json -p {patch}"));
     };
-    set_port(EDGE, "listeners", 0);
-    set_port(EDGE, "listeners", 1);
     set_port("httproute redirect -n infra", "parentRefs", 0);
     set_port("httproute solver -n shop", "parentRefs", 0);
+    set_port(EDGE, "listeners", 0);
+    set_port(EDGE, "listeners", 1);
     // 500 is the answer of the challenge's route, whose solver does not run.
     eventually(|| ["/", PATH].map(|it| traefik.status(HOSTNAME, it)), [Some(301), Some(500)]);
 }

@@ -1,7 +1,7 @@
 //! Our policies under Kubewarden's own controller and charts.
 
 use gateway_cert_support::{
-    manifests::{EDGE, edge, web},
+    manifests::{edge, web},
     objects::patched,
 };
 use gateway_cert_testbed::{
@@ -18,7 +18,7 @@ const UPGRADE: &str =
     "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
 
 /// The hooks of its charts need images that no program here stands for.
-fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
+pub fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
     let charts = source("kubewarden-controller/charts").unwrap();
     rig.install(&charts.join("kubewarden-crds/templates/crds"));
     for (chart, values) in [
@@ -38,7 +38,7 @@ fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
 /// Checks each policy's webhook against the one that the other cases register.
 fn assert_webhooks_are_as_simulated(rig: &Rig, server: &str) {
     let policies = rig.all("clusteradmissionpolicies");
-    assert_eq!(policies.len(), 3);
+    assert_eq!(policies.len(), 4);
     for policy in policies {
         let mut ours =
             webhook_configuration(text(&policy, "/metadata/name"), &policy["spec"], NAMESPACE);
@@ -101,12 +101,14 @@ pub fn its_controller_runs_our_policies_and_a_move_guards_every_write(rig: &mut 
     reader.until(rig, |rig| rig.try_kubectl("replace -f -", edge()).ok);
     assert_eq!(rig.served("edge"), ["shop.test"]);
 
-    // What the guide says fails open.
+    // With its server, Kubewarden deletes the policies and their webhooks.
     reader.run(rig, "kubectl delete policyserver gateway-cert");
     reader.until(rig, |rig| {
-        rig.try_kubectl("replace -f -", edge()).ok && rig.served("edge").is_empty()
+        rig.try_kubectl("replace -f -", edge())
+            .stderr
+            .contains("gateway-cert-policy has not seen it")
     });
-    assert_eq!(rig.get(EDGE)["spec"]["listeners"].as_array().unwrap().len(), 1);
+    assert_eq!(rig.served("edge"), ["shop.test"]);
 }
 
 pub fn a_bad_setting_is_refused_before_it_is_stored(rig: &mut Rig) {

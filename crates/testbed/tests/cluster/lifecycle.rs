@@ -116,6 +116,6 @@ pub fn the_operators_listeners_are_adopted_under_their_names(rig: &mut Rig) {
 
     let after = rig.get(EDGE);
     let names: Vec<_> = listeners(&after).iter().map(|listener| text(listener, "/name")).collect();
-    assert_eq!(names, ["auto-old-app-test", "auto-web-shop-test"]);
+    assert_eq!(names, ["auto-web-shop-test", "auto-old-app-test"]);
     rig.assert_nothing_was_dropped();
 }

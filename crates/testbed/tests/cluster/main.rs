@@ -6,6 +6,7 @@ mod cert_manager;
 mod checks;
 mod commands;
 mod continuity;
+mod defaults;
 mod dns;
 mod envoy_gateway;
 mod faults;
@@ -25,6 +26,7 @@ mod self_service;
 mod services;
 mod standalone;
 mod traffic;
+mod upgrade;
 
 use std::{
     env, fs,
@@ -75,6 +77,8 @@ const CASES: &[Case] = cases![
     standalone::the_overlay_does_too needs "traefik" "docker-registry" "oras" "helm",
     kubewarden::its_controller_runs_our_policies_and_a_move_guards_every_write needs "kubewarden-controller" "kubewarden-controller/" "policy-server" "helm" "docker-registry" "oras" "no network",
     kubewarden::a_bad_setting_is_refused_before_it_is_stored needs "helm",
+    upgrade::a_standalone_release_of_format_2_is_upgraded_and_removed needs "git" "helm" "traefik" "docker-registry" "oras",
+    upgrade::so_are_a_shared_and_a_dedicated_one needs "git" "kubewarden-controller" "kubewarden-controller/" "policy-server" "helm" "traefik" "docker-registry" "oras" "no network",
     envoy_gateway::it_accepts_each_layout_with_its_routes needs "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
     envoy_gateway::no_request_fails_through_any_change_of_layout needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     envoy_gateway::no_request_passes_a_guard_through_a_claim_or_any_change_of_layout needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
@@ -84,6 +88,8 @@ const CASES: &[Case] = cases![
     envoy_gateway::a_thousand_hostnames_in_listener_sets_are_served needs "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
     dns::a_record_lasts_through_each_change_of_layout needs "external-dns" "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
     dns::cloudflared_sends_every_hostname_to_the_gateway needs "cloudflared",
+    defaults::no_request_fails_and_no_connection_closes_on_traefik needs "traefik" "ListenerSet",
+    defaults::nor_on_envoy_gateway needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     traffic::traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone needs "traefik",
     traffic::traefik_picks_each_tenants_key_pair_from_the_shared_listener needs "traefik",
     traffic::traefik_is_given_no_secret_that_has_a_neighbours_hostname needs "traefik",
@@ -157,7 +163,6 @@ const CASES: &[Case] = cases![
     faults::at_rest_it_writes_nothing_even_after_a_restart,
     faults::nothing_is_written_while_one_watch_is_down,
     faults::deeply_nested_json_stops_neither_the_companion_nor_the_command,
-    faults::the_guard_against_deep_nesting_refuses_that_object_alone,
     faults::a_lease_of_the_same_name_that_is_not_ours_is_left_alone,
     layouts::a_hostname_moves_to_its_set_and_back_only_under_detach_routes_and_by_removal_first needs "ListenerSet",
     layouts::a_set_follows_its_namespaces_labels_and_comes_back_if_deleted needs "ListenerSet",

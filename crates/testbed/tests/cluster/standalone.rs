@@ -13,12 +13,13 @@ use crate::traffic::routed;
 const UPGRADE: &str =
     "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
 const SERVER: &str = "deployment gateway-cert-server -n gateway-cert-system";
-const WEBHOOKS: [&str; 2] = [
+const WEBHOOKS: [&str; 3] = [
     "mutatingwebhookconfiguration gateway-cert-policy",
     "validatingwebhookconfiguration gateway-cert-policy-checks",
+    "validatingwebhookconfiguration gateway-cert-policy-routes",
 ];
 
-fn published(rig: &mut Rig) -> Reader {
+pub fn published(rig: &mut Rig) -> Reader {
     assert_eq!(rig.kubectl("api-resources --api-group=policies.kubewarden.io -o name"), "");
     let mut reader = Reader::new(rig);
     reader.start_registry(rig);
@@ -27,11 +28,11 @@ fn published(rig: &mut Rig) -> Reader {
 }
 
 /// Does what cert-manager's injector would for the Secret that the reader's issuer has written.
-fn inject_ca(rig: &Rig) {
+pub fn inject_ca(rig: &Rig) {
     let bundle = rig.authority.bundle();
     let patch =
         json!([{ "op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": bundle }]);
-    for webhook in WEBHOOKS {
+    for webhook in WEBHOOKS.into_iter().filter(|it| rig.find(it).is_some()) {
         rig.kubectl(&format!("patch {webhook} --type=json -p {patch}"));
     }
 }
@@ -66,14 +67,14 @@ fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Served) {
     assert!(ran.ok && ran.stderr.is_empty() && ran.stdout.contains("no change"), "{ran:?}");
     let explained = reader.try_run(rig, "gateway-cert explain shop.test");
     assert!(explained.stderr.is_empty() && explained.stdout.contains("auto-web"), "{explained:?}");
-    let rival = rig.send("create --dry-run=server", &claim("blog/web", &["shop.test"]));
+    let rival = rig.try_kubectl("create --dry-run=server -f -", claim("blog/web", &["shop.test"]));
     assert!(rival.stderr.contains("HostnameTaken"), "{rival:?}");
     (traefik, (issued, backend))
 }
 
 fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, (issued, _): &Served) {
     travel(reader, rig, CHART_REMOVAL);
-    assert_eq!(WEBHOOKS.map(|it| rig.find(it)), [None, None]);
+    assert_eq!(WEBHOOKS.map(|it| rig.find(it)), [None, None, None]);
     rig.patch(EDGE, &json!({ "metadata": { "labels": { "still": "writable" } } }));
     let restarted = traefik.restart(rig);
     reader.until(rig, |rig| restarted.request(rig, "shop.test") == *issued);
