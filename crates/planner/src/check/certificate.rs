@@ -1,15 +1,16 @@
 //! Tells a Certificate's author what its Gateways would say.
 
-use std::time::Duration;
-
 use serde_json::Value;
 
-use super::certificate_names;
+use super::{
+    certificate_names,
+    dry_run::{fits_as_stored, try_claims},
+};
 use crate::{
     config::{CheckMode, Layers, Settings},
     diagnostic::{CertificateError, Finding},
     k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Metadata, ObjectName},
-    plan::{Accepted, Grace, PlanRequest, Release, StoredState, evaluate},
+    plan::{Grace, PlanRequest, Release},
 };
 
 /// Each Gateway costs a plan, and an annotation has room for thousands.
@@ -94,41 +95,6 @@ fn ask_gateways(
         findings.extend(own.map(|finding| finding.on(&gateway.id)));
     }
     Ok(findings)
-}
-
-/// Whether each hostname of `certificate` is new to the Gateway, and gets a listener with no warning
-/// beside all that is stored. Only a Certificate that has no listener yet could then be in its way.
-fn fits_as_stored(
-    certificate: &Certificate,
-    gateway: &Gateway,
-    layers: &Layers,
-    cluster: &dyn Cluster,
-) -> bool {
-    // A grace period of any length keeps each stored listener whose Certificate is not seen.
-    let grace = Grace { period: Some(Duration::from_secs(1)), release: &Release::default() };
-    let mut lookups = Vec::new();
-    let tried = try_claims(
-        PlanRequest { gateway, before: gateway, grace, cluster },
-        layers,
-        vec![certificate.clone()],
-        &mut lookups,
-    );
-    tried.is_ok_and(|(accepted, findings)| {
-        lookups.is_empty() && findings.is_empty() && accepted.iter().all(|claim| claim.is_new)
-    })
-}
-
-/// The claims of `certificates` that the stored Gateway accepts, and the findings about them all.
-fn try_claims(
-    request: PlanRequest,
-    layers: &Layers,
-    certificates: Vec<Certificate>,
-    lookups: &mut Vec<Finding>,
-) -> Result<(Vec<Accepted>, Vec<Finding>), Finding> {
-    let inputs = request.load(layers, certificates, &[]).map_err(Finding::for_check)?;
-    let (managed, findings) = evaluate(&inputs, &StoredState::of(&inputs));
-    lookups.extend(inputs.lookups.take());
-    Ok((managed.accepted, findings))
 }
 
 fn error_on(gateway: &ObjectName, certificate: &Certificate, error: CertificateError) -> Finding {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{holders::Holders, hostnames::Hostnames};
+use super::{dry_run::fits_as_stored, holders::Holders, hostnames::Hostnames};
 use crate::{
-    config::{Enforcement, Layers, Settings},
+    config::{CheckMode, Enforcement, Layers, Settings},
     diagnostic::Finding,
     k8s::{Certificate, Cluster, Gateway, Hostname, Kind},
     plan::{Forecast, Release},
@@ -39,12 +39,20 @@ pub(super) fn check(
     };
 
     let check_on = |gateway: &Gateway| {
-        let options = Layers::read(settings, gateway).ok()?.stated();
+        let layers = Layers::read(settings, gateway).ok()?;
+        let options = layers.stated();
         // Otherwise the refusal of its claim is warning enough.
         let enforcement =
             options.enforcement(gateway, namespace).filter(|&it| it > Enforcement::Warn)?;
         let is_doubtful = |name: &&Hostname| !options.singles_out(gateway, namespace, name);
         let doubtful: BTreeSet<_> = names.iter().filter(is_doubtful).cloned().collect();
+        let is_plain = || {
+            doubtful.is_subset(&certificate.hostnames())
+                && fits_as_stored(&certificate.clone().once_issued(), gateway, &layers, cluster)
+        };
+        if doubtful.is_empty() || (settings.checks == CheckMode::Quick && is_plain()) {
+            return None;
+        }
         let release = Release::default();
         let check = || {
             let forecast = Forecast::load(gateway, settings, &release, &[namespace], cluster)?
@@ -54,8 +62,7 @@ pub(super) fn check(
                 Holders::new(&forecast, &labels).check_certificate(certificate, &doubtful);
             Ok([findings, forecast.check_lookups()?].concat())
         };
-        (!doubtful.is_empty())
-            .then(|| check().unwrap_or_else(|failed| unchecked(&doubtful, &failed, enforcement)))
+        Some(check().unwrap_or_else(|failed| unchecked(&doubtful, &failed, enforcement)))
     };
     gateways.iter().filter_map(check_on).flatten().collect()
 }

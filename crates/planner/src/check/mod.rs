@@ -5,6 +5,7 @@ mod certificate;
 mod certificate_names;
 mod class;
 mod dispatch;
+mod dry_run;
 mod enforcement;
 mod gateway;
 mod holders;

@@ -2,8 +2,8 @@
 
 use gateway_cert_support::{
     FakeCluster,
-    manifests::{claim, edge, web},
-    objects::{claiming, text},
+    manifests::{annotation, claim, edge, web},
+    objects::{claiming, grant, patched, text},
 };
 use gateway_cert_testbed::{Answer, host, review};
 use serde_json::{Value, json};
@@ -76,4 +76,28 @@ fn only_a_quick_check_misses_a_rival_that_has_no_listener_yet() {
     let pending = [rival];
     assert_eq!(reasons(&check("warn", &late, &[], &pending)), ["HostnameTaken"]);
     assert_eq!(check("quick", &late, &[], &pending).warnings, None);
+}
+
+#[test]
+fn a_quick_check_finds_a_neighbours_served_name_in_each_layout_and_field() {
+    let as_common_name = json!({ "spec": { "commonName": "shop.test" } });
+    let thieves = [
+        claim("blog/web", &["blog.test", "shop.test"]),
+        patched(claim("blog/web", &["blog.test"]), &as_common_name),
+    ];
+    let stored = [web(), grant("shop/all", &json!({})), grant("blog/all", &json!({}))];
+    for layout in ["per-hostname", "shared"] {
+        let gateway = patched(edge(), &annotation("layout", layout));
+        let gateway = admit(&gateway, None, stored.to_vec()).mutated_object.unwrap();
+        for thief in &thieves {
+            let [quick, whole] = ["quick", "warn"].map(|mode| {
+                let request = review(thief, None, &json!({ "checks": mode }));
+                let cluster = FakeCluster::of(stored.iter().chain([&gateway]).cloned());
+                let answer = validate(request.to_string().as_bytes(), host(cluster));
+                format!("{:?} {:?}", answer.message, answer.warnings)
+            });
+            assert!(quick.contains("HostnameTaken"), "{layout}: {quick}");
+            assert_eq!(quick, whole);
+        }
+    }
 }
