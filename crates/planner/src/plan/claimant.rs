@@ -99,6 +99,11 @@ impl<'a> Claimant<'a> {
         Some(Self { is_stand_in: true, frozen: true, ..claimant })
     }
 
+    /// Whether the certificate that it is issued is valid for `hostname`.
+    pub fn covers(&self, hostname: &Hostname) -> bool {
+        self.hostnames.iter().any(|name| hostname.is_covered_by(name))
+    }
+
     pub fn namespace(&self) -> &'a str {
         self.certificate.id.namespace()
     }

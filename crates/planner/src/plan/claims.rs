@@ -95,7 +95,7 @@ pub(super) fn in_order<'a>(
             is_new && unclaimed_secrets.iter().any(|it| it.namespace() == by.namespace());
         let secret_holder = (holders.get(by.secret).copied())
             .filter(|holder| holder.certificate.id != by.certificate.id && !by.is_stand_in)
-            .filter(|holder| !holder.hostnames.iter().any(|name| hostname.is_covered_by(name)))
+            .filter(|holder| !holder.covers(hostname))
             .map(|holder| &holder.certificate.id);
         Claim { by, hostname, on_gateway, in_own_set, may_succeed_shared, secret_holder, other_set }
     };

@@ -5,6 +5,7 @@ use gateway_cert_support::objects::{id, ours, patched, plain};
 use serde_json::{Value, json};
 
 use crate::{
+    data_plane::shown,
     edits::{Edit, annotate, claim, manual},
     promise::assert_nothing_is_taken,
     world::World,
@@ -136,4 +137,25 @@ fn a_wildcard_takes_no_routed_name_that_is_too_far_below_it_for_its_certificate(
     let annotations = json!({ ours("gateway-name"): "infra/edge", ours("allowed-routes"): "All" });
     let wildcard = claim(id("infra/b"), &annotations, "b", &json!(["*.apps.io"]), true);
     play(&[&start[..], &routed, &[wildcard]].concat());
+}
+
+#[test]
+fn a_hostname_does_not_move_while_another_certificate_of_its_secret_lacks_it() {
+    let sharing = |name: &str, hostname: &str| {
+        let annotations = json!({ ours("gateway-name"): "infra/edge" });
+        claim(id(name), &annotations, "one", &json!([hostname]), true)
+    };
+    let mut world = World::new();
+    world.play_all(&[
+        annotate(&json!({ ours("allowed-namespaces"): "*" })),
+        annotate(&json!({ ours("profile"): "istio" })),
+        // These writes let the two Certificates be created in the same second.
+        PER_HOSTNAME,
+        PER_HOSTNAME,
+        sharing("blog/b", "*.eu.apps.io"),
+        sharing("blog/a", "a.eu.apps.io"),
+    ]);
+    let confirmed = json!({ ours("layout"): "listener-set", ours("detach-routes"): "true" });
+    world.play_all(&[annotate(&confirmed)]);
+    assert_eq!(shown(&world.cluster, "b.eu.apps.io"), ["blog/one"]);
 }

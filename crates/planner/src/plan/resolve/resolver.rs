@@ -301,7 +301,8 @@ impl<'a> Resolver<'a> {
                 });
                 if may_go
                     && self.is_due_a_parent(index, claim)
-                    && let Err(refusal) = moves::check_returns(&mut self.draft, index, claim)
+                    && let Err(refusal) = (self.secrets.check_issuers(claim))
+                        .and_then(|()| moves::check_returns(&mut self.draft, index, claim))
                 {
                     next = Err(Some(ClaimWarning::Unchanged(refusal)));
                 }

@@ -52,6 +52,15 @@ impl<'a> SecretGroups<'a> {
         self.of_certificate.get(certificate) == Some(&secret)
     }
 
+    /// Whether the claim's Secret has its hostname whichever Certificate issues into it. A served
+    /// Certificate counts as the issuer, so that may be another one while the hostname is moving.
+    pub fn check_issuers(&self, claim: &Claim) -> Result<(), Refusal> {
+        let issuers = self.members(claim.by.secret).iter().map(|(_, member)| member);
+        let mut others = issuers.filter(|it| it.certificate() != claim.certificate());
+        let other = others.find(|it| !it.by.covers(claim.hostname));
+        other.map_or(Ok(()), |it| Err(Refusal::SecretTaken(it.certificate().clone())))
+    }
+
     /// Whether the claim would give a tenant's Secret to a data plane that picks by contents.
     pub fn is_unserved(&self, claim: &Claim) -> bool {
         claim.by.foreign
