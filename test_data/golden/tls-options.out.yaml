@@ -15,6 +15,8 @@
   listeners:
     - http
     - auto-https: {allowedRoutes: {namespaces: {from: Same}}, port: 443, protocol: HTTPS, tls: {certificateRefs: [{group: "", kind: Secret, name: app-tls}], mode: Terminate}}
+  warnings:
+    - 'PolicyWouldDetach: this write takes the TLS option example.com/alpn from app.io. The Gateway''s owner can set that in gateway-cert-operator.io/tls-options.'
 - write: 4
   rejected:
     - 'InvalidAnnotation: gateway-cert-operator.io/tls-options has "min-version=1.3". Use a JSON object such as {"example.com/key": "value"}.'

@@ -204,9 +204,17 @@ impl Wording {
         )
     }
 
-    /// It never suggests the waiver, which would remove the guard.
-    pub(super) fn lost_guard(self, LostGuard { guard, from, to }: &LostGuard) -> String {
-        let (guard, fix) = match guard {
+    pub(super) fn lost_guard(self, lost: &LostGuard) -> String {
+        let ((guard, fix), listener) = (self.guard_and_fix(lost), self.text(&lost.from.name));
+        format!("{guard} guards it only on listener {listener}. The Gateway's owner can {fix}.")
+    }
+
+    /// The fix is never the waiver, which would remove the guard.
+    pub(super) fn guard_and_fix(
+        self,
+        LostGuard { guard, from, to }: &LostGuard,
+    ) -> (String, String) {
+        match guard {
             Guard::TlsOption(key) => (
                 format!("the TLS option {}", self.text(key)),
                 format!("set that in {PREFIX}{TLS_OPTIONS}"),
@@ -228,11 +236,7 @@ impl Wording {
                     "use the layout listener-set".into()
                 },
             ),
-        };
-        format!(
-            "{guard} guards it only on listener {}. The Gateway's owner can {fix}.",
-            self.text(&from.name)
-        )
+        }
     }
 
     fn detachment(

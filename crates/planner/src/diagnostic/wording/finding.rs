@@ -109,6 +109,11 @@ impl Wording {
                 plural(*kind),
                 self.lookup(error)
             ),
+            Finding::GuardDetached { hostname, lost } if lost.from == lost.to => {
+                let (guard, fix) = self.guard_and_fix(lost);
+                let hostname = self.text(hostname.as_str());
+                format!("this write takes {guard} from {hostname}. The Gateway's owner can {fix}.")
+            }
             Finding::GuardDetached { hostname, lost } => format!(
                 "this write moves {} to another listener, and {}",
                 self.text(hostname.as_str()),

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use serde_json::Value;
+
 use crate::{
     diagnostic::{Guard, LostGuard},
     k8s::{AttachedPolicy, Gateway, Kind, ObjectName, PolicyTarget},
@@ -26,11 +28,16 @@ impl<'a> Guards<'a> {
         Self { gateway, policies }
     }
 
-    /// The first guard of `from` that `to` lacks.
+    /// The first guard of `from` that `to` lacks. If the two are versions of one listener, an option
+    /// may get another value: the owner has written that, whereas a slip can leave the option out.
     pub fn lost(&self, from: &ServingListener, to: &ServingListener) -> Option<LostGuard> {
         let (port, next_port) = (from.binding().port, to.binding().port);
+        let is_kept = |(key, value): (&String, &Value)| {
+            let kept = to.listener.tls_options().find(|&(other, _)| other == key);
+            kept.is_some_and(|(_, kept)| kept == value || from.is_same_listener(to))
+        };
         let option = (from.listener.tls_options())
-            .find(|&option| !to.listener.tls_options().any(|kept| kept == option))
+            .find(|&option| !is_kept(option))
             .map(|(key, _)| Guard::TlsOption(key.clone()));
         let validation = (self.gateway.client_validation(port))
             .filter(|_| from.binding().protocol == "HTTPS")

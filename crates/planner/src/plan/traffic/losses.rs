@@ -114,7 +114,8 @@ pub(crate) fn losses<'a>(
     losses
 }
 
-/// The guards that are missing on the listeners which get `hostname` only after the change.
+/// The guards that are missing on the listeners which get `hostname` only after the change, and on the
+/// managed ones that the change rewrites.
 fn lost_guards<'a>(
     before: Traffic<'a>,
     after: Traffic<'a>,
@@ -126,7 +127,18 @@ fn lost_guards<'a>(
         traffic.serving(listener, hostname).map(|route| route.route.typed_id()).collect()
     };
     let mut losses = Vec::new();
-    for to in has.into_iter().filter(|to| !had.iter().any(|from| from.is_same_listener(to))) {
+    let mut lose = |from, to, guard: LostGuard| {
+        let (hostname, lost) = (Some(hostname.clone()), Lost::Guard(guard.into()));
+        losses.push(Loss { hostname, from, to: Some(to), lost });
+    };
+    for to in has {
+        if let Some(&from) = had.iter().find(|from| from.is_same_listener(to)) {
+            let is_rewritten = !to.place.is_manual() && from.listener != to.listener;
+            if is_rewritten && let Some(guard) = guards.lost(from, to) {
+                lose(from, to, guard);
+            }
+            continue;
+        }
         let replaced = had.iter().find(|from| from.binding().port == to.binding().port);
         for &from in &had {
             let Some(guard) = guards.lost(from, to) else { continue };
@@ -141,8 +153,7 @@ fn lost_guards<'a>(
                 && ![before.table.gateway.namespace(), &to.namespace].contains(&&*from.namespace)
                 && guarded.is_empty();
             if is_bypassed && !is_unused {
-                let (hostname, to) = (Some(hostname.clone()), Some(to));
-                losses.push(Loss { hostname, from, to, lost: Lost::Guard(guard.into()) });
+                lose(from, to, guard);
             }
         }
     }
