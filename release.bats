@@ -95,7 +95,7 @@ chart() {
   helm pull --plain-http "oci://$HOST/platform/charts/gateway-cert-policy" --destination "$TMP"
   helm template it "$TMP/gateway-cert-policy-$VERSION.tgz" | objects |
     same '[.[].spec | .module // .template.spec.containers[0].image // empty]' \
-      "[\"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
+      "[\"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
 }
 
 @test "nothing is pushed without a registry that could be one" {
@@ -116,16 +116,16 @@ chart() {
   needs helm kubectl jq
   helm lint --strict deploy/chart --set registry=registry.example.com
   kustomized=$(kubectl kustomize deploy | objects)
-  same length 12 <<<"$kustomized"
+  same length 21 <<<"$kustomized"
   # Helm makes the namespace itself, and the chart spells out two defaults of the policy's CRD.
-  same 'map(select(.kind != "Namespace")) | .[0,1,2].spec += {mode: "protect", policyServer: "default"}' \
+  same 'map(select(.kind != "Namespace")) | .[0,1,2,3].spec += {mode: "protect", policyServer: "default"}' \
     "$(chart --no-hooks --set-json 'settings.classes={}' | objects)" <<<"$kustomized"
 }
 
 @test "so have the chart and the overlay for a dedicated server" {
   needs helm kubectl jq
   kubectl kustomize overlays/dedicated | objects |
-    same 'map(select(.kind != "Namespace")) | .[0,1,2].spec.mode = "protect"' \
+    same 'map(select(.kind != "Namespace")) | .[0,1,2,3].spec.mode = "protect"' \
       "$(chart --no-hooks --set policy.host=dedicated --set-json 'settings.classes={}' | objects)"
 }
 
@@ -190,14 +190,18 @@ chart() {
       "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"classes\": {\"eg\": {\"port\": 1}}, \"gracePeriodSeconds\": 60}]"
 }
 
-@test "failing closed moves routes and ListenerSets to a policy of their own, and nothing else" {
+@test "the writes that can take a hostname fail closed, unless a value says otherwise" {
   needs helm kubectl jq
-  checks='map(select(.metadata.name | test("policy-(checks|routes)")) | .spec)'
-  closed=$(chart --set checks.failClosed=true | objects | jq "$checks")
-  same 'map([.failurePolicy, .rules[].resources[]])' \
-    '[["Ignore", "certificates", "gatewayclasses", "shoots"], ["Fail", "httproutes", "grpcroutes", "listenersets"]]' <<<"$closed"
-  same 'map(del(.failurePolicy, .rules, .matchConditions)) | unique' \
-    "$(chart | objects | jq "$checks | map(del(.failurePolicy, .rules, .matchConditions))")" <<<"$closed"
+  checks='map(select(.metadata.name | test("policy-(checks|routes)")).spec | [.failurePolicy, .matchConditions[1].name])'
+  chart | objects | same "$checks" '[["Ignore", "takes-no-hostname"], ["Fail", "can-take-a-hostname"]]'
+  chart --set checks.failClosed=false | objects | same "$checks" '[["Ignore", null]]'
+}
+
+@test "a trial blocks no write in an outage, and guards no listener and no Secret" {
+  needs helm kubectl jq
+  chart --set mode=monitor | objects |
+    same '[(map(.spec.failurePolicy // empty) | unique), map(select(.kind == "ValidatingAdmissionPolicy").metadata.name)]' \
+      '[["Ignore"], ["gateway-cert-nesting"]]'
 }
 
 @test "the values of a release that knew no checks and no hosts give the same objects" {
@@ -208,18 +212,18 @@ chart() {
 @test "one value each leaves out the companion and the checks" {
   needs helm kubectl jq
   chart --set controller.enabled=false,checks.enabled=false | objects |
-    same 'map(.kind)' '["ClusterAdmissionPolicy", "ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
+    same 'map(.kind | select(startswith("ValidatingAdmissionPolicy") | not))' '["ClusterAdmissionPolicy", "ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
 }
 
 @test "the grace period comes with the companion, and a setting of your own wins" {
   needs helm kubectl jq
   grace='map(select(.kind == "ClusterAdmissionPolicy").spec.settings // empty | .gracePeriodSeconds)'
-  chart --set settings=null | objects | same "$grace" '[60, 60]'
-  chart --set settings.gracePeriodSeconds=0 | objects | same "$grace" '[0, 0]'
-  chart --set controller.enabled=false | objects | same "$grace" '[null, null]'
+  chart --set settings=null | objects | same "$grace" '[60, 60, 60]'
+  chart --set settings.gracePeriodSeconds=0 | objects | same "$grace" '[0, 0, 0]'
+  chart --set controller.enabled=false | objects | same "$grace" '[null, null, null]'
   cp -R deploy "$TMP/alone"
   sed -i '/with-companion/d' "$TMP/alone/kustomization.yaml"
-  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null], 5]'
+  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null, null], 14]'
 }
 
 @test "values reach their objects, as text" {
@@ -231,6 +235,9 @@ chart() {
     {"matchLabels": {"managed": "true"}}
   ]' <"$TMP/all"
   same '[.[0,1].spec | [.module, .mode, .policyServer, .settings]] | .[0] == .[1]' true <"$TMP/all"
+  chart -f test_data/chart/values.yaml --set mode=protect | objects |
+    same '.[] | select(.metadata.name == "gateway-cert-listeners").spec.matchConstraints.objectSelector // empty' \
+      '{"matchLabels": {"managed": "true"}}'
   same '.[] | select(.kind == "ClusterRoleBinding") | .subjects[0] | select(.name == "no").namespace' '"007"' <"$TMP/all"
   same '.[] | select(.kind == "Deployment").spec.template | [.metadata.annotations, .spec.nodeSelector, .spec.containers[0].args]' \
     '[{"note": "{{ fail }}\n---\nkind: x"}, {"pool": "edge"}, ["controller", "--listen=[::]:8080"]]' <"$TMP/all"
@@ -263,7 +270,7 @@ controller.defaultGateway=edge controller.defaultGatewayNamespace
 controller.defaultGateway=a/b defaultGateway
 controller.enabled=false,controller.defaultGateway=edge controller.enabled
 controller.enabled=false,controller.certificatesForRoutes=true controller.enabled
-checks.enabled=false,checks.failClosed=true checks.enabled
+policy.detachRoutes={a/b} detachRoutes
 controller.enabled=false,alerts.enabled=true controller.enabled
 EOF
 }

@@ -25,7 +25,7 @@
     !KubernetesListResourceAll
     api_version: gateway.networking.k8s.io/v1
     kind: GatewayClass
-    field_masks: [spec.controllerName, status.supportedFeatures]
+    field_masks: [spec.controllerName, spec.parametersRef, status.supportedFeatures]
   response:
     type: Success
     payload: '{"items": []}'

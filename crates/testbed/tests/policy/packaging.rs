@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use gateway_cert_planner::Kind;
 
-use gateway_cert_support::objects::{claiming, gateway};
+use gateway_cert_support::{
+    manifests::{edge, web},
+    objects::{claiming, gateway},
+};
 use gateway_cert_testbed::{HostCall, manifest::text};
 use serde_json::{Value, json};
 
@@ -229,4 +232,19 @@ fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
     let earlier = Kind::plan_inputs().filter_map(|kind| kind.earlier_version());
     assert_eq!(allowed.len(), Kind::plan_inputs().chain([Kind::SERVICE]).chain(earlier).count());
     assert_eq!(yaml(binding)["roleRef"]["name"], yaml(role)["metadata"]["name"]);
+}
+
+/// kwctl refuses a request that its replay file does not have, and few machines have kwctl.
+#[test]
+fn the_replay_files_have_the_queries_that_the_module_makes() {
+    let calls = admit(&edge(), None, vec![web()]).calls;
+    for name in ["local", "outage", "tenant"] {
+        let exchanges = yaml(&read(&format!("test_data/e2e/{name}.replay.yml")));
+        for exchange in exchanges.as_array().unwrap() {
+            let (_tag, request) = text(exchange, "/request").split_once('\n').unwrap();
+            let request = yaml(request);
+            let call = calls.iter().find(|call| call.query["kind"] == request["kind"]).unwrap();
+            assert_eq!(call.query["field_masks"], request["field_masks"], "{name}");
+        }
+    }
 }
