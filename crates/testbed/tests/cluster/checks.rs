@@ -38,7 +38,7 @@ pub fn authors_are_warned_at_their_own_write(rig: &mut Rig) {
     eventually(|| reported(rig, "create", &route), ["NoMatchingListener"]);
 }
 
-pub fn deny_guards_a_class_and_an_outage_blocks_none_of_these_writes(rig: &mut Rig) {
+pub fn deny_guards_a_class_and_an_outage_blocks_only_what_could_take_a_hostname(rig: &mut Rig) {
     rig.configure(&json!({ "checks": "deny" }));
     let class = class("example.com/controller");
     rig.apply(&[class.clone(), gateway(&json!({}))]);
@@ -46,10 +46,15 @@ pub fn deny_guards_a_class_and_an_outage_blocks_none_of_these_writes(rig: &mut R
     assert_eq!(reported(rig, "create", &web()), ["denied NamespaceNotAllowed"]);
 
     rig.stop_webhook();
-    for (verb, manifest) in
-        [("delete", class), ("create", web()), ("create", plain("HTTPRoute", "shop/web"))]
-    {
+    for (verb, manifest) in [
+        ("delete", class),
+        ("create", claim("infra/app", &["app.test"])),
+        ("create", plain("HTTPRoute", "infra/app")),
+    ] {
         assert_eq!(reported(rig, verb, &manifest).len(), 0, "{manifest}");
+    }
+    for manifest in [web(), plain("HTTPRoute", "shop/web")] {
+        assert!(reported(rig, "create", &manifest).concat().contains("failed calling webhook"));
     }
 }
 

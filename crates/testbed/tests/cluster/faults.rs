@@ -52,6 +52,8 @@ pub fn a_companion_killed_in_a_burst_is_made_good_by_the_next(rig: &mut Rig) {
 }
 
 pub fn a_stopped_webhook_blocks_writes_and_loses_nothing(rig: &mut Rig) {
+    // The checks would reject the new claims too.
+    rig.remove_checks();
     let _companion = Companion::start(rig, "--patience=2");
     serve(rig, 2);
     eventually(|| rig.all("events --field-selector=reason=Served").len(), 2);

@@ -47,6 +47,8 @@ pub fn a_grant_goes_with_consent_and_with_its_gateway(rig: &mut Rig) {
 }
 
 pub fn the_old_secret_stays_readable_until_the_listener_has_moved(rig: &mut Rig) {
+    // The checks would reject the change of Secret while the policy server is down.
+    rig.remove_checks();
     let companion = Companion::start(rig, "");
     serve_web(rig);
     rig.stop_webhook();

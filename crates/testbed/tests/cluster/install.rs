@@ -38,8 +38,10 @@ pub fn without_its_roles_it_asks_for_exactly_what_they_grant(rig: &mut Rig) {
         "role gateway-cert-companion -n gateway-cert-system",
     ];
     let mut granted: Vec<_> = roles.iter().flat_map(|role| permissions(&rig.get(role))).collect();
-    // It starts without this one.
-    granted.retain(|it| !it.contains("certificates/status"));
+    // It starts without the first, and the second is for the chart's hook, which has its account.
+    granted.retain(|it| {
+        !it.contains("certificates/status") && !it.starts_with("get clusteradmissionpolicies")
+    });
     for role in roles {
         rig.kubectl(&format!("delete {role}"));
     }

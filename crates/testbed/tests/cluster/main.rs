@@ -140,7 +140,7 @@ const CASES: &[Case] = cases![
     ownership::a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services,
     ownership::a_change_of_layout_waits_for_a_services_route,
     checks::authors_are_warned_at_their_own_write,
-    checks::deny_guards_a_class_and_an_outage_blocks_none_of_these_writes,
+    checks::deny_guards_a_class_and_an_outage_blocks_only_what_could_take_a_hostname,
     checks::a_profiles_crd_that_is_absent_has_no_objects,
     checks::cfgates_objects_are_found_through_its_own_crds needs "cfgate/",
     checks::a_policy_with_no_permission_to_list_classes_still_adds_listeners,

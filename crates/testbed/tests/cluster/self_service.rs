@@ -60,26 +60,24 @@ pub fn follow_the_guide(rig: &mut Rig, mut reader: Reader) {
     let listener = json!({ "name": "mine", "hostname": HOSTNAME, "port": traefik.https, "protocol": "HTTPS", "tls": tls });
     // As an owner would who lets every team route on every listener.
     rig.patch(EDGE, &annotation("allowed-routes", "All"));
-    for (kind, spec) in [
-        ("HTTPRoute", json!({ "hostnames": [HOSTNAME] })),
-        ("GRPCRoute", json!({ "hostnames": [HOSTNAME] })),
-        ("ListenerSet", json!({ "listeners": [listener] })),
+    let of_blog = |kind, spec| patched(plain(kind, "blog/web"), &json!({ "spec": spec }));
+    for attempt in [
+        of_blog("HTTPRoute", json!({ "hostnames": [HOSTNAME] })),
+        of_blog("GRPCRoute", json!({ "hostnames": [HOSTNAME] })),
+        of_blog("ListenerSet", json!({ "listeners": [listener] })),
+        claim("blog/web", &[HOSTNAME]),
     ] {
-        let attempt = patched(plain(kind, "blog/web"), &json!({ "spec": spec }));
         let dry_run = || rig.try_kubectl("create --dry-run=server -f -", &attempt).stderr;
         until(|| dry_run().contains("denied the request: HostnameTaken"));
         assert!(
             rig.try_apply_as(&blog, &attempt).stderr.contains("denied the request: HostnameTaken")
         );
     }
-    rig.try_apply_as(&blog, &claim("blog/web", &[HOSTNAME])).succeeded();
-    eventually(|| rig.verdict("certificate web -n blog"), "False HostnameNotAllowed");
     assert_eq!(probe.finish(), [issued.then("wiki")]);
     assert_eq!((rig.verdict(GUIDES), rig.granted().len()), ("True Served".into(), 1));
 
     rig.stop_webhook();
     assert!(!rig.try_apply_as(&blog, &plain("HTTPRoute", "blog/web")).ok);
-    rig.try_apply_as(&blog, &claim("blog/other", &["a.blog.example.com"])).succeeded();
 }
 
 pub fn one_route_brings_https_and_a_neighbour_gets_none_of_it(rig: &mut Rig) {
