@@ -55,8 +55,7 @@ pub(super) fn check(
         }
         let release = Release::default();
         let check = || {
-            let forecast = Forecast::load(gateway, settings, &release, &[namespace], cluster)?
-                .with(vec![certificate.clone()]);
+            let forecast = Forecast::load_with(gateway, settings, &release, certificate, cluster)?;
             let labels = forecast.labels(cluster)?;
             let findings =
                 Holders::new(&forecast, &labels).check_certificate(certificate, &doubtful);

@@ -39,12 +39,39 @@ impl<'a> Forecast<'a> {
         tenants: &[&str],
         cluster: &'a dyn Cluster,
     ) -> Result<Self, Finding> {
+        Self::inputs(gateway, settings, release, tenants, cluster).map(Self::of)
+    }
+
+    /// The same as it would be with `certificate` stored.
+    ///
+    /// # Errors
+    /// The finding for a list that failed.
+    pub fn load_with(
+        gateway: &'a Gateway,
+        settings: &Settings,
+        release: &'a Release,
+        certificate: &Certificate,
+        cluster: &'a dyn Cluster,
+    ) -> Result<Self, Finding> {
+        let tenants = [certificate.id.namespace()];
+        let mut inputs = Self::inputs(gateway, settings, release, &tenants, cluster)?;
+        inputs.add_certificates([certificate.clone().once_issued()].into_iter());
+        Ok(Self::of(inputs))
+    }
+
+    fn inputs(
+        gateway: &'a Gateway,
+        settings: &Settings,
+        release: &'a Release,
+        tenants: &[&str],
+        cluster: &'a dyn Cluster,
+    ) -> Result<PlanInputs<'a>, Finding> {
         let named = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref());
         let named = named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
         let issued = named.into_iter().map(Certificate::once_issued).collect();
         let grace = Grace { period: settings.grace_period, release };
         let request = PlanRequest { gateway, before: gateway, grace, cluster };
-        request.load(&Layers::read(settings, gateway)?, issued, tenants).map(Self::of)
+        request.load(&Layers::read(settings, gateway)?, issued, tenants)
     }
 
     /// The same with more Certificates, in the namespaces that it has or was loaded for.
