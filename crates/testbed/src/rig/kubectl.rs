@@ -33,6 +33,11 @@ impl Ran {
         assert!(self.ok, "{}{}", self.stdout, self.stderr);
         self
     }
+
+    #[track_caller]
+    pub fn assert_rejected(&self, words: &str) {
+        assert!(!self.ok && self.stderr.contains(words), "{self:?}");
+    }
 }
 
 pub fn list(objects: &[Value]) -> Value {

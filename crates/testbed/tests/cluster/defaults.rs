@@ -5,8 +5,7 @@ use gateway_cert_support::{
     objects::{ours, patched, plain},
 };
 use gateway_cert_testbed::rig::{
-    Backend, Client, Companion, EnvoyGateway, POLICY, Probe, Ran, Reply, Rig, Traefik, eventually,
-    until,
+    Backend, Client, Companion, EnvoyGateway, POLICY, Probe, Reply, Rig, Traefik, eventually, until,
 };
 use serde_json::{Value, json};
 
@@ -22,11 +21,6 @@ struct Scene<'a> {
     served: Reply,
     probes: Vec<Probe>,
     _backends: [Backend; 2],
-}
-
-#[track_caller]
-fn assert_rejected(ran: &Ran, words: &str) {
-    assert!(!ran.ok && ran.stderr.contains(words), "{ran:?}");
 }
 
 /// Blog's route for shop's `/login`.
@@ -98,22 +92,22 @@ impl<'a> Scene<'a> {
             ),
             claim("blog/web", &["blog.test", "shop.test"]),
         ] {
-            assert_rejected(&rig.try_apply_as(&blog, &thief), "HostnameTaken");
+            rig.try_apply_as(&blog, &thief).assert_rejected("HostnameTaken");
         }
         let routes = "/apis/gateway.networking.k8s.io/v1/namespaces/blog/httproutes";
-        assert_rejected(&create_nested(rig, routes, login_route()), "nested more than 18 deep");
+        create_nested(rig, routes, login_route()).assert_rejected("nested more than 18 deep");
     }
 
     fn a_neighbour_puts_the_hostname_in_its_secret(&self) {
         let (rig, blog) = (&self.rig, self.rig.tenant("blog"));
         let forged = rig.secret("blog/web-tls", &["blog.test", "shop.test"]).0;
-        assert_rejected(&rig.try_apply_as(&blog, &forged), "only cert-manager may write it");
+        rig.try_apply_as(&blog, &forged).assert_rejected("only cert-manager may write it");
         let delete = format!("delete referencegrants --all --kubeconfig={}", blog.display());
-        assert_rejected(&rig.try_kubectl(&delete, ""), "only the companion may change it");
+        rig.try_kubectl(&delete, "").assert_rejected("only the companion may change it");
         // The checks skip a Certificate that names no Gateway.
         let unnamed =
             patched(claim("blog/web", &["shop.test"]), &annotation("gateway-name", Value::Null));
-        assert_rejected(&rig.try_apply_as(&blog, &unnamed), "still serves the Secret");
+        rig.try_apply_as(&blog, &unnamed).assert_rejected("still serves the Secret");
 
         rig.try_apply_as(&blog, &rig.secret("blog/unserved", &["shop.test"]).0).succeeded();
         let renewed = rig.issue("blog").then("blog");
@@ -136,18 +130,18 @@ impl<'a> Scene<'a> {
         let rig = &self.rig;
         let lacking =
             patched(self.manifest.clone(), &annotation("allowed-namespaces", Value::Null));
-        assert_rejected(&rig.try_kubectl("replace -f -", lacking), "RoutesWouldDetach");
-        assert_rejected(&rig.try_kubectl("label namespace shop tenant-", ""), "RoutesWouldDetach");
+        rig.try_kubectl("replace -f -", lacking).assert_rejected("RoutesWouldDetach");
+        rig.try_kubectl("label namespace shop tenant-", "").assert_rejected("RoutesWouldDetach");
         let narrower = json!({ "spec": { "settings": { "certificateSelector": "expose=true" } } });
         let patch = format!("patch {POLICY} --type=merge --patch-file=/dev/stdin");
-        assert_rejected(&rig.try_kubectl(&patch, narrower), "RoutesWouldDetach");
+        rig.try_kubectl(&patch, narrower).assert_rejected("RoutesWouldDetach");
         rig.send("replace", &self.manifest);
     }
 
     fn the_webhook_fails(&mut self) {
         self.rig.stop_webhook();
         let (rig, blog) = (&self.rig, self.rig.tenant("blog"));
-        assert_rejected(&rig.try_apply_as(&blog, &login_route()), "failed calling webhook");
+        rig.try_apply_as(&blog, &login_route()).assert_rejected("failed calling webhook");
         // None of these can take a hostname.
         rig.kubectl("label httproute web -n blog team=a");
         rig.kubectl("label namespace blog team=a --overwrite");
@@ -156,7 +150,7 @@ impl<'a> Scene<'a> {
 
         self.rig.remove_webhook();
         let replaced = self.rig.try_kubectl("replace -f -", &self.manifest);
-        assert_rejected(&replaced, "gateway-cert-policy has not seen it");
+        replaced.assert_rejected("gateway-cert-policy has not seen it");
         self.rig.patch(EDGE, &json!({ "metadata": { "labels": { "still": "writable" } } }));
         self.rig.roll_out();
         self.rig.send("replace", &self.manifest);

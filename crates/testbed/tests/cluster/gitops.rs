@@ -65,5 +65,5 @@ pub fn warnings_and_rejections_reach_kubectls_stderr(rig: &mut Rig) {
     assert!(stderr.starts_with(warning), "{stderr}");
 
     let ran = rig.try_kubectl("apply -f -", patched(edge(), &annotation("port", "https")));
-    assert!(!ran.ok && ran.stderr.contains("denied the request: InvalidAnnotation: "), "{ran:?}");
+    ran.assert_rejected("denied the request: InvalidAnnotation: ");
 }

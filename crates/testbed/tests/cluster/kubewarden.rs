@@ -17,8 +17,17 @@ const NAMESPACE: &str = "cattle-kubewarden-system";
 const UPGRADE: &str =
     "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
 
+/// Installs Kubewarden, and publishes the module and the chart.
+pub fn published_with_kubewarden(rig: &mut Rig) -> Reader {
+    let mut reader = Reader::new(rig);
+    reader.start_registry(rig);
+    install_kubewarden(rig, &mut reader);
+    travel(&mut reader, rig, PUBLISH);
+    reader
+}
+
 /// The hooks of its charts need images that no program here stands for.
-pub fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
+fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
     let charts = source("kubewarden-controller/charts").unwrap();
     rig.install(&charts.join("kubewarden-crds/templates/crds"));
     for (chart, values) in [
@@ -65,10 +74,7 @@ fn await_active(rig: &mut Rig, reader: &mut Reader) {
 
 pub fn its_controller_runs_our_policies_and_a_move_guards_every_write(rig: &mut Rig) {
     let rig = &mut rig.empty("kubewarden");
-    let mut reader = Reader::new(rig);
-    reader.start_registry(rig);
-    install_kubewarden(rig, &mut reader);
-    travel(&mut reader, rig, PUBLISH);
+    let mut reader = published_with_kubewarden(rig);
     travel(&mut reader, rig, SHARED);
     await_active(rig, &mut reader);
     assert_webhooks_are_as_simulated(rig, "policy-server-default");

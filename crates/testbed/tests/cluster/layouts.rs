@@ -58,8 +58,7 @@ pub fn a_thousand_hostnames_of_a_hundred_namespaces_become_sets_and_stay_put(rig
     // team-7 gains a hostname. Its first try also asks for a name that another team has.
     let mut grown = team(7, 0..=10);
     grown["spec"]["dnsNames"].as_array_mut().unwrap().push("h1.team-8.test".into());
-    let refused = rig.try_kubectl("replace -f -", &grown);
-    assert!(!refused.ok && refused.stderr.contains("HostnameTaken"), "{refused:?}");
+    rig.try_kubectl("replace -f -", &grown).assert_rejected("HostnameTaken");
     rig.send("replace", &team(7, 0..=10));
     rig.send("replace", &team(9, 2..=10));
     expected.insert("h0.team-7.test".into(), "team-7/auto-web-edge auto-web-h0-team-7-test".into());

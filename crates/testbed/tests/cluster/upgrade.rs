@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use crate::{
     defaults::login_route,
-    guides::{CHART_REMOVAL, PUBLISH, travel},
-    kubewarden::install_kubewarden,
+    guides::{CHART_REMOVAL, travel},
+    kubewarden::published_with_kubewarden,
     standalone::{inject_ca, published},
     traffic::routed,
 };
@@ -77,10 +77,7 @@ pub fn a_standalone_release_of_format_2_is_upgraded_and_removed(rig: &mut Rig) {
 
 pub fn so_are_a_shared_and_a_dedicated_one(rig: &mut Rig) {
     let rig = &mut rig.empty("upgrade-kubewarden");
-    let mut reader = Reader::new(rig);
-    reader.start_registry(rig);
-    install_kubewarden(rig, &mut reader);
-    travel(&mut reader, rig, PUBLISH);
+    let mut reader = published_with_kubewarden(rig);
     for host in ["shared", "dedicated"] {
         upgrade_and_remove(rig, &mut reader, host, |_| ());
     }
