@@ -18,12 +18,10 @@ pub fn untouched() -> Response {
     Response { accepted: true, ..Response::default() }
 }
 
-pub fn warned(plan: &Plan) -> Response {
-    Response { warnings: Some(plan.warnings()).filter(|it| !it.is_empty()), ..untouched() }
-}
-
-pub fn planned(gateway: &str, plan: &Plan) -> serde_json::Result<Response> {
-    Ok(Response { mutated_object: plan.mutate(gateway)?, ..warned(plan) })
+/// For the write of the object in `json`.
+pub fn planned(json: &str, plan: &Plan) -> serde_json::Result<Response> {
+    let warnings = Some(plan.warnings()).filter(|it| !it.is_empty());
+    Ok(Response { mutated_object: plan.mutate(json)?, warnings, ..untouched() })
 }
 
 pub fn rejected(finding: &Finding) -> Response {

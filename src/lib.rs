@@ -61,10 +61,10 @@ fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<Response, Finding> {
             .plan(cluster)?;
             answer::planned(object, &plan).map_err(unreadable)
         }
-        Task::Check { check, object, old } => {
+        Task::Check { check, json, object, old } => {
             let plan =
                 check.run(&object, old.as_ref(), &Settings::from_json(&settings)?, cluster)?;
-            Ok(answer::warned(&plan))
+            answer::planned(json, &plan).map_err(unreadable)
         }
     }
 }

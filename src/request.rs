@@ -35,7 +35,7 @@ pub struct Request<'a> {
 pub enum Task<'a> {
     Nothing,
     Plan { object: &'a str, old: Option<&'a str>, namespace: String, release: Release },
-    Check { check: Check, object: Value, old: Option<Value> },
+    Check { check: Check, json: &'a str, object: Value, old: Option<Value> },
 }
 
 impl<'a> Review<'a> {
@@ -59,12 +59,15 @@ impl<'a> Request<'a> {
                 let namespace = namespace.unwrap_or_else(|| "default".into());
                 Task::Plan { object, old, namespace, release }
             }
-            ("DELETE", Some(check)) => {
-                Task::Check { check, object: decode(old.unwrap_or("null"))?, old: None }
-            }
+            ("DELETE", Some(check)) => Task::Check {
+                check,
+                json: object,
+                object: decode(old.unwrap_or("null"))?,
+                old: None,
+            },
             (_, Some(check)) => {
-                let (object, old) = (decode(object)?, old.map(decode).transpose()?);
-                Task::Check { check, object: within(namespace, object), old }
+                let (json, old) = (object, old.map(decode).transpose()?);
+                Task::Check { check, json, object: within(namespace, decode(json)?), old }
             }
             (_, None) => Task::Nothing,
         })

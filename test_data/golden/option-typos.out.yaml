@@ -20,4 +20,4 @@
     - 'InvalidAnnotation: Certificate infra/app has gateway-cert-operator.io/port, which is ignored on a Certificate. Correct or remove it.'
 - write: 6
   rejected:
-    - 'InvalidSettings: "classes.main.prot" is not a setting. Use one of port, allowedNamespaces, allowedNamespaceSelector, allowedIssuers, enforceHostnames, allowedRoutes, tlsOptions, waitForIssuance, maxListenersPerNamespace, maxNameLength, layout, profile, protectRoutes.'
+    - 'InvalidSettings: "classes.main.prot" is not a setting. Use one of port, allowedNamespaces, allowedNamespaceSelector, allowedIssuers, enforceHostnames, allowedRoutes, tlsOptions, waitForIssuance, maxListenersPerNamespace, maxNameLength, layout, profile, protectRoutes, httpsOnly.'

@@ -33,8 +33,8 @@ pub use inspect::{
     WriteOutcome, explain,
 };
 pub use k8s::{
-    BadValue, Cluster, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind, LabelSelector,
-    Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName, Query, RouteId,
-    Slots, named_gateways,
+    BadValue, Cluster, Dependency, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind,
+    LabelSelector, Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName,
+    Query, RouteId, Scope, Slots, Within, named_gateways,
 };
 pub use plan::{Plan, Release};

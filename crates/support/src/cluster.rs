@@ -15,7 +15,7 @@ use gateway_cert_planner::{
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::objects::{group, items, patched, text};
+use crate::objects::{group, id_of, items, patched, text};
 
 /// Objects that are listed in the order in which they were added, and stored as an API server would.
 #[derive(Clone, Debug, Default)]
@@ -190,7 +190,8 @@ impl Cluster for FakeCluster {
         let is_selected =
             |labels: &Value| query.selector.is_none_or(|it| it.matches(|key| labels[key].as_str()));
         let objects = self.matching(query.api_version, query.kind, is_selected);
-        for object in objects.map_err(|error| LookupError::from_kubewarden(&error, query))? {
+        let objects = objects.map_err(|error| LookupError::from_kubewarden(&error, query))?;
+        for object in objects.filter(|object| query.within.includes(&object.id)) {
             visit(object.text.get_or_init(|| object.json.to_string()));
         }
         Ok(())
@@ -199,8 +200,7 @@ impl Cluster for FakeCluster {
 
 impl Object {
     fn new(json: Value) -> Arc<Self> {
-        let metadata = &json["metadata"];
-        let id = ObjectName::new(text(&metadata["namespace"]), text(&metadata["name"]));
+        let id = id_of(&json);
         Arc::new(Self { id, json, text: OnceLock::new() })
     }
 }

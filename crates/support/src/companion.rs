@@ -1,18 +1,19 @@
 //! The companion's worker for one Gateway, with no API server and no clock. It sends the planner's
 //! steps as the real one does.
 
-use std::time::SystemTime;
-
 use gateway_cert_planner::{
-    Cluster, Gateway, GatewayWrite, Kind, LookupError, ObjectName, Release, Settings,
+    Check, Gateway, GatewayWrite, Kind, LookupError, ObjectName, Release, RouteId, Scope, Settings,
     reconcile::{
-        Edit, Event, EventHistory, Features, GracePeriods, Nudge, ObjectRef, Outcome, Pass,
-        PassInput, Policy, Recipient, Report, Settled, Step, Verdicts,
+        Addressee, Edit, Event, EventHistory, Features, GracePeriods, Nudge, ObjectRef, Outcome,
+        Pass, PassInput, Policy, Recipient, Report, RouteNudge, Step, Tally, Verdicts,
     },
 };
 use serde_json::{Value, json};
 
-use crate::{FakeCluster, objects::listeners};
+use crate::{
+    FakeCluster,
+    objects::{listeners, patched},
+};
 
 /// Where a worker reads and writes.
 pub trait ApiServer {
@@ -21,6 +22,7 @@ pub trait ApiServer {
     /// The error is the message of a refusal.
     fn edit(&mut self, edit: &Edit) -> Result<(), String>;
     fn nudge(&mut self, gateway: &ObjectName, nudge: &Nudge);
+    fn nudge_route(&mut self, route: &RouteId);
 }
 
 /// What a worker keeps from pass to pass.
@@ -32,6 +34,8 @@ pub struct Worker {
     pub is_overdue: bool,
     pub grace: GracePeriods,
     pub verdicts: Verdicts,
+    /// The claims of all passes, and then the Services.
+    pub counts: [Tally; 2],
     claims: EventHistory,
     services: EventHistory<ObjectName>,
     requests: EventHistory<ObjectRef>,
@@ -48,34 +52,17 @@ pub struct Done {
 
 impl Worker {
     pub fn new(id: ObjectName, features: Features) -> Self {
-        let (is_overdue, grace, verdicts, claims, services, requests) = Default::default();
-        Self { id, features, is_overdue, grace, verdicts, claims, services, requests }
+        let (is_overdue, grace, verdicts, counts, claims, services, requests) = Default::default();
+        Self { id, features, is_overdue, grace, verdicts, counts, claims, services, requests }
     }
 
     /// The next pass, which is not carried out.
     pub fn plan(&self, api: &impl ApiServer) -> Result<Pass, LookupError> {
         let cluster = api.cluster();
-        self.plan_from(
-            &cluster,
-            cluster.gateway(&self.id).as_ref(),
-            &api.policy(),
-            Settled::default(),
-            cluster.now(),
-        )
-    }
-
-    /// The same from a `view` that lacks what is `left_out`.
-    pub fn plan_from(
-        &self,
-        view: &impl Cluster,
-        stored: Option<&Gateway>,
-        policy: &Policy,
-        left_out: Settled,
-        now: SystemTime,
-    ) -> Result<Pass, LookupError> {
-        let Self { id, features, grace, .. } = self;
-        PassInput { id, stored, policy, features, grace: grace.continued_at(now), left_out }
-            .plan(view)
+        let (Self { id, features, .. }, stored) = (self, cluster.gateway(&self.id));
+        let (grace, scope) = (self.grace.continued_at(cluster.now()), Scope::default());
+        PassInput { id, stored: stored.as_ref(), policy: &api.policy(), features, grace, scope }
+            .plan(&cluster)
     }
 
     pub fn pass(&mut self, api: &mut impl ApiServer) -> Done {
@@ -83,10 +70,18 @@ impl Worker {
     }
 
     pub fn carry_out(&mut self, pass: &Pass, api: &mut impl ApiServer) -> Done {
-        let (mut made, mut failed) = (Vec::new(), Vec::new());
+        let (mut made, mut failed, mut unattached) = (Vec::new(), Vec::new(), Vec::new());
         for step in pass.steps() {
             match step {
                 Step::Nudge(nudge) => api.nudge(&self.id, nudge),
+                Step::RouteNudge(nudge @ RouteNudge { route, .. }) => {
+                    api.nudge_route(route);
+                    let is_done = api
+                        .cluster()
+                        .get(route.kind, &route.id)
+                        .is_some_and(|it| nudge.is_done_in(it));
+                    unattached.extend((!is_done).then(|| route.clone()));
+                }
                 Step::Edit(edit) => match api.edit(&edit) {
                     Ok(()) => made.push(edit),
                     Err(cause) => failed.push((edit, cause)),
@@ -95,14 +90,18 @@ impl Worker {
         }
         let cluster = api.cluster();
         let stored = cluster.gateway(&self.id);
-        let unmet = pass.plan.unmet(stored.as_ref()).filter(|_| self.is_overdue);
+        let unmet = pass.plan.unmet(stored.as_ref(), &unattached).filter(|_| self.is_overdue);
         let report = pass.report(Outcome {
             stored: stored.as_ref(),
             failed: &failed,
+            unattached: &unattached,
             not_converged: unmet.as_ref(),
         });
         self.grace = pass.grace().clone();
-        self.verdicts.retain(|id, _| pass.plan.left_out().contains(id.namespace()));
+        self.verdicts.retain(|id, _| !pass.scope.contains(id.namespace()));
+        let services = pass.routing.as_ref().map(|routing| routing.counts(&failed));
+        self.counts[0].replace(&pass.scope, report.claims.clone());
+        self.counts[1].replace(&pass.scope, services.unwrap_or_default());
         self.verdicts.extend(report.verdicts.clone());
 
         let address = |to: &Recipient| match to {
@@ -143,7 +142,7 @@ impl Worker {
     }
 }
 
-fn record<To: Clone + Ord>(
+fn record<To: Addressee>(
     events: Vec<(Event<To>, String)>,
     history: &mut EventHistory<To>,
     address: impl Fn(&To) -> ObjectRef,
@@ -157,7 +156,7 @@ fn record<To: Clone + Ord>(
     events.into_iter().map(record).collect()
 }
 
-/// A cluster in which the policy admits each write of a Gateway.
+/// A cluster in which the policy admits each write of a Gateway, and attaches each route that is nudged.
 pub struct WithPolicy<'a> {
     pub cluster: &'a mut FakeCluster,
     /// That of the ClusterAdmissionPolicy.
@@ -188,6 +187,29 @@ impl WithPolicy<'_> {
             self.cluster.store(Kind::GATEWAY, id, json);
         }
     }
+
+    /// Stores the patched route with the parents that the policy gives it, and makes no check.
+    pub fn attach(&mut self, route: &RouteId, patch: &Value) {
+        let written = self.cluster.patched(route.kind, &route.id, patch);
+        let stored = attached(route, written, self.cluster, self.cluster, &self.spec["settings"]);
+        self.cluster.store(route.kind, &route.id, stored);
+    }
+}
+
+/// What a policy that has `seen` some cluster makes of a route that is `written` to the real `cluster`.
+pub fn attached(
+    RouteId { kind, id }: &RouteId,
+    written: Value,
+    cluster: &FakeCluster,
+    seen: &FakeCluster,
+    settings: &Value,
+) -> Value {
+    let settings =
+        Settings::from_json(&patched(settings.clone(), &json!({ "only": "attach" }))).unwrap();
+    let check = Check::of(kind.group, kind.name, "UPDATE").unwrap();
+    let plan = check.run(&written, cluster.get(*kind, id), &settings, seen).unwrap();
+    let mutated = plan.mutate(&written.to_string()).unwrap();
+    mutated.map_or(written, |json| serde_json::from_str(json.get()).unwrap())
 }
 
 impl ApiServer for WithPolicy<'_> {
@@ -211,6 +233,13 @@ impl ApiServer for WithPolicy<'_> {
     fn nudge(&mut self, gateway: &ObjectName, nudge: &Nudge) {
         if self.refuses != Some(Kind::GATEWAY) {
             self.admit(gateway, &json!({}), &nudge.field_manager);
+            (self.after_write)(self.cluster);
+        }
+    }
+
+    fn nudge_route(&mut self, route: &RouteId) {
+        if self.refuses != Some(route.kind) {
+            self.attach(route, &json!({}));
             (self.after_write)(self.cluster);
         }
     }

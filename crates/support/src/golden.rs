@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     admission::{Admission, Answer},
-    objects::{gateway, patched, plain},
+    objects::{gateway, items, ours, patched, plain},
 };
 
 #[derive(Default, Deserialize)]
@@ -102,7 +102,7 @@ impl World<'_> {
             assert_eq!(self.admit(&stored, Some(&stored)).mutated, None);
             self.stored = Some(stored);
         }
-        describe(&answer, old.as_ref(), self.stored.as_ref())
+        describe(&answer, ("listeners", changed_listeners(old.as_ref(), self.stored.as_ref())))
     }
 
     /// Admits what this write did to an object of another kind, and undoes that if it is rejected.
@@ -110,12 +110,20 @@ impl World<'_> {
         let after = self.objects.remove(&key);
         self.objects.extend(before.map(|before| (key.clone(), before.clone())));
         let answer = self.admit(after.as_ref().unwrap_or(&Value::Null), before);
-        assert_eq!(answer.mutated, None);
+        let parents = answer.mutated.as_ref().map(|route| &route["spec"]["parentRefs"]);
+        let parents = parents.into_iter().flat_map(items).map(flow).collect();
+        if let Some(stored) = &answer.mutated {
+            let ours = json!({ ours("parent-refs"): null, ours("removed-at-generation"): null });
+            let others =
+                json!({ "metadata": { "annotations": ours }, "spec": { "parentRefs": null } });
+            assert_eq!(patched(stored.clone(), &others), patched(after.clone().unwrap(), &others));
+            assert_eq!(self.admit(stored, Some(stored)).mutated, None);
+        }
         if answer.rejection.is_none() {
             self.objects.remove(&key);
-            self.objects.extend(after.map(|after| (key, after)));
+            self.objects.extend(answer.mutated.clone().or(after).map(|after| (key, after)));
         }
-        describe(&answer, None, None)
+        describe(&answer, ("parentRefs", parents))
     }
 
     fn patch(&mut self, prefix: &str, patches: BTreeMap<String, Option<Value>>) {
@@ -139,22 +147,28 @@ impl World<'_> {
     }
 }
 
-/// YAML with one line for each listener and warning, which a serializer would spread over many.
-fn describe(answer: &Answer, old: Option<&Value>, stored: Option<&Value>) -> String {
+fn flow(value: &Value) -> String {
+    serde_saphyr::to_string(&serde_saphyr::FlowMap(value)).unwrap().trim_end().into()
+}
+
+/// Empty if they are as before.
+fn changed_listeners(old: Option<&Value>, stored: Option<&Value>) -> Vec<String> {
     let [before, after] = [old, stored].map(|gateway| {
         gateway.and_then(|it| it["spec"]["listeners"].as_array()).map_or(&[][..], Vec::as_slice)
     });
     let listener = |listener: &Value| match listener["name"].as_str().unwrap() {
         name if before.contains(listener) || !name.starts_with("auto-") => name.to_owned(),
-        name => {
-            let rest = serde_saphyr::FlowMap(patched(listener.clone(), &json!({ "name": null })));
-            format!("{name}: {}", serde_saphyr::to_string(&rest).unwrap().trim_end())
-        }
+        name => format!("{name}: {}", flow(&patched(listener.clone(), &json!({ "name": null })))),
     };
+    after.iter().filter(|_| after != before).map(listener).collect()
+}
+
+/// YAML with one line for each listener, parent and warning, which a serializer would spread over many.
+fn describe(answer: &Answer, changed: (&str, Vec<String>)) -> String {
     let quoted = |line: &String| format!("'{}'", line.replace('\'', "''"));
     let sections: [(_, Vec<_>); 3] = [
         ("rejected", answer.rejection.iter().map(quoted).collect()),
-        ("listeners", after.iter().filter(|_| after != before).map(listener).collect()),
+        changed,
         ("warnings", answer.warnings.iter().map(quoted).collect()),
     ];
     let mut text = String::new();

@@ -9,6 +9,7 @@
 //! | [`companion`] | Sends the steps of the planner's passes, as the companion does. |
 //! | [`golden`] | Plays the cases in `test_data/golden`. |
 //! | [`fuzz`] | Damages those cases, and any text. |
+//! | [`tenants`] | Random edits by many namespaces that share one Gateway. |
 //! | [`writes`] | Random histories of writes to one Gateway. |
 #![expect(
     clippy::indexing_slicing,
@@ -27,6 +28,7 @@ pub mod fuzz;
 pub mod golden;
 pub mod manifests;
 pub mod objects;
+pub mod tenants;
 pub mod writes;
 
 pub use cluster::FakeCluster;

@@ -87,6 +87,11 @@ pub fn id(text: &str) -> ObjectName {
     ObjectName::parse(text).unwrap()
 }
 
+/// The namespace and name of `object`.
+pub fn id_of(object: &Value) -> ObjectName {
+    ObjectName::new(text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]))
+}
+
 /// Empty if `value` is no string.
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()

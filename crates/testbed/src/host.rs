@@ -10,10 +10,19 @@ use serde_json::{Value, json};
 
 use crate::policy::{Host, HostCall};
 
+/// Those that the module uses.
+pub const CAPABILITIES: [&str; 3] = [
+    "kubernetes/list_resources_all",
+    "kubernetes/list_resources_by_namespace",
+    "kubernetes/get_resource",
+];
+
 #[derive(Deserialize)]
-struct ListQuery {
+struct Query {
     api_version: String,
     kind: String,
+    namespace: Option<String>,
+    name: Option<String>,
     label_selector: Option<String>,
     field_selector: Option<String>,
     field_masks: Option<Vec<String>>,
@@ -29,19 +38,34 @@ pub fn host(cluster: FakeCluster) -> Host {
 
 fn answer(cluster: &FakeCluster, call: &HostCall) -> Result<Value> {
     let capability = &call.capability;
-    ensure!(capability == "kubernetes/list_resources_all", "the test bed lacks {capability}");
-    let query = ListQuery::deserialize(&call.query)?;
+    ensure!(CAPABILITIES.contains(&&**capability), "the test bed lacks {capability}");
+    let query = Query::deserialize(&call.query)?;
     ensure!(query.field_selector.is_none(), "the test bed lacks field selectors");
-    let Ok(selector) = query.label_selector.map(|s| s.parse::<LabelSelector>()).transpose() else {
+    let Ok(selector) =
+        query.label_selector.as_ref().map(|s| s.parse::<LabelSelector>()).transpose()
+    else {
         bail!("the label selector is invalid");
     };
     let is_selected = |labels: &Value| {
         selector.as_ref().is_none_or(|it| it.matches(|key| labels.get(key)?.as_str()))
     };
-    let items: Vec<_> =
-        (cluster.select(&query.api_version, &query.kind, is_selected).map_err(|it| anyhow!(it))?)
-            .map(|object| masked(object.clone(), query.field_masks.as_deref().unwrap_or_default()))
-            .collect();
+    let has = |object: &Value, field, wanted: &Option<String>| {
+        wanted.as_deref().is_none_or(|it| object.pointer(field).is_some_and(|own| own == it))
+    };
+    let mut items = (cluster
+        .select(&query.api_version, &query.kind, is_selected)
+        .map_err(|it| anyhow!(it))?)
+    .filter(|it| {
+        has(it, "/metadata/namespace", &query.namespace) && has(it, "/metadata/name", &query.name)
+    })
+    .map(|object| masked(object.clone(), query.field_masks.as_deref().unwrap_or_default()));
+    if let Some(name) = &query.name {
+        let Query { api_version, kind, .. } = &query;
+        return items
+            .next()
+            .ok_or_else(|| anyhow!("Cannot find {api_version}/{kind} named '{name}'"));
+    }
+    let items: Vec<_> = items.collect();
     let kind = format!("{}List", query.kind);
     Ok(json!({ "apiVersion": query.api_version, "kind": kind, "metadata": {}, "items": items }))
 }

@@ -7,5 +7,5 @@ mod policy;
 pub mod rig;
 
 pub use gateway_cert_manifests as manifest;
-pub use host::host;
+pub use host::{CAPABILITIES, host};
 pub use policy::{Answer, Host, HostCall, Policy, review};

@@ -1,11 +1,11 @@
-//! The two requests with which a Gateway is reconciled.
+//! The requests with which a Gateway is reconciled.
 
-use gateway_cert_planner::{Gateway, Kind, ObjectName, reconcile::Edit};
+use gateway_cert_planner::{Gateway, Kind, ObjectName, RouteId, reconcile::Edit};
 use kube::{
     Client,
     api::{DeleteParams, Patch, PatchParams, Preconditions},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::api::{self, Failure};
 
@@ -17,14 +17,15 @@ pub trait ApiServer {
 
     /// Sends an empty patch, and gives the Gateway as it is then stored.
     async fn nudge(&self, gateway: &ObjectName, field_manager: &str) -> Result<Gateway, String>;
+
+    /// The same for a route.
+    async fn nudge_route(&self, route: &RouteId) -> Result<Value, Failure>;
 }
 
 impl ApiServer for Client {
     async fn edit(&self, edit: &Edit) -> Result<(), Failure> {
-        let (api, name) = (
-            api::within::<serde_json::Value>(edit.kind, self, edit.id.namespace()),
-            edit.id.name(),
-        );
+        let (api, name) =
+            (api::within::<Value>(edit.kind, self, edit.id.namespace()), edit.id.name());
         api::send(async {
             if edit.is_deletion() {
                 let version = Preconditions { resource_version: edit.version.clone(), uid: None };
@@ -40,12 +41,19 @@ impl ApiServer for Client {
     }
 
     async fn nudge(&self, gateway: &ObjectName, field_manager: &str) -> Result<Gateway, String> {
-        let gateways = api::within::<serde_json::Value>(Kind::GATEWAY, self, gateway.namespace());
+        let gateways = api::within::<Value>(Kind::GATEWAY, self, gateway.namespace());
         let params = PatchParams { field_manager: Some(field_manager.into()), ..api::patch() };
         let answer =
             api::send(gateways.patch(gateway.name(), &params, &Patch::Merge(json!({})))).await;
         let stored = answer.map_err(|failure| failure.cause)?;
         Gateway::from_json(&json!(stored), gateway.namespace())
             .map_err(|finding| finding.to_string())
+    }
+
+    async fn nudge_route(&self, RouteId { kind, id }: &RouteId) -> Result<Value, Failure> {
+        let routes = api::within::<Value>(*kind, self, id.namespace());
+        let stored =
+            api::send(routes.patch(id.name(), &api::patch(), &Patch::Merge(json!({})))).await;
+        stored.map(|route| json!(route))
     }
 }

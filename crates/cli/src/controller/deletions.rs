@@ -5,12 +5,12 @@ use std::{collections::BTreeSet, time::SystemTime};
 
 use gateway_cert_planner::{
     ObjectName,
-    reconcile::{Edit, GracePeriods, ObjectRef, Settled},
+    reconcile::{Edit, GracePeriods, ObjectRef},
 };
 
 use super::{
     cache::{Cache, Snapshot},
-    pass,
+    pass::{self, Planned},
 };
 
 pub struct Deletions<'a> {
@@ -37,13 +37,15 @@ impl<'a> Deletions<'a> {
     /// Certificate all the time.
     pub fn is_still_due(&mut self, deletion: &Edit) -> bool {
         let namespace = deletion.written_for_namespace();
-        if let Some(fresh) = self.cache.snapshot_if_changed(self.gateway, &self.snapshot, namespace)
-        {
-            let (features, (grace, now)) = (&self.cache.features, self.grace);
-            let pass = pass::plan(self.gateway, &fresh, Settled::default(), features, grace, now);
-            let due =
-                pass.iter().flat_map(|(_, it)| it.deletions()).map(|it| (it.kind, it.id.clone()));
-            (self.due, self.snapshot) = (Some(due.collect()), fresh);
+        if self.cache.has_changed(self.gateway, &self.snapshot, namespace) {
+            let (grace, now) = self.grace;
+            let Ok(Planned { pass, snapshot, .. }) =
+                pass::plan(self.gateway, self.cache, &self.snapshot.scope, grace, now)
+            else {
+                return false;
+            };
+            self.due = Some(pass.deletions().map(|it| (it.kind, it.id.clone())).collect());
+            self.snapshot = snapshot;
         }
         self.cache.unsynced().is_empty()
             && self.due.as_ref().is_none_or(|it| it.contains(&(deletion.kind, deletion.id.clone())))
@@ -52,8 +54,7 @@ impl<'a> Deletions<'a> {
 
 #[cfg(test)]
 mod tests {
-    use futures::FutureExt;
-    use gateway_cert_planner::{GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL};
+    use gateway_cert_planner::{GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, Scope};
     use gateway_cert_support::{
         manifests::{annotation, edge, web},
         objects::{gateway, grant, id, patched, text},
@@ -82,12 +83,9 @@ mod tests {
         put(&cache, Kind::POLICY, json!({ "metadata": { "name": "policy" } }));
         put(&cache, Kind::CERTIFICATE, web());
         put(&cache, Kind::GRANT, grant("shop/ours", &ours));
-        let snapshot = cache.snapshot(&edge, &mut Settled::default()).now_or_never().unwrap();
         let grace = (&GracePeriods::default(), SystemTime::UNIX_EPOCH);
-        let pass =
-            pass::plan(&edge, &snapshot, Settled::default(), &cache.features, grace.0, grace.1)
-                .unwrap()
-                .1;
+        let Planned { pass, snapshot, .. } =
+            pass::plan(&edge, &cache, Scope::CLUSTER, grace.0, grace.1).unwrap();
         change(&cache);
         Deletions::new(&edge, &cache, grace, snapshot).is_still_due(&pass.plan.delete[0])
     }

@@ -8,7 +8,9 @@ use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
     GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName,
-    reconcile::{self, CertificatePlan, EventHistory, ObjectRef, Recipient, Report, Routing},
+    reconcile::{
+        self, Addressee, CertificatePlan, EventHistory, ObjectRef, Recipient, Report, Routing,
+    },
 };
 use k8s_openapi::{
     api::{core::v1::ObjectReference, events::v1::Event},
@@ -106,7 +108,7 @@ impl Outbox {
         self.queue(gateway, history, events, ObjectRef::clone)
     }
 
-    fn queue<To: Clone + Ord>(
+    fn queue<To: Addressee>(
         &self,
         gateway: &ObjectName,
         history: &mut EventHistory<To>,

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use gateway_cert_planner::{
     Kind, NotConvergedReason, ObjectName, Slots,
-    reconcile::{GracePeriods, Lifetime, Report},
+    reconcile::{GracePeriods, Lifetime},
 };
 use parking_lot::Mutex;
 use prometheus_client::{
@@ -131,13 +131,12 @@ impl Metrics {
     pub fn report(
         &self,
         gateway: &ObjectName,
-        report: &Report,
-        services: Counts,
+        [claims, services]: [Counts; 2],
+        slots: Option<Slots>,
         grace: &GracePeriods,
         cause: Option<&NotConvergedReason>,
     ) {
-        let (claims, slots, cause) =
-            (report.claims.clone(), report.slots, cause.map(NotConvergedReason::cause));
+        let cause = cause.map(NotConvergedReason::cause);
         if let Some(gateways) = &mut *self.gateways.0.lock() {
             let in_grace_period = grace.counts();
             let state = GatewayState { claims, services, in_grace_period, slots, cause };

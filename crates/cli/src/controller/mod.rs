@@ -22,7 +22,7 @@ mod nudge;
 mod pass;
 mod preflight;
 mod reconciler;
-mod scope;
+mod route_nudges;
 #[cfg(test)]
 mod simulation;
 mod throttle;

@@ -34,7 +34,8 @@ pub async fn check(context: &Context) -> Result<()> {
         all(Kind::CLASS, "list watch"),
         all(Kind::NAMESPACE, "list watch"),
         all(Kind::CERTIFICATE, "list watch"),
-        all(Kind::HTTP_ROUTE, "list watch"),
+        all(Kind::HTTP_ROUTE, "list watch patch"),
+        all(Kind::GRPC_ROUTE, "list watch patch"),
         Need {
             namespace: policy.namespace.as_deref(),
             name: Some(&policy.name),
@@ -52,9 +53,8 @@ pub async fn check(context: &Context) -> Result<()> {
             ..all(LEASES, "get create update")
         },
     ];
-    needs.extend(
-        watch::optional().filter(|&it| it != Kind::LISTENER_SET).map(|it| all(it, "list watch")),
-    );
+    let is_only_read = |kind: &Kind| ![Kind::LISTENER_SET, Kind::GRPC_ROUTE].contains(kind);
+    needs.extend(watch::optional().filter(is_only_read).map(|kind| all(kind, "list watch")));
     let features = &context.cache.features;
     if features.certificates {
         needs.push(Need {
@@ -65,7 +65,7 @@ pub async fn check(context: &Context) -> Result<()> {
     if features.services.is_some() {
         needs.extend([
             Need { role: "deploy/services", ..all(Kind::SERVICE, "list watch patch") },
-            Need { role: "deploy/services", ..all(Kind::HTTP_ROUTE, "create patch delete") },
+            Need { role: "deploy/services", ..all(Kind::HTTP_ROUTE, "create delete") },
         ]);
     }
     let mut faults = Vec::new();

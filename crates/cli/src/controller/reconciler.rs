@@ -2,25 +2,28 @@
 
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    mem::take,
     time::{Duration, SystemTime},
 };
 
 use gateway_cert_planner::{
-    Gateway, NotConvergedReason, ObjectName,
-    reconcile::{GracePeriods, Outcome, Pass, ReconcilePlan, Settled, Step},
+    Gateway, NotConvergedReason, ObjectName, Scope,
+    reconcile::{GracePeriods, Outcome, Pass, ReconcilePlan, Step, Tally},
 };
 use tokio::{task::block_in_place, time::Instant};
 use tracing::error;
 
 use super::{
     api_server::ApiServer,
-    cache::{Cache, Snapshot},
+    cache::Cache,
     convergence::Convergence,
     deletions::Deletions,
     edits::EditResults,
     events::{Histories, Outbox},
     metrics::{Metrics, Operation},
-    nudge, pass, scope,
+    nudge,
+    pass::{self, Planned},
+    route_nudges::RouteResults,
     throttle::Throttle,
 };
 
@@ -34,8 +37,12 @@ pub struct Reconciler {
     /// A hash of what the latest nudge was to bring. The listeners themselves would be most of the
     /// companion's memory.
     last_goal: Option<u64>,
-    /// What the next pass can leave out, unless it changes.
-    settled: Settled,
+    /// The namespaces that have changed or have something unfinished.
+    due: Scope,
+    claims: Tally,
+    services: Tally,
+    /// Apart from the one for Gateways, so that no route holds up a listener.
+    route_throttle: Throttle,
 }
 
 /// When a pass begins.
@@ -56,14 +63,6 @@ pub struct Handles<'a, A> {
     pub throttle: &'a Throttle,
     /// The time of day.
     pub now: &'a (dyn Fn() -> SystemTime + Sync),
-}
-
-/// A pass, with the Gateway, the snapshot and the time that it was planned from.
-struct Planned {
-    pass: Pass,
-    stored: Option<Gateway>,
-    snapshot: Snapshot,
-    now: SystemTime,
 }
 
 /// What a pass leaves to do.
@@ -87,7 +86,10 @@ impl Reconciler {
             grace,
             histories,
             last_goal: None,
-            settled: Settled::default(),
+            due: Scope::default(),
+            claims: Tally::default(),
+            services: Tally::default(),
+            route_throttle: Throttle::default(),
         }
     }
 
@@ -97,20 +99,18 @@ impl Reconciler {
         handles: &Handles<'_, impl ApiServer>,
         (noticed, start): (Instant, Start),
     ) -> Next {
-        let snapshot = scope::snapshot(handles.cache, &self.id, &mut self.settled).await;
+        handles.cache.take_affected(&self.id).await.inspect(|affected| self.due.add(affected));
         handles.metrics.planned();
-        let (left_out, now) = (self.settled.clone(), (handles.now)());
-        let features = &handles.cache.features;
-        let planned = pass::plan(&self.id, &snapshot, left_out, features, &self.grace, now);
+        let planned = pass::plan(&self.id, handles.cache, &self.due, &self.grace, (handles.now)());
         // Even a pass that goes no further has seen each claim, which then gets a whole grace period.
-        match planned.inspect(|(_, pass)| self.grace = pass.grace().clone()) {
-            Ok((stored, pass)) if start == Start::AtOnce && !pass.only_adds(stored.as_ref()) => {
+        match planned.inspect(|it| self.grace = it.pass.grace().clone()) {
+            Ok(Planned { pass, stored, .. })
+                if start == Start::AtOnce && !pass.only_adds(stored.as_ref()) =>
+            {
+                self.due = pass.scope;
                 Next::Debounce
             }
-            Ok((stored, pass)) => {
-                self.carry_out(handles, Planned { pass, stored, snapshot, now }, (noticed, start))
-                    .await
-            }
+            Ok(planned) => self.carry_out(handles, planned, (noticed, start)).await,
             Err(error) => {
                 error!(cause = error.to_string(), "cannot plan");
                 handles.metrics.error(Operation::Plan);
@@ -131,19 +131,24 @@ impl Reconciler {
         let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
         let Pass { plan, routing, certificates, .. } = &pass;
 
-        let (mut results, mut nudged) = (EditResults::default(), None);
+        let (mut results, mut routes) = (EditResults::default(), RouteResults::default());
+        let mut nudged = None;
         for step in pass.steps() {
             match step {
                 Step::Edit(edit) => results.make(api, metrics, edit, &mut deletions).await,
+                Step::RouteNudge(nudge) => {
+                    routes.nudge((api, &self.route_throttle, metrics), &id, nudge).await
+                }
                 Step::Nudge(_) => {
-                    nudged =
-                        Some(self.converge(handles, plan, stored.clone(), (noticed, start)).await);
+                    let converge =
+                        self.converge(handles, (plan, &routes), stored.clone(), (noticed, start));
+                    nudged = Some(converge.await);
                 }
             }
         }
         let (stored, unmet) = match nudged {
             Some(nudged) => nudged,
-            None => self.converge(handles, plan, stored, (noticed, start)).await,
+            None => self.converge(handles, (plan, &routes), stored, (noticed, start)).await,
         };
 
         let converged = unmet.is_none();
@@ -151,12 +156,19 @@ impl Reconciler {
             self.convergence.fall_behind(noticed, cause);
         }
         let overdue = self.convergence.overdue(Instant::now());
-        let outcome =
-            Outcome { stored: stored.as_ref(), failed: &results.failed, not_converged: overdue };
+        let outcome = Outcome {
+            stored: stored.as_ref(),
+            failed: &results.failed,
+            unattached: &routes.unattached,
+            not_converged: overdue,
+        };
         let mut report = block_in_place(|| pass.report(outcome));
-        cache.publish(&id, std::mem::take(&mut report.verdicts), plan.left_out());
+        cache.publish(&id, take(&mut report.verdicts), &pass.scope);
         let services = routing.as_ref().map(|routing| routing.counts(&results.failed));
-        metrics.report(&self.id, &report, services.unwrap_or_default(), &self.grace, overdue);
+        self.claims.replace(&pass.scope, take(&mut report.claims));
+        self.services.replace(&pass.scope, services.unwrap_or_default());
+        let counts = [&self.claims, &self.services].map(Tally::totals);
+        metrics.report(&self.id, counts, report.slots, &self.grace, overdue);
         let Histories { claims, services, requests } = &mut self.histories;
         let is_reported = outbox.report_claims(cache, &self.id, claims, &report)
             && routing
@@ -164,9 +176,7 @@ impl Reconciler {
                 .is_none_or(|it| outbox.report_services(&self.id, services, it, &results))
             && (certificates.as_ref())
                 .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results));
-        if is_reported {
-            self.settled = report.settled;
-        }
+        self.due = if is_reported { pass.unfinished() } else { pass.scope.clone() };
         match (!results.is_partial && converged && is_reported, is_empty) {
             (true, true) => Next::Stop,
             (true, false) => Next::AwaitChange,
@@ -178,12 +188,12 @@ impl Reconciler {
     async fn converge(
         &mut self,
         &Handles { api, metrics, throttle, .. }: &Handles<'_, impl ApiServer>,
-        plan: &ReconcilePlan,
+        (plan, routes): (&ReconcilePlan, &RouteResults),
         cached: Option<Gateway>,
         (noticed, start): (Instant, Start),
     ) -> (Option<Gateway>, Option<NotConvergedReason>) {
         let mut stored = cached;
-        let mut keeps_up = false;
+        let mut keeps_up = plan.nudge.is_none() && routes.has_attached_any;
         if stored.is_none() {
             throttle.forget(&self.id);
         }
@@ -207,7 +217,7 @@ impl Reconciler {
                 Err(cause) => return (stored, Some(cause)),
             }
         }
-        let unmet = plan.unmet(stored.as_ref());
+        let unmet = plan.unmet(stored.as_ref(), &routes.unattached);
         // In a long burst the policy is always a step ahead of the plan or behind it.
         if unmet.is_none() || keeps_up {
             let since = self.convergence.catch_up().or(plan.nudge.as_ref().map(|_| noticed));

@@ -28,6 +28,8 @@ pub struct ClusterState {
 pub struct CompanionWork {
     /// Each route and Certificate that it would write, as that was before.
     pub before: BTreeMap<(Kind, ObjectName), Option<Value>>,
+    /// The same for each route that it would have the policy attach.
+    pub attached: BTreeMap<(Kind, ObjectName), Option<Value>>,
     pub findings: Vec<Finding>,
 }
 
@@ -54,19 +56,20 @@ impl ClusterState {
         Preview::of(id, write, settings, &self.objects.around(id))
     }
 
-    /// Adds the routes and Certificates that the companion would write, with the Certificates issued.
+    /// Adds the routes and Certificates that the companion would write, with the Certificates issued, and
+    /// attaches the routes as the policy would.
     pub fn run_companion(
         &mut self,
         features: &Features,
         gateways: &BTreeSet<ObjectName>,
     ) -> Result<()> {
-        for gateway in
-            gateways.iter().filter(|_| features.certificates || features.services.is_some())
-        {
+        let has_work =
+            features.certificates || features.services.is_some() || self.settings.attaches_routes();
+        for gateway in gateways.iter().filter(|_| has_work) {
             let mut work = CompanionWork::default();
             for _ in 0..MAX_PASSES {
                 let Some(preview) = self.previews(&[gateway.clone()].into())?.pop() else { break };
-                let Generated { edits, findings, .. } =
+                let Generated { edits, route_nudges, findings, .. } =
                     Generated::of(&preview, &self.settings, features, &self.objects)?;
                 work.findings = findings;
                 for edit in &edits {
@@ -75,7 +78,11 @@ impl ClusterState {
                         work.before.entry((edit.kind, edit.id.clone())).or_insert(old);
                     }
                 }
-                if edits.is_empty() {
+                for nudge in &route_nudges {
+                    let (route, old) = (nudge.route.clone(), self.objects.attach(nudge));
+                    work.attached.entry((route.kind, route.id)).or_insert(old);
+                }
+                if edits.is_empty() && route_nudges.is_empty() {
                     break;
                 }
             }

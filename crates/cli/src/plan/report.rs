@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::Result;
 use gateway_cert_planner::{
     Checked, Finding, Kind, ObjectName, Preview, ReportedLoss, Serving, Summary,
+    reconcile::HostnameIndex,
 };
 
 use crate::{
@@ -82,7 +83,11 @@ impl<'a> GatewayReport<'a> {
             }
             None => (Serving::stored(&preview, true, objects), (!input.is_live).then(HashSet::new)),
         };
-        let written = input.after.generated.get(id).into_iter().flat_map(|it| &it.before);
+        // A manifest is attached at each write, which is no change to what is stored.
+        let is_stored = |(kind, id): &(Kind, ObjectName)| input.written.find(*kind, id).is_none();
+        let written = input.after.generated.get(id).into_iter().flat_map(|work| {
+            work.before.iter().chain(work.attached.iter().filter(|(route, _)| is_stored(route)))
+        });
         let generated = written.filter_map(|((kind, id), before)| {
             let after = objects.find(*kind, id);
             let is_same =
@@ -133,6 +138,8 @@ fn checks(input: &Input, previews: &[Preview]) -> Vec<Checked> {
         return Vec::new();
     }
     let (cluster, mut absent) = (input.after.admitted(previews), BTreeSet::new());
+    // The routes are attached already.
+    let (index, settings) = (cluster.index(), input.after.settings.clone().checking_only());
     let written =
         CHECKED.into_iter().flat_map(|kind| input.written.ids(kind).map(move |id| (kind, id)));
     let check = |(kind, id)| {
@@ -140,8 +147,8 @@ fn checks(input: &Input, previews: &[Preview]) -> Vec<Checked> {
         let checked = Checked::of(
             (kind, cluster.find(kind, id)?, old),
             previews,
-            &input.after.settings,
-            &cluster,
+            &settings,
+            (&cluster, &index),
         )?;
         if input.is_live { Some(checked) } else { checked.without_absences(&mut absent) }
     };
@@ -163,8 +170,12 @@ fn namespace_checks(input: &Input) -> impl Iterator<Item = Checked> {
         let before = input.before.as_ref()?;
         let [written, old] =
             [&input.written, &before.objects].map(|it| it.find(Kind::NAMESPACE, id));
-        let checked =
-            Checked::of((Kind::NAMESPACE, written?, old), &[], &before.settings, &before.objects)?;
+        let checked = Checked::of(
+            (Kind::NAMESPACE, written?, old),
+            &[],
+            &before.settings,
+            (&before.objects, &HostnameIndex::default()),
+        )?;
         // A loss that is confirmed has its line under the Gateway.
         checked.rejection.is_some().then_some(checked)
     })

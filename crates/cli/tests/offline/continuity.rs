@@ -37,3 +37,8 @@ fn a_listener_set_has_the_port_for_tcp() {
     let words = ["Warning: PortConflict", "ListenerSet infra/old-ingress"];
     assert_says("plan", "tcp-listenerset.yaml", 1, &words);
 }
+
+#[test]
+fn a_route_that_goes_before_the_redirect_is_served_in_plain_text() {
+    assert_says("plan", "plaintext-beside-redirect.yaml", 1, &["PlainText", "port: 443"]);
+}

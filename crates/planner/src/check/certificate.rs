@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{
     certificate_names,
     dry_run::{fits_as_stored, try_claims},
+    scope::Subject,
 };
 use crate::{
     config::{CheckMode, Layers, Settings},
@@ -18,13 +19,21 @@ const MAX_GATEWAYS: usize = 16;
 
 pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     let Some(certificate) = Certificate::from_json(object) else { return Vec::new() };
-    let mut findings = certificate_names::check(object, &certificate, settings, cluster);
-    if settings.checks != CheckMode::Off {
-        let mut warnings = check_claims(object, certificate, settings, cluster);
-        warnings.retain(|it| it.failed_lookup().is_none() || !findings.contains(it));
-        findings.extend(warnings);
+    let is_checked = |gateway: &ObjectName| {
+        settings.checks != CheckMode::Off || gateway.namespace() != certificate.id.namespace()
+    };
+    if !certificate.gateways().iter().any(is_checked) {
+        return Vec::new();
     }
-    findings
+    Subject::of_certificate(&certificate).narrowed(settings, cluster, &|cluster| {
+        let mut findings = certificate_names::check(object, &certificate, settings, cluster);
+        if settings.checks != CheckMode::Off {
+            let mut warnings = check_claims(object, certificate.clone(), settings, cluster);
+            warnings.retain(|it| it.failed_lookup().is_none() || !findings.contains(it));
+            findings.extend(warnings);
+        }
+        findings
+    })
 }
 
 fn check_claims(

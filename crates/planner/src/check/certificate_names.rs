@@ -59,7 +59,7 @@ pub(super) fn check(
             let labels = forecast.labels(cluster)?;
             let findings =
                 Holders::new(&forecast, &labels).check_certificate(certificate, &doubtful);
-            Ok([findings, forecast.check_lookups()?].concat())
+            Ok([findings, forecast.inputs.check_lookups()?].concat())
         };
         Some(check().unwrap_or_else(|failed| unchecked(&doubtful, &failed, enforcement)))
     };

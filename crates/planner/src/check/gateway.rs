@@ -55,7 +55,7 @@ impl GatewayWrite<'_> {
             |before| Comparison { before, after, confirmed, changes_labels: false }.check();
         let mut detached = unedited.as_ref().map(compare).transpose()?.unwrap_or_default();
 
-        let removal_mark = RemovalMark::of(gateway, old, after.on_gateway());
+        let removal_mark = RemovalMark::of_gateway(gateway, old, after.on_gateway());
         let Planned { mut plan, options, .. } = planned;
         plan.removal_mark = removal_mark;
         plan.findings

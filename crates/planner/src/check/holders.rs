@@ -11,7 +11,7 @@ use crate::{
     config::{AllowedRoutes, Consent, Enforcement, TlsHandling},
     diagnostic::{CheckFailure, Finding, RefusedHostname},
     k8s::{
-        ALLOWED_ROUTES, Certificate, Hostname, Kind, ListenerSet, Namespaces, NotAttached,
+        ALLOWED_ROUTES, Certificate, Dependency, Hostname, ListenerSet, Namespaces, NotAttached,
         ObjectName, Route,
     },
     plan::{
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// Who has each hostname of one Gateway. Its user calls [`Forecast::check_lookups`] afterwards.
+/// Who has each hostname of one Gateway. Its user calls `check_lookups` afterwards.
 pub(super) struct Holders<'a> {
     forecast: &'a Forecast<'a>,
     /// What the listeners' `allowedRoutes` select by.
@@ -144,6 +144,7 @@ impl<'a> Holders<'a> {
 
     fn denial(&self, subject: Subject, hostname: &Hostname) -> Option<Denial<'_>> {
         let (inputs, gateway) = (&self.forecast.inputs, self.table.gateway);
+        inputs.depends_on(Dependency::Hostname(hostname.clone()));
         let routes = || {
             Routes::new(gateway, inputs.routes().into_iter().flat_map(|(all, _)| all), self.labels)
         };
@@ -263,6 +264,7 @@ impl<'a> Holders<'a> {
     /// Each that has a listener or a route, or that an entry keeps for a tenant.
     fn all_hostnames(&self) -> Vec<Hostname> {
         let (inputs, mut all) = (&self.forecast.inputs, self.table.hostnames());
+        inputs.depends_on(Dependency::Cluster);
         let routes = inputs.routes().into_iter().flat_map(|(all, _)| all);
         all.extend(
             routes.filter(|it| it.may_name(self.table.gateway)).flat_map(|it| it.spec.hostnames()),
@@ -293,7 +295,7 @@ impl<'a> Holders<'a> {
             Some(AllowedRoutes::Namespaces(names)) => names.contains(&route.metadata.namespace),
             Some(AllowedRoutes::Same) | None => false,
         };
-        is_admitted && route.parents_of(Kind::GATEWAY).any(|(_, id)| id == *self.table.gateway)
+        is_admitted && route.parent_refs().gateways().contains(self.table.gateway)
     }
 
     /// A Namespace that the host's cache does not have yet may well be admitted.

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::{holders::Holders, hostnames::Hostnames, set_listeners::SetListeners};
 use crate::{
-    config::{CheckMode, Enforcement, Layers, Settings},
+    config::{CheckMode, Enforcement, Layers, Options, Settings},
     diagnostic::{CheckFailure, Finding},
-    k8s::{Cluster, Gateway, Kind, Namespaces, ObjectName, StoredSet},
+    k8s::{Cluster, Dependency, Gateway, Kind, Namespaces, ObjectName, StoredSet},
     plan::{Forecast, ListenerSets, Release},
 };
 
@@ -30,29 +30,47 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
     // A Gateway's own fault is not for this author to fix.
     let Ok(layers) = Layers::read(settings, &gateway) else { return Vec::new() };
     let options = layers.stated();
-    let enforcement = options.enforcement(&gateway, set.id.namespace());
+    let plain = set.listeners.iter().find(|listener| listener.binding().protocol == "HTTP");
+    let is_forbidden = options.https_only && set.id.namespace() != gateway.namespace();
+    let plain =
+        plain.filter(|_| is_forbidden).map(|it| CheckFailure::PlainTextListener(it.name().into()));
+    let mut findings = check_on(&stored, &gateway, &options, settings, cluster);
+    findings.extend(plain.map(Finding::from));
+    findings
+}
+
+fn check_on(
+    stored: &StoredSet,
+    gateway: &Gateway,
+    options: &Options,
+    settings: &Settings,
+    cluster: &dyn Cluster,
+) -> Vec<Finding> {
+    let set = stored.read(&gateway.id);
+    let enforcement = options.enforcement(gateway, set.id.namespace());
     let is_enforced = enforcement > Some(Enforcement::Warn);
     // Nobody reads the companion's warnings, and a plan for each of its writes would slow a bulk load.
-    let may_warn = settings.checks != CheckMode::Off && !stored.is_written_for(&parent);
+    let may_warn = settings.checks != CheckMode::Off && !stored.is_written_for(&gateway.id);
     if !may_warn && !is_enforced {
         return Vec::new();
     }
+    cluster.depends_on(Dependency::Cluster);
     let check = || {
-        if let Some(failure) = not_admitted(&set.id, &gateway, cluster)? {
+        if let Some(failure) = not_admitted(&set.id, gateway, cluster)? {
             return Ok(vec![failure.into()]);
         }
-        let sets = ListenerSets::load(&gateway, [], cluster, &mut Vec::new())?;
-        let listeners = SetListeners { set: &set, gateway: &gateway, stored: &sets, is_enforced };
+        let sets = ListenerSets::load(gateway, [], cluster, &mut Vec::new())?;
+        let listeners = SetListeners { set: &set, gateway, stored: &sets, is_enforced };
         let mut findings = Vec::new();
         let mut others = listeners.repeated();
         if enforcement.is_some() {
             // The policy's cache may still show the last holder's ListenerSet, which the companion has deleted.
-            let forecast = Forecast::load(&gateway, settings, Release::EVERYTHING, &[], cluster)?;
+            let forecast = Forecast::load(gateway, settings, Release::EVERYTHING, &[], cluster)?;
             findings = Holders::new(&forecast, &forecast.labels(cluster)?).check_set(&set);
             findings.extend(listeners.port_conflicts());
-            others.extend(listeners.past_limit(&options));
+            others.extend(listeners.past_limit(options));
             others.extend(listeners.losses(&forecast));
-            findings.extend(forecast.check_lookups()?);
+            findings.extend(forecast.inputs.check_lookups()?);
         }
         // One line for each hostname is enough, and it is the one that rejects if any does.
         for finding in others {
@@ -66,7 +84,7 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
         }
         Ok(findings)
     };
-    check().unwrap_or_else(|failed| hostnames.unchecked(&failed, enforcement))
+    check().unwrap_or_else(|failed| Hostnames::of_set(&set).unchecked(&failed, enforcement))
 }
 
 /// A Namespace that the host's cache does not have yet may well be admitted.

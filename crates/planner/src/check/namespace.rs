@@ -73,7 +73,9 @@ impl Cluster for WithNamespace<'_> {
         if query.kind != Kind::NAMESPACE.name {
             return self.cluster.list(query, visit);
         }
-        visit(&self.json);
+        if query.within.includes_json(&self.json) {
+            visit(&self.json);
+        }
         self.cluster.list(query, &mut |json| {
             if json_peek::id(json).name() != self.name {
                 visit(json);

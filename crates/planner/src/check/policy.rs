@@ -51,6 +51,9 @@ pub(super) fn check_change(
     else {
         return Ok(Vec::new());
     };
+    if after.only.is_some() {
+        return Ok(Vec::new());
+    }
     let [old, new] = [stored, written].map(|it| Metadata::of(it).annotations);
     SettingsChange { before, after }.compare(&DetachRoutes::confirmed_by(&new, &old), cluster)
 }

@@ -115,14 +115,9 @@ impl AllowedNamespaces {
         self.0.is_empty()
     }
 
-    /// Whether some namespace may have consent for `hostname`.
-    pub fn covers(&self, hostname: &Hostname) -> bool {
-        self.0.iter().any(|rule| match &rule.hostnames {
-            Hostnames::AtOrBelow(top) if let Some((_, end)) = top.rsplit_once(PLACEHOLDER) => {
-                hostname.as_str().ends_with(end)
-            }
-            _ => rule.consent("", hostname).is_given(),
-        })
+    /// Whether no entry can give a name that overlaps `hostname` to any other than `namespace`.
+    pub fn has_no_rival(&self, namespace: &str, hostname: &Hostname) -> bool {
+        self.0.iter().all(|rule| rule.has_no_rival(namespace, hostname))
     }
 
     /// Each entry, as an annotation would spell it.
@@ -172,15 +167,39 @@ impl NamespaceRule {
     /// `*=*.team-{namespace}.example.com` and www.team-shop.example.com, that is shop.
     fn only_namespace<'a>(&'a self, hostname: &'a Hostname) -> Option<&'a str> {
         let Hostnames::AtOrBelow(top) = &self.hostnames else { return None };
-        let namespace = match (&self.namespaces, top.rsplit_once(PLACEHOLDER)) {
-            (Namespaces::Named(name), _) => name.as_str(),
-            (Namespaces::StartingWith(_), None) => return None,
-            (Namespaces::StartingWith(_), Some((start, end))) => {
-                let label = hostname.as_str().strip_suffix(end)?.rsplit('.').next()?;
-                label.strip_prefix(start.rsplit('.').next()?)?
-            }
+        let namespace = match &self.namespaces {
+            Namespaces::Named(name) => name.as_str(),
+            Namespaces::StartingWith(_) => Self::placeholder_in(top, hostname)?,
         };
         self.specificity(namespace, hostname).map(|_| namespace)
+    }
+
+    fn has_no_rival(&self, namespace: &str, hostname: &Hostname) -> bool {
+        let gives_none = |top: &str, rival| !hostname.intersects(&top.replace(PLACEHOLDER, rival));
+        match (&self.namespaces, &self.hostnames) {
+            (Namespaces::Named(name), _) if name == namespace => true,
+            (_, Hostnames::Unstated | Hostnames::Any) => false,
+            (Namespaces::Named(name), Hostnames::AtOrBelow(top)) => gives_none(top, name),
+            (Namespaces::StartingWith(_), Hostnames::AtOrBelow(top)) => {
+                let Some((start, end)) = top.rsplit_once(PLACEHOLDER) else {
+                    return gives_none(top, "");
+                };
+                // A wildcard such as *.example.com is above the names of every namespace.
+                let is_above =
+                    hostname.as_str().strip_prefix('*').is_some_and(|it| end.ends_with(it));
+                !is_above
+                    && !start.contains(PLACEHOLDER)
+                    && Self::placeholder_in(top, hostname)
+                        .is_none_or(|rival| rival == namespace || gives_none(top, rival))
+            }
+        }
+    }
+
+    /// The part of `hostname` that stands where `top` has its last placeholder.
+    fn placeholder_in<'a>(top: &str, hostname: &'a Hostname) -> Option<&'a str> {
+        let (start, end) = top.rsplit_once(PLACEHOLDER)?;
+        let label = hostname.as_str().strip_suffix(end)?.rsplit('.').next()?;
+        label.strip_prefix(start.rsplit('.').next()?)
     }
 
     fn is_for_one_namespace(&self) -> bool {
@@ -236,10 +255,22 @@ mod tests {
     }
 
     #[test]
-    fn a_placeholder_may_open_any_name_that_ends_as_its_entry_does() {
-        let allowed = AllowedNamespaces::parse(&"*=*.{namespace}.apps.test".into()).unwrap();
-        let covers = |hostname: &str| allowed.covers(&hostname.parse().unwrap());
-        assert!(covers("www.shop.apps.test") && !covers("www.shop.example.com"));
+    fn a_hostname_has_a_rival_if_any_entry_gives_another_namespace_a_name_that_overlaps_it() {
+        for (entries, hostname, is_alone) in [
+            ("*=*.{namespace}.test", "www.shop.test", true),
+            ("*=*.{namespace}.test", "*.shop.test", true),
+            ("*=*.{namespace}.test", "*.test", false),
+            ("*=*.{namespace}.test", "www.blog.test", false),
+            ("*=*.{namespace}.test, saas", "www.shop.test", false),
+            ("*=*.{namespace}.test, blog=api.shop.test", "www.shop.test", true),
+            ("*=*.{namespace}.test, blog=api.shop.test", "*.shop.test", false),
+            ("shop", "www.shop.test", true),
+            ("sh*=*.test", "www.shop.test", false),
+        ] {
+            let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
+            let found = allowed.has_no_rival("shop", &hostname.parse().unwrap());
+            assert_eq!(found, is_alone, "{entries} for {hostname}");
+        }
     }
 
     #[test]

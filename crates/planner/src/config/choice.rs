@@ -29,6 +29,9 @@ pub(crate) enum Choice {
     Layout(Layout),
     Profile(&'static Profile),
     ProtectRoutes(bool),
+    HttpsOnly(bool),
+    /// Only a setting, since it needs a policy that may mutate routes.
+    AttachRoutes(bool),
     /// Only an annotation, so that no setting waives a guard for every Gateway.
     DetachPolicies(Vec<Hostname>),
 }
@@ -105,5 +108,10 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         setting: "protectRoutes",
         annotation: "protect-routes",
         parse: |v| value::boolean(v).map(Choice::ProtectRoutes),
+    },
+    Definition {
+        setting: "httpsOnly",
+        annotation: annotation::HTTPS_ONLY,
+        parse: |v| value::boolean(v).map(Choice::HttpsOnly),
     },
 ];

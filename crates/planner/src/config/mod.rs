@@ -28,4 +28,4 @@ pub(crate) use layout::Layout;
 pub(crate) use options::Options;
 pub(crate) use profile::{Profile, TlsHandling, Vendor};
 pub use settings::Settings;
-pub(crate) use settings::SettingsError;
+pub(crate) use settings::{SettingsError, Task};

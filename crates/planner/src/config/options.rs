@@ -19,7 +19,11 @@ use crate::k8s::{
 };
 
 #[derive(Clone, Debug)]
-#[expect(clippy::struct_field_names, reason = "each is named after its setting")]
+#[expect(
+    clippy::struct_field_names,
+    clippy::struct_excessive_bools,
+    reason = "each is named after its setting"
+)]
 pub(crate) struct Options {
     pub port: u16,
     /// `None` if no layer sets it, which is not the same as an empty list: see [`Self::adopts`].
@@ -40,6 +44,10 @@ pub(crate) struct Options {
     pub has_listener_sets: bool,
     /// `None` if no layer sets it.
     pub protect_routes: Option<bool>,
+    /// Whether the policy gives routes the parents that have their hostnames.
+    pub attach_routes: bool,
+    /// Whether only redirects and challenges may use the HTTP listeners.
+    pub https_only: bool,
     /// The hostnames and wildcards that may leave their guards behind.
     detach_policies: Vec<Hostname>,
 }
@@ -63,6 +71,8 @@ impl Options {
             profile,
             has_listener_sets: profile.has_listener_sets,
             protect_routes: None,
+            attach_routes: false,
+            https_only: false,
             detach_policies: Vec::new(),
         }
     }
@@ -184,9 +194,9 @@ impl Options {
         namespace != gateway.namespace() && (!is_named || self.is_left_out(namespace))
     }
 
-    /// Whether a tenant may have `hostname`, besides the Gateway's namespace.
-    pub fn is_open_to_tenants(&self, hostname: &Hostname) -> bool {
-        self.allowed_namespaces.as_ref().is_some_and(|allowed| allowed.covers(hostname))
+    /// Whether no tenant but `namespace` can have consent for a name that overlaps `hostname`.
+    pub fn has_no_rival(&self, namespace: &str, hostname: &Hostname) -> bool {
+        self.allowed_namespaces.as_ref().is_none_or(|it| it.has_no_rival(namespace, hostname))
     }
 
     /// Whether the Gateway's owner lets `hostname` go to a listener that lacks its guards.
@@ -209,6 +219,8 @@ impl Options {
             Choice::Layout(layout) => self.layout = layout,
             Choice::Profile(profile) => self.profile = profile,
             Choice::ProtectRoutes(protect) => self.protect_routes = Some(protect),
+            Choice::HttpsOnly(only) => self.https_only = only,
+            Choice::AttachRoutes(attach) => self.attach_routes = attach,
             Choice::DetachPolicies(hostnames) => self.detach_policies = hostnames,
         }
     }

@@ -15,7 +15,11 @@ use crate::k8s::{BadValue, LabelSelector, is_subdomain};
 const SELECTOR: &str = "certificateSelector";
 const CHECKS: &str = "checks";
 const GRACE_PERIOD: &str = "gracePeriodSeconds";
+const ATTACH_ROUTES: &str = "attachRoutes";
+const ONLY: &str = "only";
 const CLASSES: &str = "classes";
+/// YAML's merge key, which policy-server passes on from its `policies.yml` as it is.
+const MERGE: &str = "<<";
 /// A day.
 const MAX_GRACE_SECONDS: u64 = 86_400;
 
@@ -28,10 +32,21 @@ pub struct Settings {
     pub(crate) checks: CheckMode,
     /// `None` if it is 0.
     pub(crate) grace_period: Option<Duration>,
+    pub(crate) attach_routes: bool,
+    /// `None` for a policy that both attaches and checks routes.
+    pub(crate) only: Option<Task>,
     /// Every loss counts as confirmed. No setting says this: it is for showing what a write would cost.
     pub(crate) confirms_all: bool,
     /// The JSON that they were read from.
     pub(crate) text: String,
+}
+
+/// What one policy does with a route, where several share the settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    Attach,
+    /// Kubewarden rejects the write if a policy that is not declared mutating changes the object.
+    Check,
 }
 
 #[derive(Debug)]
@@ -50,9 +65,18 @@ impl Settings {
                 }
                 CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
                 GRACE_PERIOD => settings.grace_period = grace_period(value).map_err(at(key))?,
+                ATTACH_ROUTES | ONLY if value.is_null() => {}
+                ATTACH_ROUTES => {
+                    settings.attach_routes = value::boolean(value).map_err(at(key))?;
+                    settings.choices.push(Choice::AttachRoutes(settings.attach_routes));
+                }
+                ONLY => {
+                    let tasks = [("attach", Task::Attach), ("check", Task::Check)];
+                    settings.only = Some(value::word(value, &tasks).map_err(at(key))?);
+                }
                 CLASSES => settings.classes = classes(value)?,
                 _ => {
-                    let siblings = [SELECTOR, CHECKS, GRACE_PERIOD, CLASSES];
+                    let siblings = [SELECTOR, CHECKS, GRACE_PERIOD, ATTACH_ROUTES, ONLY, CLASSES];
                     settings.choices.extend(choice(key, key, value, &siblings)?);
                 }
             }
@@ -64,6 +88,17 @@ impl Settings {
     #[must_use]
     pub fn confirming_all(self) -> Self {
         Self { confirms_all: true, ..self }
+    }
+
+    /// As with `only: check`.
+    #[must_use]
+    pub fn checking_only(self) -> Self {
+        Self { only: Some(Task::Check), ..self }
+    }
+
+    /// Whether they have `attachRoutes`.
+    pub fn attaches_routes(&self) -> bool {
+        self.attach_routes
     }
 
     pub(crate) fn without_checks(self) -> Self {
@@ -134,7 +169,12 @@ fn choice(
 fn fields<'a>(path: &str, json: &'a Value) -> Result<Vec<(&'a str, &'a Value)>, SettingsError> {
     match json {
         Value::Null => Ok(Vec::new()),
-        Value::Object(map) => Ok(map.iter().map(|(key, value)| (key.as_str(), value)).collect()),
+        Value::Object(map) => {
+            let mut all = fields(path, map.get(MERGE).unwrap_or(&Value::Null))?;
+            all.retain(|(key, _)| !map.contains_key(*key));
+            all.extend(map.iter().map(|(key, it)| (key.as_str(), it)).filter(|it| it.0 != MERGE));
+            Ok(all)
+        }
         _ => Err(at(path)(BadValue::json(json, "a map of keys to values"))),
     }
 }

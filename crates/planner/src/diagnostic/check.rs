@@ -17,6 +17,11 @@ pub enum CheckFailure {
     NoMatchingListener(Box<ParentMismatch>),
     /// The route redirects to HTTPS on this HTTPS listener. `http` names the listener for that.
     RedirectLoop { listener: Box<ListenerId>, http: Option<String> },
+    /// The route answers on this HTTP listener, in place of that `redirect` or else under `httpsOnly`.
+    /// HTTPS is on `port`.
+    PlainText { listener: Box<ListenerId>, port: u16, redirect: Option<Box<RouteId>> },
+    /// A tenant's ListenerSet has this HTTP listener under `httpsOnly`.
+    PlainTextListener(String),
     /// A more specific listener gets one of the route's hostnames, and does not take the route.
     RouteShadowed { hostname: Hostname, listener: Box<ListenerId> },
     /// An ACME challenge in `namespace` attaches to no HTTP listener of the Gateway. `http` names
@@ -120,6 +125,7 @@ impl CheckFailure {
             Self::GatewayNotFound(_) => Reason::GatewayNotFound,
             Self::SetNotFound(_) | Self::NoMatchingListener(_) => Reason::NoMatchingListener,
             Self::RedirectLoop { .. } => Reason::RedirectLoop,
+            Self::PlainText { .. } | Self::PlainTextListener(_) => Reason::PlainText,
             Self::RouteShadowed { .. } => Reason::RouteShadowed,
             Self::ChallengeUnreachable { .. } => Reason::ChallengeUnreachable,
             Self::BackendNotGranted { .. } => Reason::MissingReferenceGrant,

@@ -81,8 +81,8 @@ pub enum Refusal {
     TakenByRoute { route: Box<RouteId>, hostname: Hostname },
     /// The hostname is served elsewhere, and no ReferenceGrant opens this Secret to the Gateway yet.
     AwaitsGrant(ObjectName),
-    /// This route of a Service does not name the new listener yet.
-    AwaitsServiceRoute(ObjectName),
+    /// This route follows its hostname, and does not name the new listener yet.
+    AwaitsRoute(Box<RouteId>),
     /// Its wildcard's listener would get this routed hostname, which its certificate does not cover.
     RouteNotCovered { route: Box<RouteId>, hostname: Hostname },
     /// A route would stop getting its traffic.
@@ -270,9 +270,9 @@ impl Refusal {
             | Self::Reserved(_)
             | Self::TakenByGateway(_)
             | Self::TakenByRoute { .. } => Reason::HostnameTaken,
-            Self::RouteWouldDetach(_)
-            | Self::RouteNotCovered { .. }
-            | Self::AwaitsServiceRoute(_) => Reason::RoutesWouldDetach,
+            Self::RouteWouldDetach(_) | Self::RouteNotCovered { .. } | Self::AwaitsRoute(_) => {
+                Reason::RoutesWouldDetach
+            }
             Self::AwaitsGrant(_) => Reason::MissingReferenceGrant,
             Self::PolicyWouldDetach(_) => Reason::PolicyWouldDetach,
             Self::RoutesUnknown | Self::PoliciesUnknown(_) => Reason::LookupFailed,

@@ -141,6 +141,8 @@ pub enum NotConvergedReason {
     NudgeTimedOut,
     /// A nudge went through, and did not bring the planned listeners.
     NudgeIgnored,
+    /// A nudge did not give this route its parents.
+    RouteNotAttached(Box<RouteId>),
     /// The ConfigMap of a standalone policy server gives no settings, for this cause.
     #[expect(missing_docs, reason = "the comment covers them")]
     ConfigMapUnusable { id: ObjectName, cause: String },
@@ -309,7 +311,11 @@ impl Finding {
                 CheckFailure::NoHostname { is_enforced, .. }
                 | CheckFailure::PortTaken { is_enforced, .. },
             ) => *is_enforced,
-            Self::CheckFailed(CheckFailure::HostnameUnchecked { .. })
+            Self::CheckFailed(
+                CheckFailure::HostnameUnchecked { .. }
+                | CheckFailure::PlainText { redirect: None, .. }
+                | CheckFailure::PlainTextListener(_),
+            )
             | Self::UnknownSetting { .. }
             | Self::BadSetting { .. } => true,
             _ => false,
@@ -368,6 +374,7 @@ impl NotConvergedReason {
             Self::Invalid(finding) => finding.reason(),
             Self::NudgeFailed(_) | Self::NudgeTimedOut => "NudgeFailed",
             Self::NudgeIgnored => "NudgeIgnored",
+            Self::RouteNotAttached(_) => "RouteNotAttached",
         }
     }
 }

@@ -73,6 +73,7 @@ reasons! {
     NoMatchingListener: Warning,
     NotConverged: Warning,
     ParametersNotFound: Warning,
+    PlainText: Warning,
     PolicyWouldDetach: Warning,
     RedirectLoop: Warning,
     ReferenceGrantFailed: Warning,

@@ -4,10 +4,12 @@ use serde_json::Value;
 
 use super::preview::Preview;
 use crate::{
-    check::{Check, refused_if_recreated},
+    check::{Check, Narrowed, refused_if_recreated},
     config::Settings,
     diagnostic::{CheckFailure, Finding, Reason},
-    k8s::{Cluster, Kind, Metadata, ObjectName},
+    k8s::{Cluster, Dependency, Kind, Metadata, ObjectName, Scope},
+    plan::Plan,
+    reconcile::{HostnameIndex, links},
 };
 
 /// The answer to the write of a route, a ListenerSet, a Certificate or a Namespace.
@@ -24,12 +26,12 @@ pub struct Checked {
 
 impl Checked {
     /// Checks `object`, which replaces `old`, and leaves out what `previews` say already. `None` if
-    /// nothing is left.
+    /// nothing is left. `index` is that of `cluster`.
     pub fn of(
         (kind, object, old): (Kind, &Value, Option<&Value>),
         previews: &[Preview],
         settings: &Settings,
-        cluster: &impl Cluster,
+        (cluster, index): (&impl Cluster, &HostnameIndex),
     ) -> Option<Self> {
         let id = Metadata::of(object).id();
         let planned = || previews.iter().flat_map(|it| &it.findings);
@@ -45,10 +47,11 @@ impl Checked {
             return None;
         }
         let check = Check::of(kind.group, kind.name, "UPDATE")?;
-        let (rejection, mut warnings) = match check.run(object, old, settings, cluster) {
-            Ok(plan) => (None, plan.findings),
-            Err(rejection) => (Some(rejection), Vec::new()),
-        };
+        let (rejection, mut warnings) =
+            match run(check, (kind, object, old), settings, (cluster, index)) {
+                Ok(plan) => (None, plan.findings),
+                Err(rejection) => (Some(rejection), Vec::new()),
+            };
         warnings.retain(|warning| match warning {
             Finding::On { finding, .. } => planned().all(|it| it != &**finding),
             _ => true,
@@ -90,4 +93,28 @@ impl Checked {
     fn unless_empty(self) -> Option<Self> {
         (self.rejection.is_some() || !self.warnings.is_empty()).then_some(self)
     }
+}
+
+/// The check with no more of `cluster` than it depends on, or the time would grow with the square of the input.
+fn run(
+    check: Check,
+    (kind, object, old): (Kind, &Value, Option<&Value>),
+    settings: &Settings,
+    (cluster, index): (&impl Cluster, &HostnameIndex),
+) -> Result<Plan, Finding> {
+    let links = links(kind, &object.to_string(), None).into_iter();
+    let gateways =
+        links.filter(|(kind, _)| *kind == Kind::GATEWAY).map(|(_, id)| Dependency::Gateway(id));
+    let mut scope =
+        index.scope_for(&Scope::of([Metadata::of(object).namespace]), &gateways.collect());
+    while !scope.is_cluster() && kind != Kind::NAMESPACE {
+        let narrowed = Narrowed::new(cluster, &scope, true);
+        let answer = check.run(object, old, settings, &narrowed);
+        let wider = index.scope_for(&scope, &narrowed.into_dependencies());
+        if wider == scope {
+            return answer;
+        }
+        scope = wider;
+    }
+    check.run(object, old, settings, cluster)
 }

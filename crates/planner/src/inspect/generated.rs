@@ -10,7 +10,7 @@ use crate::{
     diagnostic::{Finding, Reason, Severity},
     k8s::{Certificate, Cluster, Kind, LookupError, Route},
     plan::RefusedRequest,
-    reconcile::{Edit, Features, Pass, PassInput, Policy, Routing},
+    reconcile::{Edit, Features, Pass, PassInput, Policy, RouteNudge, Routing},
 };
 
 /// One pass of the companion, made once the Gateway has its planned listeners.
@@ -18,6 +18,8 @@ use crate::{
 pub struct Generated {
     /// The writes for Services and for routes that name an issuer. The plan changes with them.
     pub edits: Vec<Edit>,
+    /// The routes that the policy would attach.
+    pub route_nudges: Vec<RouteNudge>,
     /// What those Services and routes would be warned of.
     pub findings: Vec<Finding>,
     pub(crate) refused: Vec<RefusedRequest>,
@@ -40,9 +42,9 @@ impl Generated {
         let gateway =
             preview.gateway.as_ref().map(|it| it.with_listeners(preview.listeners.clone()));
         let policy = Policy::with(settings.clone().without_grace_period());
-        let (stored, (grace, left_out)) = (gateway.as_ref(), Default::default());
-        let Pass { routing, certificates, .. } =
-            PassInput { id: &preview.id, stored, policy: &policy, features, grace, left_out }
+        let (stored, (grace, scope)) = (gateway.as_ref(), Default::default());
+        let Pass { plan, routing, certificates, .. } =
+            PassInput { id: &preview.id, stored, policy: &policy, features, grace, scope }
                 .plan(cluster)?;
 
         let mut findings: Vec<_> = routing.iter().flat_map(Routing::findings).collect();
@@ -55,7 +57,7 @@ impl Generated {
         }
         findings.retain(|it| it.severity() != Severity::Normal);
         edits.retain(|it| it.kind != Kind::SERVICE);
-        Ok(Self { edits, findings, refused })
+        Ok(Self { edits, route_nudges: plan.route_nudges, findings, refused })
     }
 }
 
@@ -93,7 +95,15 @@ impl fmt::Display for Summary<'_> {
             let service = backend.id(&route.metadata.namespace);
             write!(f, " to Service {}:{}", service.as_str(), backend.port.unwrap_or_default())?;
         }
-        let mut sections = route.spec.parent_refs().iter().flat_map(|it| &it.section_name);
-        sections.try_for_each(|name| write!(f, ", on {name}"))
+        for parent in route.spec.parent_refs() {
+            let set = parent.parent(Kind::LISTENER_SET, &route.metadata.namespace);
+            match (&parent.section_name, set, parent.port) {
+                (Some(name), ..) => write!(f, ", on {name}")?,
+                (_, Some(set), _) => write!(f, ", on ListenerSet {}", set.as_str())?,
+                (.., Some(port)) => write!(f, ", on port {port}")?,
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    k8s::{Cluster, Kind, LookupError, Named, ObjectName, Query},
+    k8s::{Cluster, Kind, LookupError, Named, ObjectName, Query, ROUTE_KINDS, RouteId},
     plan::{NextParents, Plan},
     reconcile::grant_manifest,
 };
@@ -24,7 +24,7 @@ impl<'a> PreparedCluster<'a> {
         Self { cluster, gateway, grants: BTreeSet::new(), next_parents: NextParents::new() }
     }
 
-    /// Adds the grants, and the parents of Services' routes, that `plan` asks for. Returns whether any is new.
+    /// Adds the grants, and the parents of routes, that `plan` asks for. Returns whether any is new.
     pub fn add(&mut self, plan: &Plan) -> bool {
         let mut is_changed = false;
         for (certificate, secret) in plan.awaiting_grants() {
@@ -43,9 +43,10 @@ impl<'a> PreparedCluster<'a> {
     }
 
     /// `None` if the route gains no parent.
-    fn with_next_parents(&self, route: &str) -> Option<String> {
+    fn with_next_parents(&self, kind: Kind, route: &str) -> Option<String> {
         let mut route: Value = serde_json::from_str(route).ok()?;
-        let parents = self.next_parents.get(&Named::deserialize(&route).ok()?.metadata.id())?;
+        let id = Named::deserialize(&route).ok()?.metadata.id();
+        let parents = self.next_parents.get(&RouteId { kind, id })?;
         let parent_refs = route.pointer_mut("/spec/parentRefs")?.as_array_mut()?;
         parent_refs.extend(parents.iter().map(|parent| json!(parent.parent_ref())));
         Some(route.to_string())
@@ -54,9 +55,10 @@ impl<'a> PreparedCluster<'a> {
 
 impl Cluster for PreparedCluster<'_> {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
-        if query.kind == Kind::HTTP_ROUTE.name && !self.next_parents.is_empty() {
+        let kind = ROUTE_KINDS.into_iter().find(|kind| kind.name == query.kind);
+        if let Some(kind) = kind.filter(|_| !self.next_parents.is_empty()) {
             return self.cluster.list(query, &mut |route| {
-                visit(self.with_next_parents(route).as_deref().unwrap_or(route));
+                visit(self.with_next_parents(kind, route).as_deref().unwrap_or(route));
             });
         }
         if query.kind == Kind::GRANT.name {

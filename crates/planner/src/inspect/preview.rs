@@ -59,7 +59,7 @@ pub struct Preview<'a> {
     pub(crate) sets: Vec<ListenerSet>,
     pub(crate) sets_before: Vec<ListenerSet>,
     pub(crate) by_hand: Vec<ListenerSet>,
-    /// The routes of Services are taken to name these.
+    /// The routes that follow their hostnames are taken to name these.
     pub(crate) next_parents: NextParents,
     /// Each Certificate that is entitled to a grant, with its Secret.
     entitled: Vec<(ObjectName, ObjectName)>,
@@ -168,15 +168,12 @@ impl<'a> Preview<'a> {
 
     /// Whether `route` names the Gateway or one of its ListenerSets.
     pub(crate) fn is_named_by(&self, route: &Route) -> bool {
-        route.parents().any(|(kind, id)| match kind {
-            Kind::GATEWAY => id == self.id,
-            _ => {
-                [&self.sets, &self.sets_before]
-                    .iter()
-                    .any(|sets| ListenerSet::find(sets, &id).is_some())
-                    || self.by_hand.iter().any(|set| set.id == id)
-            }
-        })
+        let is_own = |id: &ObjectName| {
+            [&self.sets, &self.sets_before].iter().any(|sets| ListenerSet::find(sets, id).is_some())
+                || self.by_hand.iter().any(|set| set.id == *id)
+        };
+        route.parent_refs().gateways().contains(&self.id)
+            || route.parents_of(Kind::LISTENER_SET).any(|(_, id)| is_own(&id))
     }
 
     /// Whether the write is rejected for the routes that it detaches, which `detach-routes` can confirm.

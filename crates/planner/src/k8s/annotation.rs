@@ -18,7 +18,11 @@ pub(crate) const LAYOUT: &str = "layout";
 pub(crate) const MAX_LISTENERS_PER_NAMESPACE: &str = "max-listeners-per-namespace";
 pub(crate) const PORT: &str = "port";
 pub(crate) const TLS_OPTIONS: &str = "tls-options";
-/// On a Gateway: its generation before the last write in which the policy let a managed listener go.
+pub(crate) const HTTPS_ONLY: &str = "https-only";
+/// On a route: the `parentRefs` that its author wrote, and those that the policy put in their place.
+pub(crate) const PARENT_REFS: &str = "parent-refs";
+/// On a Gateway or a route: its generation before the last write in which the policy let a managed
+/// listener go.
 pub(crate) const REMOVED_AT_GENERATION: &str = "removed-at-generation";
 /// On the companion's Certificates: the hostname that routes or Services asked for.
 pub(crate) const FOR_HOSTNAME: &str = "for-hostname";
@@ -38,6 +42,13 @@ impl Annotations {
     /// The value under `name` behind our prefix.
     pub fn ours(&self, name: &str) -> Option<&str> {
         self.all_ours().find_map(|(key, value)| (key == name).then_some(value))
+    }
+
+    /// Sets or removes `name` behind our prefix.
+    pub fn set_ours(&mut self, name: &str, value: Option<String>) {
+        let key = [PREFIX, name].concat();
+        let others = self.0.iter().flat_map(StringMap::iter).filter(|(other, _)| *other != key);
+        self.0 = Some(others.chain(value.as_deref().map(|value| (&*key, value))).collect());
     }
 
     /// The name and value of each annotation behind our prefix, in order of name.

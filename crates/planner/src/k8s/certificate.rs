@@ -7,7 +7,7 @@ use serde_json::{Value, json, value::RawValue};
 
 use super::{
     annotation::{Annotations, FOR_HOSTNAME, PREFIX},
-    cluster::{Cluster, LookupError},
+    cluster::{Cluster, LookupError, Within},
     condition::Condition,
     gateway_ref,
     hostname::Hostname,
@@ -176,7 +176,11 @@ impl Certificate {
     }
 
     pub fn from_json(json: &Value) -> Option<Self> {
-        Self::read(Object::parse(&json.to_string())?)
+        Self::from_text(&json.to_string())
+    }
+
+    pub fn from_text(json: &str) -> Option<Self> {
+        Self::read(Object::parse(json)?)
     }
 
     /// An issued Certificate that no cluster has.
@@ -198,6 +202,11 @@ impl Certificate {
     /// As it will be once it is issued. With no status it waits for no grant either.
     pub fn once_issued(self) -> Self {
         Self { issued: true, has_status: false, ..self }
+    }
+
+    /// Whether it is [`Self::once_issued`].
+    pub fn is_assumed_issued(&self) -> bool {
+        self.issued && !self.has_status
     }
 
     pub fn gateways(&self) -> Vec<ObjectName> {
@@ -223,7 +232,8 @@ impl Certificate {
         selector: Option<&LabelSelector>,
         read: &dyn Fn(&str) -> Option<Self>,
     ) -> Result<Vec<Self>, LookupError> {
-        let mut certificates = Kind::CERTIFICATE.select(cluster, selector, &FIELDS, read)?;
+        let mut certificates =
+            Kind::CERTIFICATE.select(cluster, (Within::Cluster, selector), &FIELDS, read)?;
         certificates.sort_by_cached_key(|certificate| certificate.id.clone());
         Ok(certificates)
     }

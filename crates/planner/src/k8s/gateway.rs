@@ -6,7 +6,7 @@ use serde_json::{Map, Value, value::RawValue};
 use super::{
     annotation::{Annotations, REMOVED_AT_GENERATION},
     binding::{Binding, Conflict},
-    cluster::{Cluster, LookupError},
+    cluster::{Cluster, LookupError, Within},
     hostname::Hostname,
     json_peek,
     kind::Kind,
@@ -104,7 +104,7 @@ impl Gateway {
             &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners", "spec.tls"];
         let read =
             |json: &str| is_wanted(&json_peek::id(json)).then(|| Self::parse(json, "").ok())?;
-        let mut gateways = Kind::GATEWAY.select(cluster, None, fields, read)?;
+        let mut gateways = Kind::GATEWAY.select(cluster, (Within::Cluster, None), fields, read)?;
         gateways.sort_by_cached_key(|gateway| gateway.id.clone());
         Ok(gateways)
     }

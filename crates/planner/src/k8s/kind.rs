@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::{
-    cluster::{Cluster, LookupError, Query},
+    cluster::{Cluster, LookupError, Query, Within},
     selector::LabelSelector,
 };
 
@@ -76,11 +76,12 @@ impl Kind {
     pub(crate) fn select<T>(
         &self,
         cluster: &dyn Cluster,
-        selector: Option<&LabelSelector>,
+        (within, selector): (Within, Option<&LabelSelector>),
         fields: &[&str],
         read: impl Fn(&str) -> Option<T>,
     ) -> Result<Vec<T>, LookupError> {
-        let query = Query { api_version: &self.api_version(), kind: self.name, selector, fields };
+        let api_version = &self.api_version();
+        let query = Query { api_version, kind: self.name, within, selector, fields };
         let mut items = Vec::new();
         cluster.list(&query, &mut |json| items.extend(read(json)))?;
         Ok(items)
@@ -95,7 +96,20 @@ impl Kind {
         self.list_where(cluster, fields, &|_| true)
     }
 
-    /// The same, with no more decoded than those whose JSON `is_wanted`.
+    /// The same for those that are `within` a namespace or have a name, and match `selector`.
+    pub(crate) fn find<T: DeserializeOwned>(
+        &self,
+        cluster: &dyn Cluster,
+        (within, selector): (Within, Option<&LabelSelector>),
+        fields: &[&str],
+    ) -> Result<Vec<T>, LookupError> {
+        match self.select(cluster, (within, selector), fields, |it| serde_json::from_str(it).ok()) {
+            Err(LookupError::NotInstalled) => Ok(Vec::new()),
+            listed => listed,
+        }
+    }
+
+    /// The same as [`Self::list`], with no more decoded than those whose JSON `is_wanted`.
     pub(crate) fn list_where<T: DeserializeOwned>(
         &self,
         cluster: &dyn Cluster,
@@ -103,7 +117,7 @@ impl Kind {
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<T>, LookupError> {
         let read = |json: &str| is_wanted(json).then(|| serde_json::from_str(json).ok())?;
-        match self.select(cluster, None, fields, read) {
+        match self.select(cluster, (Within::Cluster, None), fields, read) {
             Err(LookupError::NotInstalled) => (self.earlier_version())
                 .map_or(Ok(Vec::new()), |earlier| earlier.list_where(cluster, fields, is_wanted)),
             listed => listed,

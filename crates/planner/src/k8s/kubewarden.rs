@@ -8,6 +8,11 @@ const NOT_INSTALLED: [&str; 2] = ["Cannot find resource", "404 page not found"];
 const FORBIDDEN: &str = "has not been granted access to Kubernetes";
 
 impl LookupError {
+    /// Whether `message` only says that the object of a `get_resource` does not exist.
+    pub fn is_missing_object(message: &str, query: &Query) -> bool {
+        message.contains(&format!("Cannot find {}/{} named", query.api_version, query.kind))
+    }
+
     /// Reads the `message` with which Kubewarden's host refused `query`.
     pub fn from_kubewarden(message: &str, query: &Query) -> Self {
         // A warning has little room, so the wrappers around the cause go.

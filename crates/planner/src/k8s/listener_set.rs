@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
 use super::{
-    cluster::{Cluster, LookupError},
+    cluster::{Cluster, LookupError, Within},
     kind::Kind,
     labels::{CERTIFICATE_ANNOTATION, GATEWAY_ANNOTATION, IGNORE_LISTENERS, NAME, OWNER_LABEL},
     listener::Listener,
@@ -12,7 +12,10 @@ use super::{
     name::ObjectName,
     reference::Reference,
     section::Section,
+    selector::LabelSelector,
 };
+
+const FIELDS: &[&str] = &["spec.listeners", "spec.parentRef"];
 
 /// A ListenerSet, stored or planned.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +43,18 @@ struct Spec {
 
 impl StoredSet {
     pub fn list(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
-        Kind::LISTENER_SET.list(cluster, &["spec.listeners", "spec.parentRef"])
+        Kind::LISTENER_SET.list(cluster, FIELDS)
+    }
+
+    /// Those in `namespace`.
+    pub fn list_in(namespace: &str, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        Kind::LISTENER_SET.find(cluster, (Within::Namespace(namespace), None), FIELDS)
+    }
+
+    /// Those without the companion's label.
+    pub fn list_by_hand(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        let selector = LabelSelector::not_ours();
+        Kind::LISTENER_SET.find(cluster, (Within::Cluster, Some(&selector)), FIELDS)
     }
 
     pub fn from_json(json: &Value) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! Kubernetes names.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// The `namespace/name` of an object. It sorts as that text does, and its clones share that text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +15,12 @@ impl ObjectName {
     /// Reads back what [`Self::as_str`] gave. `None` if `text` has no slash.
     pub fn parse(text: &str) -> Option<Self> {
         text.contains('/').then(|| Self(text.into()))
+    }
+
+    /// The range that has every name in `namespace`.
+    pub fn all_in(namespace: &str) -> Range<Self> {
+        // `0` is the character after the slash.
+        Self::new(namespace, "")..Self([namespace, "0"].concat().into())
     }
 
     /// The whole of `namespace/name`.

@@ -7,7 +7,7 @@ use super::{kind::Kind, name::ObjectName};
 pub(crate) const SECRET: &str = "Secret";
 
 /// A parent, a backend, a certificate or parameters. Each has only some of the fields.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Reference {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +59,33 @@ impl Reference {
             section_name: Some(section.into()),
             port: None,
         }
+    }
+
+    /// A `parentRef` to all listeners of `parent`, from the namespace `home`.
+    pub fn to_parent(kind: Kind, parent: &ObjectName, home: &str) -> Self {
+        let namespace = Some(parent.namespace()).filter(|&it| it != home).map(String::from);
+        Self { namespace, section_name: None, ..Self::to_section(kind, parent, "") }
+    }
+
+    /// The same parent, spelled the same way, with one listener of it.
+    pub fn with_section(&self, section: &str) -> Self {
+        Self { section_name: Some(section.into()), port: None, ..self.clone() }
+    }
+
+    /// The same parent, with its listeners on one port.
+    pub fn with_port(&self, port: u16) -> Self {
+        Self { port: Some(port), ..self.clone() }
+    }
+
+    /// Whether a `parentRef` stands for every listener of its parent.
+    pub fn takes_all_listeners(&self) -> bool {
+        self.section_name.is_none() && self.port.is_none()
+    }
+
+    /// Whether a `parentRef` stands for the listener of its parent that has this name and port.
+    pub fn picks(&self, name: &str, port: u16) -> bool {
+        self.section_name.as_deref().is_none_or(|own| own == name)
+            && self.port.is_none_or(|own| own == port)
     }
 
     /// Whether it leaves nothing to a default of the CRD.

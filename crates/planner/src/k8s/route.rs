@@ -4,26 +4,35 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::{
-    cluster::{Cluster, LookupError},
+    annotation::PARENT_REFS,
+    cluster::{Cluster, LookupError, Within},
     condition::Condition,
     hostname::Hostname,
     kind::Kind,
-    labels::ADOPTED_ANNOTATION,
+    labels::{ADOPTED_ANNOTATION, SERVICE_ANNOTATION},
     lenient,
     metadata::Metadata,
     name::ObjectName,
     namespace::Namespaces,
+    parent_refs::ParentRefs,
     reference::Reference,
     route_rule::Rule,
     section::{NotAttached, Section},
+    selector::LabelSelector,
 };
 
 /// The kinds that attach to an HTTPS listener.
 pub(crate) const ROUTE_KINDS: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE];
 /// cert-manager's label on the route of an HTTP-01 challenge.
 pub(crate) const SOLVER_LABEL: &str = "acme.cert-manager.io/http01-solver";
+const ADMISSION_FIELDS: &[&str] = &[
+    "spec.hostnames",
+    "spec.parentRefs",
+    "spec.rules.backendRefs",
+    "spec.rules.filters.requestRedirect",
+];
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(crate) struct Route {
     #[serde(skip, default = "http")]
     pub kind: Kind,
@@ -32,7 +41,7 @@ pub(crate) struct Route {
     status: Option<Status>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct RouteSpec {
     parent_refs: Option<Vec<Reference>>,
@@ -40,13 +49,13 @@ pub(crate) struct RouteSpec {
     rules: Option<Vec<Rule>>,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 struct Status {
     #[serde(default)]
     parents: Vec<ParentStatus>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ParentStatus {
     parent_ref: Reference,
@@ -55,10 +64,11 @@ struct ParentStatus {
 }
 
 /// Names a route of any kind.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it")]
 pub struct RouteId {
-    pub(crate) kind: Kind,
-    pub(crate) id: ObjectName,
+    pub kind: Kind,
+    pub id: ObjectName,
 }
 
 /// The `status` of a route with only its conditions `Accepted`, or `None` if no parent refuses it.
@@ -111,16 +121,13 @@ impl Route {
 
     /// Those of one `kind`, with no more than admission reads.
     pub fn list_kind(kind: Kind, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
-        Self::select(
-            kind,
-            &[
-                "spec.hostnames",
-                "spec.parentRefs",
-                "spec.rules.backendRefs",
-                "spec.rules.filters.requestRedirect",
-            ],
-            cluster,
-        )
+        Self::select(kind, ADMISSION_FIELDS, cluster)
+    }
+
+    /// The HTTPRoutes in `namespace` that the companion did not write.
+    pub fn list_by_hand(namespace: &str, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        let (within, selector) = (Within::Namespace(namespace), LabelSelector::not_ours());
+        Kind::HTTP_ROUTE.find(cluster, (within, Some(&selector)), ADMISSION_FIELDS)
     }
 
     fn select(
@@ -160,6 +167,11 @@ impl Route {
     pub fn holds_hostnames(&self) -> bool {
         let rules = self.spec.rules.as_deref().unwrap_or_default();
         rules.is_empty() || !rules.iter().all(Rule::redirects_to_https)
+    }
+
+    /// Whether it is marked as the route that the companion writes for a Service.
+    pub fn is_for_service(&self) -> bool {
+        self.metadata.written_for(SERVICE_ANNOTATION).is_some()
     }
 
     /// Whether the companion took it over from httproute-controller, with no consent.
@@ -219,6 +231,18 @@ impl Route {
         self.spec.parent_refs().iter().filter_map(move |it| Some((it, it.parent(kind, home)?)))
     }
 
+    pub fn parent_refs(&self) -> ParentRefs {
+        ParentRefs::of(&self.metadata, self.spec.parent_refs())
+    }
+
+    /// The same route with these in its `spec` and its annotation.
+    pub fn with_parent_refs(&self, parents: &ParentRefs) -> Self {
+        let mut route = self.clone();
+        route.spec.parent_refs = Some(parents.all.clone());
+        route.metadata.annotations.set_ours(PARENT_REFS, parents.annotation());
+        route
+    }
+
     /// The Gateways that it names, and then the ListenerSets.
     pub fn parents(&self) -> impl Iterator<Item = (Kind, ObjectName)> {
         let kinds = [Kind::GATEWAY, Kind::LISTENER_SET].into_iter();
@@ -257,9 +281,7 @@ impl Route {
         if parent.parent(section.kind, &self.metadata.namespace).as_ref() != Some(section.parent) {
             return Err(NotAttached::OtherParent);
         }
-        let is_picked =
-            parent.section_name.as_deref().is_none_or(|it| it == section.listener.name())
-                && parent.port.is_none_or(|port| port == section.listener.binding().port);
+        let is_picked = parent.picks(section.listener.name(), section.listener.binding().port);
         is_picked.then_some(()).ok_or(NotAttached::OtherSection)
     }
 

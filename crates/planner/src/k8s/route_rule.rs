@@ -4,7 +4,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::{binding::HTTPS_PORT, hostname::Hostname, reference::Reference};
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Rule {
     pub backend_refs: Option<Vec<Reference>>,
@@ -12,26 +12,26 @@ pub(super) struct Rule {
     matches: Option<Vec<Match>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Match {
     headers: Option<IgnoredAny>,
     path: Option<Path>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Path {
     r#type: Option<String>,
     value: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Filter {
     r#type: Option<String>,
     request_redirect: Option<Redirect>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Redirect {
     scheme: Option<String>,
     hostname: Option<String>,

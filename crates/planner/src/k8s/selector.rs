@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::{
     bad_value::BadValue,
+    labels::{NAME, OWNER_LABEL},
     name::{MAX_LABEL, is_subdomain},
 };
 
@@ -64,6 +65,12 @@ impl LabelSelector {
             });
         let requirements = labels.chain(expressions).collect::<Option<_>>()?;
         Some(Self { text: String::new(), requirements })
+    }
+
+    /// Selects the objects that the companion did not write.
+    pub(crate) fn not_ours() -> Self {
+        let requirements = vec![(OWNER_LABEL.into(), Test::NotIn(vec![NAME.into()]))];
+        Self { text: format!("{OWNER_LABEL}!={NAME}"), requirements }
     }
 
     /// Whether it asks about any label but `key`.

@@ -1,15 +1,20 @@
 //! What the planner reads of a Service.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
 use super::{
-    cluster::{Cluster, LookupError},
+    cluster::{Cluster, LookupError, Within},
+    json_peek,
     kind::Kind,
     metadata::Metadata,
     name::ObjectName,
 };
+
+const FIELDS: &[&str] = &["spec.ports.name", "spec.ports.port", "spec.type"];
+/// Each is a request to the API server. A route with more Services costs one list.
+const MAX_FETCHED: usize = 8;
 
 #[derive(Deserialize)]
 pub(crate) struct Service {
@@ -32,17 +37,28 @@ pub(crate) struct Port {
 
 impl Service {
     pub fn list(cluster: &dyn Cluster) -> Result<BTreeMap<ObjectName, Self>, LookupError> {
-        Self::list_where(cluster, &|_| true)
+        Kind::SERVICE.list(cluster, FIELDS).map(Self::by_name)
     }
 
-    /// Those whose JSON `is_wanted`.
-    pub fn list_where(
+    /// Those of `ids` that exist.
+    pub fn find(
+        ids: &BTreeSet<&ObjectName>,
         cluster: &dyn Cluster,
-        is_wanted: &dyn Fn(&str) -> bool,
     ) -> Result<BTreeMap<ObjectName, Self>, LookupError> {
-        let fields = &["spec.ports.name", "spec.ports.port", "spec.type"];
-        let all = Kind::SERVICE.list_where::<Self>(cluster, fields, is_wanted)?.into_iter();
-        Ok(all.map(|service| (service.metadata.id(), service)).collect())
+        if ids.len() > MAX_FETCHED {
+            let is_wanted = |json: &str| ids.contains(&json_peek::id(json));
+            return Kind::SERVICE.list_where(cluster, FIELDS, &is_wanted).map(Self::by_name);
+        }
+        let mut found = Vec::new();
+        // A route may have any text for a name, and the name becomes a part of a URL.
+        for id in ids.iter().filter(|id| id.is_valid()) {
+            found.extend(Kind::SERVICE.find(cluster, (Within::Object(id), None), FIELDS)?);
+        }
+        Ok(Self::by_name(found))
+    }
+
+    fn by_name(all: Vec<Self>) -> BTreeMap<ObjectName, Self> {
+        all.into_iter().map(|service| (service.metadata.id(), service)).collect()
     }
 
     pub fn ports(&self) -> &[Port] {

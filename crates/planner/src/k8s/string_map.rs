@@ -23,6 +23,15 @@ impl StringMap {
     }
 }
 
+impl<'a> FromIterator<(&'a str, &'a str)> for StringMap {
+    fn from_iter<I: IntoIterator<Item = (&'a str, &'a str)>>(entries: I) -> Self {
+        let mut entries =
+            Vec::from_iter(entries.into_iter().map(|(key, value)| (key.into(), value.into())));
+        entries.sort_unstable();
+        Self(entries)
+    }
+}
+
 impl<'de> Deserialize<'de> for StringMap {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         json.deserialize_map(Self::default())

@@ -15,7 +15,7 @@ pub(crate) struct Accepted {
     /// The name of the Gateway's managed listener that served it before.
     pub was: Option<String>,
     pub is_new: bool,
-    /// Its listener is left out of this write, since another object still has the hostname.
+    /// Its listener is left out of this write, since another object has to change first.
     pub is_deferred: bool,
 }
 

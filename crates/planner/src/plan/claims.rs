@@ -5,13 +5,14 @@ use std::collections::{HashMap, HashSet};
 use super::{
     claimant::Claimant,
     grace::{self, Grace},
+    inputs::PlanInputs,
     ownership::{Place, ServingListener},
     stored::StoredState,
 };
 use crate::{
     config::Layout,
     diagnostic::Refusal,
-    k8s::{Certificate, Hostname, ObjectName},
+    k8s::{Certificate, Dependency, Hostname, ObjectName},
 };
 
 /// One Certificate's request for one hostname.
@@ -34,16 +35,24 @@ pub(crate) struct Claim<'a> {
 pub(super) fn stand_ins(
     claimants: &[Claimant],
     stored: &StoredState,
-    grace: Grace,
+    inputs: &PlanInputs,
 ) -> Vec<Certificate> {
+    let (grace, scope) = (inputs.grace, inputs.scope());
     if grace.period.is_none() {
         return Vec::new();
     }
     let claimed: HashSet<_> = (claimants.iter())
         .flat_map(|by| by.hostnames.iter().map(|hostname| (by.namespace(), hostname)))
         .collect();
-    grace::stand_ins(stored.single_listeners().filter(|(_, secret, hostname)| {
-        !claimed.contains(&(secret.namespace(), hostname)) && grace.retains(secret, Some(hostname))
+    let unclaimed = stored.single_listeners().filter(|(_, secret, hostname)| {
+        scope.contains(secret.namespace()) && !claimed.contains(&(secret.namespace(), hostname))
+    });
+    grace::stand_ins(unclaimed.filter(|(_, secret, hostname)| {
+        // When a wildcard goes, the routes below it lose their listener.
+        if hostname.is_wildcard() {
+            inputs.depends_on(Dependency::Hostname(hostname.clone()));
+        }
+        grace.retains(secret, Some(hostname))
     }))
 }
 

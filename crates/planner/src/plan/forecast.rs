@@ -12,10 +12,7 @@ use super::{
 use crate::{
     config::{Layers, Settings},
     diagnostic::Finding,
-    k8s::{
-        Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, LookupError, Namespaces,
-        Section,
-    },
+    k8s::{Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Section},
 };
 
 /// A Certificate that waits for its issuer counts here, or two would be issued for one listener.
@@ -81,17 +78,6 @@ impl<'a> Forecast<'a> {
         }
         self.inputs.add_certificates(more.into_iter().map(Certificate::once_issued));
         Self::of(self.inputs)
-    }
-
-    /// A warning for each kind that the policy may not list, and that the plan went on without.
-    ///
-    /// # Errors
-    /// The finding for the first list that failed otherwise.
-    pub fn check_lookups(&self) -> Result<Vec<Finding>, Finding> {
-        let lookups = self.inputs.lookups.borrow().clone();
-        let is_forbidden =
-            |it: &Finding| matches!(it.failed_lookup(), Some((_, LookupError::Forbidden(_))));
-        lookups.iter().find(|it| !is_forbidden(it)).cloned().map_or(Ok(lookups), Err)
     }
 
     pub fn table(&self) -> Ownership<'_> {

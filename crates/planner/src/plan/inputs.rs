@@ -7,13 +7,15 @@ use super::{
     grace::Grace,
     lists::{list_policies, list_routes},
     merged::MergedGateways,
+    ownership::ServingListener,
+    traffic::Following,
 };
 use crate::{
-    config::{Layers, Options, Profile},
+    config::{Layers, Layout, Options, Profile},
     diagnostic::{Finding, unless_forbidden},
     k8s::{
-        AttachedPolicy, Certificate, Cluster, Gateway, GatewayClass, Kind, LookupError, Namespaces,
-        ReferenceGrant, Route,
+        AttachedPolicy, Certificate, Cluster, Dependency, Gateway, GatewayClass, Kind, Listener,
+        LookupError, Namespaces, ReferenceGrant, Route, Scope,
     },
 };
 
@@ -60,6 +62,13 @@ impl<'a> PlanRequest<'a> {
     ) -> Result<PlanInputs<'a>, Finding> {
         let (Self { gateway, before, grace, cluster }, mut lookups) = (self, Vec::new());
         let options = load_options(layers, gateway, before, cluster, &mut lookups)?;
+        // The Secrets of all tenants count together there.
+        if options.layout == Layout::Shared
+            || before.managed().any(Listener::is_shared)
+            || options.profile.max_secrets_on_port.is_some()
+        {
+            cluster.depends_on(Dependency::Cluster);
+        }
         let namespaces = certificates.iter().map(|certificate| certificate.id.namespace());
         let namespaces = namespaces.chain(tenants.iter().copied());
         let sets = ListenerSets::load(gateway, namespaces, cluster, &mut lookups)?;
@@ -83,7 +92,26 @@ impl<'a> PlanRequest<'a> {
     }
 }
 
-impl PlanInputs<'_> {
+impl<'a> PlanInputs<'a> {
+    pub fn following(&self) -> Option<Following<'a>> {
+        Following::of(self.gateway, &self.options)
+    }
+
+    pub fn scope(&self) -> &Scope {
+        self.cluster.scope()
+    }
+
+    pub fn depends_on(&self, dependency: Dependency) {
+        self.cluster.depends_on(dependency);
+    }
+
+    /// The stored listeners of the namespaces that the plan is not shown. They stay as they are.
+    pub fn listeners_outside_scope(&self) -> impl Iterator<Item = ServingListener> {
+        let stored = self.before.managed().filter(|_| !self.scope().is_cluster());
+        let stored = stored.map(|it| ServingListener::on_gateway(&self.gateway.id, it));
+        stored.filter(|it| !self.scope().contains(&it.namespace))
+    }
+
     /// Each takes the place of any with its name.
     pub fn add_certificates(&mut self, more: impl Iterator<Item = Certificate>) {
         self.certificates.splice(..0, more);
@@ -133,6 +161,7 @@ impl PlanInputs<'_> {
     /// Whether a Namespace of this name exists and may be a tenant. If that cannot be known it counts
     /// as one, so that nobody else gets its hostnames meanwhile.
     pub fn is_tenant(&self, namespace: &str) -> bool {
+        self.depends_on(Dependency::Namespace(namespace.into()));
         self.namespaces().is_none_or(|all| self.options.is_tenant(namespace, all))
     }
 
@@ -142,6 +171,17 @@ impl PlanInputs<'_> {
             unless_forbidden(Kind::NAMESPACE, Namespaces::list(self.cluster), lookups)
         };
         self.namespaces.get_or_init(|| self.or_report(list)).as_ref()
+    }
+
+    /// A warning for each kind that the policy may not list, and that the plan went on without.
+    ///
+    /// # Errors
+    /// The finding for the first list that failed otherwise.
+    pub fn check_lookups(&self) -> Result<Vec<Finding>, Finding> {
+        let lookups = self.lookups.borrow().clone();
+        let is_forbidden =
+            |it: &Finding| matches!(it.failed_lookup(), Some((_, LookupError::Forbidden(_))));
+        lookups.iter().find(|it| !is_forbidden(it)).cloned().map_or(Ok(lookups), Err)
     }
 
     /// What `list` gives. A list that fails is reported, and only the claims that need it wait.

@@ -28,7 +28,11 @@ pub(crate) struct Managed {
 }
 
 impl Managed {
-    pub fn of(Rendered { accepted, retained, sets }: Rendered, next_parents: NextParents) -> Self {
+    pub fn of(
+        Rendered { accepted, retained, sets }: Rendered,
+        next_parents: NextParents,
+        outside_scope: impl Iterator<Item = Listener>,
+    ) -> Self {
         let on_gateway =
             accepted.iter().filter(|it| it.is_on_managed_listener() && !it.is_deferred);
         // The shared listener is carried over if any of its claims is.
@@ -36,7 +40,8 @@ impl Managed {
         let kept = retained.iter().filter(|it| it.is_on_gateway()).map(|it| &it.listener);
         let mut names = HashSet::new();
         let carried = stored.into_iter().map(|claim| &claim.listener).chain(kept);
-        let carried = carried.filter(|it| names.insert(it.name())).cloned().collect();
+        let carried =
+            carried.filter(|it| names.insert(it.name())).cloned().chain(outside_scope).collect();
         let new = fresh.into_iter().map(|claim| &claim.listener);
         let new = new.filter(|it| names.insert(it.name())).cloned().collect();
         Self { carried, new, accepted, retained, sets, next_parents }

@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     diagnostic::{Finding, unless_forbidden},
-    k8s::{Cluster, Gateway, GatewayClass, Hostname, Kind, Listener, ListenerSet, ObjectName},
+    k8s::{
+        Cluster, Dependency, Gateway, GatewayClass, Hostname, Kind, Listener, ListenerSet,
+        ObjectName,
+    },
 };
 
 /// What those Gateways serve over TLS on the managed port.
@@ -41,6 +44,7 @@ impl MergedGateways {
         if !unless_forbidden(Kind::ENVOY_PROXY, is_merged, findings)? {
             return Ok(Self::default());
         }
+        cluster.depends_on(Dependency::Cluster);
         let others = Gateway::list(cluster, |id| *id != gateway.id);
         let mut merged = Self::default();
         for other in unless_forbidden(Kind::GATEWAY, others, findings)? {

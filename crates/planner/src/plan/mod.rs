@@ -12,10 +12,11 @@
 //! | `warnings` | Which of those may not work as meant? |
 //!
 //! `forecast` runs them as if every Certificate were issued, and `requests` decides from that which
-//! Certificates routes and Services get.
+//! Certificates routes and Services get. `attachments` gives routes the parents that a plan calls for.
 
 mod accepted;
 mod attached_sets;
+mod attachments;
 mod claimant;
 mod claims;
 mod forecast;
@@ -39,6 +40,7 @@ mod warnings;
 
 pub(crate) use accepted::Accepted;
 pub(crate) use attached_sets::ListenerSets;
+pub(crate) use attachments::Attachments;
 pub(crate) use forecast::Forecast;
 pub use grace::Release;
 pub(crate) use grace::{Grace, GraceKey, MAX_KEYS, Retained};
@@ -53,6 +55,6 @@ pub(crate) use requests::{Decisions, Need, RefusedRequest, Requester};
 pub(crate) use resolve::NextParents;
 pub(crate) use stored::StoredState;
 pub(crate) use traffic::{
-    Applicant, Denial, Guards, HostnameUse, Loss, Lost, Routes, TenantRoute, Traffic, all_losses,
-    losses,
+    Applicant, Denial, Following, Guards, HostnameUse, Loss, Lost, Routes, TenantRoute, Traffic,
+    all_losses, losses,
 };

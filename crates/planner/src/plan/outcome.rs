@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     diagnostic::{Finding, warning_lines},
-    k8s::{Listener, ListenerSet, ObjectName, PREFIX, annotation::REMOVED_AT_GENERATION},
+    k8s::{
+        Listener, ListenerSet, ObjectName, PREFIX, ParentRefs,
+        annotation::{PARENT_REFS, REMOVED_AT_GENERATION},
+    },
 };
 
 /// What an accepted write stores, and what its writer is told.
@@ -21,6 +24,8 @@ use crate::{
 pub struct Plan {
     /// The whole of `spec.listeners`, or `None` if it is right as written.
     pub listeners: Option<Vec<Listener>>,
+    /// Those of a route, or `None` if they are right as written.
+    pub(crate) parent_refs: Option<ParentRefs>,
     pub(crate) removal_mark: RemovalMark,
     /// The most urgent first.
     pub findings: Vec<Finding>,
@@ -28,7 +33,7 @@ pub struct Plan {
     pub(crate) retained: Vec<Retained>,
     /// For the companion to write, each listener once it is not deferred.
     pub(crate) sets: Vec<ListenerSet>,
-    /// For the companion to add to the routes of Services.
+    /// For the routes that follow their hostnames.
     pub(crate) next_parents: NextParents,
     /// The other attached ListenerSets, in the order of their precedence.
     pub(crate) by_hand: Vec<ListenerSet>,
@@ -43,23 +48,35 @@ impl Plan {
         warning_lines(&self.findings)
     }
 
-    /// The Gateway in `json` as it is to be stored, or `None` if it is right as written. All that the
-    /// plan does not change stays undecoded, and so goes back as it came.
+    /// The Gateway or route in `json` as it is to be stored, or `None` if it is right as written. All
+    /// that the plan does not change stays undecoded, and so goes back as it came.
     ///
     /// # Errors
-    /// If `json` is not shaped like a Gateway.
+    /// If `json` is not shaped like either.
     pub fn mutate(&self, json: &str) -> serde_json::Result<Option<Box<RawValue>>> {
-        let mut mutated = None;
-        if let Some(listeners) = &self.listeners {
-            mutated = with_field(json, &["spec", "listeners"], Some(to_raw_value(listeners)?))?;
-        }
-        let value = match self.removal_mark {
-            RemovalMark::AsWritten => return Ok(mutated),
-            RemovalMark::Set(generation) => Some(to_raw_value(&generation.to_string())?),
-            RemovalMark::Removed => None,
+        let mut mutated = None::<Box<RawValue>>;
+        let mut set = |path: &[&str], value| {
+            let json = mutated.as_deref().map_or(json, RawValue::get);
+            with_field(json, path, value).map(|changed| mutated = changed)
         };
-        let path = ["metadata", "annotations", &[PREFIX, REMOVED_AT_GENERATION].concat()];
-        with_field(mutated.as_deref().map_or(json, RawValue::get), &path, value)
+        let mut annotations = Vec::new();
+        if let Some(listeners) = &self.listeners {
+            set(&["spec", "listeners"], Some(to_raw_value(listeners)?))?;
+        }
+        if let Some(parents) = &self.parent_refs {
+            set(&["spec", "parentRefs"], Some(to_raw_value(&parents.all)?))?;
+            annotations.push((PARENT_REFS, parents.annotation()));
+        }
+        match self.removal_mark {
+            RemovalMark::AsWritten => {}
+            RemovalMark::Set(at) => annotations.push((REMOVED_AT_GENERATION, Some(at.to_string()))),
+            RemovalMark::Removed => annotations.push((REMOVED_AT_GENERATION, None)),
+        }
+        for (name, value) in annotations {
+            let value = value.as_ref().map(to_raw_value).transpose()?;
+            set(&["metadata", "annotations", &[PREFIX, name].concat()], value)?;
+        }
+        Ok(mutated)
     }
 
     /// Each Certificate and Secret that gets a listener of the Gateway once it has a grant.

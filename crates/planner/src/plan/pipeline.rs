@@ -107,12 +107,13 @@ pub(crate) fn evaluate(inputs: &PlanInputs, stored: &StoredState) -> (Managed, V
     let claimant = |certificate| Claimant::of(certificate, inputs, stored, &mut findings);
     let mut claimants: Vec<_> = inputs.certificates.iter().filter_map(claimant).collect();
     let unclaimed_secrets = claims::unclaimed_secrets(&claimants, stored);
-    let stand_ins = claims::stand_ins(&claimants, stored, inputs.grace);
+    let stand_ins = claims::stand_ins(&claimants, stored, inputs);
     claimants.extend(stand_ins.iter().filter_map(|it| Claimant::stand_in(it, inputs, stored)));
     let claims = claims::in_order(&claimants, stored, &unclaimed_secrets, inputs.grace);
     let resolution = resolve(inputs, stored, &claims, &unclaimed_secrets);
     findings.extend(resolution.findings);
     let builder = ListenerBuilder { gateway: &inputs.gateway.id, options: &inputs.options };
     let rendered = render(resolution.placed, resolution.retained_secrets, builder);
-    (Managed::of(rendered, resolution.next_parents), findings)
+    let outside_scope = inputs.listeners_outside_scope().map(|it| it.listener);
+    (Managed::of(rendered, resolution.next_parents, outside_scope), findings)
 }

@@ -8,6 +8,9 @@ use serde_json::{Map, Value, json};
 use super::grace::GracePeriods;
 use crate::k8s::{GATEWAY_ANNOTATION, Kind, Metadata, Named, ObjectName, OwnerReference, lenient};
 
+/// An object of any kind.
+pub type ObjectRef = (Kind, ObjectName);
+
 /// An object to create, change or delete.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {

@@ -64,6 +64,14 @@ impl GracePeriods {
         counts
     }
 
+    /// The namespaces of the objects that nothing needs.
+    pub(super) fn namespaces(&self) -> impl Iterator<Item = &str> {
+        self.current.keys().filter_map(|subject| match subject {
+            Subject::Object(_, id) => Some(id.namespace()),
+            _ => None,
+        })
+    }
+
     pub(super) fn lasting(self, length: Option<Duration>) -> Self {
         Self { length, ..self }
     }

@@ -35,11 +35,6 @@ impl<'a> StoredGrants<'a> {
         Ok(grants)
     }
 
-    /// Those in which the Gateway has one of ours.
-    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
-        self.ours.keys().map(ObjectName::namespace)
-    }
-
     /// The grants to write and those to delete. None is deleted while a claimed listener needs it,
     /// so a Secret changes hands or is replaced without a gap.
     pub fn changes(mut self, target: Target, grace: &mut GracePeriods) -> (Vec<Edit>, Vec<Edit>) {

@@ -3,14 +3,47 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
+    edit::ObjectRef,
     event::{Event, Recipient},
     report::Report,
 };
-use crate::diagnostic::{Finding, Reason};
+use crate::{
+    diagnostic::{Finding, Reason},
+    k8s::{ObjectName, Scope},
+};
 
 /// The latest event on each topic: for one Gateway and its Certificates, or for its Services.
 #[derive(Clone, Debug)]
-pub struct EventHistory<To = Recipient>(BTreeMap<(To, String), Sent>);
+pub struct EventHistory<To = Recipient> {
+    by_namespace: BTreeMap<String, BTreeMap<(To, String), Sent>>,
+}
+
+/// What an Event can be sent to.
+pub trait Addressee: Clone + Ord {
+    /// Empty for the Gateway, which every pass reports on.
+    fn namespace(&self) -> &str;
+}
+
+impl Addressee for Recipient {
+    fn namespace(&self) -> &str {
+        match self {
+            Self::Gateway => "",
+            Self::Certificate(id) => id.namespace(),
+        }
+    }
+}
+
+impl Addressee for ObjectName {
+    fn namespace(&self) -> &str {
+        Self::namespace(self)
+    }
+}
+
+impl Addressee for ObjectRef {
+    fn namespace(&self) -> &str {
+        self.1.namespace()
+    }
+}
 
 /// What becomes of a topic on which there is nothing to say now.
 pub(super) enum TopicState<To> {
@@ -32,41 +65,29 @@ struct Sent {
 
 impl<To> Default for EventHistory<To> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self { by_namespace: BTreeMap::new() }
     }
 }
 
-impl<To: Clone + Ord> EventHistory<To> {
+impl<To: Addressee> EventHistory<To> {
     /// Notes that the object with `uid` has had `event`.
     pub fn record(&mut self, event: Event<To>, uid: String) {
         let Event { to, topic, reason, note, .. } = event;
-        self.0.insert((to, topic), Sent { uid, reason, note });
+        let sent = self.by_namespace.entry(to.namespace().into()).or_default();
+        sent.insert((to, topic), Sent { uid, reason, note });
     }
 
-    /// Those of `events` that are not recorded. `state_of` gets each other topic, with its last reason.
+    /// Those of `events` that are not recorded. `state_of` gets each other topic in `scope`, with its last reason.
     pub(super) fn update(
         &mut self,
-        events: &[Event<To>],
-        uid: impl Fn(&To) -> Option<String>,
-        state_of: impl Fn(&To, &str, &str) -> TopicState<To>,
-    ) -> Vec<(Event<To>, String)> {
-        self.update_except(|_, _| false, events, uid, state_of)
-    }
-
-    /// The same, with no look at the topics that are left out.
-    fn update_except(
-        &mut self,
-        is_left_out: impl Fn(&To, &str) -> bool,
+        scope: &Scope,
         events: &[Event<To>],
         uid: impl Fn(&To) -> Option<String>,
         state_of: impl Fn(&To, &str, &str) -> TopicState<To>,
     ) -> Vec<(Event<To>, String)> {
         let current: BTreeSet<_> = events.iter().map(|n| (&n.to, &n.topic)).collect();
         let mut endings = Vec::new();
-        self.0.retain(|(to, topic), sent| {
-            if is_left_out(to, topic) {
-                return true;
-            }
+        let mut stays = |(to, topic): &(To, String), sent: &mut Sent| {
             if uid(to).as_ref() != Some(&sent.uid) {
                 return false;
             }
@@ -80,10 +101,21 @@ impl<To: Clone + Ord> EventHistory<To> {
                 TopicState::Ended(ending) => endings.push(ending),
             }
             true
-        });
-        let is_new = |event: &&Event<To>| {
-            let sent = self.0.get(&(event.to.clone(), event.topic.clone()));
-            sent.is_none_or(|sent| sent.note != event.note)
+        };
+        let namespaces: Vec<_> = match scope.namespaces() {
+            Some(namespaces) => [String::new()].into_iter().chain(namespaces.clone()).collect(),
+            None => self.by_namespace.keys().cloned().collect(),
+        };
+        for namespace in namespaces {
+            let mut sent = self.by_namespace.remove(&namespace).unwrap_or_default();
+            sent.retain(&mut stays);
+            self.by_namespace.extend((!sent.is_empty()).then_some((namespace, sent)));
+        }
+        let is_new = |Event { to, topic, note, .. }: &&Event<To>| {
+            let beside = self.by_namespace.get(to.namespace());
+            beside
+                .and_then(|it| it.get(&(to.clone(), topic.clone())))
+                .is_none_or(|sent| sent.note != *note)
         };
         (endings.iter().chain(events))
             .filter(is_new)
@@ -102,11 +134,7 @@ impl EventHistory {
         report: &Report,
         uid: impl Fn(&Recipient) -> Option<String>,
     ) -> Vec<(Event, String)> {
-        let is_left_out = |to: &Recipient, topic: &str| {
-            matches!(to, Recipient::Certificate(id) if report.left_out.contains(id.namespace()))
-                && topic != Reason::NotConverged.as_str()
-        };
-        self.update_except(is_left_out, &report.events, uid, |to, topic, reason| {
+        self.update(&report.scope, &report.events, uid, |to, topic, reason| {
             match ending(to, topic, reason) {
                 _ if is_open(report, to, topic) => TopicState::Open,
                 Some(ending) => {

@@ -2,14 +2,11 @@
 
 use serde::de::DeserializeOwned;
 
-use super::services::Defaults;
+use super::{edit::ObjectRef, services::Defaults};
 use crate::k8s::{
     AttachedPolicy, GATEWAY_ANNOTATION, GrantSpec, Kind, Metadata, Named, ObjectName, Route,
     SERVICE_ANNOTATION, Stored, StoredSet, VIA_ANNOTATION, named_gateways,
 };
-
-/// An object that another refers to.
-pub type ObjectRef = (Kind, ObjectName);
 
 /// The Gateways whose plans can depend on the object in `json`, and the ListenerSets and Services
 /// through which others can. Without `defaults`, Services are not routed.
@@ -35,7 +32,8 @@ pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<ObjectR
             let service =
                 route.spec.backends().next().and_then(|it| it.service(&route.metadata.namespace));
             marks(&route.metadata)
-                .chain(route.parents())
+                .chain(route.parent_refs().gateways().into_iter().map(to(Kind::GATEWAY)))
+                .chain(route.parents_of(Kind::LISTENER_SET).map(|(_, id)| (Kind::LISTENER_SET, id)))
                 .chain(service.map(to(Kind::SERVICE)))
                 .collect()
         }),

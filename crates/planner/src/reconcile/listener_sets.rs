@@ -11,11 +11,13 @@ use crate::k8s::{Hostname, Kind, ListenerSet, ObjectName, StoredSet};
 
 /// The hostnames that get no new listener in a ListenerSet yet. While a backup is being restored,
 /// the ListenerSet of their holder may be still to come, and the older of two would win.
+/// A hostname that only one tenant can have has no such holder.
 pub(super) fn postponed(target: Target, grace: &mut GracePeriods) -> BTreeSet<Hostname> {
     let Some((gateway, options)) = target.stored else { return BTreeSet::new() };
     let new = target.goal.plan.accepted.iter().filter(|it| it.is_new && it.place.set().is_some());
-    new.map(|claim| claim.hostname.clone())
-        .filter(|hostname| options.is_open_to_tenants(hostname) && grace.awaits_restore(gateway))
+    new.filter(|claim| !options.has_no_rival(claim.certificate.namespace(), &claim.hostname))
+        .filter(|_| grace.awaits_restore(gateway))
+        .map(|claim| claim.hostname.clone())
         .collect()
 }
 

@@ -1,6 +1,6 @@
 //! One pass of the companion over one Gateway: its steps in order, and then its report.
 
-use std::collections::BTreeSet;
+use std::{cell::RefCell, collections::BTreeSet};
 
 use super::{
     certificates::CertificatePlan,
@@ -9,11 +9,11 @@ use super::{
     plan::{Nudge, Outcome, ReconcilePlan},
     policy::Policy,
     report::Report,
+    route_nudges::RouteNudge,
     services::{Defaults, Routing},
-    settled::Settled,
     status::Observed,
 };
-use crate::k8s::{Cluster, Gateway, LookupError, ObjectName};
+use crate::k8s::{Cluster, Dependency, Gateway, LookupError, ObjectName, Query, Scope};
 
 /// What the companion does only when a flag asks for it.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +36,8 @@ pub struct PassInput<'a> {
     pub features: &'a Features,
     /// Those of the pass before, [continued](GracePeriods::continued_at).
     pub grace: GracePeriods,
-    /// The namespaces whose objects the cluster [leaves out](Settled::leaves_out).
-    pub left_out: Settled,
+    /// The namespaces that the cluster shows.
+    pub scope: Scope,
 }
 
 /// All that is to be written for one Gateway.
@@ -48,8 +48,18 @@ pub struct Pass {
     pub routing: Option<Routing>,
     /// `None` if routes and Services get no Certificates.
     pub certificates: Option<CertificatePlan>,
+    /// Unless its scope has all of these, the pass is to be planned again and not carried out.
+    pub dependencies: BTreeSet<Dependency>,
+    /// The namespaces that it was shown.
+    pub scope: Scope,
     observed: Observed,
-    settling: BTreeSet<String>,
+}
+
+/// A cluster that shows `scope`, and what a pass has needed besides.
+struct Shown<'a> {
+    cluster: &'a dyn Cluster,
+    scope: &'a Scope,
+    dependencies: RefCell<BTreeSet<Dependency>>,
 }
 
 /// One request to the API server.
@@ -62,24 +72,41 @@ pub struct Pass {
 pub enum Step<'a> {
     Edit(Edit),
     Nudge(&'a Nudge),
+    RouteNudge(&'a RouteNudge),
 }
 
 impl PassInput<'_> {
     /// # Errors
     /// If `cluster` cannot list something. Nothing may be written on a part of the truth.
     pub fn plan(self, cluster: &impl Cluster) -> Result<Pass, LookupError> {
-        let Self { id, stored, policy, features, grace, left_out } = self;
-        let plan = ReconcilePlan::of(id, stored, policy, grace, left_out, cluster)?;
+        let Self { id, stored, policy, features, grace, scope } = self;
+        let cluster = &Shown { cluster, scope: &scope, dependencies: RefCell::default() };
+        let plan = ReconcilePlan::of(id, stored, policy, grace, cluster)?;
+        if plan.concerns_gateway(stored) {
+            cluster.depends_on(Dependency::Cluster);
+        }
         let route = |defaults| Routing::of(&plan, stored, policy, defaults, cluster);
         let routing = features.services.as_ref().map(route).transpose()?;
         let request = || CertificatePlan::of(&plan, routing.as_ref(), stored, policy, cluster);
         let certificates = features.certificates.then(request).transpose()?;
-        let observed = Observed::list(cluster);
-        // A Service or a route may use the listener of any namespace, so then none is left out.
-        let may_settle = routing.is_none() && certificates.is_none();
-        let settling =
-            may_settle.then(|| plan.settling(stored, cluster)).transpose()?.unwrap_or_default();
-        Ok(Pass { plan, routing, certificates, observed, settling })
+        let (observed, dependencies) = (Observed::list(cluster), cluster.dependencies.take());
+        Ok(Pass { plan, routing, certificates, dependencies, scope, observed })
+    }
+}
+
+impl Cluster for Shown<'_> {
+    fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
+        self.cluster.list(query, visit)
+    }
+
+    fn scope(&self) -> &Scope {
+        self.scope
+    }
+
+    fn depends_on(&self, dependency: Dependency) {
+        if !self.scope.is_cluster() || dependency == Dependency::Cluster {
+            self.dependencies.borrow_mut().insert(dependency);
+        }
     }
 }
 
@@ -87,20 +114,31 @@ impl Pass {
     /// The requests to send, in order. Each is sent whatever came of those before it.
     pub fn steps(&self) -> impl Iterator<Item = Step<'_>> {
         // Routes go first, since a new ListenerSet takes its hostnames' traffic at once.
-        let before = self.route_edits().iter().cloned().chain(self.plan.writes());
+        let routes = self.route_edits().iter().cloned().map(Step::Edit);
+        let routes = routes.chain(self.plan.route_nudges.iter().map(Step::RouteNudge));
+        let before = routes.chain(self.plan.writes().map(Step::Edit));
         // A Certificate passes cert-manager's webhook, for which no listener of this pass should wait.
         let after = self.plan.delete.iter().chain(self.certificate_edits()).cloned();
-        (before.map(Step::Edit).chain(self.plan.nudge.iter().map(Step::Nudge)))
-            .chain(after.map(Step::Edit))
+        (before.chain(self.plan.nudge.iter().map(Step::Nudge))).chain(after.map(Step::Edit))
     }
 
     /// The state of each claim once those are done.
     pub fn report(&self, outcome: Outcome) -> Report {
-        let mut report = Report::of(&self.plan, &self.observed, &self.settling, outcome);
+        let mut report = Report::of(&self.plan, &self.observed, &self.scope, outcome);
         for request in self.certificates.iter().flat_map(|certificates| &certificates.refused) {
-            *report.claims.entry(request.finding.reason()).or_default() += 1;
+            report.claims.add(request.requester.1.namespace(), request.finding.reason(), 1);
         }
         report
+    }
+
+    /// The namespaces that the next pass must be shown even if nothing in them changes.
+    pub fn unfinished(&self) -> Scope {
+        if self.dependencies.contains(&Dependency::Cluster) {
+            return Scope::default();
+        }
+        let namespaces = self.plan.unfinished().chain(self.grace().namespaces());
+        let namespaces = namespaces.chain(self.routing.iter().flat_map(Routing::unfinished));
+        Scope::of(namespaces.chain(self.certificates.iter().flat_map(CertificatePlan::unfinished)))
     }
 
     /// For the next pass to continue. Each part has added to those of the part before.

@@ -10,7 +10,7 @@ use super::{
     listener_sets,
     policy::Policy,
     release::Goal,
-    settled::Settled,
+    route_nudges::RouteNudge,
     status::{ClaimReport, Claims, Observed, Progress},
     target::Target,
 };
@@ -19,9 +19,9 @@ use crate::{
     diagnostic::{Finding, NotConvergedReason},
     k8s::{
         Certificate, Cluster, Gateway, Hostname, Listener, ListenerSet, LookupError, NAME,
-        ObjectName, StoredSet,
+        ObjectName, RouteId, StoredSet,
     },
-    plan::{Accepted, Place, Plan},
+    plan::{Accepted, Plan},
 };
 
 /// The grants, ListenerSets and listeners that one Gateway is due.
@@ -29,6 +29,8 @@ use crate::{
 pub struct ReconcilePlan {
     /// `None` if the stored Gateway has its planned listeners.
     pub nudge: Option<Nudge>,
+    /// The routes that are to follow their hostnames.
+    pub route_nudges: Vec<RouteNudge>,
     /// Grants and ListenerSets that nothing needs any more.
     pub delete: Vec<Edit>,
     /// Why the Gateway cannot converge, if that is plain without trying.
@@ -48,8 +50,6 @@ pub struct ReconcilePlan {
     pub(super) options: Option<Options>,
     /// The accepted hostnames whose ListenerSets are not written yet, on purpose.
     pub(super) postponed: BTreeSet<Hostname>,
-    /// The namespaces that it was not shown.
-    pub(super) left_out: Settled,
     grants: Vec<Edit>,
     packed_sets: Vec<PackedEdit>,
 }
@@ -70,6 +70,8 @@ pub struct Outcome<'a> {
     pub stored: Option<&'a Gateway>,
     /// The objects that could not be written, each with the error.
     pub failed: &'a [(Edit, String)],
+    /// The routes that their nudges have not attached.
+    pub unattached: &'a [RouteId],
     /// Set once the Gateway has had its time to converge.
     pub not_converged: Option<&'a NotConvergedReason>,
 }
@@ -80,7 +82,6 @@ impl ReconcilePlan {
         stored: Option<&Gateway>,
         policy: &Policy,
         grace: GracePeriods,
-        left_out: Settled,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
         let claimants = || Certificate::list(cluster, id, None);
@@ -89,6 +90,7 @@ impl ReconcilePlan {
             stored.zip(settings).and_then(|(it, settings)| Layers::read(settings, it).ok());
         let mut reconcile = Self {
             nudge: None,
+            route_nudges: Vec::new(),
             delete: Vec::new(),
             obstacle: None,
             grace: grace.lasting(settings.and_then(|it| it.grace_period)),
@@ -99,7 +101,6 @@ impl ReconcilePlan {
             sets: Vec::new(),
             options: layers.map(|it| it.stated().with_namespaces(cluster)).transpose()?,
             postponed: BTreeSet::new(),
-            left_out,
             grants: Vec::new(),
             packed_sets: Vec::new(),
         };
@@ -117,6 +118,13 @@ impl ReconcilePlan {
             }
             (Some(_), Err(reason)) => Err(reason.clone()),
         };
+        if let Some((gateway, settings)) = stored.zip(settings)
+            && settings.attach_routes
+            && !policy.monitors
+            && goal.is_ok()
+        {
+            reconcile.route_nudges = RouteNudge::all(gateway, settings, cluster)?;
+        }
         // Decode these after planning, so that two copies are never in memory at once.
         let (certificates, sets) = (claimants()?, StoredSet::ours(id, cluster)?);
         reconcile.sets = sets.iter().map(|set| set.read(id)).collect();
@@ -169,6 +177,7 @@ impl ReconcilePlan {
     pub(super) fn only_adds(&self, stored: Option<&Gateway>) -> bool {
         let listeners = stored.map(Gateway::listeners).unwrap_or_default();
         self.delete.is_empty()
+            && self.route_nudges.iter().all(|nudge| nudge.only_adds)
             && self.grants.iter().all(Edit::is_creation)
             && self.packed_sets.iter().all(PackedEdit::is_creation)
             && self
@@ -177,39 +186,29 @@ impl ReconcilePlan {
                 .all(|planned| listeners.iter().all(|it| planned.listeners.contains(it)))
     }
 
-    /// The namespaces that it was not shown.
-    pub fn left_out(&self) -> &Settled {
-        &self.left_out
+    /// Whether it is about the Gateway itself: that is to be written, or nothing is known of its claims.
+    /// The policy plans such a write from the whole cluster.
+    pub(super) fn concerns_gateway(&self, stored: Option<&Gateway>) -> bool {
+        stored.is_none() || self.plan.as_ref().is_none_or(|plan| plan.listeners.is_some())
     }
 
-    /// The other namespaces that the next pass can leave out. `stored` and `cluster` are what the plan
-    /// was made from.
-    pub(super) fn settling(
-        &self,
-        stored: Option<&Gateway>,
-        cluster: &impl Cluster,
-    ) -> Result<BTreeSet<String>, LookupError> {
-        let has_sets = !self.sets.is_empty();
-        let Some((plan, gateway)) = self.plan.as_ref().zip(stored).filter(|_| has_sets) else {
-            return Ok(BTreeSet::new());
-        };
-        let is_in_own_set = |claim: &&Accepted| {
-            matches!(claim.place, Place::Set(_)) && !claim.is_new && self.is_stored(claim, &[])
-        };
-        let (served, others): (Vec<_>, Vec<_>) = plan.accepted.iter().partition(is_in_own_set);
-        let secrets: Vec<_> =
-            gateway.listeners().iter().flat_map(|it| it.secrets(gateway.namespace())).collect();
-        let grants = StoredGrants::list(cluster, &self.id)?;
-        let open = (others.iter().map(|claim| &claim.certificate))
-            .chain(plan.findings.iter().filter_map(Finding::certificate))
-            .chain(plan.retained.iter().map(|it| &it.secret).chain(&secrets))
-            .chain(plan.by_hand.iter().map(|set| &set.id))
+    /// The namespaces with a claim that waits or is refused, or with something still to be written. So
+    /// are those with a hand-written ListenerSet, which the Gateway itself may be warned of.
+    pub(super) fn unfinished(&self) -> impl Iterator<Item = &str> {
+        let planned = self.plan.iter().flat_map(|plan| {
+            let new = plan
+                .accepted
+                .iter()
+                .filter(|it| it.is_deferred || self.postponed.contains(&it.hostname));
+            (new.map(|claim| &claim.certificate))
+                .chain(plan.findings.iter().filter_map(Finding::certificate))
+                .chain(plan.retained.iter().map(|it| &it.secret))
+                .chain(plan.by_hand.iter().map(|set| &set.id))
+        });
+        (planned.chain(self.route_nudges.iter().map(|nudge| &nudge.route.id)))
             .chain(self.grants.iter().chain(&self.delete).map(|edit| &edit.id))
-            .chain(self.packed_sets.iter().map(PackedEdit::id));
-        let open: BTreeSet<_> =
-            open.map(ObjectName::namespace).chain(grants.namespaces()).collect();
-        let served = served.iter().map(|claim| claim.certificate.namespace());
-        Ok(served.filter(|it| !open.contains(it)).map(String::from).collect())
+            .chain(self.packed_sets.iter().map(PackedEdit::id))
+            .map(ObjectName::namespace)
     }
 
     /// Whether `claim` has its listener, given those of the Gateway. A ListenerSet that is being
@@ -231,6 +230,8 @@ impl ReconcilePlan {
     ) -> Vec<ClaimReport<'a>> {
         let Some(Plan { accepted, findings, .. }) = &self.plan else { return Vec::new() };
         let failed = outcome.failed.iter().rev();
+        let unattached: BTreeSet<_> = outcome.unattached.iter().collect();
+        let unattached = self.route_nudges.iter().filter(|it| unattached.contains(&it.route));
         let progress = Progress {
             grantees: self.grantees(),
             failed: failed
@@ -238,6 +239,8 @@ impl ReconcilePlan {
                 .collect(),
             postponed: Some((&self.postponed, self.grace.seconds())),
             not_converged: outcome.not_converged,
+            nudged: self.route_nudges.iter().map(|nudge| &nudge.route).collect(),
+            unattached: unattached.flat_map(|nudge| &nudge.awaiting).collect(),
         };
         let listeners = outcome.stored.map(Gateway::listeners).unwrap_or_default();
         Claims {
@@ -252,11 +255,17 @@ impl ReconcilePlan {
         .reports(&progress)
     }
 
-    /// Why the Gateway does not match its plan, now that it is `stored`.
-    pub fn unmet(&self, stored: Option<&Gateway>) -> Option<NotConvergedReason> {
+    /// Why the Gateway does not match its plan, now that it is `stored` and some routes are `unattached`.
+    pub fn unmet(
+        &self,
+        stored: Option<&Gateway>,
+        unattached: &[RouteId],
+    ) -> Option<NotConvergedReason> {
         let differs = |nudge: &Nudge| stored.map(Gateway::listeners) != Some(&nudge.listeners);
         let ignored =
             self.nudge.as_ref().is_some_and(differs).then_some(NotConvergedReason::NudgeIgnored);
-        self.obstacle.clone().or(ignored)
+        let route =
+            unattached.first().cloned().map(|it| NotConvergedReason::RouteNotAttached(it.into()));
+        self.obstacle.clone().or(ignored).or(route)
     }
 }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     event::{Event, Recipient},
     plan::{Outcome, ReconcilePlan},
-    settled::Settled,
     status::{ClaimReport, ClaimStatus, Observed},
+    tally::Tally,
     verdict::{Verdict, Verdicts},
 };
 use crate::{
     diagnostic::{Finding, Reason, count_by_reason},
-    k8s::{Gateway, Listener, ObjectName, Slots},
+    k8s::{Gateway, Listener, ObjectName, Scope, Slots},
 };
 
 /// One object can have a fault for each of its names or annotations, and each would be an Event.
@@ -22,46 +22,42 @@ const MAX_FAULTS: usize = 16;
 pub struct Report {
     /// How many claims there are of each reason. A Certificate that is refused whole counts once, and
     /// so does each hostname for which a route or a Service is refused a Certificate.
-    pub claims: BTreeMap<&'static str, usize>,
+    pub claims: Tally,
     /// `None` if there is no such Gateway.
     pub slots: Option<Slots>,
     /// For the condition `Served` of each Certificate.
     pub verdicts: Verdicts,
-    /// What the next pass can leave out, once all of this is reported.
-    pub settled: Settled,
+    /// The namespaces that it is about.
+    pub scope: Scope,
 
     pub(super) gateway: ObjectName,
     pub(super) events: Vec<Event>,
     pub(super) converged: bool,
     /// Each Certificate with each hostname that it claims, or `None` if that is unknown.
     pub(super) claimed: Option<BTreeSet<(ObjectName, String)>>,
-    /// The namespaces of which it says nothing but how many claims they have.
-    pub(super) left_out: Settled,
 }
 
 impl Report {
-    /// `settling` are the namespaces in which nothing is left to write.
     pub(super) fn of(
         reconcile: &ReconcilePlan,
         observed: &Observed,
-        settling: &BTreeSet<String>,
+        scope: &Scope,
         outcome: Outcome,
     ) -> Self {
         let (id, claims) = (&reconcile.id, reconcile.claims(observed, outcome));
         let mut report = Self {
-            claims: reconcile.left_out.claims(),
+            claims: Tally::default(),
             slots: outcome.stored.map(Gateway::listeners).map(Slots::of),
             verdicts: Verdict::all(&claims, id),
-            settled: reconcile.left_out.clone().with(&claims, settling),
+            scope: scope.clone(),
             gateway: id.clone(),
             events: Vec::new(),
-            converged: reconcile.unmet(outcome.stored).is_none(),
+            converged: reconcile.unmet(outcome.stored, outcome.unattached).is_none(),
             claimed: reconcile.plan.as_ref().map(|_| claims.iter().filter_map(topic).collect()),
-            left_out: reconcile.left_out.clone(),
         };
         if outcome.stored.is_some() && reconcile.plan.is_some() {
             for reason in [Reason::Served, Reason::Pending] {
-                report.claims.entry(reason.as_str()).or_default();
+                report.claims.add(id.namespace(), reason.as_str(), 0);
             }
         }
         let stored = outcome.stored.map(Gateway::listeners).unwrap_or_default();
@@ -87,7 +83,7 @@ impl Report {
         for claim in claims {
             let (finding, to) =
                 (claim.status.finding(), Recipient::Certificate(claim.certificate.id.clone()));
-            *self.claims.entry(finding.reason()).or_default() += 1;
+            self.claims.add(claim.certificate.id.namespace(), finding.reason(), 1);
             let topic = topic(claim).map(|(_, hostname)| hostname);
             match (&claim.status, finding) {
                 // The first passes within a second, and the second has a topic of its own.

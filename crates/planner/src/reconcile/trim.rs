@@ -25,7 +25,7 @@ pub fn trim(kind: Kind, object: &mut Value, features: &Features) {
         fields.extend(status.map(|status| ("status".into(), status)));
     }
     match kind {
-        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::TLS_ROUTE => trim_route(object),
+        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::TLS_ROUTE => trim_route(object, features),
         // A generated Certificate is compared with its whole `spec`.
         Kind::CERTIFICATE if !features.certificates => trim_certificate(object),
         Kind::CERTIFICATE | Kind::GRANT | Kind::LISTENER_SET | Kind::NAMESPACE => {}
@@ -41,37 +41,48 @@ pub fn trim(kind: Kind, object: &mut Value, features: &Features) {
     });
 }
 
-fn trim_route(route: &mut Value) {
-    retain(route, "/metadata", |key| key != "finalizers");
+/// An edit to its labels, paths or weights leaves the same.
+fn trim_route(route: &mut Value, features: &Features) {
     keep(route, "/metadata/labels", &[OWNER_LABEL, SOLVER_LABEL]);
+    let has_labels = route.pointer("/metadata/labels").is_some_and(|it| *it != json!({}));
+    retain(route, "/metadata", |key| match key {
+        "finalizers" | "generation" => false,
+        "labels" => has_labels,
+        _ => true,
+    });
     keep(route, "/spec", &["hostnames", "parentRefs", "rules"]);
     // A Service's route is compared whole. No trimmed rule looks like one of those.
-    if services::has_plain_rule(route) {
+    if features.services.is_some() && services::has_plain_rule(route) {
         return;
     }
-    let rules = route.pointer_mut("/spec/rules").and_then(Value::as_array_mut);
-    rules.into_iter().flatten().for_each(|rule| *rule = trimmed_rule(rule));
+    if let Some(Value::Array(rules)) = route.pointer_mut("/spec/rules") {
+        *rules = trimmed_rules(rules);
+    }
 }
 
-/// Its first backend, its redirect, and whether each of its matches needs a header.
-fn trimmed_rule(rule: &Value) -> Value {
+/// One rule for each different redirect, and one for all other rules. The first has the route's first backend.
+fn trimmed_rules(rules: &[Value]) -> Vec<Value> {
+    let mut trimmed = Vec::new();
+    for rule in rules.iter().map(redirect_of) {
+        trimmed.extend((!trimmed.contains(&rule)).then_some(rule));
+    }
+    let backend = rules.iter().find_map(|rule| rule.pointer("/backendRefs/0")).cloned();
+    if let Some((Value::Object(first), mut backend)) = trimmed.first_mut().zip(backend) {
+        keep(&mut backend, "", &["group", "kind", "name", "namespace", "port"]);
+        first.insert("backendRefs".into(), json!([backend]));
+    }
+    trimmed
+}
+
+/// The rule with only its redirect, if it has one, and whether each of its matches then needs a header.
+fn redirect_of(rule: &Value) -> Value {
     let items = |key| rule.get(key).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-    let part = |whole: &Value, pointer, keys: &[&str]| {
-        let mut part = whole.clone();
-        keep(&mut part, pointer, keys);
-        part
-    };
-    let backend = (items("backendRefs").first())
-        .map(|it| part(it, "", &["group", "kind", "name", "namespace", "port"]));
-    let redirect = (items("filters").iter().find(|it| it.get("requestRedirect").is_some()))
-        .map(|it| part(it, "/requestRedirect/path", &[]));
+    let redirect = items("filters").iter().find(|it| it.get("requestRedirect").is_some());
+    let Some(mut redirect) = redirect.cloned() else { return json!({}) };
+    keep(&mut redirect, "/requestRedirect/path", &[]);
     let needs_header = !items("matches").is_empty()
         && items("matches").iter().all(|it| it.get("headers").is_some());
-    json!({
-        "backendRefs": backend.as_slice(),
-        "filters": redirect.as_slice(),
-        "matches": needs_header.then(|| json!({ "headers": [] })).as_slice(),
-    })
+    json!({ "filters": [redirect], "matches": needs_header.then(|| json!({ "headers": [] })).as_slice() })
 }
 
 fn keep_only_spec(object: &mut Value, keys: &[&str]) {
@@ -105,6 +116,19 @@ mod tests {
         });
         trim(Kind::HTTP_ROUTE, &mut route, &Features::default());
         route
+    }
+
+    #[test]
+    fn an_edit_to_a_routes_labels_paths_or_weights_leaves_the_same() {
+        let [before, after] = [1, 2].map(|n| {
+            let backend = json!({ "name": "web", "port": 80, "weight": n });
+            let rule = json!({ "matches": [{ "path": { "value": format!("/{n}") } }], "backendRefs": [backend] });
+            let metadata = json!({ "generation": n, "labels": { "version": n.to_string() } });
+            let mut route = json!({ "metadata": metadata, "spec": { "rules": vec![rule; n] } });
+            trim(Kind::HTTP_ROUTE, &mut route, &Features::default());
+            route
+        });
+        assert_eq!(before, after);
     }
 
     #[test]

@@ -13,11 +13,11 @@ const NOTHING: [&str; 0] = [];
 fn a_claim_is_served_only_once_its_listener_is_stored() {
     let mut world = World { admits: false, ..World::new() };
     assert_eq!(world.pass(), NOTHING);
-    assert_eq!(json!(world.report().claims), json!({ "Pending": 1, "Served": 0 }));
+    assert_eq!(json!(world.report().claims.totals()), json!({ "Pending": 1, "Served": 0 }));
     world.admits = true;
     assert_eq!(world.pass(), ["shop/web Served"]);
     assert_eq!(world.pass(), NOTHING);
-    assert_eq!(json!(world.report().claims), json!({ "Pending": 0, "Served": 1 }));
+    assert_eq!(json!(world.report().claims.totals()), json!({ "Pending": 0, "Served": 1 }));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn many_faults_make_few_events_and_are_all_counted() {
     world.claim("nobody/web", "one", &names.iter().map(String::as_str).collect::<Vec<_>>());
     let expected = [vec!["nobody/web NamespaceNotAllowed"; 16], vec!["nobody/web More"]];
     assert_eq!(world.pass(), expected.concat());
-    assert_eq!(world.report().claims["NamespaceNotAllowed"], 100);
+    assert_eq!(world.report().claims.totals()["NamespaceNotAllowed"], 100);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_name_that_no_gateway_can_have_is_not_found_like_any_other() {
         let gateway = named_gateways(&world.web().to_string()).remove(0);
         world.worker.id = gateway.clone();
         let pass = world.plan().unwrap();
-        let claims = pass.report(Outcome::default()).claims;
+        let claims = pass.report(Outcome::default()).claims.totals();
         assert_eq!(json!(claims), json!({ "GatewayNotFound": 1 }), "{gateway:?}");
     }
 }

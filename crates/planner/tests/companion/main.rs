@@ -6,6 +6,7 @@ mod grants;
 mod layouts;
 mod preview;
 mod reports;
+mod scope;
 mod self_service;
 mod services;
 mod sets;

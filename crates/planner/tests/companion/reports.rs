@@ -22,8 +22,12 @@ fn a_grant_that_fails_and_a_nudge_that_fails_are_reported_with_their_causes() {
     let (pass, stored) = (world.plan().unwrap(), world.stored());
     let failed = [(pass.plan.writes().next().unwrap(), "over quota".into())];
     let not_converged = NotConvergedReason::NudgeFailed("no webhook".into());
-    let outcome =
-        Outcome { stored: stored.as_ref(), failed: &failed, not_converged: Some(&not_converged) };
+    let outcome = Outcome {
+        stored: stored.as_ref(),
+        failed: &failed,
+        unattached: &[],
+        not_converged: Some(&not_converged),
+    };
     let notes = notes(&pass.report(outcome));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
     assert!(notes[1].starts_with("NotConverged") && notes[1].ends_with("no webhook"));
@@ -44,6 +48,7 @@ fn a_routed_hostname_gets_its_listener_only_after_its_grant_and_a_failure_of_tha
     let notes = notes(&first.report(Outcome {
         stored: stored.as_ref(),
         failed: &failed,
+        unattached: &[],
         not_converged: None,
     }));
     assert!(notes[0].starts_with("ReferenceGrantFailed") && notes[0].ends_with("over quota"));
@@ -78,7 +83,7 @@ fn slots_and_claims_are_counted_and_an_unknown_annotation_is_no_claim() {
     let reported = [vec!["shop/web InvalidAnnotation"; 16], vec!["shop/web More"]];
     assert_eq!(world.pass(), reported.concat());
     let report = world.report();
-    assert_eq!(json!(report.claims), json!({ "Pending": 0, "Served": 1 }));
+    assert_eq!(json!(report.claims.totals()), json!({ "Pending": 0, "Served": 1 }));
     assert_eq!(report.slots, Some(Slots { manual: 1, managed: 1, free: 62 }));
 }
 
@@ -89,7 +94,7 @@ fn the_shared_listener_serves_those_in_it_while_another_is_still_to_join_or_leav
     world.settle();
     world.admits = false;
     world.claim("blog/site", "two", &["blog.test"]);
-    assert_eq!(json!(world.report().claims), json!({ "Pending": 1, "Served": 1 }));
+    assert_eq!(json!(world.report().claims.totals()), json!({ "Pending": 1, "Served": 1 }));
 
     world.admits = true;
     world.settle();

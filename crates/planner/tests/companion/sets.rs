@@ -195,7 +195,7 @@ fn a_set_that_cannot_be_written_is_reported_to_its_certificate() {
     let pass = in_sets().plan().unwrap();
     let failed = [(pass.plan.writes().next().unwrap(), "no CRD".to_owned())];
     let report = pass.report(Outcome { failed: &failed, ..Outcome::default() });
-    assert_eq!(json!(report.claims), json!({ "ListenerSetFailed": 1 }));
+    assert_eq!(json!(report.claims.totals()), json!({ "ListenerSetFailed": 1 }));
 }
 
 #[test]

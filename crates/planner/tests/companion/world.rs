@@ -218,4 +218,8 @@ impl ApiServer for World {
             self.gateway["spec"]["listeners"] = json!(nudge.listeners);
         }
     }
+
+    fn nudge_route(&mut self, route: &gateway_cert_planner::RouteId) {
+        panic!("{route:?} is nudged, though these settings have no attachRoutes");
+    }
 }

@@ -79,6 +79,16 @@ fn nor_does_any_under_a_grace_period_or_the_end_of_one() {
 }
 
 #[test]
+fn nor_does_any_while_routes_follow_their_hostnames() {
+    for_each_history(|history| {
+        let world = if history.len() % 2 == 0 { World::new() } else { World::with_grace() };
+        let with_waits =
+            history.chunks(4).flat_map(|edits| [edits, &[Edit::Wait(GRACE / 2)]].concat());
+        assert_nothing_is_taken(world.attaching(), &with_waits.collect::<Vec<_>>());
+    });
+}
+
+#[test]
 fn a_move_under_detach_routes_repeats_no_hostname_and_each_comes_back_for_its_holder() {
     let holders = |world: &World| -> BTreeSet<_> {
         let all = served(&world.cluster).into_iter().filter(|it| it.by == By::Certificate);

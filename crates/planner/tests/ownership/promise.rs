@@ -37,7 +37,7 @@ fn play(world: &mut World, edit: &Edit) -> Vec<Served> {
             );
         }
         for is in now.iter().filter(|it| it.by != By::Certificate) {
-            assert!(keeps_guards(edit, &ways, is), "a guard is lost: {is:?}");
+            assert!(keeps_guards(edit, &ways, is), "{edit:?} loses a guard: {is:?}");
         }
         assert!(repeated(cluster).is_subset(&repeats), "repeated: {:?}", repeated(cluster));
     });
@@ -98,6 +98,12 @@ fn keeps_guards(edit: &Edit, before: &[Served], is: &Served) -> bool {
         !gives_up(edit, was)
             || (is_claim && was.place == "a manual listener" && is.place != was.place)
     };
+    // With no way of its own on this port, a name is one of the many that a wildcard route had there.
+    let is_above = |was: &Served| {
+        (&was.namespace, was.port, &was.guards) == (&is.namespace, is.port, &is.guards)
+            && was.hostname.strip_prefix('*').is_some_and(|domain| is.hostname.ends_with(domain))
+    };
     ways.clone().next().is_none()
+        || (ways.clone().all(|was| was.port != is.port) && before.iter().any(is_above))
         || ways.clone().any(|was| !is_binding(was) || was.guards.is_subset(&is.guards))
 }

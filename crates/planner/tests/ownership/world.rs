@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{
-    Check, Kind, ObjectName, Plan, Settings,
+    Check, Kind, ObjectName, Plan, RouteId, Settings,
     reconcile::{Defaults, Features},
 };
 use gateway_cert_support::{
     FakeCluster,
-    companion::{WithPolicy, Worker},
+    companion::{WithPolicy, Worker, attached},
     objects::{gateway, grant, id, items, ours, patched, text},
 };
 use serde_json::{Value, json};
@@ -60,6 +60,11 @@ impl World {
         }
     }
 
+    /// The same under `attachRoutes`.
+    pub fn attaching(self) -> Self {
+        Self { settings: patched(self.settings, &json!({ "attachRoutes": true })), ..self }
+    }
+
     /// Makes `edit`, and then all the writes that follow from it.
     pub fn play(&mut self, edit: &Edit, observe: Observer) {
         match edit {
@@ -69,6 +74,15 @@ impl World {
             Edit::Gateway(patch) => self.admit(patch),
             Edit::Wait(time) => self.cluster.waited += *time,
             Edit::Namespaced(kind, id, None) => drop(self.cluster.delete(*kind, id)),
+            Edit::Namespaced(kind @ (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE), id, Some(patch)) => {
+                let (route, written) = (
+                    RouteId { kind: *kind, id: id.clone() },
+                    self.cluster.patched(*kind, id, patch),
+                );
+                let stored =
+                    attached(&route, written, &self.cluster, &self.cluster, &self.settings);
+                self.cluster.store(*kind, id, stored);
+            }
             Edit::Namespaced(kind, id, Some(patch)) => {
                 self.cluster.patch(*kind, id, patch);
                 self.issue(id, patch);

@@ -8,10 +8,9 @@ mod rules;
 use std::{cell::RefCell, collections::BTreeSet};
 
 use gateway_cert_planner::{
-    Finding, Gateway, ObjectName,
-    reconcile::{Features, Pass, Policy, Settled},
+    Finding, Gateway, ObjectName, Scope,
+    reconcile::{Features, GracePeriods, Pass, PassInput, Policy},
 };
-use gateway_cert_support::companion::Worker;
 use gateway_cert_support::{
     objects::listeners,
     writes::{self, NAMESPACES, Outcome, Write, managed, manual_of},
@@ -173,9 +172,12 @@ fn the_companion_agrees_with_the_policy_and_grants_each_consented_tenant_a_secre
     for_each_accepted(|write, Outcome { stored, .. }| {
         let at_rest = Write { object: stored.clone(), ..write.clone() };
         let gateway = Gateway::from_json(stored, "default").unwrap();
-        let (worker, cluster) = (Worker::new(id.clone(), Features::default()), at_rest.cluster());
+        let (cluster, features) = (at_rest.cluster(), &Features::default());
+        let (grace, scope) =
+            (GracePeriods::default().continued_at(cluster.now()), Scope::default());
         let pass =
-            worker.plan_from(&cluster, Some(&gateway), &policy, Settled::default(), cluster.now());
+            PassInput { id: &id, stored: Some(&gateway), policy: &policy, features, grace, scope }
+                .plan(&cluster);
         assert_eq!(pass.is_err(), write.outage);
         let Ok(Pass { plan, .. }) = pass else { return };
         assert_eq!((&plan.nudge, &plan.obstacle), (&None, &None));

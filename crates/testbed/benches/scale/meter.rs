@@ -7,7 +7,7 @@ use std::{
 };
 
 use gateway_cert_support::FakeCluster;
-use gateway_cert_testbed::{Answer, Host, HostCall, host};
+use gateway_cert_testbed::{Answer, CAPABILITIES, Host, HostCall, host};
 use serde_json::Value;
 use wasmtime_provider::wasmtime::{
     Caller, Config, Engine, InstancePre, Linker, Module, Store, Val,
@@ -135,8 +135,9 @@ fn link(linker: &mut Linker<Call>) -> wasmtime_provider::wasmtime::Result<()> {
 }
 
 fn host_call(query: &[u8]) -> HostCall {
-    let query = serde_json::from_slice(query).unwrap();
-    HostCall { capability: "kubernetes/list_resources_all".into(), query }
+    let query: Value = serde_json::from_slice(query).unwrap();
+    let narrowed_by = ["namespace", "name"].iter().rposition(|field| query[field].is_string());
+    HostCall { capability: CAPABILITIES[narrowed_by.map_or(0, |it| it + 1)].into(), query }
 }
 
 fn parts<'a>(caller: &'a mut Caller<Call>) -> (&'a mut [u8], &'a mut Call) {

@@ -88,9 +88,11 @@ async fn connect(kubeconfig: &Path) -> Host {
         let kind = GroupVersionKind::gvk(group, version, text(&call.query, "/kind"));
         let listed = runtime.block_on(async {
             let (resource, _) = discovery::pinned_kind(&client, &kind).await?;
-            Api::<DynamicObject>::all_with(client.clone(), &resource)
-                .list(&ListParams::default())
-                .await
+            let api = match call.query["namespace"].as_str() {
+                Some(namespace) => Api::namespaced_with(client.clone(), namespace, &resource),
+                None => Api::<DynamicObject>::all_with(client.clone(), &resource),
+            };
+            api.list(&ListParams::default()).await
         });
         let objects = listed.map_err(|error| match error {
             kube::Error::Api(status) if status.code != 404 => status.message,

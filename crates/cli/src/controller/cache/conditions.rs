@@ -9,8 +9,8 @@ use std::{
 };
 
 use gateway_cert_planner::{
-    ObjectName,
-    reconcile::{CertificateStatus, Lifetime, Settled, Verdicts},
+    ObjectName, Scope,
+    reconcile::{CertificateStatus, Lifetime, Verdicts},
 };
 use serde_json::Value;
 
@@ -36,10 +36,15 @@ impl Conditions {
         }
     }
 
-    pub fn publish(&mut self, gateway: &ObjectName, new: Verdicts, left_out: &Settled) {
+    pub fn publish(&mut self, gateway: &ObjectName, new: Verdicts, scope: &Scope) {
         let mut all = self.verdicts.remove(gateway).unwrap_or_default();
-        let old: Verdicts =
-            all.extract_if(.., |id, _| !left_out.contains(id.namespace())).collect();
+        let mut old = Verdicts::new();
+        match scope.namespaces() {
+            Some(namespaces) => namespaces.iter().for_each(|namespace| {
+                old.extend(all.extract_if(ObjectName::all_in(namespace), |_, _| true));
+            }),
+            None => old.append(&mut all),
+        }
         let changed = old.keys().chain(new.keys()).filter(|&id| old.get(id) != new.get(id));
         self.due.extend(changed.filter(|&id| self.stored.contains_key(id)).cloned());
         all.extend(new);

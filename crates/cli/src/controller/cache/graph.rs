@@ -5,14 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use gateway_cert_planner::{
-    Kind, ObjectName,
-    reconcile::{Policy, Settled},
-};
+use gateway_cert_planner::{Kind, ObjectName, Scope, reconcile::Policy};
 
 use super::{
     Snapshot,
-    store::{Entry, Object, Store},
+    store::{Entry, Object, Store, is_within},
 };
 use crate::api::CONFIG_MAPS;
 
@@ -81,33 +78,36 @@ impl Graph {
         self.gateways_of(changed.chain(through.map(|(_, object)| object)))
     }
 
-    pub fn snapshot(
-        &self,
-        gateway: &ObjectName,
-        policy: Arc<Policy>,
-        settled: &Settled,
-    ) -> Snapshot {
+    pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>, scope: Scope) -> Snapshot {
         let own = |kind| {
-            let ids = self.store(kind).ids_linked_to(Kind::GATEWAY, gateway);
-            let linked = ids.filter(move |id| !settled.leaves_out(kind, id));
-            let linked = linked.filter_map(move |id| self.store(kind).get(id));
+            let linked = self.store(kind).linked_within(gateway, &scope).into_iter();
             linked.filter(|(_, object)| self.counts(object, gateway))
         };
         let [certificates, sets] =
             [Kind::CERTIFICATE, Kind::LISTENER_SET].map(|it| own(it).collect::<Vec<_>>());
-        let is_empty = self.0.keys().all(|&kind| own(kind).next().is_none());
-        let mut snapshot = Snapshot::new(gateway, policy, is_empty);
+        let is_empty = self.store(Kind::GATEWAY).get(gateway).is_none()
+            && self.0.keys().all(|&kind| own(kind).next().is_none());
+        let mut snapshot = Snapshot::new(gateway, policy, scope.clone(), is_empty);
         snapshot.add(Kind::GATEWAY, own(Kind::GATEWAY));
         snapshot.add(Kind::CERTIFICATE, certificates.iter().copied());
         snapshot.add(Kind::LISTENER_SET, sets.iter().copied());
         let routes = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE];
         for kind in routes.into_iter().chain(Kind::listener_policies()) {
             let on_set = |(id, _): &Entry| self.store(kind).linked_to(Kind::LISTENER_SET, id);
-            let on_gateway = self.store(kind).linked_to(Kind::GATEWAY, gateway);
-            snapshot.add(kind, on_gateway.chain(sets.iter().flat_map(on_set)));
+            let on_sets = sets.iter().flat_map(on_set);
+            let on_gateway = self.store(kind).linked_within(gateway, &scope);
+            snapshot.add(kind, on_sets.filter(|&it| is_within(it, &scope)).chain(on_gateway));
         }
-        for kind in [Kind::CLASS, Kind::ENVOY_PROXY, Kind::NAMESPACE] {
+        for kind in [Kind::CLASS, Kind::ENVOY_PROXY] {
             snapshot.add(kind, self.store(kind).all());
+        }
+        let namespaces = self.store(Kind::NAMESPACE);
+        match scope.namespaces() {
+            Some(names) => {
+                let named = names.iter().filter_map(|it| namespaces.get(&ObjectName::new("", it)));
+                snapshot.add(Kind::NAMESPACE, named);
+            }
+            None => snapshot.add(Kind::NAMESPACE, namespaces.all()),
         }
 
         // Beside a Certificate is what may cover its Secret, or have a name that we would give.
@@ -123,7 +123,7 @@ impl Graph {
         };
         snapshot.add(Kind::GRANT, beside(Kind::GRANT).filter(bears));
         snapshot.add(Kind::LISTENER_SET, beside(Kind::LISTENER_SET));
-        self.add_services(gateway, &mut snapshot);
+        self.add_services(gateway, &scope, &mut snapshot);
 
         // Beside a requester is what may cover its hostnames, or have a name that we would give.
         let requesters = REQUESTERS.into_iter().flat_map(|kind| snapshot.of_kind(kind));
@@ -183,20 +183,28 @@ impl Graph {
     }
 
     /// The Gateway's Services, and the routes and grants that are theirs or may be in their way.
-    fn add_services(&self, gateway: &ObjectName, snapshot: &mut Snapshot) {
-        let own = |kind| self.store(kind).linked_to(Kind::GATEWAY, gateway);
-        let services: Vec<_> = own(Kind::SERVICE).collect();
+    fn add_services(&self, gateway: &ObjectName, scope: &Scope, snapshot: &mut Snapshot) {
+        let own = |kind| self.store(kind).linked_within(gateway, scope);
+        let services = own(Kind::SERVICE);
         // One that now names another Gateway is that one's business, and has left no orphan.
         let served =
             SERVED_BY.into_iter().flat_map(own).flat_map(|(_, it)| it.linked(Kind::SERVICE));
-        snapshot.add(Kind::SERVICE, served.filter_map(|id| self.store(Kind::SERVICE).get(id)));
+        snapshot.add(
+            Kind::SERVICE,
+            served
+                .filter_map(|id| self.store(Kind::SERVICE).get(id))
+                .filter(|&it| is_within(it, scope)),
+        );
         snapshot.add(Kind::SERVICE, services.iter().copied());
 
         if services.is_empty() {
             return;
         }
         let (routes, grants) = (self.store(Kind::HTTP_ROUTE), self.store(Kind::GRANT));
-        snapshot.add(Kind::HTTP_ROUTE, routes.in_namespace(gateway.namespace()));
+        snapshot.add(
+            Kind::HTTP_ROUTE,
+            routes.in_namespace(gateway.namespace()).filter(|&it| is_within(it, scope)),
+        );
         snapshot.add(
             Kind::HTTP_ROUTE,
             services.iter().flat_map(|(id, _)| routes.linked_to(Kind::SERVICE, id)),

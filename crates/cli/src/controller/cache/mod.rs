@@ -6,14 +6,15 @@ mod snapshot;
 mod store;
 
 use std::{
+    cell::LazyCell,
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
     time::SystemTime,
 };
 
 use gateway_cert_planner::{
-    Kind, ObjectName,
-    reconcile::{Lifetime, Policy, Settled, Verdicts},
+    Dependency, Kind, ObjectName, Scope,
+    reconcile::{Footprint, HostnameIndex, Lifetime, Policy, Verdicts},
 };
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -38,12 +39,13 @@ pub struct Cache {
 struct CacheState {
     policy: Arc<Policy>,
     graph: Graph,
+    index: HostnameIndex,
     conditions: Conditions,
     unsynced: BTreeSet<Kind>,
     subscriber: Option<mpsc::UnboundedSender<ObjectName>>,
-    /// For each Gateway that the subscriber was told of, the namespaces that have changed since its
-    /// latest snapshot. `None` stands for all.
-    unsettled: BTreeMap<ObjectName, BTreeSet<Option<String>>>,
+    /// For each Gateway that the subscriber was told of, the namespaces that the changes since its
+    /// latest pass can affect.
+    affected: BTreeMap<ObjectName, Scope>,
 }
 
 impl Cache {
@@ -54,7 +56,8 @@ impl Cache {
             conditions: Conditions::default(),
             unsynced: watched.iter().copied().collect(),
             subscriber: None,
-            unsettled: BTreeMap::new(),
+            index: HostnameIndex::default(),
+            affected: BTreeMap::new(),
         };
         Self {
             policy_source,
@@ -89,14 +92,16 @@ impl Cache {
         if let Some(policy) = policy {
             state.policy = Arc::new(policy);
         }
+        let defaults = self.features.services.as_ref();
+        let footprint =
+            |it: &Option<Arc<Object>>| Some(Footprint::of(kind, id, &it.as_ref()?.json, defaults));
+        let [had, has] = [&old, &new].map(footprint);
+        had.iter().for_each(|it| state.index.remove(it));
+        has.iter().for_each(|it| state.index.add(it));
         let versions: Vec<_> = old.into_iter().chain(new).collect();
-        // A route or a policy also bears on the hostnames of each ListenerSet that it names.
-        let sets = versions.iter().flat_map(|object| object.linked(Kind::LISTENER_SET));
-        let changed: BTreeSet<_> =
-            sets.map(|set| Some(set.namespace())).chain([Settled::change(kind, id)]).collect();
-        for namespace in changed {
-            state.wake(namespace, |graph| graph.concerned_by(kind, id, &versions));
-        }
+        let affected =
+            |index: &HostnameIndex| index.affected_by_change(kind, id, had.iter().chain(&has));
+        state.wake(affected, |graph| graph.concerned_by(kind, id, &versions));
     }
 
     /// Removes what a fresh list lacks.
@@ -115,7 +120,7 @@ impl Cache {
         if !synced {
             state.unsynced.insert(kind);
         } else if state.unsynced.remove(&kind) {
-            state.wake(None, Graph::gateways);
+            state.wake(|_| Scope::default(), Graph::gateways);
             self.has_synced.notify_waiters();
         }
     }
@@ -130,28 +135,29 @@ impl Cache {
         self.when_synced(|_| ()).await;
     }
 
-    /// What the plan for `gateway` depends on, once every watch has synced. It first takes what has
-    /// changed since the last call out of `settled`, and then leaves out the rest of that.
-    pub async fn snapshot(&self, gateway: &ObjectName, settled: &mut Settled) -> Snapshot {
-        self.when_synced(|state| {
-            settled.reopen(state.unsettled.remove(gateway).unwrap_or_default());
-            state.graph.snapshot(gateway, state.policy.clone(), settled)
-        })
-        .await
+    /// Waits until every watch has synced, and gives the namespaces that the changes since the last call can affect.
+    pub async fn take_affected(&self, gateway: &ObjectName) -> Option<Scope> {
+        self.when_synced(|state| state.affected.remove(gateway)).await
     }
 
-    /// A new snapshot, if the policy, the Gateway, or one of its Certificates, Services or routes
-    /// with an issuer in `namespace` is not as `earlier` has it.
-    pub fn snapshot_if_changed(
-        &self,
-        gateway: &ObjectName,
-        earlier: &Snapshot,
-        namespace: &str,
-    ) -> Option<Snapshot> {
+    /// What a pass over the `wanted` namespaces must be shown, if it has these `dependencies`.
+    pub fn scope_for(&self, wanted: &Scope, dependencies: &BTreeSet<Dependency>) -> Scope {
+        self.state.lock().index.scope_for(wanted, dependencies)
+    }
+
+    /// What the plan for the `wanted` namespaces on `gateway` depends on. `None` while a watch has not synced.
+    pub fn snapshot(&self, gateway: &ObjectName, wanted: &Scope) -> Option<Snapshot> {
+        let CacheState { graph, index, policy, unsynced, .. } = &*self.state.lock();
+        let scope = index.scope_for(wanted, &[Dependency::Gateway(gateway.clone())].into());
+        unsynced.is_empty().then(|| graph.snapshot(gateway, policy.clone(), scope))
+    }
+
+    /// Whether the policy, the Gateway, or one of its Certificates, Services or routes with an issuer in
+    /// `namespace` is not as `earlier` has it.
+    pub fn has_changed(&self, gateway: &ObjectName, earlier: &Snapshot, namespace: &str) -> bool {
         let CacheState { graph, policy, .. } = &*self.state.lock();
-        let is_same = Arc::ptr_eq(policy, &earlier.policy)
-            && graph.sources(gateway, namespace).all(|(kind, entry)| earlier.has(kind, entry));
-        (!is_same).then(|| graph.snapshot(gateway, policy.clone(), &Settled::default()))
+        !Arc::ptr_eq(policy, &earlier.policy)
+            || !graph.sources(gateway, namespace).all(|(kind, entry)| earlier.has(kind, entry))
     }
 
     async fn when_synced<T>(&self, read: impl FnOnce(&mut CacheState) -> T) -> T {
@@ -170,9 +176,9 @@ impl Cache {
         self.state.lock().graph.store(kind).get(id)?.1.uid.clone()
     }
 
-    /// Replaces what `gateway` says of its Certificates, but for those that its pass has `left_out`.
-    pub fn publish(&self, gateway: &ObjectName, verdicts: Verdicts, left_out: &Settled) {
-        self.state.lock().conditions.publish(gateway, verdicts, left_out);
+    /// Replaces what `gateway` says of its Certificates within `scope`.
+    pub fn publish(&self, gateway: &ObjectName, verdicts: Verdicts, scope: &Scope) {
+        self.state.lock().conditions.publish(gateway, verdicts, scope);
         self.has_due_condition.notify_one();
     }
 
@@ -208,21 +214,23 @@ impl Cache {
         let mut state = self.state.lock();
         state.subscriber = Some(subscriber);
         state.conditions.forget_verdicts();
-        state.wake(None, Graph::gateways);
+        state.wake(|_| Scope::default(), Graph::gateways);
         changes
     }
 }
 
 impl CacheState {
-    /// For a change in one `namespace`, or else one that bears on all.
+    /// For a change that bears on the `affected` namespaces of some `gateways`.
     fn wake<'a>(
         &'a mut self,
-        namespace: Option<&str>,
+        affected: impl FnOnce(&HostnameIndex) -> Scope,
         gateways: impl FnOnce(&'a Graph) -> BTreeSet<&'a ObjectName>,
     ) {
         let Some(subscriber) = self.subscriber.as_ref().filter(|s| !s.is_closed()) else { return };
+        let affected = LazyCell::new(|| affected(&self.index));
         for gateway in gateways(&self.graph) {
-            self.unsettled.entry(gateway.clone()).or_default().insert(namespace.map(String::from));
+            let known = self.affected.entry(gateway.clone());
+            known.and_modify(|it| it.add(&affected)).or_insert_with(|| affected.clone());
             subscriber.send(gateway.clone()).ok();
         }
     }

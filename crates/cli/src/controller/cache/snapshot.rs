@@ -3,13 +3,15 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gateway_cert_planner::{
-    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, reconcile::Policy,
+    Cluster, Finding, Gateway, Kind, LookupError, ObjectName, Query, Scope, reconcile::Policy,
 };
 
 use super::store::{Entry, Object};
 
 pub struct Snapshot {
     pub policy: Arc<Policy>,
+    /// The namespaces whose objects it has.
+    pub scope: Scope,
     /// Nothing refers to the Gateway, and so it is gone itself.
     pub is_empty: bool,
     gateway: ObjectName,
@@ -17,8 +19,13 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn new(gateway: &ObjectName, policy: Arc<Policy>, is_empty: bool) -> Self {
-        Self { policy, is_empty, gateway: gateway.clone(), objects: BTreeMap::new() }
+    pub(super) fn new(
+        gateway: &ObjectName,
+        policy: Arc<Policy>,
+        scope: Scope,
+        is_empty: bool,
+    ) -> Self {
+        Self { policy, scope, is_empty, gateway: gateway.clone(), objects: BTreeMap::new() }
     }
 
     pub(super) fn add<'a>(&mut self, kind: Kind, entries: impl IntoIterator<Item = Entry<'a>>) {
@@ -44,8 +51,10 @@ impl Snapshot {
 impl Cluster for Snapshot {
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
         let unwatched = || LookupError::Failed(format!("the companion watches no {}", query.kind));
-        for object in self.objects.get(query.kind).ok_or_else(unwatched)?.values() {
-            if query.selector.is_none_or(|selector| object.is_selected_by(selector)) {
+        for (id, object) in self.objects.get(query.kind).ok_or_else(unwatched)? {
+            if query.within.includes(id)
+                && query.selector.is_none_or(|selector| object.is_selected_by(selector))
+            {
                 visit(&object.json);
             }
         }

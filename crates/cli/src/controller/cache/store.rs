@@ -6,8 +6,8 @@ use std::{
 };
 
 use gateway_cert_planner::{
-    Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName,
-    reconcile::{CertificateStatus, ObjectRef, links, names_issuer, trim},
+    Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName, Scope,
+    reconcile::{CertificateStatus, Footprint, ObjectRef, links, names_issuer, trim},
 };
 use kube::{ResourceExt, api::ObjectMeta};
 use serde::Deserialize;
@@ -27,6 +27,8 @@ pub struct Object {
     pub links: Box<[ObjectRef]>,
     /// It is a route or a Service that asks for Certificates.
     pub is_requester: bool,
+    /// For the route of a Service in another namespace, that namespace.
+    tenant: Option<Box<str>>,
     /// The JSON has the `resourceVersion`.
     has_version: bool,
 }
@@ -79,9 +81,13 @@ impl Object {
         }
         let may_ask = matches!(kind, Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::SERVICE);
         let is_requester = features.certificates && may_ask && names_issuer(&text);
+        let tenant = (kind == Kind::HTTP_ROUTE && text.contains(OWNER_LABEL))
+            .then(|| Footprint::of(kind, id, &text, None).namespace)
+            .filter(|tenant| tenant != id.namespace())
+            .map(Into::into);
         // Copies with no spare capacity, since tens of thousands are kept.
         let (json, links) = (text.as_str().into(), links.as_slice().into());
-        (Self { uid, json, links, is_requester, has_version }, status.flatten())
+        (Self { uid, json, links, is_requester, tenant, has_version }, status.flatten())
     }
 
     /// Whether the two differ in no more than the `resourceVersion`, which only an edit needs.
@@ -164,9 +170,20 @@ impl Store {
         self.objects.iter()
     }
 
-    pub fn in_namespace<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = Entry<'a>> {
-        (self.objects.range(ObjectName::new(namespace, "")..))
-            .take_while(move |(id, _)| id.namespace() == namespace)
+    pub fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = Entry<'_>> + use<'_> {
+        self.objects.range(ObjectName::all_in(namespace))
+    }
+
+    /// Those that refer to `gateway`, and are in `scope` or were written for a Service there.
+    pub fn linked_within<'a>(&'a self, gateway: &ObjectName, scope: &'a Scope) -> Vec<Entry<'a>> {
+        let Some(namespaces) = scope.namespaces() else {
+            return self.linked_to(Kind::GATEWAY, gateway).collect();
+        };
+        let linked = self.by_link.get(&(Kind::GATEWAY, gateway.clone()));
+        let ids = namespaces.iter().flat_map(|namespace| {
+            linked.into_iter().flat_map(|ids| ids.range(ObjectName::all_in(namespace)))
+        });
+        ids.filter_map(|id| self.get(id)).filter(|&entry| is_within(entry, scope)).collect()
     }
 
     /// Those that refer to the object `id` of that `kind`.
@@ -175,14 +192,11 @@ impl Store {
         kind: Kind,
         id: &ObjectName,
     ) -> impl Iterator<Item = Entry<'_>> + use<'_> {
-        self.ids_linked_to(kind, id).filter_map(|id| self.get(id))
+        self.by_link.get(&(kind, id.clone())).into_iter().flatten().filter_map(|id| self.get(id))
     }
+}
 
-    pub fn ids_linked_to(
-        &self,
-        kind: Kind,
-        id: &ObjectName,
-    ) -> impl Iterator<Item = &ObjectName> + use<'_> {
-        self.by_link.get(&(kind, id.clone())).into_iter().flatten()
-    }
+/// Whether a pass over `scope` is shown the object.
+pub fn is_within((id, object): Entry, scope: &Scope) -> bool {
+    scope.contains(object.tenant.as_deref().unwrap_or(id.namespace()))
 }

@@ -1,4 +1,3 @@
-use futures::FutureExt;
 use gateway_cert_planner::reconcile::Defaults;
 use serde_json::json;
 
@@ -57,8 +56,7 @@ impl Watched {
 
     /// How many Certificates and grants the Gateway's plan would read.
     fn reads(&self, gateway: &str) -> (usize, usize) {
-        let snapshot =
-            self.0.snapshot(&id(gateway), &mut Settled::default()).now_or_never().unwrap();
+        let snapshot = self.0.snapshot(&id(gateway), Scope::CLUSTER).unwrap();
         (snapshot.of_kind(Kind::CERTIFICATE).count(), snapshot.of_kind(Kind::GRANT).count())
     }
 }
@@ -142,8 +140,7 @@ fn a_new_version_alone_wakes_nobody_and_is_kept_for_the_next_edit() {
             cache.put(kind, "shop/web", object).len()
         };
         assert_eq!([report("1"), report("2")], [1, 0], "{}", kind.name);
-        let snapshot =
-            cache.0.snapshot(&id("infra/a"), &mut Settled::default()).now_or_never().unwrap();
+        let snapshot = cache.0.snapshot(&id("infra/a"), Scope::CLUSTER).unwrap();
         assert!(snapshot.of_kind(kind).next().unwrap().1.json.contains(r#""resourceVersion":"2""#));
     }
 }
@@ -237,8 +234,7 @@ fn a_service_that_changes_its_gateway_is_seen_by_both_with_its_route() {
     let route = json!({ "spec": { "parentRefs": [{ "name": "a" }], "rules": rules } });
     assert_eq!(cache.put(Kind::HTTP_ROUTE, "infra/shop-web", route), ["infra/a", "other/c"]);
     for (gateway, count) in [("infra/a", 1), ("other/c", 1), ("infra/b", 0)] {
-        let snapshot =
-            cache.0.snapshot(&id(gateway), &mut Settled::default()).now_or_never().unwrap();
+        let snapshot = cache.0.snapshot(&id(gateway), Scope::CLUSTER).unwrap();
         assert_eq!(
             [Kind::SERVICE, Kind::HTTP_ROUTE].map(|it| snapshot.of_kind(it).count()),
             [count; 2]
@@ -294,11 +290,9 @@ fn there_is_no_snapshot_until_every_watch_has_synced() {
         Cache::new(PolicySource::in_kubewarden("policy"), &WATCHED, Features::default()),
         id("infra/a"),
     );
-    let mut settled = Settled::default();
-    let mut snapshot = Box::pin(cache.snapshot(&gateway, &mut settled));
     for kind in WATCHED {
-        assert!(snapshot.as_mut().now_or_never().is_none());
+        assert!(cache.snapshot(&gateway, Scope::CLUSTER).is_none());
         cache.set_synced(kind, true);
     }
-    assert!(snapshot.now_or_never().is_some());
+    assert!(cache.snapshot(&gateway, Scope::CLUSTER).is_some());
 }

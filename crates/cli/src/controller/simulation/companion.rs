@@ -8,11 +8,11 @@ use std::{
 
 use futures::{FutureExt, future::LocalBoxFuture};
 use gateway_cert_planner::{
-    Gateway, Kind, NAME, ObjectName,
+    Gateway, Kind, NAME, ObjectName, RouteId,
     reconcile::{Defaults, Edit},
 };
 use gateway_cert_support::FakeCluster;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::{
     sync::{mpsc, oneshot},
     time::Instant,
@@ -64,6 +64,7 @@ struct Pass {
 enum Request {
     Edit(Box<Edit>, oneshot::Sender<Result<(), Failure>>),
     Nudge(String, Recent, oneshot::Sender<Result<Gateway, String>>),
+    RouteNudge(RouteId, oneshot::Sender<Result<Value, Failure>>),
 }
 
 /// Hands each request to the simulation, and waits for its answer.
@@ -83,6 +84,12 @@ impl ApiServer for Connection {
         let (reply, answer) = oneshot::channel();
         self.0.send(Request::Nudge(field_manager.into(), self.1.clone(), reply)).ok();
         answer.await.unwrap_or(Err("lost".into()))
+    }
+
+    async fn nudge_route(&self, route: &RouteId) -> Result<Value, Failure> {
+        let (reply, answer) = oneshot::channel();
+        self.0.send(Request::RouteNudge(route.clone(), reply)).ok();
+        answer.await.unwrap_or(Err(Failure { code: None, cause: "lost".into() }))
     }
 }
 
@@ -287,6 +294,13 @@ impl Simulation {
         match request {
             Request::Edit(edit, reply) => {
                 let result = self.edit(&edit);
+                is_answered.then(|| reply.send(result).ok());
+            }
+            Request::RouteNudge(route, reply) => {
+                self.trace.push(format!("The companion nudges {}", route.id.as_str()));
+                let exists = self.server.objects.get(route.kind, &route.id).is_some();
+                let stored = exists.then(|| self.write_route(&route, &json!({})));
+                let result = stored.ok_or(Failure { code: Some(404), cause: "not found".into() });
                 is_answered.then(|| reply.send(result).ok());
             }
             Request::Nudge(field_manager, recent, reply) => {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gateway_cert_planner::{Kind, ObjectName};
+use gateway_cert_planner::{Kind, ObjectName, RouteId};
 use gateway_cert_support::objects::{id, ours, patched};
 use serde_json::{Value, json};
 
@@ -50,7 +50,7 @@ pub const EDITS: [Step; 22] = [
     Simulation::annotate_gateway,
     Simulation::configure,
     Simulation::expose_service,
-    Simulation::write_route,
+    Simulation::apply_route,
     Simulation::write_listener_set,
     Simulation::tamper,
     Simulation::delete_a_source,
@@ -60,7 +60,7 @@ pub const EDITS: [Step; 22] = [
 
 impl Simulation {
     pub(super) fn install(&mut self) {
-        let settings = json!({ "gracePeriodSeconds": (!self.seed.is_multiple_of(3)).then_some(GRACE.as_secs()) });
+        let settings = json!({ "gracePeriodSeconds": (!self.seed.is_multiple_of(3)).then_some(GRACE.as_secs()), "attachRoutes": !self.seed.is_multiple_of(4) });
         self.server.patch(
             Kind::POLICY,
             &id("/policy"),
@@ -236,7 +236,7 @@ impl Simulation {
         self.patch(Kind::SERVICE, &id, &patch);
     }
 
-    fn write_route(&mut self) {
+    fn apply_route(&mut self) {
         let section = self.seldom(&["https", "auto-https"]);
         let spec = json!({
             "parentRefs": [{ "namespace": "infra", "name": "edge", "sectionName": section }],
@@ -304,6 +304,8 @@ impl Simulation {
         self.trace.push(format!("Someone patches {} {}: {patch}", kind.name, id.as_str()));
         if kind == Kind::GATEWAY {
             self.write_gateway(id, patch, ("kubectl", None));
+        } else if [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE].contains(&kind) {
+            self.write_route(&RouteId { kind, id: id.clone() }, patch);
         } else {
             self.server.patch(kind, id, patch);
         }

@@ -1,9 +1,9 @@
 //! Replicas of the policy server, each with a cache and with settings of its own age.
 
 use gateway_cert_planner::{
-    Finding, Gateway, GatewayWrite, Kind, ObjectName, Plan, Release, Settings,
+    Finding, Gateway, GatewayWrite, Kind, ObjectName, Plan, Release, RouteId, Settings,
 };
-use gateway_cert_support::objects::listeners;
+use gateway_cert_support::{companion::attached, objects::listeners};
 use serde_json::{Value, json};
 
 use super::{
@@ -66,6 +66,20 @@ impl Simulation {
             .check(&mut self.met);
         self.server.store(Kind::GATEWAY, id, stored);
         true
+    }
+
+    /// Merges `patch` into a route, which either replica attaches. Gives the route as it is stored.
+    pub(super) fn write_route(&mut self, route: &RouteId, patch: &Value) -> Value {
+        let (seen, cluster) =
+            (&self.replicas[self.rng.usize(..2)].watch.seen, &self.server.objects);
+        let written = cluster.patched(route.kind, &route.id, patch);
+        let stored =
+            attached(route, written.clone(), cluster, seen, &policy(seen)["spec"]["settings"]);
+        if stored != written {
+            self.meet("a route that the policy attaches");
+        }
+        self.server.store(route.kind, &route.id, stored.clone());
+        stored
     }
 
     pub(super) fn feed_policy(&mut self) {

@@ -16,7 +16,8 @@ use serde_json::Value;
 use super::{companion::defaults, people::GATEWAYS, server::policy};
 
 /// A run in which one of these never came about has not tested what it should.
-pub const WORTH_MEETING: [&str; 15] = [
+pub const WORTH_MEETING: [&str; 16] = [
+    "a route that the policy attaches",
     "a tenant's listener",
     "a tenant's Secret in the shared listener",
     "a listener kept in an outage",
@@ -195,15 +196,9 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
         let json = cluster.get(Kind::GATEWAY, &id);
         let stored = json.map(|json| Gateway::from_json(json, "").unwrap());
         let features = &Features { services: Some(defaults()), certificates: false };
-        let (grace, left_out) = Default::default();
-        let input = PassInput {
-            id: &id,
-            stored: stored.as_ref(),
-            policy: &policy,
-            features,
-            grace,
-            left_out,
-        };
+        let (grace, scope) = Default::default();
+        let input =
+            PassInput { id: &id, stored: stored.as_ref(), policy: &policy, features, grace, scope };
         let pass = input.plan(cluster).unwrap();
         assert_eq!(pass.steps().find(|it| matches!(it, Step::Edit(_))), None, "{id:?}");
 

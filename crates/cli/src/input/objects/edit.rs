@@ -2,7 +2,10 @@
 
 use std::{cell::OnceCell, collections::BTreeMap};
 
-use gateway_cert_planner::{Kind, ObjectName, reconcile::Edit};
+use gateway_cert_planner::{
+    Kind, ObjectName,
+    reconcile::{Edit, RouteNudge},
+};
 use serde_json::{Value, json};
 
 use super::{Object, Objects};
@@ -69,6 +72,15 @@ impl Objects {
             set(&mut object.json, "/metadata", "creationTimestamp", created.cloned());
             stored.insert(id, object);
         }
+    }
+
+    /// Does to a route what the policy would. Gives the route as it was.
+    pub fn attach(&mut self, nudge: &RouteNudge) -> Option<Value> {
+        let routes = self.0.get_mut(nudge.route.kind.name)?.as_mut().ok()?;
+        let route = routes.get_mut(&nudge.route.id)?.json_mut();
+        let old = route.clone();
+        json_patch::merge(route, &nudge.patch());
+        Some(old)
     }
 
     /// Makes a write of the companion's, which cert-manager follows at once. Gives the object as it was.

@@ -9,8 +9,8 @@ use std::{
 
 use gateway_cert_manifests::{is, text};
 use gateway_cert_planner::{
-    Cluster, Kind, LookupError, ObjectName, Query,
-    reconcile::{Features, links},
+    Cluster, Kind, LookupError, ObjectName, Query, Within,
+    reconcile::{Features, Footprint, HostnameIndex, links},
 };
 use serde_json::Value;
 
@@ -38,6 +38,10 @@ pub struct Around<'a> {
 }
 
 impl Object {
+    fn text(&self) -> &str {
+        self.text.get_or_init(|| self.json.to_string())
+    }
+
     fn entry(kind: Kind, json: Value) -> (ObjectName, Self) {
         // A manifest is given a namespace whatever its kind.
         let is_global = matches!(kind, Kind::CLASS | Kind::NAMESPACE);
@@ -120,6 +124,16 @@ impl Objects {
             .all(|(_, _, object)| !text(&object.json, "/metadata/creationTimestamp").is_empty())
     }
 
+    pub fn index(&self) -> HostnameIndex {
+        let mut index = HostnameIndex::default();
+        for kind in Kind::plan_inputs() {
+            for (id, object) in self.0.get(kind.name).into_iter().flatten().flatten() {
+                index.add(&Footprint::of(kind, id, object.text(), None));
+            }
+        }
+        index
+    }
+
     pub fn around<'a>(&'a self, gateway: &'a ObjectName) -> Around<'a> {
         let claimants = self.all().filter(|(_, _, object)| object.gateways.contains(gateway));
         let namespaces = claimants.map(|(_, id, _)| id.namespace()).collect();
@@ -157,10 +171,15 @@ impl Objects {
     ) -> Result<(), LookupError> {
         let listed = self.0.get(query.kind).ok_or(LookupError::NotInstalled)?;
         let objects = listed.as_ref().map_err(LookupError::clone)?;
-        for (_, Object { json, text, .. }) in objects.iter().filter(|(id, it)| is_wanted(id, it)) {
-            let label = |key: &str| json.pointer("/metadata/labels")?.get(key)?.as_str();
+        let within = match query.within {
+            Within::Cluster => objects.range::<ObjectName, _>(..),
+            Within::Namespace(namespace) => objects.range(ObjectName::all_in(namespace)),
+            Within::Object(id) => objects.range(id..=id),
+        };
+        for (_, object) in within.filter(|(id, it)| is_wanted(id, it)) {
+            let label = |key: &str| object.json.pointer("/metadata/labels")?.get(key)?.as_str();
             if query.selector.is_none_or(|selector| selector.matches(label)) {
-                visit(text.get_or_init(|| json.to_string()));
+                visit(object.text());
             }
         }
         Ok(())

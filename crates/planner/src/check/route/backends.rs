@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::{CheckFailure, Finding},
-    k8s::{Cluster, Kind, ReferenceGrant, Route, Service, json_peek},
+    k8s::{Cluster, Kind, ReferenceGrant, Route, Service},
 };
 
 pub(super) fn check(
@@ -33,8 +33,7 @@ pub(super) fn check(
         return Ok(());
     }
 
-    let is_beside = |namespace: &str| backends.iter().any(|(id, _)| id.namespace() == namespace);
-    let services = Service::list_where(cluster, &|json| is_beside(&json_peek::namespace(json)))
+    let services = Service::find(&backends.iter().map(|(id, _)| id).collect(), cluster)
         .map_err(|error| Finding::Unchecked { kind: Kind::SERVICE, error })?;
     for (id, port) in backends {
         match (services.get(&id), port) {

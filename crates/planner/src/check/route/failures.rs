@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{backends, parents};
+use super::{backends, parents, plain_text};
 use crate::{
-    check::vendor::cfgate,
+    check::{scope::Subject, vendor::cfgate},
     config::{CheckMode, Layers, Settings, Vendor},
     diagnostic::Finding,
     k8s::{Cluster, Gateway, Kind, Route},
@@ -40,15 +40,21 @@ pub(crate) fn check_tls(
 fn check(route: Option<Route>, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     // The API server describes a malformed route better than we could.
     let Some(route) = route else { return Vec::new() };
+    Subject::of_route(&route).narrowed(settings, cluster, &|it| check_all(&route, settings, it))
+}
+
+fn check_all(route: &Route, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let gateways = parents::check(&route, settings, cluster, &mut findings);
+    let gateways = parents::check(route, settings, cluster, &mut findings);
+    findings
+        .extend(gateways.iter().filter_map(|it| plain_text::check(route, it, settings, cluster)));
     if settings.checks == CheckMode::Off {
         return findings;
     }
     if route.kind == Kind::HTTP_ROUTE {
-        check_profiles(&route, &gateways, settings, cluster, &mut findings);
+        check_profiles(route, &gateways, settings, cluster, &mut findings);
     }
-    if let Err(unchecked) = backends::check(&route, cluster, &mut findings) {
+    if let Err(unchecked) = backends::check(route, cluster, &mut findings) {
         findings.push(unchecked);
     }
     let mut seen = HashSet::new();

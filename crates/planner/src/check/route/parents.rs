@@ -1,7 +1,7 @@
 //! Whether each of a route's parents has a listener for it.
 
 use super::{
-    tenancy::{self, Tenancy},
+    tenancy::{self, Expected, Tenancy},
     traffic::Listeners,
 };
 use crate::{
@@ -9,8 +9,8 @@ use crate::{
     config::{CheckMode, Settings},
     diagnostic::{CheckFailure, Finding, ParentMismatch},
     k8s::{
-        Cluster, Gateway, Kind, ListenerSet, Namespaces, NotAttached, ObjectName, Reference, Route,
-        Section, StoredSet,
+        Cluster, Dependency, Gateway, Kind, ListenerSet, Namespaces, NotAttached, ObjectName,
+        Reference, Route, Section, StoredSet,
     },
     plan::ListenerSets,
 };
@@ -43,13 +43,18 @@ pub(super) fn check(
         if settings.checks == CheckMode::Off {
             continue;
         }
-        let own: Vec<_> = parents.iter().filter(|it| it.gateway == gateway.id).collect();
+        let mut own: Vec<_> = parents.iter().filter(|it| it.gateway == gateway.id).collect();
         let failed = match expected {
-            Some((listeners, sets)) => {
+            // The policy is about to attach it to the listeners of its Certificates.
+            Some(Expected { is_followed: true, .. }) => Ok(Vec::new()),
+            Some(Expected { listeners, sets, .. }) => {
                 let gateway = gateway.with_listeners(listeners);
                 check_expected(route, &gateway, &sets, &own, cluster, findings)
             }
-            None => check_stored(route, gateway, &own, cluster),
+            None => {
+                own.retain(|parent| !has_followed(route, parent));
+                check_stored(route, gateway, &own, cluster)
+            }
         };
         failures.push(failed.unwrap_or_else(|unchecked| vec![unchecked]));
     }
@@ -66,14 +71,25 @@ fn find<'a>(
     findings: &mut Vec<Finding>,
 ) -> Result<(Vec<Parent<'a>>, Vec<Gateway>), Finding> {
     let parents = resolve(route, cluster, findings)?;
-    if parents.is_empty() {
+    let mut named = route.parent_refs().gateways();
+    named.extend(parents.iter().map(|parent| parent.gateway.clone()));
+    if named.is_empty() {
         return Ok(Default::default());
     }
-    let gateways = Gateway::list(cluster, |id| parents.iter().any(|it| it.gateway == *id))
+    let gateways = Gateway::list(cluster, |id| named.contains(id))
         .map_err(|error| Finding::Unchecked { kind: Kind::GATEWAY, error })?;
-    let missing = parents.iter().filter(|it| gateways.iter().all(|found| found.id != it.gateway));
-    findings.extend(missing.map(|it| CheckFailure::GatewayNotFound(it.gateway.clone()).into()));
+    let missing = named.into_iter().filter(|id| gateways.iter().all(|found| found.id != *id));
+    findings.extend(missing.map(|id| CheckFailure::GatewayNotFound(id).into()));
     Ok((parents, gateways))
+}
+
+/// Whether the policy has attached `route` to a listener of that parent's Gateway. The parent is then
+/// the policy's to keep or remove, and may well name a listener that is still to come.
+fn has_followed(route: &Route, parent: &Parent) -> bool {
+    let parents = route.parent_refs();
+    parents.replacement(&parent.gateway).is_some_and(|it| {
+        it.attached.contains(parent.reference) && it.attached.len() > it.written.len()
+    })
 }
 
 /// `parents` are those that name `gateway` or one of its ListenerSets.
@@ -85,7 +101,8 @@ fn check_stored(
 ) -> Result<Vec<Finding>, Finding> {
     let mut labels = labels_for(route, gateway.sections(), cluster)?;
     let (mut sets, mut forbidden) = (ListenerSets::default(), Vec::new());
-    if !parents.iter().all(|it| it.is_settled_on(gateway, route, &labels)) {
+    let names_set = route.parents_of(Kind::LISTENER_SET).next().is_some();
+    if names_set || !parents.iter().all(|it| it.is_settled_on(gateway, route, &labels)) {
         sets =
             ListenerSets::load(gateway, [], cluster, &mut forbidden).map_err(Finding::for_check)?;
         labels = labels_for(route, gateway.sections().chain(sets.sections()), cluster)?;
@@ -160,8 +177,9 @@ fn resolve<'a>(
         if let Some(gateway) =
             sets.iter().find(|it| it.metadata.id() == id).and_then(StoredSet::gateway)
         {
+            cluster.depends_on(Dependency::Gateway(gateway.clone()));
             parents.push(Parent { reference, kind, id, gateway });
-        } else {
+        } else if route.parent_refs().added().all(|added| added != reference) {
             findings.push(CheckFailure::SetNotFound(id).into());
         }
     }

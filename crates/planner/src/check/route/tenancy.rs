@@ -4,15 +4,23 @@ use crate::{
     check::{holders::Holders, hostnames::Hostnames},
     config::{CheckMode, Enforcement, Layers, Settings},
     diagnostic::{Finding, Refusal, RequestEvent, Severity},
-    k8s::{Cluster, Gateway, Kind, Listener, ListenerSet, Route},
-    plan::{Decisions, Forecast, Release, Requester},
+    k8s::{Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Route},
+    plan::{Accepted, Decisions, Forecast, Release, Requester},
 };
 
 #[derive(Default)]
 pub(super) struct Tenancy {
     pub findings: Vec<Finding>,
-    /// The Gateway's listeners and ListenerSets with the Certificates that the route gets, if any.
-    pub expected: Option<(Vec<Listener>, Vec<ListenerSet>)>,
+    /// `None` unless the route gets Certificates.
+    pub expected: Option<Expected>,
+}
+
+/// The Gateway's listeners and ListenerSets with the Certificates that a route gets.
+pub(super) struct Expected {
+    pub listeners: Vec<Listener>,
+    pub sets: Vec<ListenerSet>,
+    /// The route follows each of its hostnames to one of those, and only redirects to other URLs.
+    pub is_followed: bool,
 }
 
 /// Most routes name no issuer, and are on a Gateway with no tenants. Those cost no list.
@@ -44,13 +52,28 @@ pub(super) fn check(
             Decisions::of(forecast, &requesters, &certificates, &labels);
         findings.retain(|it| it.severity() > Severity::Normal && !detaches_only(it, route));
         findings.extend(Holders::new(&forecast, &labels).check_route(route));
-        findings.extend(forecast.check_lookups()?);
-        let expected = (!needs.is_empty()).then_some((forecast.listeners, forecast.sets));
+        findings.extend(forecast.inputs.check_lookups()?);
+        let expected = (!needs.is_empty()).then(|| Expected {
+            is_followed: is_followed(route, &forecast, &labels),
+            listeners: forecast.listeners,
+            sets: forecast.sets,
+        });
         Ok(Tenancy { findings, expected })
     };
     check().unwrap_or_else(|failed| Tenancy {
         findings: Hostnames::of_route(route).unchecked(&failed, enforcement),
         expected: None,
+    })
+}
+
+fn is_followed(route: &Route, forecast: &Forecast, labels: &Namespaces) -> bool {
+    let Some(following) = forecast.inputs.following() else { return false };
+    route.spec.hostnames().all(|hostname| {
+        let mut claims = forecast.accepted.iter().filter(|claim| claim.hostname == hostname);
+        claims.next().map(Accepted::serving_listener).is_some_and(|listener| {
+            following.follows(route, &listener, labels)
+                && !route.loops_on(listener.section(&forecast.inputs.gateway.id))
+        })
     })
 }
 

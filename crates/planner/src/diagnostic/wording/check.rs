@@ -3,7 +3,7 @@
 use super::text::{Wording, plural};
 use crate::{
     diagnostic::check::{CheckFailure, DetachedRoute, Missing, ParentMismatch},
-    k8s::{Hostname, Kind, NotAttached, ObjectName},
+    k8s::{Hostname, Kind, ListenerId, NotAttached, ObjectName, RouteId, annotation::HTTPS_ONLY},
 };
 
 const MAX_NAMED_GATEWAYS: usize = 5;
@@ -22,6 +22,13 @@ impl Wording {
                 "the route redirects to HTTPS, and attaches to HTTPS {}. {}.",
                 self.listener_id(listener),
                 self.attach_to_http(http.as_deref())
+            ),
+            CheckFailure::PlainText { listener, port, redirect } => {
+                self.plain_text(listener, *port, redirect.as_deref())
+            }
+            CheckFailure::PlainTextListener(listener) => format!(
+                "listener {} serves plain HTTP, and the Gateway has {HTTPS_ONLY}. Remove it: the Gateway's own listeners take redirects and challenges.",
+                self.text(listener)
             ),
             CheckFailure::RouteShadowed { hostname, listener } => format!(
                 "requests for {} go to {}, which does not take the route. Attach it there too, if that has the same guards.",
@@ -149,6 +156,19 @@ impl Wording {
             plural(route),
             self.text(namespace)
         )
+    }
+
+    fn plain_text(self, listener: &ListenerId, port: u16, redirect: Option<&RouteId>) -> String {
+        let listener = self.listener_id(listener);
+        match redirect {
+            Some(redirect) => format!(
+                "the route is served in plain text on {listener}, in place of the redirect of {}. Add port: {port} to its parentRef.",
+                self.route(redirect)
+            ),
+            None => format!(
+                "the route would be served in plain text on {listener}, and the Gateway has {HTTPS_ONLY}. Name only HTTPS listeners, as with port: {port}."
+            ),
+        }
     }
 
     fn attach_to_http(self, http: Option<&str>) -> String {

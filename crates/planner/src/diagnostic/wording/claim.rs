@@ -107,7 +107,7 @@ impl Wording {
             }
             Refusal::GatewayFull => {
                 format!(
-                    "the Gateway has its {MAX_LISTENERS} listeners. Use a wildcard, another Gateway, or the layout listener-set."
+                    "the Gateway has its {MAX_LISTENERS} listeners. Use a wildcard, or ListenerSets: set allowedListeners, and attachRoutes or the layout listener-set."
                 )
             }
             Refusal::NamespaceFull { limit } => namespace_full(*limit),
@@ -158,9 +158,9 @@ impl Wording {
                 self.route(route),
                 self.text(hostname.as_str())
             ),
-            Refusal::AwaitsServiceRoute(route) => format!(
-                "HTTPRoute {} must name the new listener first. The companion adds it; if not, see its Service's Events.",
-                self.name(route)
+            Refusal::AwaitsRoute(route) => format!(
+                "{} must name the new listener first. The companion has that added; if not, see the Events of the route or its Service.",
+                self.route(route)
             ),
             Refusal::RoutesUnknown => {
                 "it may affect a route, and routes could not be listed. A later write of the Gateway tries again.".into()

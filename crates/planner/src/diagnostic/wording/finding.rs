@@ -314,6 +314,11 @@ impl Wording {
                  Fix the cause, and restart the companion to try again at once."
                     .into()
             }
+            NotConvergedReason::RouteNotAttached(route) => format!(
+                "a write of {} does not attach it. Check that the policy for routes is active with \
+                 attachRoutes, and that its selectors cover the route. The companion's log has any error.",
+                self.route(route)
+            ),
             NotConvergedReason::NudgeIgnored => {
                 "a write does not bring them. Check that the policy is active with its current \
                  settings, and that its selectors cover this Gateway. If so, the policy server's cache \

@@ -7,7 +7,7 @@ use super::{
     path::Path,
 };
 use crate::{
-    k8s::{Kind, NotAttached, Route, first_fault},
+    k8s::{NotAttached, Route, first_fault},
     plan::Guards,
 };
 
@@ -35,18 +35,19 @@ impl Path<'_> {
         Some(best.unwrap_or_else(|| self.no_route(routes)))
     }
 
-    /// The link at `step`, if the hostname waits for `route`, which is a Service's, to name its listener.
+    /// The link at `step`, if the hostname waits for `route` to follow it to its listener.
     pub fn awaited_route(self, step: Step, route: &Route) -> Option<Link> {
-        let next_parents = self.preview.next_parents.get(&route.id())?;
-        if route.kind != Kind::HTTP_ROUTE
-            || !next_parents.contains(&self.section.id())
+        let next_parents = self.preview.next_parents.get(&route.typed_id())?;
+        if !next_parents.contains(&self.section.id())
             || route.attaches(self.section, &self.context.namespaces).is_ok()
         {
             return None;
         }
+        let told = if route.is_for_service() { "Service" } else { "Gateway" };
         let sentence = format!(
-            "HTTPRoute {} does not name {} yet. The companion adds it, if it runs, and tells the \
-             Service of a failure.",
+            "{} {} does not name {} yet. The companion adds it, if it runs, and tells the \
+             {told} of a failure.",
+            route.kind.name,
             route.id().as_str(),
             self.section.listener.name()
         );
@@ -54,7 +55,11 @@ impl Path<'_> {
             return Some(step.unknown(sentence));
         }
         let service = route.spec.backends().find_map(|it| it.service(&route.metadata.namespace));
-        Some(step.broken(sentence, service.map(|it| Kubectl::on("describe", "service", &it))))
+        let describe = match service.filter(|_| route.is_for_service()) {
+            Some(service) => Kubectl::on("describe", "service", &service),
+            None => Kubectl::on("describe", "gateway", &self.preview.id),
+        };
+        Some(step.broken(sentence, Some(describe)))
     }
 
     /// A hostname may be there only to send clients to another, which is not for us to judge.
@@ -68,7 +73,7 @@ impl Path<'_> {
     }
 
     fn names_gateway(self, route: &Route) -> bool {
-        route.parents_of(Kind::GATEWAY).any(|(_, id)| id == self.preview.id)
+        route.parent_refs().gateways().contains(&self.preview.id)
             || route.parents_of(self.section.kind).any(|(_, id)| id == *self.section.parent)
     }
 

@@ -32,6 +32,7 @@ pub(crate) struct Grace<'a> {
 }
 
 impl Release {
+    pub(crate) const NOTHING: &Self = &Self { keys: Some(Vec::new()), is_nudge: false };
     pub(crate) const EVERYTHING: &Self = &Self { keys: None, is_nudge: false };
 
     /// `gateway-cert-release` releases everything, and `gateway-cert-release:KEY:KEY…` only that.

@@ -57,7 +57,11 @@ impl<'a> Coverage<'a> {
     fn takes(&self, listener: &ServingListener, requester: &Requester) -> bool {
         let gateway = &self.forecast.inputs.gateway.id;
         match requester.route {
-            Some(route) => route.attaches(listener.section(gateway), self.labels).is_ok(),
+            Some(route) => {
+                let mut following = self.forecast.inputs.following().into_iter();
+                route.attaches(listener.section(gateway), self.labels).is_ok()
+                    || following.any(|it| it.follows(route, listener, self.labels))
+            }
             None => {
                 listener.binding().port == self.forecast.inputs.options.port
                     && self.routes.is_open_to(listener, requester.namespace())

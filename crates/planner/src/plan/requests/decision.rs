@@ -82,10 +82,10 @@ impl<'a> Decisions<'a> {
         self.needs.extend(refusal.is_none().then_some(need));
     }
 
-    /// The companion gives a Service's route its new listener once the Certificate exists.
+    /// A route that follows its hostname gets its new listener once the Certificate exists.
     fn refusal(&self, need: &Need) -> Option<&Refusal> {
         self.forecast.findings.iter().find_map(|finding| match finding {
-            Finding::Refused { refusal: Refusal::AwaitsServiceRoute(_), .. } => None,
+            Finding::Refused { refusal: Refusal::AwaitsRoute(_), .. } => None,
             Finding::Refused { certificate, hostname, refusal } => {
                 (*certificate == need.id && hostname == need.hostname).then_some(refusal)
             }
@@ -112,6 +112,9 @@ impl<'a> Decisions<'a> {
             && let Err(NotAttached::OtherParent | NotAttached::OtherSection) =
                 route.attaches(section, labels)
             && !route.loops_on(section)
+            && !inputs
+                .following()
+                .is_some_and(|it| it.follows(route, &claim.serving_listener(), labels))
         {
             let listener = section.id().into();
             events.push(RequestEvent::NotAttached { hostname: hostname(), listener });

@@ -85,6 +85,12 @@ impl<'a> Allocations<'a> {
         self.reserve(on);
     }
 
+    /// Counts a managed listener of the Gateway whose claim the plan is not shown.
+    pub fn add_unclaimed(&mut self, listener: &ServingListener) {
+        self.single += 1;
+        self.reserve(listener);
+    }
+
     pub fn remove(&mut self, Placement { on, secret }: &Placement) {
         let counted = match (&on.place, self.shared.get_mut(secret)) {
             (Place::Manual | Place::ManualSet(_), _) => return,

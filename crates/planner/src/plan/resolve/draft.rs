@@ -13,7 +13,7 @@ use super::{
 use crate::{
     config::{Consent, DetachRoutes, Layout, Options, TlsHandling},
     diagnostic::Refusal,
-    k8s::{Hostname, Listener, Namespaces, ObjectName},
+    k8s::{Hostname, Listener, MAX_LISTENERS, Namespaces, ObjectName},
     plan::{
         claims::Claim,
         grace::Retained,
@@ -23,6 +23,9 @@ use crate::{
         traffic::{Guards, Routes, Traffic},
     },
 };
+
+/// The listeners that stay free for the Gateway's owner, where hostnames can go to ListenerSets.
+const RESERVED_SLOTS: usize = 8;
 
 pub(super) struct Draft<'a> {
     pub inputs: &'a PlanInputs<'a>,
@@ -67,12 +70,18 @@ impl<'a> Draft<'a> {
             .filter(|(it, _)| (it.binding().protocol, it.binding().port) == ("TLS", options.port))
             .collect();
         let shared = ListenerBuilder { gateway: &gateway.id, options }.shared(&[]);
+        let mut table = Ownership::new(&gateway.id, gateway.manual(), sets.by_hand());
+        let mut allocations = Allocations::new(inputs);
+        for on in inputs.listeners_outside_scope() {
+            table.add_listener(on.clone());
+            allocations.add_unclaimed(&on);
+        }
         Self {
             inputs,
             stored,
             claims,
-            table: Ownership::new(&gateway.id, gateway.manual(), sets.by_hand()),
-            allocations: Allocations::new(inputs),
+            table,
+            allocations,
             placements: BTreeMap::new(),
             routes: OnceCell::new(),
             no_routes: Routes::new(&gateway.id, [], Namespaces::NONE),
@@ -113,10 +122,32 @@ impl<'a> Draft<'a> {
     /// Whether a claim at `place` is to go to its layout. A hand-written listener is never left.
     pub fn is_misplaced(&self, claim: &Claim, place: &Place) -> bool {
         if claim.changes_parent(place) {
-            claim.by.detaches_routes || self.moving.covers(claim.by.namespace())
+            (claim.by.detaches_routes || self.moving.covers(claim.by.namespace()))
+                && !self.overflows(claim)
         } else {
             !place.is_manual() && place.layout() != Some(claim.by.layout)
         }
+    }
+
+    /// Whether the claim goes to a ListenerSet if it finds the Gateway full.
+    pub fn may_overflow(&self, claim: &Claim) -> bool {
+        let PlanInputs { options, sets, .. } = self.inputs;
+        claim.by.layout == Layout::PerHostname
+            && options.attach_routes
+            && options.has_listener_sets
+            && sets.admit(claim.by.namespace())
+    }
+
+    /// Whether it does now.
+    pub fn overflows(&self, claim: &Claim) -> bool {
+        self.may_overflow(claim) && self.allocations.free_slots() <= RESERVED_SLOTS
+    }
+
+    /// Whether the claim has overflowed to `place` while the stored Gateway still has room. The policy
+    /// may see other Certificates than the companion, and give the hostname one of those slots too.
+    pub fn awaits_full_gateway(&self, claim: &Claim, place: &Place) -> bool {
+        let is_overflow = claim.by.layout == Layout::PerHostname && place.set().is_some();
+        is_overflow && self.inputs.before.listeners.len() + RESERVED_SLOTS < MAX_LISTENERS
     }
 
     /// Whether the Gateway has one claim left and no manual listener. It needs one listener, and one
@@ -144,8 +175,10 @@ impl<'a> Draft<'a> {
             return Ok(self.listeners());
         }
         let inputs = self.inputs;
-        let index =
-            || inputs.routes().map(|(all, labels)| Routes::new(&inputs.gateway.id, all, labels));
+        let index = || {
+            let (all, labels) = inputs.routes()?;
+            Some(Routes::new(&inputs.gateway.id, all, labels).with_following(inputs.following()))
+        };
         let routes = self.routes.get_or_init(index).as_ref().ok_or(Refusal::RoutesUnknown)?;
         let policies = inputs.policies().map_err(|kind| Refusal::PoliciesUnknown(kind.name))?;
         let guards = self.guards.get_or_init(|| Guards::new(inputs.gateway, policies));
@@ -194,10 +227,10 @@ impl<'a> Draft<'a> {
         placement(claim, at.place.clone(), listener, secret)
     }
 
-    /// The claim at a new listener of its layout. Nothing is reserved for it yet.
-    pub fn proposal(&self, claim: &Claim) -> Placement {
+    /// The claim at a new listener of `layout`. Nothing is reserved for it yet.
+    pub fn proposal(&self, claim: &Claim, layout: Layout) -> Placement {
         let secret = claim.by.secret.clone();
-        let place = match claim.by.layout {
+        let place = match layout {
             Layout::Shared => return self.staying_at(claim, &self.shared, secret),
             Layout::PerHostname => Place::Listener,
             Layout::ListenerSet => Place::Set(self.allocations.set_with_room(claim.certificate())),

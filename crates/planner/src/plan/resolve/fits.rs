@@ -4,16 +4,20 @@ use super::{draft::Draft, placement::Placement, succession};
 use crate::{
     config::Layout,
     diagnostic::Refusal,
-    k8s::{Binding, Conflict, Gateway, Listener},
+    k8s::{Binding, Conflict, Dependency, Gateway, Listener},
     plan::{
         claims::Claim,
         ownership::{Place, ServingListener},
     },
 };
 
-/// Whether `claim`, which is served at `from` unless it is new, fits in its layout.
-pub(super) fn check(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<(), Refusal> {
-    let layout = claim.by.layout;
+/// Whether `claim`, which is served at `from` unless it is new, fits in `layout`.
+pub(super) fn check(
+    draft: &Draft,
+    claim: &Claim,
+    layout: Layout,
+    from: Option<&Placement>,
+) -> Result<(), Refusal> {
     check_takes_secrets(draft)?;
     check_manual_listeners(draft, claim, layout)?;
     if from.is_none() {
@@ -33,7 +37,7 @@ pub(super) fn check(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> R
     if claim.is_new() && claim.by.waiting {
         return Err(Refusal::NotIssued);
     }
-    check_room(draft, claim, from)?;
+    check_room(draft, claim, layout, from)?;
     check_room_on_port(draft, claim)?;
     check_namespace_limit(draft, claim, from)
 }
@@ -105,9 +109,14 @@ pub(super) fn taken_by(draft: &Draft, claim: &Claim, holder: &ServingListener) -
     }
 }
 
-fn check_room(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<(), Refusal> {
+fn check_room(
+    draft: &Draft,
+    claim: &Claim,
+    layout: Layout,
+    from: Option<&Placement>,
+) -> Result<(), Refusal> {
     let (shared, limit) = (&draft.allocations.shared, draft.inputs.options.profile.max_secrets);
-    let needs_slot = match claim.by.layout {
+    let needs_slot = match layout {
         Layout::PerHostname => true,
         Layout::Shared if shared.len() >= limit && !shared.contains_key(claim.by.secret) => {
             // A successor must first ask for its grant, or the Secret that it replaces would never leave.
@@ -121,8 +130,17 @@ fn check_room(draft: &Draft, claim: &Claim, from: Option<&Placement>) -> Result<
         Place::Shared => shared.values().sum::<usize>() == 1,
         _ => from.on.place == Place::Listener,
     });
-    let is_full = needs_slot && !frees_slot && draft.allocations.free_slots() == 0;
-    if is_full { Err(Refusal::GatewayFull) } else { Ok(()) }
+    if !needs_slot || frees_slot {
+        return Ok(());
+    }
+    if draft.allocations.free_slots() == 0 {
+        return Err(Refusal::GatewayFull);
+    }
+    // An older claim of any namespace may take the last slot.
+    if !draft.may_overflow(claim) {
+        draft.inputs.depends_on(Dependency::Cluster);
+    }
+    Ok(())
 }
 
 fn check_room_on_port(draft: &Draft, claim: &Claim) -> Result<(), Refusal> {

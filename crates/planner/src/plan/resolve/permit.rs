@@ -5,7 +5,7 @@ use super::{draft::Draft, fits, placement::Placement, succession};
 use crate::{
     config::{Layout, TlsHandling},
     diagnostic::{Detachment, Refusal},
-    k8s::NotAttached,
+    k8s::{Dependency, NotAttached},
     plan::{
         claims::Claim,
         ownership::{Place, ServingListener},
@@ -32,9 +32,15 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         if draft.inputs.options.profile.tls == TlsHandling::EndsAtEdge {
             return Err(Refusal::TlsEndsAtEdge);
         }
+        draft.inputs.depends_on(Dependency::Hostname(claim.hostname.clone()));
         self.entitled()?;
-        fits::check(draft, claim, from)?;
-        let to = draft.proposal(claim);
+        let layout = if from.is_none() && draft.overflows(claim) {
+            Layout::ListenerSet
+        } else {
+            claim.by.layout
+        };
+        fits::check(draft, claim, layout, from)?;
+        let to = draft.proposal(claim, layout);
         let traffic = draft.traffic(claim.hostname)?;
         self.check_losses(traffic, &to.on)?;
         self.check_works_at_once(traffic, &to.on)?;
@@ -184,22 +190,29 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         holds && !is_told && !self.gives_up(route)
     }
 
-    /// A listener that takes a route's traffic needs its Secret, its grant and its Services' routes,
-    /// whatever `waitForIssuance` is. A new Certificate with no status, such as a manifest, goes ahead.
+    /// A listener that takes a route's traffic needs its Secret, its grant and the routes that follow,
+    /// whatever `waitForIssuance` is. A new Certificate with no status may be a manifest, and waits only for those routes.
     fn check_works_at_once(
         self,
         traffic: Traffic<'a>,
         to: &ServingListener,
     ) -> Result<(), Refusal> {
         let Self { draft, claim, from } = self;
-        let taken = self.routes_taken(traffic, to);
-        if from.is_none() && (!claim.by.certificate.has_status || taken.is_empty()) {
+        let (taken, certificate) = (self.routes_taken(traffic, to), claim.by.certificate);
+        if from.is_none() && (certificate.is_assumed_issued() || taken.is_empty()) {
             return Ok(());
         }
-        if claim.by.is_unready() && from.is_none_or(|it| it.on.place == Place::Shared) {
+        // With a companion, a stored one is planned before cert-manager has reported on it.
+        let is_unreported = claim.by.awaits_issuance && certificate.created.is_some();
+        if from.is_none() && !certificate.has_status && !is_unreported {
+            return self.check_routes_have_followed(traffic, &taken, to);
+        }
+        if from
+            .map_or(!certificate.issued, |it| it.on.place == Place::Shared && claim.by.is_unready())
+        {
             return Err(Refusal::NotIssued);
         }
-        self.check_service_routes(traffic, &taken, to)?;
+        self.check_routes_have_followed(traffic, &taken, to)?;
         // A Secret that a listener of the Gateway serves has its grant, and a ListenerSet needs none.
         let needs_grant =
             to.place.set().is_none() && from.is_none_or(|it| it.on.place.set().is_some());
@@ -219,9 +232,9 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         taken.flatten().filter(|route| route.holds).collect()
     }
 
-    /// A Service's route names one listener, and only the companion changes that. So the plan says
-    /// which listener the route must name next, and the hostname goes there once the stored route does.
-    fn check_service_routes(
+    /// A route that follows its hostname is changed by a write of its own. So the plan says which
+    /// listener the route must name next, and the hostname goes there once the stored route does.
+    fn check_routes_have_followed(
         self,
         traffic: Traffic,
         taken: &[&TenantRoute],
@@ -229,17 +242,15 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
     ) -> Result<(), Refusal> {
         let listener = to.section(traffic.table.gateway).id();
         let (mut next_parents, mut awaited) = (self.draft.next_parents.borrow_mut(), None);
-        for route in
-            taken.iter().filter(|it| it.is_generated && traffic.routes.takes(to, it).is_ok())
-        {
-            let parents = next_parents.entry(route.route.id()).or_default();
+        for route in taken.iter().filter(|it| traffic.routes.follows(to, it)) {
+            let parents = next_parents.entry(route.route.typed_id()).or_default();
             if !parents.contains(&listener) {
                 parents.push(listener.clone());
             }
             if !traffic.routes.attaches(to, route) && !self.gives_up(route) {
-                awaited.get_or_insert_with(|| route.route.id());
+                awaited.get_or_insert_with(|| route.route.typed_id());
             }
         }
-        awaited.map_or(Ok(()), |route| Err(Refusal::AwaitsServiceRoute(route)))
+        awaited.map_or(Ok(()), |route| Err(Refusal::AwaitsRoute(route.into())))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    k8s::{ListenerId, ObjectName},
+    k8s::{ListenerId, ObjectName, RouteId},
     plan::ownership::ServingListener,
 };
 
@@ -13,6 +13,6 @@ pub(crate) struct Placement {
     pub secret: ObjectName,
 }
 
-/// For each route of a Service, the listeners that its hostname is about to go to, the strongest
+/// For each route that follows its hostname, the listeners that its hostname is about to go to, the strongest
 /// claim's first. One stays here after the route names it, since a grant may still be missing.
-pub(crate) type NextParents = BTreeMap<ObjectName, Vec<ListenerId>>;
+pub(crate) type NextParents = BTreeMap<RouteId, Vec<ListenerId>>;

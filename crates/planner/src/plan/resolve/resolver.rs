@@ -41,7 +41,8 @@ pub(crate) struct Placed<'a> {
     pub placement: Placement,
     /// It has no consent, and keeps its listener only because that was there first.
     pub adopted: bool,
-    /// Its listener is left out until another object's listener for the hostname is removed.
+    /// Its listener is left out until another object's listener for the hostname is removed, or
+    /// until the Gateway that it has overflowed from is stored full.
     pub is_deferred: bool,
 }
 
@@ -387,7 +388,9 @@ impl<'a> Resolver<'a> {
                 let (certificate, hostname) = (claim.certificate().clone(), claim.hostname.clone());
                 findings.push(Finding::AwaitsRemoval { certificate, hostname, set: set.clone() });
             }
-            Some(Placed { claim, placement, adopted, is_deferred: awaits.is_some() })
+            let is_early =
+                claim.is_new() && self.draft.awaits_full_gateway(claim, &placement.on.place);
+            Some(Placed { claim, placement, adopted, is_deferred: awaits.is_some() || is_early })
         });
         let placed = placed.collect();
         let Draft { next_parents, retained_secrets, .. } = self.draft;

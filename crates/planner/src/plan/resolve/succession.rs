@@ -86,7 +86,8 @@ fn awaits(draft: &Draft, claim: &Claim, secret: &ObjectName) -> bool {
         && claim.secret_holder.is_none()
         && draft.check_consent(claim).is_ok()
         && holder.is_none_or(|(_, on)| on.namespace == namespace)
-        && check_replaces(draft, claim, secret, &draft.proposal(claim).on.place).is_err()
+        && check_replaces(draft, claim, secret, &draft.proposal(claim, claim.by.layout).on.place)
+            .is_err()
 }
 
 /// A new claim waits while it would serve worse than its namespace's retained Secrets may.

@@ -286,7 +286,12 @@ impl HostnameUse<'_> {
         };
         let attached = routes
             .filter(|route| listeners.iter().any(|it| traffic.routes.takes(it, route).is_ok()));
-        attached.min_by_key(|&route| is_beside(route))
+        // A ListenerSet takes the connections from the closest listener, and so from the routes on that.
+        let closest =
+            (self.applicant == Applicant::ListenerSet).then(|| traffic.listeners(Some(hostname)));
+        let is_on_closest =
+            |route| closest.iter().flatten().any(|it| traffic.routes.takes(it, route).is_ok());
+        attached.min_by_key(|&route| (is_beside(route), !is_on_closest(route)))
     }
 
     /// Whether `listener` has `hostname` by a name that is closer to it than the one that is asked for.

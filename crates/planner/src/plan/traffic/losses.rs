@@ -56,7 +56,7 @@ pub(crate) fn losses<'a>(
 ) -> Vec<Loss<'a>> {
     let routes_on = |traffic: Traffic<'a>, listener: &'a ServingListener| -> Vec<_> {
         let listing = hostname.into_iter().flat_map(|it| traffic.listing(listener, it));
-        let inheriting = with_inherited.then(|| traffic.routes.inheriting(listener, hostname));
+        let inheriting = with_inherited.then(|| traffic.inheriting(listener, hostname));
         listing
             .map(|it| (it, true))
             .chain(inheriting.into_iter().flatten().map(|it| (it, false)))

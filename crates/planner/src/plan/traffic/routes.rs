@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::following::Following;
 use crate::{
     k8s::{
         Hostname, HostnameSet, Kind, Namespaces, NotAttached, ObjectName, Route,
@@ -31,6 +32,9 @@ pub(crate) struct Routes<'a> {
     by_hostname: HashMap<String, Vec<usize>>,
     /// Those with a wildcard or no hostname, by each Gateway or ListenerSet that they name.
     wide_by_parent: HashMap<(Kind, ObjectName), Vec<usize>>,
+    /// The same by their own namespace.
+    wide_by_namespace: HashMap<&'a str, Vec<usize>>,
+    following: Option<Following<'a>>,
 }
 
 impl<'a> TenantRoute<'a> {
@@ -65,7 +69,8 @@ impl<'a> Routes<'a> {
         all.sort_by_cached_key(|it| (it.route.metadata.seniority(), it.route.kind));
         let mut hostnames = HostnameSet::default();
         let (mut by_hostname, mut wide_by_parent) = (HashMap::new(), HashMap::new());
-        for (index, TenantRoute { route, .. }) in all.iter().enumerate() {
+        let mut wide_by_namespace = HashMap::new();
+        for (index, &TenantRoute { route, .. }) in all.iter().enumerate() {
             let add = |indexes: &mut Vec<_>| {
                 indexes.extend((indexes.last() != Some(&index)).then_some(index));
             };
@@ -75,9 +80,25 @@ impl<'a> Routes<'a> {
             }
             for parent in route.parents().filter(|_| route.has_wildcard()) {
                 add(wide_by_parent.entry(parent).or_default());
+                add(wide_by_namespace.entry(&*route.metadata.namespace).or_default());
             }
         }
-        Self { gateway, labels, all, hostnames, by_hostname, wide_by_parent }
+        let following = None;
+        Self {
+            gateway,
+            labels,
+            all,
+            hostnames,
+            by_hostname,
+            wide_by_parent,
+            wide_by_namespace,
+            following,
+        }
+    }
+
+    /// The same, where routes follow their hostnames.
+    pub fn with_following(self, following: Option<Following<'a>>) -> Self {
+        Self { following, ..self }
     }
 
     /// The routes that list exactly this hostname or wildcard, attached or not, the oldest first.
@@ -94,6 +115,19 @@ impl<'a> Routes<'a> {
     ) -> impl Iterator<Item = &'s TenantRoute<'a>> + use<'a, 's, 'h> {
         let wide = self.wide_on(listener.section(self.gateway));
         wide.filter(move |it| it.route.inherits(hostname) && self.attaches(listener, it))
+    }
+
+    /// The routes that would get `hostname` that way on a new `listener` only by following it there.
+    pub fn inheriting_later<'s, 'h>(
+        &'s self,
+        listener: &'s ServingListener,
+        hostname: Option<&'h Hostname>,
+    ) -> impl Iterator<Item = &'s TenantRoute<'a>> + use<'a, 's, 'h> {
+        self.at(self.wide_by_namespace.get(&*listener.namespace)).filter(move |it| {
+            it.route.inherits(hostname)
+                && !self.attaches(listener, it)
+                && self.follows(listener, it)
+        })
     }
 
     /// The routes with a wildcard or no hostname that name the parent of `section`.
@@ -137,6 +171,15 @@ impl<'a> Routes<'a> {
     /// Whether `route` attaches to `listener` as the route is stored.
     pub fn attaches(&self, listener: &ServingListener, route: &TenantRoute) -> bool {
         route.route.attaches(listener.section(self.gateway), self.labels).is_ok()
+    }
+
+    /// Whether `route` is given `listener` as a parent before that gets its hostname: by the companion
+    /// if it is a Service's, and otherwise by the policy.
+    pub fn follows(&self, listener: &ServingListener, route: &TenantRoute) -> bool {
+        if route.is_generated {
+            return self.takes(listener, route).is_ok();
+        }
+        self.following.is_some_and(|it| it.follows(route.route, listener, self.labels))
     }
 
     /// Whether `route` attaches to `listener` or, if it is a Service's, would follow its hostname there.

@@ -105,16 +105,30 @@ impl<'a> Traffic<'a> {
         hostname: &Hostname,
     ) -> impl Iterator<Item = &'a TenantRoute<'a>> + use<'a> {
         let all = self.routes.listing(hostname.as_str());
-        all.filter(move |route| self.routes.takes(listener, route).is_ok())
+        all.filter(move |route| {
+            self.routes.takes(listener, route).is_ok()
+                || (self.is_added(listener) && self.routes.follows(listener, route))
+        })
     }
 
-    /// Those, and then the routes that get `hostname` there by a wildcard or by having no hostname.
+    /// The routes that get `hostname` on `listener` by a wildcard, or by having no hostname.
+    pub fn inheriting<'h>(
+        self,
+        listener: &'a ServingListener,
+        hostname: Option<&'h Hostname>,
+    ) -> impl Iterator<Item = &'a TenantRoute<'a>> + use<'a, 'h> {
+        let later =
+            self.is_added(listener).then(|| self.routes.inheriting_later(listener, hostname));
+        self.routes.inheriting(listener, hostname).chain(later.into_iter().flatten())
+    }
+
+    /// Both of those.
     pub fn serving<'h>(
         self,
         listener: &'a ServingListener,
         hostname: &'h Hostname,
     ) -> impl Iterator<Item = &'a TenantRoute<'a>> + use<'a, 'h> {
-        self.listing(listener, hostname).chain(self.routes.inheriting(listener, Some(hostname)))
+        self.listing(listener, hostname).chain(self.inheriting(listener, Some(hostname)))
     }
 
     /// The one of those that Gateway API prefers: that with the closest hostname, and then the oldest.
@@ -133,7 +147,7 @@ impl<'a> Traffic<'a> {
                     .filter_map(|own| hostname.specificity_of(own.as_str()))
                     .max()
             };
-            let routes = self.routes.inheriting(listener, Some(hostname)).filter(|it| it.holds);
+            let routes = self.inheriting(listener, Some(hostname)).filter(|it| it.holds);
             routes.min_by_key(|it| Reverse(closeness(it)))
         };
         self.listing(listener, hostname)
@@ -146,6 +160,11 @@ impl<'a> Traffic<'a> {
         let below =
             self.table.in_secrets.below(hostname).chain(self.routes.hostnames.below(hostname));
         [hostname.clone()].into_iter().chain(below.collect::<BTreeSet<_>>()).collect()
+    }
+
+    /// Routes follow only to such a listener, since its claim waits for them.
+    fn is_added(self, listener: &ServingListener) -> bool {
+        self.added.is_some_and(|added| added.is_same_listener(listener))
     }
 
     fn is_in_shared(self, hostname: &Hostname) -> bool {

@@ -6,14 +6,16 @@ use super::generated::{GeneratedCertificate, Writer};
 use crate::{
     config::{CertificateTemplate, Settings},
     diagnostic::{Finding, RequestEvent},
-    k8s::{Certificate, Cluster, Gateway, Kind, LookupError, Named, ObjectName, Route, StoredSet},
+    k8s::{
+        Certificate, Cluster, Gateway, Kind, LookupError, Named, ObjectName, Route, Scope,
+        StoredSet,
+    },
     plan::{Decisions, Forecast, RefusedRequest, Release, Requester},
     reconcile::{
-        edit::Edit,
+        edit::{Edit, ObjectRef},
         event::Event,
         grace::GracePeriods,
         history::{EventHistory, TopicState},
-        links::ObjectRef,
         plan::ReconcilePlan,
         policy::Policy,
         services::Routing,
@@ -27,6 +29,7 @@ pub struct CertificatePlan {
     /// Those of the steps before, and those of the Certificates that nothing asks for any more.
     pub(in crate::reconcile) grace: GracePeriods,
     gateway: ObjectName,
+    scope: Scope,
     /// Of each requester.
     uids: BTreeMap<ObjectRef, String>,
     pub(crate) findings: Vec<Finding>,
@@ -58,6 +61,7 @@ impl CertificatePlan {
             edits: Vec::new(),
             grace: routing.map_or(&reconcile.grace, |it| &it.grace).clone(),
             gateway: reconcile.id.clone(),
+            scope: cluster.scope().clone(),
             uids: BTreeMap::new(),
             findings: Vec::new(),
             refused: Vec::new(),
@@ -108,7 +112,7 @@ impl CertificatePlan {
         let labels = forecast.labels(cluster).map_err(failed)?;
         let Decisions { needs, mut findings, refused, forecast } =
             Decisions::of(forecast, requesters, certificates, &labels);
-        forecast.check_lookups().map_err(failed)?;
+        forecast.inputs.check_lookups().map_err(failed)?;
 
         let selector = settings.certificate_selector.as_ref();
         let writer = Writer { gateway: &gateway.id, selector };
@@ -159,6 +163,12 @@ impl CertificatePlan {
         }
     }
 
+    /// The namespaces in which a request is refused, or something is still to be written.
+    pub(in crate::reconcile) fn unfinished(&self) -> impl Iterator<Item = &str> {
+        let refused = self.refused.iter().map(|request| request.requester.1.namespace());
+        refused.chain(self.edits.iter().map(|edit| edit.id.namespace()))
+    }
+
     /// Whether it speaks of a Certificate that is still to be written.
     fn is_premature(&self, finding: &Finding) -> bool {
         let Finding::Request { event, .. } = finding else { return false };
@@ -185,7 +195,12 @@ impl CertificatePlan {
             Some(Event::new((*kind, id.clone()), None, finding, &self.gateway))
         };
         let events: Vec<_> = self.findings.iter().chain(&failures).filter_map(event).collect();
-        history.update(&events, |to| self.uids.get(to).cloned(), |_, _, _| TopicState::Over)
+        history.update(
+            &self.scope,
+            &events,
+            |to| self.uids.get(to).cloned(),
+            |_, _, _| TopicState::Over,
+        )
     }
 }
 
@@ -196,7 +211,7 @@ fn routes_of(gateway: &ObjectName, cluster: &dyn Cluster) -> Result<Vec<Route>, 
     let sets: BTreeSet<_> = sets.iter().map(|it| it.metadata.id()).collect();
     let mut routes = Route::list(cluster)?;
     routes.retain(|route| {
-        route.parents_of(Kind::GATEWAY).any(|(_, id)| id == *gateway)
+        route.parent_refs().gateways().contains(gateway)
             || route.parents_of(Kind::LISTENER_SET).any(|(_, id)| sets.contains(&id))
     });
     Ok(routes)

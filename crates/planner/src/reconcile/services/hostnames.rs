@@ -4,7 +4,7 @@ use super::listeners::{ListenerView, RouteParents};
 use crate::{
     config::Consent,
     diagnostic::{HostnameRefusal, ServiceEvent},
-    k8s::Hostname,
+    k8s::{Dependency, Hostname},
     plan::{Applicant, Denial, HostnameUse, Place, ServingListener, Traffic},
 };
 
@@ -23,6 +23,9 @@ impl HostnameRequest<'_> {
     /// Gives a warning if the route stays though another namespace has a listener or Secret for it.
     pub fn check(&self) -> Result<Option<ServiceEvent>, HostnameRefusal> {
         let &Self { view, namespace, hostname, consent, is_routed, .. } = self;
+        if !is_routed {
+            view.cluster.depends_on(Dependency::Hostname(hostname.clone()));
+        }
         self.check_named_listener()?;
         let (applicant, is_on_port) =
             (Applicant::Service { is_routed }, &|port| view.is_public(port));
@@ -33,7 +36,10 @@ impl HostnameRequest<'_> {
             consent,
             options: &view.options,
             is_on_port,
-            is_tenant: &|namespace| view.options.is_tenant(namespace, view.namespaces),
+            is_tenant: &|namespace| {
+                view.cluster.depends_on(Dependency::Namespace(namespace.into()));
+                view.options.is_tenant(namespace, view.namespaces)
+            },
         };
         match request.entitled(Traffic::new(&view.planned, &view.routes)) {
             Ok(()) => Ok(None),

@@ -7,8 +7,8 @@ use crate::{
     config::{Layers, Options, Settings},
     diagnostic::Finding,
     k8s::{
-        Cluster, Gateway, Hostname, Kind, Listener, ListenerId, LookupError, Namespaces,
-        ObjectName, Route, RouteSpec, Stored,
+        Cluster, Gateway, Hostname, Kind, Listener, ListenerId, LookupError, MAX_PARENTS,
+        Namespaces, ObjectName, Route, RouteId, RouteSpec, Stored,
     },
     plan::{
         ListenerSets, NextParents, Ownership, Plan, Routes, ServingListener, load_options,
@@ -16,12 +16,10 @@ use crate::{
     },
 };
 
-/// The most `parentRefs` that the HTTPRoute CRD takes.
-const MAX_PARENTS: usize = 32;
-
 /// One Gateway with its ListenerSets, as it is stored and as it is planned.
 pub(super) struct ListenerView<'a> {
     pub gateway: &'a Gateway,
+    pub cluster: &'a dyn Cluster,
     pub options: Options,
     pub namespaces: &'a Namespaces,
     /// Once the plan is carried out.
@@ -69,7 +67,7 @@ impl<'a> ListenerView<'a> {
         plan: &'a Plan,
         (settings, defaults): (&Settings, &'a Defaults),
         (routes, labels): (&'a [Route], &'a Namespaces),
-        cluster: &dyn Cluster,
+        cluster: &'a dyn Cluster,
     ) -> Result<Self, LookupError> {
         let failed = |finding: Finding| LookupError::Failed(finding.to_string());
         let layers = Layers::read(settings, gateway).map_err(Finding::from).map_err(failed)?;
@@ -83,6 +81,7 @@ impl<'a> ListenerView<'a> {
         );
         Ok(Self {
             gateway,
+            cluster,
             options: load_options(&layers, gateway, gateway, cluster, &mut Vec::new())
                 .map_err(failed)?,
             namespaces: labels,
@@ -156,7 +155,9 @@ impl<'a> ListenerView<'a> {
         let had = found.map(Stored::typed_spec::<RouteSpec>).unwrap_or_default();
         let current =
             current.filter(|it| *it != parent && had.parent_refs().contains(&it.parent_ref()));
-        let next_parents = found.and_then(|route| self.next_parents.get(&route.metadata.id()));
+        let next_parents = found.and_then(|route| {
+            self.next_parents.get(&RouteId { kind: Kind::HTTP_ROUTE, id: route.metadata.id() })
+        });
         RouteParents {
             listeners: [parent].into_iter().chain(current).collect(),
             next_parents: next_parents.cloned().unwrap_or_default(),

@@ -37,6 +37,11 @@ pub(super) struct RouteRequest {
 }
 
 impl Defaults {
+    /// The hostname that a Service asks for, if that can be read.
+    pub(in crate::reconcile) fn hostname_of(service: &Metadata) -> Option<Hostname> {
+        annotation(service, "hostname")?.parse().ok()
+    }
+
     /// The Gateway whose worker looks after a Service. `None` if it never was any of our business.
     pub(in crate::reconcile) fn gateway_of(&self, service: &Metadata) -> Option<ObjectName> {
         let name = annotation(service, "gateway").unwrap_or(self.gateway.name());
@@ -60,7 +65,7 @@ impl RouteRequest {
         };
         flag(&service.metadata, "skip-reference-grant")?;
 
-        let hostname = stated("hostname").and_then(|text| text.parse().ok());
+        let hostname = Defaults::hostname_of(&service.metadata);
         let hostname =
             hostname.ok_or_else(|| invalid("hostname", "one DNS name, such as app.example.com"))?;
         let section = stated("section-name").map(str::to_ascii_lowercase);

@@ -14,7 +14,7 @@ use crate::{
     diagnostic::{Finding, Reason, ServiceEvent},
     k8s::{
         Cluster, Gateway, Hostname, Kind, LookupError, Metadata, Namespaces, ObjectName, Route,
-        Service,
+        Scope, Service,
     },
     reconcile::{
         edit::Edit,
@@ -23,6 +23,7 @@ use crate::{
         history::{EventHistory, TopicState},
         plan::ReconcilePlan,
         policy::Policy,
+        tally::Tally,
     },
 };
 
@@ -34,7 +35,10 @@ pub struct Routing {
     pub(in crate::reconcile) grace: GracePeriods,
     /// The Services that have a route or are to get one, each with its hostname.
     pub(in crate::reconcile) exposed: Vec<(Metadata, Hostname)>,
+    /// The Services that have gone, and left a route or a grant.
+    gone: Vec<ObjectName>,
     gateway: ObjectName,
+    scope: Scope,
     statuses: BTreeMap<ObjectName, ServiceStatus>,
 }
 
@@ -68,6 +72,8 @@ impl Routing {
         let is_known = |service: &ObjectName| {
             services.get(service).filter(|it| !is_gone(it)).and_then(gateway_of).is_some()
         };
+        let orphans = pending.routes.orphans(&is_known).chain(pending.grants.orphans(&is_known));
+        let gone = orphans.map(|(service, _)| service.clone()).collect();
         orphans::remove(is_known, &exposed, stored.zip(reconcile.options.as_ref()), &mut pending);
         let mut statuses: Vec<_> =
             leaving.iter().map(|it| (it, it.remove(None, &mut pending))).collect();
@@ -101,13 +107,32 @@ impl Routing {
         let statuses =
             statuses.into_iter().map(|(state, it)| (state.service.metadata.id(), it)).collect();
         let PendingEdits { edits, grace, .. } = pending;
-        Ok(Self { edits, grace, exposed, gateway: id.clone(), statuses })
+        Ok(Self {
+            edits,
+            grace,
+            exposed,
+            gone,
+            gateway: id.clone(),
+            scope: cluster.scope().clone(),
+            statuses,
+        })
+    }
+
+    /// The namespaces with a Service that is refused or has gone, or with something still to be written.
+    pub(in crate::reconcile) fn unfinished(&self) -> impl Iterator<Item = &str> {
+        let waiting = self.statuses.iter().filter(|(_, status)| {
+            status.has(Reason::HTTPRouteFailed)
+                || (status.is_accepted && !status.has(Reason::HTTPRouteReconciled))
+        });
+        let services =
+            waiting.map(|(service, _)| service).chain(&self.gone).map(ObjectName::namespace);
+        services.chain(self.edits.iter().map(Edit::written_for_namespace))
     }
 
     /// How many Services are `Reconciled`, `Pending` or `Failed`.
-    pub fn counts(&self, failed: &[(Edit, String)]) -> BTreeMap<&'static str, usize> {
+    pub fn counts(&self, failed: &[(Edit, String)]) -> Tally {
         let failed: BTreeSet<_> = failed.iter().filter_map(|(edit, _)| edit.service()).collect();
-        let mut counts = BTreeMap::new();
+        let mut counts = Tally::default();
         for (service, status) in &self.statuses {
             let state = if status.has(Reason::HTTPRouteFailed) || failed.contains(service) {
                 "Failed"
@@ -118,7 +143,7 @@ impl Routing {
             } else {
                 continue;
             };
-            *counts.entry(state).or_default() += 1;
+            counts.add(service.namespace(), state, 1);
         }
         counts
     }
@@ -160,7 +185,7 @@ impl Routing {
         // While its route is being repaired, its last Event about that route still stands.
         let is_pending =
             |it: &ServiceStatus| it.is_accepted && !it.has(Reason::HTTPRouteReconciled);
-        history.update(&events, uid, |service, _, reason| {
+        history.update(&self.scope, &events, uid, |service, _, reason| {
             let is_open = reason != Reason::HTTPRouteFailed.as_str()
                 && self.statuses.get(service).is_some_and(is_pending);
             if is_open { TopicState::Open } else { TopicState::Over }

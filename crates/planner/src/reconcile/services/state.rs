@@ -131,7 +131,7 @@ impl<'a> ServiceState<'a> {
         // A restore may still bring the route of an earlier holder, and the older of two would win.
         let may_be_anothers = !is_routed
             && !parents.is_listener_of(namespace, hostname)
-            && view.options.is_open_to_tenants(hostname);
+            && !view.options.has_no_rival(namespace, hostname);
         if may_be_anothers && pending.grace.awaits_restore(view.gateway) {
             status.events.push(ServiceEvent::AwaitsRestore(pending.grace.seconds()));
             return status;

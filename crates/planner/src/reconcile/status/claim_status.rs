@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::observed::Observed;
 use crate::{
     diagnostic::{ClaimWarning, Finding, NotConvergedReason, Refusal},
-    k8s::{Certificate, Hostname, Kind, Listener, ListenerSet, ObjectName},
+    k8s::{Certificate, Hostname, Kind, Listener, ListenerSet, ObjectName, RouteId},
     plan::Accepted,
 };
 
@@ -51,6 +51,10 @@ pub(crate) struct Progress<'a> {
     /// The hostnames whose ListenerSets wait for a restore, and for how many seconds.
     pub postponed: Option<(&'a BTreeSet<Hostname>, u64)>,
     pub not_converged: Option<&'a NotConvergedReason>,
+    /// The routes that it has just nudged.
+    pub nudged: BTreeSet<&'a RouteId>,
+    /// The hostnames of those that are still not attached.
+    pub unattached: BTreeSet<&'a Hostname>,
 }
 
 impl ClaimStatus {
@@ -111,7 +115,7 @@ impl<'a> Claims<'a> {
                 gateway_namespace: gateway.namespace().into(),
             };
             ClaimStatus::Refused(Finding::ServedWithWarning { certificate, hostname, warning })
-        } else if !is_stored {
+        } else if !is_stored || progress.unattached.contains(&hostname) {
             ClaimStatus::Waiting(progress.unwritten(certificate, hostname))
         } else if let Some(fault) = self.observed.fault(gateway, section) {
             ClaimStatus::Waiting(Finding::DataPlane {
@@ -139,6 +143,12 @@ impl Progress<'_> {
                     || ClaimStatus::Waiting(self.unwritten(certificate.clone(), hostname.clone()));
                 self.failure(Kind::GRANT, certificate, hostname)
                     .map_or_else(unwritten, ClaimStatus::Refused)
+            }
+            (
+                Finding::Refused { certificate, hostname, refusal: Refusal::AwaitsRoute(route) },
+                _,
+            ) if self.nudged.contains(&**route) => {
+                ClaimStatus::Waiting(self.unwritten(certificate.clone(), hostname.clone()))
             }
             (
                 Finding::Refused { refusal: Refusal::NotIssued, .. }

@@ -164,7 +164,7 @@ impl Tenants {
         let api = &mut WithPolicy { cluster, spec, refuses: *refuses, after_write: &mut |_| () };
         let done = workers.get_mut(gateway).unwrap().pass(api);
         if gateway.as_str() == EDGE {
-            *claims = done.report.claims;
+            *claims = done.report.claims.totals();
         }
         for (event, _) in done.events {
             all_events.push(event.clone());

@@ -19,7 +19,7 @@ fn a_service_gets_a_route_on_its_certificates_listener_a_grant_and_a_finalizer()
         (&grant_spec(), &json!(WEB))
     );
     assert_eq!(routed.world.others[WEB]["metadata"]["finalizers"], json!([FINALIZER]));
-    assert_eq!(json!(routed.routing().counts(&[])), json!({ "Reconciled": 1 }));
+    assert_eq!(json!(routed.routing().counts(&[]).totals()), json!({ "Reconciled": 1 }));
 }
 
 #[test]
@@ -245,7 +245,7 @@ fn a_failed_write_is_reported_under_the_reason_of_its_kind() {
     let news = routing.new_events(&[], &failed, &mut EventHistory::default());
     let reasons: Vec<_> = news.iter().map(|(event, _)| event.reason.as_str()).collect();
     assert_eq!(reasons, ["HTTPRouteFailed", "ReferenceGrantFailed", "HTTPRouteFailed"]);
-    assert_eq!(json!(routing.counts(&failed)), json!({ "Failed": 1 }));
+    assert_eq!(json!(routing.counts(&failed).totals()), json!({ "Failed": 1 }));
 }
 
 #[test]

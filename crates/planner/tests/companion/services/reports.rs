@@ -6,7 +6,7 @@ use super::{FINALIZER, NOTHING, ROUTE, Routed, WEB, grant_spec};
 
 #[test]
 fn a_service_is_pending_then_reconciled_and_not_counted_once_it_is_withdrawn() {
-    let counts = |routed: &Routed| json!(routed.routing().counts(&[]));
+    let counts = |routed: &Routed| json!(routed.routing().counts(&[]).totals());
     let mut routed = Routed::new();
     routed.expose("shop/web", "a.example.com");
     assert_eq!(counts(&routed), json!({ "Pending": 1 }));
