@@ -1,4 +1,4 @@
-# Those of the policy that mutates. deploy/checks.yaml and deploy/route-checks.yaml have the other kinds.
+# Those of the policy for Gateways. The other policies in deploy/ have the other kinds.
 rules:
   - apiGroups: [gateway.networking.k8s.io]
     apiVersions: [v1, v1beta1]
@@ -30,7 +30,9 @@ contextAwareResources:
   - {apiVersion: v1, kind: Service}
   - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareAccessPolicy}
 hostCapabilities:
+  - kubernetes/get_resource
   - kubernetes/list_resources_all
+  - kubernetes/list_resources_by_namespace
 annotations:
   io.artifacthub.displayName: Gateway listeners from Certificates
   io.artifacthub.resources: Gateway, Certificate, HTTPRoute, GRPCRoute, TLSRoute, ListenerSet, Namespace, GatewayClass, Shoot

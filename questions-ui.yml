@@ -76,6 +76,11 @@ questions:
     type: boolean
     group: Checks
     tooltip: Rejects a write of a Gateway that would leave a route with no listener, unless the write confirms that. Left out, it is on for Gateways with tenants or managed listeners.
+  - variable: httpsOnly
+    label: HTTPS only
+    type: boolean
+    group: Tenants
+    tooltip: Keeps tenants' routes off plain HTTP listeners, except for ACME challenges and redirects to HTTPS.
   - variable: certificateSelector
     label: Certificate selector
     type: string
@@ -94,9 +99,14 @@ questions:
     max: 86400
     group: Listeners
     tooltip: How long a listener outlasts its Certificate. Set it only with the companion, which ends each period.
+  - variable: attachRoutes
+    label: Attach routes
+    type: boolean
+    group: Listeners
+    tooltip: A route follows its hostname to its listener or ListenerSet. It needs a mutating policy whose rules have the routes.
   - variable: classes
     label: Options for each GatewayClass
     type: string
     hide_input: true
     group: Classes
-    description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector, checks and the grace period, such as traefik: {port: 8443}."
+    description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector, checks, the grace period and attachRoutes, such as traefik: {port: 8443}."

@@ -95,7 +95,7 @@ chart() {
   helm pull --plain-http "oci://$HOST/platform/charts/gateway-cert-policy" --destination "$TMP"
   helm template it "$TMP/gateway-cert-policy-$VERSION.tgz" | objects |
     same '[.[].spec | .module // .template.spec.containers[0].image // empty]' \
-      "[\"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
+      "[\"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
 }
 
 @test "nothing is pushed without a registry that could be one" {
@@ -116,16 +116,16 @@ chart() {
   needs helm kubectl jq
   helm lint --strict deploy/chart --set registry=registry.example.com
   kustomized=$(kubectl kustomize deploy | objects)
-  same length 21 <<<"$kustomized"
+  same length 24 <<<"$kustomized"
   # Helm makes the namespace itself, and the chart spells out two defaults of the policy's CRD.
-  same 'map(select(.kind != "Namespace")) | .[0,1,2,3].spec += {mode: "protect", policyServer: "default"}' \
+  same 'map(select(.kind != "Namespace")) | .[0,1,2,3,4].spec += {mode: "protect", policyServer: "default"}' \
     "$(chart --no-hooks --set-json 'settings.classes={}' | objects)" <<<"$kustomized"
 }
 
 @test "so have the chart and the overlay for a dedicated server" {
   needs helm kubectl jq
   kubectl kustomize overlays/dedicated | objects |
-    same 'map(select(.kind != "Namespace")) | .[0,1,2,3].spec.mode = "protect"' \
+    same 'map(select(.kind != "Namespace")) | .[0,1,2,3,4].spec.mode = "protect"' \
       "$(chart --no-hooks --set policy.host=dedicated --set-json 'settings.classes={}' | objects)"
 }
 
@@ -181,20 +181,21 @@ chart() {
     same "$ours" "$(kubectl kustomize "$TMP/routing" | objects | jq "$ours")"
 }
 
-@test "kustomize gives the checks the policy's module and settings" {
+@test "kustomize gives the other policies the first one's module and settings" {
   needs kubectl jq
   cp -R deploy "$TMP/edited"
   sed -i 's/settings: {}/settings: {classes: {eg: {port: 1}}}/; s/registry.example.com/mine.test/' "$TMP/edited/policy.yaml"
   kubectl kustomize "$TMP/edited" | objects |
-    same '.[1] | [.metadata.name, .spec.module, .spec.settings]' \
-      "[\"gateway-cert-policy-checks\", \"registry://mine.test/gateway-cert-policy:v$VERSION\", {\"classes\": {\"eg\": {\"port\": 1}}, \"gracePeriodSeconds\": 60}]"
+    same '.[1:4] | [map(.spec.settings.only), (map(.spec | [.module, (.settings | del(.only))]) | unique[])]' \
+      "[[\"attach\", \"check\", \"check\"], [\"registry://mine.test/gateway-cert-policy:v$VERSION\",
+        {\"attachRoutes\": true, \"classes\": {\"eg\": {\"port\": 1}}, \"gracePeriodSeconds\": 60}]]"
 }
 
 @test "the writes that can take a hostname fail closed, unless a value says otherwise" {
   needs helm kubectl jq
   checks='map(select(.metadata.name | test("policy-(checks|routes)")).spec | [.failurePolicy, .matchConditions[1].name])'
   chart | objects | same "$checks" '[["Ignore", "takes-no-hostname"], ["Fail", "can-take-a-hostname"]]'
-  chart --set checks.failClosed=false | objects | same "$checks" '[["Ignore", null]]'
+  chart --set checks.failClosed=false | objects | same "$checks" '[["Ignore", "changes-an-object-on-a-gateway"]]'
 }
 
 @test "a trial blocks no write in an outage, and guards no listener and no Secret" {
@@ -215,15 +216,16 @@ chart() {
     same 'map(.kind | select(startswith("ValidatingAdmissionPolicy") | not))' '["ClusterAdmissionPolicy", "ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]'
 }
 
-@test "the grace period comes with the companion, and a setting of your own wins" {
+@test "the grace period and attachRoutes come with the companion, and a setting of your own wins" {
   needs helm kubectl jq
   grace='map(select(.kind == "ClusterAdmissionPolicy").spec.settings // empty | .gracePeriodSeconds)'
-  chart --set settings=null | objects | same "$grace" '[60, 60, 60]'
-  chart --set settings.gracePeriodSeconds=0 | objects | same "$grace" '[0, 0, 0]'
+  chart --set settings=null | objects | same "$grace" '[60, 60, 60, 60]'
+  chart --set settings.gracePeriodSeconds=0 | objects | same "$grace" '[0, 0, 0, 0]'
+  chart --set settings.attachRoutes=false | objects | same 'map(select(.spec.mutating).spec.settings.attachRoutes)' '[false]'
   chart --set controller.enabled=false | objects | same "$grace" '[null, null, null]'
   cp -R deploy "$TMP/alone"
   sed -i '/with-companion/d' "$TMP/alone/kustomization.yaml"
-  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null, null], 14]'
+  kubectl kustomize "$TMP/alone" | objects | same "[$grace, length]" '[[null, null, null], 16]'
 }
 
 @test "values reach their objects, as text" {
@@ -231,10 +233,10 @@ chart() {
   chart -f test_data/chart/values.yaml | objects >"$TMP/all"
   same '.[0].spec | [.module, .mode, .failurePolicy, .policyServer, .settings, .objectSelector]' '[
     "registry://other.test/module@sha256:0", "monitor", "Ignore", "123",
-    {"allowedNamespaces": ["*=*"], "classes": {"on": {"port": 8443}}, "gracePeriodSeconds": 60},
+    {"allowedNamespaces": ["*=*"], "attachRoutes": true, "classes": {"on": {"port": 8443}}, "gracePeriodSeconds": 60},
     {"matchLabels": {"managed": "true"}}
   ]' <"$TMP/all"
-  same '[.[0,1].spec | [.module, .mode, .policyServer, .settings]] | .[0] == .[1]' true <"$TMP/all"
+  same '[.[0,1].spec | [.module, .mode, .policyServer, (.settings | del(.only))]] | .[0] == .[1]' true <"$TMP/all"
   chart -f test_data/chart/values.yaml --set mode=protect | objects |
     same '.[] | select(.metadata.name == "gateway-cert-listeners").spec.matchConstraints.objectSelector // empty' \
       '{"matchLabels": {"managed": "true"}}'

@@ -3,7 +3,7 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: gateway-cert-policy-checks
 spec:
-  # kustomization.yaml copies these two from policy.yaml.
+  # kustomization.yaml copies these two from policy.yaml, and adds `only: check` to the settings.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
   settings: {}
   rules:
@@ -47,6 +47,14 @@ spec:
         request.resource.group == 'gateway.networking.k8s.io' && object != null && (oldObject == null || object.spec != oldObject.spec) &&
         (has(object.spec.parentRef) ? [object.spec.parentRef] : object.spec.?parentRefs.orValue([])).exists(parent,
         parent.kind == 'ListenerSet' || (parent.kind == 'Gateway' && parent.?namespace.orValue(request.namespace) != request.namespace)))
+    # Of the labels and annotations of a route or ListenerSet, the checks read only those with these prefixes.
+    - name: changes-an-object-on-a-gateway
+      expression: >-
+        request.resource.group != 'gateway.networking.k8s.io' || object == null ||
+        (has(object.spec.parentRef) || object.spec.?parentRefs.orValue([]).exists(parent, parent.kind in ['Gateway', 'ListenerSet'])) && (
+        oldObject == null || object.spec != oldObject.spec || ['labels', 'annotations'].exists(field, [object, oldObject].exists(version,
+        version.metadata[?field].orValue({}).exists(key, key.matches('^(gateway-cert-operator|(acme[.])?cert-manager|cfgate)[.]io/') &&
+        object.metadata[?field][?key] != oldObject.metadata[?field][?key]))))
   mutating: false
   backgroundAudit: false
   # None of these writes can take a hostname, so an outage of the policy server must block none.

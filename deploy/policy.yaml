@@ -5,7 +5,7 @@ metadata:
 spec:
   # A placeholder: push the module to your registry first. See docs/guides/install.md.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
-  # See docs/reference/options.md. with-companion/kustomization.yaml sets gracePeriodSeconds.
+  # See docs/reference/options.md. with-companion/kustomization.yaml sets gracePeriodSeconds and attachRoutes.
   settings: {}
   rules:
     - apiGroups: [gateway.networking.k8s.io]

@@ -4,7 +4,7 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: gateway-cert-policy-routes
 spec:
-  # kustomization.yaml copies these two from policy.yaml.
+  # kustomization.yaml copies these two from policy.yaml, and adds `only: check` to the settings.
   module: registry://registry.example.com/gateway-cert-policy:v0.1.0
   settings: {}
   rules:

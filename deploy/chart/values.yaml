@@ -7,7 +7,7 @@ registry: ""
 mode: protect
 
 # The policy's options, such as allowedNamespaces. See docs/reference/options.md.
-# With the companion, gracePeriodSeconds is 60 unless it is set here.
+# With the companion, gracePeriodSeconds is 60 and attachRoutes is true, unless they are set here.
 settings: {}
 
 policy:
@@ -44,6 +44,8 @@ server:
   image: ghcr.io/kubewarden/adm-controller/policy-server:v1.36.0
   # While none is ready, Gateways cannot be written.
   replicas: 2
+  # The requests that a replica evaluates at once. Kubewarden's default is the node's CPUs, and memory grows with them.
+  workers: 4
   # Enough for 10,000 Certificates. See docs/reference/performance.md.
   resources:
     requests: {cpu: 50m, memory: 256Mi}

@@ -9,7 +9,7 @@ rules:
     verbs: [list, watch, patch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [httproutes]
-    verbs: [create, patch, delete]
+    verbs: [create, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

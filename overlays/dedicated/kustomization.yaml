@@ -15,6 +15,9 @@ patches:
   - target: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy}
     patch: |
       - {op: replace, path: /metadata/name, value: gateway-cert-dedicated}
+  - target: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy-attach}
+    patch: |
+      - {op: replace, path: /metadata/name, value: gateway-cert-dedicated-attach}
   - target: {kind: ClusterAdmissionPolicy, name: gateway-cert-policy-checks}
     patch: |
       - {op: replace, path: /metadata/name, value: gateway-cert-dedicated-checks}

@@ -17,6 +17,8 @@ spec:
   serviceAccountName: gateway-cert-dedicated
   requests: {cpu: 50m, memory: 256Mi}
   limits: {memory: 1Gi}
+  # The default is the node's CPUs, and each worker has a request's objects in memory.
+  env: [{name: KUBEWARDEN_WORKERS, value: "4"}]
   affinity:
     podAntiAffinity:
       preferredDuringSchedulingIgnoredDuringExecution:

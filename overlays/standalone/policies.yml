@@ -4,11 +4,12 @@ gateway-cert-policy:
   # See docs/reference/options.md.
   settings: &settings
     gracePeriodSeconds: 60
+    attachRoutes: true
   policyMode: protect
   allowedToMutate: true
   timeoutEvalSeconds: 20
-  hostCapabilities: [kubernetes/list_resources_all]
-  contextAwareResources:
+  hostCapabilities: &capabilities [kubernetes/get_resource, kubernetes/list_resources_all, kubernetes/list_resources_by_namespace]
+  contextAwareResources: &resources
     - {apiVersion: cert-manager.io/v1, kind: Certificate}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet}
@@ -27,13 +28,21 @@ gateway-cert-policy:
     - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
     - {apiVersion: k8s.f5net.com/v1, kind: F5BnkGateway}
     - {apiVersion: cfgate.io/v1alpha1, kind: CloudflareTunnel}
+gateway-cert-policy-attach:
+  module: *module
+  settings: {<<: *settings, only: attach}
+  policyMode: protect
+  allowedToMutate: true
+  timeoutEvalSeconds: 10
+  hostCapabilities: *capabilities
+  contextAwareResources: *resources
 gateway-cert-policy-checks: &checks
   module: *module
-  settings: *settings
+  settings: {<<: *settings, only: check}
   policyMode: protect
   allowedToMutate: false
   timeoutEvalSeconds: 10
-  hostCapabilities: [kubernetes/list_resources_all]
+  hostCapabilities: *capabilities
   contextAwareResources:
     - {apiVersion: cert-manager.io/v1, kind: Certificate}
     - {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass}

@@ -43,6 +43,8 @@ spec:
             - --sources-path=/config/sources.yml
             - --policies-download-dir=/tmp
             - --sigstore-cache-dir=/tmp/sigstore
+          # The default is the node's CPUs, and each worker has a request's objects in memory.
+          env: [{name: KUBEWARDEN_WORKERS, value: "4"}]
           ports:
             - {name: https, containerPort: 8443}
             - {name: readiness, containerPort: 8081}

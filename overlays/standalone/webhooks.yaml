@@ -1,4 +1,4 @@
-# Those that Kubewarden would write for policy.yaml, checks.yaml and route-checks.yaml in deploy/, which give the reasons.
+# Those that Kubewarden would write for the policies in deploy/, which give the reasons.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -18,6 +18,38 @@ webhooks:
         operations: [CREATE, UPDATE]
     failurePolicy: Fail
     timeoutSeconds: 25
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: gateway-cert-policy-attach
+  annotations:
+    cert-manager.io/inject-ca-from: gateway-cert-system/gateway-cert-server
+webhooks:
+  - name: gateway-cert-policy-attach.gateway-cert-operator.io
+    clientConfig:
+      service: {namespace: gateway-cert-system, name: gateway-cert-server, port: 8443, path: /validate/gateway-cert-policy-attach}
+    sideEffects: None
+    admissionReviewVersions: [v1]
+    rules:
+      - apiGroups: [gateway.networking.k8s.io]
+        apiVersions: [v1, v1beta1]
+        resources: [httproutes, grpcroutes]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: is-on-a-gateway
+        expression: >-
+          [object, oldObject].exists(route, route != null && route.metadata.?annotations[?'gateway-cert-operator.io/parent-refs'].hasValue()) ||
+          !object.metadata.?annotations[?'gateway-cert-operator.io/via-gateway'].hasValue() &&
+          object.spec.?parentRefs.orValue([]).exists(parent, parent.kind == 'Gateway')
+      - name: is-a-nudge-or-a-change
+        expression: >-
+          request.options.?fieldManager.orValue('') == 'gateway-cert' ||
+          oldObject == null || object.spec != oldObject.spec || ['labels', 'annotations'].exists(field, [object, oldObject].exists(version,
+          version.metadata[?field].orValue({}).exists(key, key.matches('^(gateway-cert-operator|(acme[.])?cert-manager|cfgate)[.]io/') &&
+          object.metadata[?field][?key] != oldObject.metadata[?field][?key])))
+    failurePolicy: Ignore
+    timeoutSeconds: 10
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -70,6 +102,13 @@ webhooks:
           request.resource.group == 'gateway.networking.k8s.io' && object != null && (oldObject == null || object.spec != oldObject.spec) &&
           (has(object.spec.parentRef) ? [object.spec.parentRef] : object.spec.?parentRefs.orValue([])).exists(parent,
           parent.kind == 'ListenerSet' || (parent.kind == 'Gateway' && parent.?namespace.orValue(request.namespace) != request.namespace)))
+      - name: changes-an-object-on-a-gateway
+        expression: >-
+          request.resource.group != 'gateway.networking.k8s.io' || object == null ||
+          (has(object.spec.parentRef) || object.spec.?parentRefs.orValue([]).exists(parent, parent.kind in ['Gateway', 'ListenerSet'])) && (
+          oldObject == null || object.spec != oldObject.spec || ['labels', 'annotations'].exists(field, [object, oldObject].exists(version,
+          version.metadata[?field].orValue({}).exists(key, key.matches('^(gateway-cert-operator|(acme[.])?cert-manager|cfgate)[.]io/') &&
+          object.metadata[?field][?key] != oldObject.metadata[?field][?key]))))
     failurePolicy: Ignore
     timeoutSeconds: 10
 ---

@@ -1,4 +1,4 @@
-{{/* Which writes go to the checks. deploy/route-checks.yaml gives the reasons. */}}
+{{/* Which writes go to each policy. The policies in deploy/ give the reasons. */}}
 
 {{- define "gateway-cert.tenantRules" -}}
 - apiGroups: [cert-manager.io]
@@ -32,4 +32,27 @@ object.metadata.?annotations[?'gateway-cert-operator.io/gateway-name'].orValue('
 request.resource.group == 'gateway.networking.k8s.io' && object != null && (oldObject == null || object.spec != oldObject.spec) &&
 (has(object.spec.parentRef) ? [object.spec.parentRef] : object.spec.?parentRefs.orValue([])).exists(parent,
 parent.kind == 'ListenerSet' || (parent.kind == 'Gateway' && parent.?namespace.orValue(request.namespace) != request.namespace))
+{{- end }}
+
+{{- define "gateway-cert.changesWhatIsRead" -}}
+oldObject == null || object.spec != oldObject.spec || ['labels', 'annotations'].exists(field, [object, oldObject].exists(version,
+version.metadata[?field].orValue({}).exists(key, key.matches('^(gateway-cert-operator|(acme[.])?cert-manager|cfgate)[.]io/') &&
+object.metadata[?field][?key] != oldObject.metadata[?field][?key])))
+{{- end }}
+
+{{- define "gateway-cert.changesAnObjectOnAGateway" -}}
+request.resource.group != 'gateway.networking.k8s.io' || object == null ||
+(has(object.spec.parentRef) || object.spec.?parentRefs.orValue([]).exists(parent, parent.kind in ['Gateway', 'ListenerSet'])) && (
+{{ include "gateway-cert.changesWhatIsRead" . }})
+{{- end }}
+
+{{- define "gateway-cert.isOnAGateway" -}}
+[object, oldObject].exists(route, route != null && route.metadata.?annotations[?'gateway-cert-operator.io/parent-refs'].hasValue()) ||
+!object.metadata.?annotations[?'gateway-cert-operator.io/via-gateway'].hasValue() &&
+object.spec.?parentRefs.orValue([]).exists(parent, parent.kind == 'Gateway')
+{{- end }}
+
+{{- define "gateway-cert.isANudgeOrAChange" -}}
+request.options.?fieldManager.orValue('') == 'gateway-cert' ||
+{{ include "gateway-cert.changesWhatIsRead" . }}
 {{- end }}

@@ -6,12 +6,14 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
 {{- $checks := .Values.checks | default dict }}
 {{- /* A trial guards no listener, so an outage of the policy server need not block a write. */}}
 {{- $closed := eq .Values.mode "monitor" | ternary "Ignore" "Fail" }}
+{{- $settings := include "gateway-cert.settings" . | fromJson }}
 {{- $failsClosed := dig "failClosed" true $checks }}
 {{- if gt (int .Values.policy.timeoutEvalSeconds) (int .Values.policy.timeoutSeconds) }}
 {{- fail "policy.timeoutEvalSeconds is more than policy.timeoutSeconds, which Kubewarden refuses. Lower the first or raise the second" }}
 {{- end }}
 "":
   {{- include "gateway-cert.anyPolicy" . | nindent 2 }}
+  settings: {{ toJson $settings }}
   rules:
     - apiGroups: [gateway.networking.k8s.io]
       apiVersions: [v1, v1beta1]
@@ -27,6 +29,27 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
   {{ $key }}: {{ toJson $value }}
   {{- end }}
   {{- end }}
+{{- if eq (toString $settings.attachRoutes) "true" }}
+-attach:
+  {{- include "gateway-cert.anyPolicy" . | nindent 2 }}
+  settings: {{ set (deepCopy $settings) "only" "attach" | toJson }}
+  rules:
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: [v1, v1beta1]
+      resources: [httproutes, grpcroutes]
+      operations: [CREATE, UPDATE]
+  matchConditions:
+    - {name: is-on-a-gateway, expression: {{ include "gateway-cert.isOnAGateway" . | replace "\n" " " | quote }}}
+    - {name: is-a-nudge-or-a-change, expression: {{ include "gateway-cert.isANudgeOrAChange" . | replace "\n" " " | quote }}}
+  mutating: true
+  failurePolicy: Ignore
+  timeoutEvalSeconds: {{ $checks.timeoutSeconds | default 10 }}
+  timeoutSeconds: {{ $checks.timeoutSeconds | default 10 }}
+  contextAwareResources: {{- include "gateway-cert.gatewayInputs" . | nindent 4 }}
+  {{- if .Values.policy.allowInsideAdmissionControllerNamespace }}
+  allowInsideAdmissionControllerNamespace: true
+  {{- end }}
+{{- end }}
 {{- if dig "enabled" true $checks }}
 -checks:
   {{- include "gateway-cert.checks" . | nindent 2 }}
@@ -45,6 +68,7 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
     {{- if $failsClosed }}
     - {name: takes-no-hostname, expression: {{ printf "!(%s)" (include "gateway-cert.canTakeAHostname" .) | replace "\n" " " | quote }}}
     {{- end }}
+    - {name: changes-an-object-on-a-gateway, expression: {{ include "gateway-cert.changesAnObjectOnAGateway" . | replace "\n" " " | quote }}}
   failurePolicy: Ignore
 {{- if $failsClosed }}
 -routes:
@@ -61,6 +85,7 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
 {{- define "gateway-cert.checks" -}}
 {{- $checks := .Values.checks | default dict -}}
 {{ include "gateway-cert.anyPolicy" . }}
+settings: {{ set (include "gateway-cert.settings" . | fromJson) "only" "check" | toJson }}
 mutating: false
 timeoutEvalSeconds: {{ $checks.timeoutSeconds | default 10 }}
 timeoutSeconds: {{ $checks.timeoutSeconds | default 10 }}
@@ -76,7 +101,6 @@ namespaceSelector: {{ toJson . }}
 {{- define "gateway-cert.anyPolicy" -}}
 module: {{ include "gateway-cert.module" . | quote }}
 mode: {{ .Values.mode | quote }}
-settings: {{ include "gateway-cert.settings" . }}
 backgroundAudit: false
 {{- end }}
 
@@ -105,11 +129,13 @@ backgroundAudit: false
 - {apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant}
 {{- end }}
 
-{{- /* Only the companion ends a grace period, so there is none without it unless the settings ask for one. */}}
+{{- /* Only the companion ends a grace period and nudges a route, so without it these two are off unless the settings ask for them. */}}
 {{- define "gateway-cert.settings" -}}
 {{- $settings := .Values.settings | default dict | deepCopy }}
-{{- if and .Values.controller.enabled (kindIs "invalid" $settings.gracePeriodSeconds) }}
-{{- $_ := set $settings "gracePeriodSeconds" 60 }}
+{{- range $key, $default := dict "gracePeriodSeconds" 60 "attachRoutes" true }}
+{{- if and $.Values.controller.enabled (kindIs "invalid" (index $settings $key)) }}
+{{- $_ := set $settings $key $default }}
+{{- end }}
 {{- end }}
 {{- toJson $settings }}
 {{- end }}

@@ -1,5 +1,5 @@
-{{- /* The ValidatingAdmissionPolicies in files/, which deploy/ installs too. A trial guards no listener and no Secret. */}}
-{{- $files := eq .Values.mode "monitor" | ternary (list "nesting") (list "listeners" "nesting" "secrets") }}
+{{- /* The ValidatingAdmissionPolicies in files/, which deploy/ installs too. A trial guards no listener, route or Secret. */}}
+{{- $files := eq .Values.mode "monitor" | ternary (list "nesting") (list "listeners" "nesting" "parents" "secrets") }}
 {{- range $file := $files }}
 {{- range $.Files.Get (printf "files/%s.yaml" $file) | splitList "\n---\n" }}
 {{- $object := fromYaml . }}

@@ -17,6 +17,7 @@ spec:
   replicas: {{ $server.replicas }}
   maxUnavailable: 1
   serviceAccountName: gateway-cert-dedicated
+  env: [{name: KUBEWARDEN_WORKERS, value: {{ $server.workers | default 4 | quote }}}]
   {{- $spread := include "gateway-cert.antiAffinity" (dict "kubewarden/policy-server" "gateway-cert") | fromYaml }}
   affinity: {{ $server.affinity | default $spread | toJson }}
   {{- with $server.registrySecret }}

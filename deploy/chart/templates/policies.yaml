@@ -9,7 +9,7 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: {{ $name }}{{ $suffix }}
   labels: {{- include "gateway-cert.labels" $ | nindent 4 }}
-  {{- if and $spec.mutating $.Values.policy.detachRoutes }}
+  {{- if and (not $suffix) $.Values.policy.detachRoutes }}
   annotations: {gateway-cert-operator.io/detach-routes: {{ join "," $.Values.policy.detachRoutes | quote }}}
   {{- end }}
 spec: {{- set $spec "policyServer" $server | toYaml | nindent 2 }}

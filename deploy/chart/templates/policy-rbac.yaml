@@ -18,7 +18,7 @@ rules:
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [namespaces, services]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [k8s.f5net.com]
     resources: [f5-bnkgateways]
     verbs: [list, watch]

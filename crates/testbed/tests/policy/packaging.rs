@@ -40,13 +40,14 @@ pub fn assert_declared(payload: &[u8], calls: &[HostCall]) {
     for call in calls {
         let review: Value = serde_json::from_slice(payload).unwrap();
         let policy = &POLICIES[usize::from(text(&review, "/request/kind/kind") != "Gateway")];
-        assert_eq!(json!([call.capability]), METADATA["hostCapabilities"]);
         assert!(resources(policy).contains(&resource(call)), "undeclared: {call:?}");
     }
 }
 
 /// `calls` are those of all golden cases. The host keeps a watch for each distinct query.
 pub fn assert_all_used(calls: &[HostCall]) {
+    let capabilities: BTreeSet<_> = calls.iter().map(|call| &call.capability).collect();
+    assert_eq!(json!(capabilities), METADATA["hostCapabilities"]);
     assert_eq!(calls.iter().map(resource).collect::<BTreeSet<_>>(), resources(&METADATA));
     let queries: BTreeSet<_> =
         calls.iter().map(|call| (resource(call), call.query["field_masks"].to_string())).collect();
@@ -151,14 +152,18 @@ fn the_form_and_the_charts_schema_have_each_setting_with_the_modules_bounds() {
     assert_eq!(yaml(text(&hub["annotations"], "/kubewarden~1questions-ui")), form);
     let questions = form["questions"].as_array().unwrap();
     let asked: Vec<_> = questions.iter().map(|question| text(question, "/variable")).collect();
-    assert_eq!(asked, known_settings(&json!({ "x": 1 })));
+    // The manifests set `only`, each policy to another value.
+    let for_users = |unknown| {
+        known_settings(&unknown).into_iter().filter(|key| key != "only").collect::<Vec<_>>()
+    };
+    assert_eq!(asked, for_users(json!({ "x": 1 })));
 
     let schema = yaml(&read("deploy/chart/values.schema.json"));
     let in_class = json!({ "classes": { "main": { "x": 1 } } });
     let [settings, options] =
         [&schema["properties"]["settings"], &schema["definitions"]["options"]];
     for (object, unknown) in [(settings, json!({ "x": 1 })), (options, in_class)] {
-        let mut known = known_settings(&unknown);
+        let mut known = for_users(unknown);
         known.sort();
         assert!(object["properties"].as_object().unwrap().keys().eq(&known), "{known:?}");
     }
@@ -210,12 +215,13 @@ fn each_write_goes_to_the_checks_that_fail_closed_or_else_to_those_that_fail_ope
 }
 
 #[test]
-fn the_role_may_list_and_watch_what_is_declared_and_nothing_else() {
+fn the_role_may_read_what_is_declared_and_nothing_else() {
     let rbac = read("deploy/rbac.yaml");
     let (role, binding) = rbac.split_once("\n---\n").unwrap();
     let mut allowed = BTreeSet::new();
     for rule in yaml(role)["rules"].as_array().unwrap() {
-        assert_eq!(rule["verbs"], json!(["list", "watch"]));
+        let gets = (rule["resources"] == json!(["namespaces", "services"])).then_some("get");
+        assert_eq!(rule["verbs"], json!(Vec::from_iter(gets.into_iter().chain(["list", "watch"]))));
         for plural in rule["resources"].as_array().unwrap() {
             let is_it =
                 |kind: &Kind| *plural == kind.plural && rule["apiGroups"] == json!([kind.group]);

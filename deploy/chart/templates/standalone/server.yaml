@@ -1,9 +1,10 @@
 {{- /* overlays/standalone has the same objects, and gives the reasons. */}}
 {{- if has "standalone" (include "gateway-cert.hosts" . | fromJsonArray) }}
 {{- $server := include "gateway-cert.server" . | fromJson }}
+{{- $capabilities := list "kubernetes/get_resource" "kubernetes/list_resources_all" "kubernetes/list_resources_by_namespace" }}
 {{- $policies := dict }}
 {{- range $suffix, $spec := include "gateway-cert.policies" . | fromYaml }}
-{{- $policy := dict "policyMode" $spec.mode "allowedToMutate" $spec.mutating "hostCapabilities" (list "kubernetes/list_resources_all") }}
+{{- $policy := dict "policyMode" $spec.mode "allowedToMutate" $spec.mutating "hostCapabilities" $capabilities }}
 {{- $_ := set $policies (print "gateway-cert-policy" $suffix) (merge (pick $spec "module" "settings" "contextAwareResources" "timeoutEvalSeconds") $policy) }}
 {{- end }}
 {{- $authorities := dict }}
@@ -79,6 +80,7 @@ spec:
             {{- range $server.extraArgs }}
             - {{ quote . }}
             {{- end }}
+          env: [{name: KUBEWARDEN_WORKERS, value: {{ $server.workers | default 4 | quote }}}]
           ports:
             - {name: https, containerPort: 8443}
             - {name: readiness, containerPort: 8081}
