@@ -119,12 +119,12 @@ impl EnvoyGateway {
         chains.filter_map(entry).collect()
     }
 
-    pub fn request(rig: &Rig, hostname: &'static str) -> Reply {
+    pub fn request(rig: &Rig, hostname: &str) -> Reply {
         Client::new(&rig.authority, Self::HTTPS, hostname).request()
     }
 
     /// Sends requests for `hostname` from now on.
-    pub fn probe(rig: &Rig, hostname: &'static str) -> Probe {
+    pub fn probe(rig: &Rig, hostname: &str) -> Probe {
         Probe::start(Client::new(&rig.authority, Self::HTTPS, hostname))
     }
 }

@@ -1,11 +1,16 @@
 //! What cert-manager and a data plane would write, for the cases in which those do not run.
 
+use std::collections::BTreeMap;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gateway_cert_support::{manifests::annotation, objects::patched};
+use gateway_cert_support::{
+    manifests::annotation,
+    objects::{items, patched},
+};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde_json::{Value, json};
 
-use super::{Rig, list, pki::base64, probe::Handshake};
+use super::{Rig, condition, list, pki::base64, probe::Handshake};
 use crate::manifest::text;
 
 const APPLY_STATUS: &str = "apply --server-side --subresource=status --force-conflicts";
@@ -30,6 +35,25 @@ impl Rig {
         self.apply(&[secret]);
         self.set_ready(name, "True");
         handshake
+    }
+
+    /// The same, for each Certificate that is not Ready yet. Gives the handshake for each hostname.
+    pub fn issue_all(&self) -> BTreeMap<String, Handshake> {
+        let (mut secrets, mut statuses, mut issued) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for stored in self.all("certificates").iter().filter(|it| condition(it, "Ready").is_null())
+        {
+            let id =
+                ["/metadata/namespace", "/spec/secretName"].map(|it| text(stored, it)).join("/");
+            let names: Vec<_> =
+                items(&stored["spec"]["dnsNames"]).iter().filter_map(Value::as_str).collect();
+            let (secret, handshake) = self.secret(&id, &names);
+            issued.extend(names.into_iter().map(|name| (name.into(), handshake.clone())));
+            secrets.push(secret);
+            statuses.push(ready(stored, "True"));
+        }
+        self.apply(&secrets);
+        self.send(APPLY_STATUS, &list(&statuses));
+        issued
     }
 
     /// The Secret `namespace/name` with a new key pair for `hostnames`, and the handshake that it makes.

@@ -202,7 +202,9 @@ impl Rig {
 
     /// Merges `settings` into those of each policy, and rolls them out.
     pub fn configure(&mut self, settings: &serde_json::Value) {
-        for policy in ["", "-checks", "-routes"].map(|suffix| format!("{POLICY}{suffix}")) {
+        for policy in
+            ["", "-attach", "-checks", "-routes"].map(|suffix| format!("{POLICY}{suffix}"))
+        {
             self.patch(&policy, &json!({ "spec": { "settings": settings } }));
         }
         self.roll_out();
@@ -211,6 +213,13 @@ impl Rig {
     /// `None` unless Kubewarden's own is running.
     pub fn policy_server(&self) -> Option<&process::Process> {
         self.webhook.process()
+    }
+
+    /// Starts policy-server again, with no watch of a tenant's objects yet.
+    pub fn restart_policy_server(&mut self, workers: usize) {
+        self.webhook.workers = Some(workers);
+        self.stop_webhook();
+        self.roll_out();
     }
 
     pub fn stop_webhook(&mut self) {
@@ -323,7 +332,7 @@ impl ControlPlane {
 
     fn deploy_with(&self, components: &[&str]) {
         let no_grace = json!([{ "op": "remove", "path": "/spec/settings/gracePeriodSeconds" }]);
-        let patch = json!({ "target": { "name": "gateway-cert-policy(-checks|-routes)?", "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
+        let patch = json!({ "target": { "name": "gateway-cert-policy(-attach|-checks|-routes)?", "kind": "ClusterAdmissionPolicy" }, "patch": no_grace.to_string() });
         let overlay =
             json!({ "resources": ["deploy"], "components": components, "patches": [patch] });
         let deploy =

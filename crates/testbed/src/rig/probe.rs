@@ -47,7 +47,7 @@ impl Handshake {
 pub struct Client {
     config: Arc<ClientConfig>,
     port: u16,
-    hostname: &'static str,
+    hostname: String,
 }
 
 type Connection = BufReader<StreamOwned<ClientConnection, TcpStream>>;
@@ -59,7 +59,7 @@ pub struct Probe {
 }
 
 impl Client {
-    pub fn new(authority: &Authority, port: u16, hostname: &'static str) -> Self {
+    pub fn new(authority: &Authority, port: u16, hostname: &str) -> Self {
         let mut roots = RootCertStore::empty();
         roots.add(authority.0.der().clone()).unwrap();
         #[expect(deprecated, reason = "the provider that kube-rs brings will do")]
@@ -67,7 +67,7 @@ impl Client {
             ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
         // A resumed session would show the certificate of an earlier handshake.
         config.resumption = rustls::client::Resumption::disabled();
-        Self { config: config.into(), port, hostname }
+        Self { config: config.into(), port, hostname: hostname.into() }
     }
 
     pub fn request(&self) -> Reply {
@@ -83,7 +83,8 @@ impl Client {
     }
 
     fn connect(&self) -> io::Result<Connection> {
-        let tls = ClientConnection::new(self.config.clone(), self.hostname.try_into().unwrap());
+        let tls =
+            ClientConnection::new(self.config.clone(), self.hostname.clone().try_into().unwrap());
         let socket = TcpStream::connect(("127.0.0.1", self.port))?;
         socket.set_read_timeout(Some(Duration::from_secs(10)))?;
         socket.set_nodelay(true)?;

@@ -58,12 +58,12 @@ impl Traefik {
         patched(gateway, &json!({ "spec": { "listeners": [http] } }))
     }
 
-    pub fn request(&self, rig: &Rig, hostname: &'static str) -> Reply {
+    pub fn request(&self, rig: &Rig, hostname: &str) -> Reply {
         Client::new(&rig.authority, self.https, hostname).request()
     }
 
     /// Sends requests for `hostname` from now on.
-    pub fn probe(&self, rig: &Rig, hostname: &'static str) -> Probe {
+    pub fn probe(&self, rig: &Rig, hostname: &str) -> Probe {
         Probe::start(Client::new(&rig.authority, self.https, hostname))
     }
 

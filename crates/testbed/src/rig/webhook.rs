@@ -12,7 +12,7 @@ use super::{
     process::{Process, free_port, http_get, is_on_path, until},
     repository,
 };
-use crate::manifest::text;
+use crate::{CAPABILITIES, manifest::text};
 
 pub const ACCOUNT: &str = "kubewarden/policy-server";
 
@@ -29,6 +29,8 @@ pub type Specs = BTreeMap<String, Value>;
 pub struct Webhook {
     pub engine: Engine,
     port: u16,
+    /// Those of policy-server. The default is as many as the machine has CPUs.
+    pub workers: Option<usize>,
     running: Option<(Specs, Server)>,
     /// The policies that had a webhook at the latest roll-out.
     registered: Vec<String>,
@@ -53,7 +55,7 @@ impl Engine {
 
 impl Webhook {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, port: free_port(), running: None, registered: Vec::new() }
+        Self { engine, port: free_port(), workers: None, running: None, registered: Vec::new() }
     }
 
     pub fn stop(&mut self) {
@@ -94,6 +96,7 @@ impl Webhook {
             Engine::PolicyServer => {
                 let readiness = free_port();
                 let mut command = self.policy_server(plane, readiness, &specs);
+                command.args(self.workers.map(|count| format!("--workers={count}")));
                 let log = plane.folder.join("policy-server.log");
                 let mut server = Process::start(command.env("KUBECONFIG", kubeconfig), log);
                 server.until(|| matches!(http_get(readiness, "/readiness"), Some((200, _))));
@@ -102,9 +105,8 @@ impl Webhook {
         };
         let gone = self.registered.iter().filter(|name| !specs.contains_key(*name));
         for name in gone {
-            plane.kubectl(&format!(
-                "delete validatingwebhookconfiguration clusterwide-{name} --ignore-not-found"
-            ));
+            let kinds = "mutatingwebhookconfiguration,validatingwebhookconfiguration";
+            plane.kubectl(&format!("delete {kinds} clusterwide-{name} --ignore-not-found"));
         }
         self.registered = specs.keys().cloned().collect();
         let webhooks = specs.iter().map(|(name, spec)| self.configuration(plane, name, spec));
@@ -129,7 +131,7 @@ impl Webhook {
                 "settings": spec["settings"],
                 "contextAwareResources": items(&spec["contextAwareResources"]),
                 "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
-                "hostCapabilities": ["kubernetes/list_resources_all"],
+                "hostCapabilities": CAPABILITIES,
             })
         };
         let policies: Value = specs.iter().map(|(name, spec)| (name, policy(spec))).collect();

@@ -49,7 +49,7 @@ impl<'a> Scene<'a> {
         Self { rig, companion, manifest, port, served, probes: Vec::new(), _backends: backends }
     }
 
-    fn client(&self, hostname: &'static str) -> Client {
+    fn client(&self, hostname: &str) -> Client {
         Client::new(&self.rig.authority, self.port, hostname)
     }
 

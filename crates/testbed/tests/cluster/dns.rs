@@ -9,7 +9,7 @@ use gateway_cert_testbed::rig::{
 use serde_json::json;
 
 use crate::{
-    envoy_gateway::{Shop, change_layout, name_both_parents},
+    envoy_gateway::{Shop, change_layout},
     guides::{DNS, TUNNEL, travel},
     traffic::LAYOUTS,
 };
@@ -53,7 +53,6 @@ pub fn a_record_lasts_through_each_change_of_layout(rig: &mut Rig) {
     }
     assert_eq!([changes(&as_guided), changes(&without_sets)], [["CREATE"]; 2]);
 
-    name_both_parents(rig);
     rig.patch(WEB, &annotation("detach-routes", "true"));
     change_layout(rig, "listener-set", "ListenerSet auto-web-shop-test");
     until(|| {

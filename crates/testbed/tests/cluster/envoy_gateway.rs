@@ -48,15 +48,6 @@ impl Shop {
     }
 }
 
-/// Lets the route of `shop/web` attach in its ListenerSet too.
-pub fn name_both_parents(rig: &Rig) {
-    let parents = json!([
-        { "namespace": "infra", "name": "edge" },
-        { "kind": "ListenerSet", "name": "auto-web-edge" },
-    ]);
-    rig.patch("httproute web -n shop", &json!({ "spec": { "parentRefs": parents } }));
-}
-
 /// A SecurityPolicy that answers 403 on these listeners of the Gateway, or on all if there are none.
 fn deny(sections: &[&str]) -> Value {
     let target = |section: Option<&&str>| json!({ "group": "gateway.networking.k8s.io", "kind": "Gateway", "name": "edge", "sectionName": section });
@@ -102,14 +93,18 @@ pub fn it_accepts_each_layout_with_its_routes(rig: &mut Rig) {
     for (layout, listener) in LAYOUTS {
         change_layout(rig, layout, &format!("Gateway {listener}"));
     }
-    // The route names only the Gateway, so Envoy Gateway refuses it once the hostname has left that.
     rig.patch(
         EDGE,
         &patched(annotation("layout", "listener-set"), &annotation("detach-routes", "true")),
     );
-    eventually(|| rig.verdict(WEB), "False RoutesRefused");
-    name_both_parents(rig);
     change_layout(rig, "listener-set", "ListenerSet auto-web-shop-test");
+    let elsewhere = json!([{ "namespace": "infra", "name": "edge", "sectionName": "private" }]);
+    let route = patched(
+        annotation("parent-refs", Value::Null),
+        &json!({ "spec": { "parentRefs": elsewhere } }),
+    );
+    rig.patch("httproute web -n shop", &route);
+    eventually(|| rig.verdict(WEB), "False RoutesRefused");
     rig.kubectl("delete secret web-tls -n shop");
     eventually(|| rig.verdict(WEB), "False ListenerFault");
 }
@@ -171,7 +166,6 @@ pub fn no_request_passes_a_guard_through_a_claim_or_any_change_of_layout(rig: &m
 
     // A policy on the whole Gateway covers its ListenerSets, as the planner takes it to.
     rig.apply(&[deny(&[])]);
-    name_both_parents(rig);
     rig.patch(
         WEB,
         &patched(annotation("layout", "listener-set"), &annotation("detach-routes", "true")),
@@ -186,7 +180,6 @@ pub fn no_request_passes_a_guard_through_a_claim_or_any_change_of_layout(rig: &m
 pub fn a_move_under_detach_routes_has_one_short_gap(rig: &mut Rig) {
     let shop = &Shop::with_envoy(rig, "envoy-move");
     let (rig, served) = (&shop.rig, shop.issued.then("shop"));
-    name_both_parents(rig);
     rig.patch(WEB, &annotation("detach-routes", "true"));
     for _ in 0..3 {
         for (layout, parent) in [("listener-set", "ListenerSet"), ("per-hostname", "Gateway")] {
@@ -267,11 +260,6 @@ pub fn a_thousand_hostnames_in_listener_sets_are_served(rig: &mut Rig) {
     for (team, hostname) in [(0, "h0.team-0.test"), (99, "h9.team-99.test")] {
         let namespace = format!("team-{team}");
         let _backend = routed_for(rig, &namespace, hostname);
-        let parents = json!([{ "kind": "ListenerSet", "name": "auto-web-edge" }]);
-        rig.patch(
-            &format!("httproute web -n {namespace}"),
-            &json!({ "spec": { "parentRefs": parents } }),
-        );
         eventually(|| EnvoyGateway::request(rig, hostname), issued[team].then(&namespace));
     }
 }

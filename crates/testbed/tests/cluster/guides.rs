@@ -12,6 +12,8 @@ use gateway_cert_testbed::{
 };
 use serde_json::{Value, json};
 
+use crate::attach::route;
+
 pub type Journey = &'static [(&'static str, &'static str)];
 
 /// The README's sections that need no cluster. `make test` and `make e2e-tests` run those.
@@ -274,7 +276,7 @@ pub fn the_operator_is_replaced_with_no_listener_dropped(rig: &mut Rig) {
     rig.assert_nothing_was_dropped();
 }
 
-pub fn a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
+pub fn only_a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
     const HOSTNAME: &str = "www.shop.example.com";
     const PATH: &str = "/.well-known/acme-challenge/token";
     let challenge = json!({
@@ -289,7 +291,12 @@ pub fn a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
         },
     });
     let traefik = Traefik::start(rig);
-    travel(&mut Reader::new(rig), rig, ACME);
+    let (mut reader, (open, acme)) = (Reader::new(rig), ACME.split_at(1));
+    travel(&mut reader, rig, open);
+    // One route is there before the guide is followed, and one comes after it.
+    rig.apply(&[route("shop", HOSTNAME, None)]);
+    travel(&mut reader, rig, acme);
+    rig.apply(&[route("blog", "www.blog.example.com", None)]);
     rig.apply(&[patched(plain("HTTPRoute", "shop/solver"), &challenge)]);
 
     // Traefik's entry point is not on port 80.
@@ -301,9 +308,12 @@ pub fn a_tenants_challenge_goes_before_the_redirect(rig: &mut Rig) {
     set_port("httproute redirect -n infra", "parentRefs", 0);
     set_port("httproute solver -n shop", "parentRefs", 0);
     set_port(EDGE, "listeners", 0);
-    set_port(EDGE, "listeners", 1);
     // 500 is the answer of the challenge's route, whose solver does not run.
     eventually(|| ["/", PATH].map(|it| traefik.status(HOSTNAME, it)), [Some(301), Some(500)]);
+    let others = ["www.blog.example.com", "www.example.org"];
+    assert_eq!(others.map(|it| traefik.status(it, "/")), [Some(301), Some(404)]);
+    let plain_text = rig.try_apply_as(&rig.tenant("blog"), &route("blog", others[0], Some("http")));
+    plain_text.assert_rejected("PlainText");
 }
 
 pub fn a_hostname_is_renamed_handed_over_restored_and_taken_down(rig: &mut Rig) {

@@ -2,6 +2,7 @@
 //! each says that it was skipped.
 #![cfg(test)]
 
+mod attach;
 mod cert_manager;
 mod checks;
 mod commands;
@@ -72,6 +73,7 @@ const CASES: &[Case] = cases![
     gitops::warnings_and_rejections_reach_kubectls_stderr,
     gitops_tools::flux_finds_no_drift needs "kustomize-controller" "kustomize-controller/" "source-controller/",
     gitops_tools::argo_cd_is_in_sync_with_a_server_side_diff needs "argocd" "redis-server" "git" "argo-cd/" "no network",
+    gitops_tools::both_find_an_attached_route_synced_and_healthy needs "kustomize-controller" "kustomize-controller/" "source-controller/" "argocd" "redis-server" "git" "argo-cd/" "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
     standalone::the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden needs "helm" "traefik" "docker-registry" "oras",
     standalone::so_it_does_with_the_real_servers_and_a_bad_setting_stops_none needs "policy-server" "cert-manager-controller" "cert-manager-cainjector" "helm" "traefik" "docker-registry" "oras",
     standalone::the_overlay_does_too needs "traefik" "docker-registry" "oras" "helm",
@@ -86,6 +88,10 @@ const CASES: &[Case] = cases![
     envoy_gateway::a_hostname_that_was_stored_in_both_places_is_answered_again needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     envoy_gateway::a_repeated_name_costs_only_the_tenant_that_added_it needs "envoy-gateway" "envoy" "envoy-gateway/" "no network",
     envoy_gateway::a_thousand_hostnames_in_listener_sets_are_served needs "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
+    attach::no_write_from_git_takes_a_route_off_its_listener_set needs "ListenerSet",
+    attach::a_route_on_https_gets_its_own_certificate_with_no_failed_request needs "traefik",
+    attach::on_envoy_a_route_on_https_gets_its_own_certificate_and_keeps_its_policy needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
+    attach::on_envoy_two_hundred_teams_get_https_from_one_route_each needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     dns::a_record_lasts_through_each_change_of_layout needs "external-dns" "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
     dns::cloudflared_sends_every_hostname_to_the_gateway needs "cloudflared",
     defaults::no_request_fails_and_no_connection_closes_on_traefik needs "traefik" "ListenerSet",
@@ -108,7 +114,7 @@ const CASES: &[Case] = cases![
     guides::the_readme_pushes_pulls_and_deploys_the_module needs "docker-registry" "oras" "helm",
     guides::kustomize_installs_and_removes_it,
     guides::a_hand_written_listener_and_its_routes_go_on_serving,
-    guides::a_tenants_challenge_goes_before_the_redirect needs "traefik",
+    guides::only_a_tenants_challenge_goes_before_the_redirect needs "traefik",
     guides::a_hostname_is_renamed_handed_over_restored_and_taken_down,
     guides::teams_share_a_gateway_that_is_kept_in_git needs "helm",
     guides::the_operator_is_replaced_with_no_listener_dropped needs "docker-registry" "oras" "helm",

@@ -9,7 +9,10 @@ use gateway_cert_testbed::rig::{
 };
 use serde_json::{Value, json};
 
-use crate::guides::{ONE_ROUTE, SELF_SERVICE, travel};
+use crate::{
+    attach::parents,
+    guides::{ONE_ROUTE, SELF_SERVICE, travel},
+};
 
 /// The hostname of the guide's route, and the Certificate that it gets.
 const HOSTNAME: &str = "www.wiki.example.com";
@@ -137,16 +140,14 @@ pub fn the_checks_let_the_companions_own_objects_through(rig: &mut Rig) {
     rig.deploy_certificates();
     rig.configure(&json!({ "enforceHostnames": true, "checks": "deny", "layout": "listener-set" }));
     let _companion = Companion::start(rig, "");
-    rig.apply(&[with_sets(with_issuers(edge()))]);
+    rig.apply(&[with_sets(with_issuers(edge())), plain("Service", "shop/web")]);
     rig.give_addresses();
-    let hint = "Add {kind: ListenerSet, name: auto-shop-test-edge} to its parentRefs";
-    until(|| rig.try_kubectl("create --dry-run=server -f -", asking("ca")).stderr.contains(hint));
+    until(|| rig.try_kubectl("create --dry-run=server -f -", asking("ca")).stderr.is_empty());
     rig.apply(&[asking("ca")]);
     eventually(|| rig.verdict(GENERATED), "False NotIssued");
     rig.set_ready(GENERATED, "True");
     eventually(|| rig.verdict(GENERATED), "True Served");
-    assert!(rig.events(ROUTE).iter().any(|it| it.contains(hint)));
-    rig.kubectl("get listenerset auto-shop-test-edge -n shop");
+    eventually(|| parents(rig, ROUTE), ["auto-shop-test-edge"]);
 }
 
 pub fn served_waits_for_its_permission_and_goes_with_the_annotation(rig: &mut Rig) {

@@ -13,8 +13,9 @@ use crate::traffic::routed;
 const UPGRADE: &str =
     "helm upgrade gateway-cert-policy deploy/chart -n gateway-cert-system --reuse-values";
 const SERVER: &str = "deployment gateway-cert-server -n gateway-cert-system";
-const WEBHOOKS: [&str; 3] = [
+const WEBHOOKS: [&str; 4] = [
     "mutatingwebhookconfiguration gateway-cert-policy",
+    "mutatingwebhookconfiguration gateway-cert-policy-attach",
     "validatingwebhookconfiguration gateway-cert-policy-checks",
     "validatingwebhookconfiguration gateway-cert-policy-routes",
 ];
@@ -74,7 +75,7 @@ fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Served) {
 
 fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, (issued, _): &Served) {
     travel(reader, rig, CHART_REMOVAL);
-    assert_eq!(WEBHOOKS.map(|it| rig.find(it)), [None, None, None]);
+    assert_eq!(WEBHOOKS.map(|it| rig.find(it)), [None, None, None, None]);
     rig.patch(EDGE, &json!({ "metadata": { "labels": { "still": "writable" } } }));
     let restarted = traefik.restart(rig);
     reader.until(rig, |rig| restarted.request(rig, "shop.test") == *issued);
