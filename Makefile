@@ -5,7 +5,7 @@ CRD_DIR ?= $(CARGO_TARGET_DIR)/crds
 GATEWAY_API ?= gateway-api
 VERSION_CASES := a_gateway_follows_its_certificates server_side_apply an_accepted_foreign_claim \
 	the_api_server_adds_nothing authors_are_warned plan_foretells a_hand_written_listener without_its_roles
-PARTS ?= guest floods server companion sets routes bulk commands peers
+PARTS ?= guest floods server companion sets routes tenants bulk commands peers
 
 .PHONY: bench demo test test-cluster test-cluster-oldest test-release e2e-tests fmt lint clean wasm-target
 
@@ -50,7 +50,7 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 			"$(CARGO_TARGET_DIR)/$(TARGET)/release/examples/$$name.wasm" metadata.yml README.md \
 			"$(CARGO_TARGET_DIR)/bench/$$name.wasm" || exit; \
 	done
-	$(if $(filter companion sets routes commands peers,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
+	$(if $(filter companion sets routes tenants commands peers,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
 	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(CARGO_TARGET_DIR))/release/gateway-cert" \
 		cargo test --locked --workspace --bench scale \
 		--config profile.dev.package.wasmtime.opt-level=2 --config profile.dev.package.wasmtime.debug-assertions=false -- $(PARTS)

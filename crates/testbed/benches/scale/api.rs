@@ -25,6 +25,8 @@ pub struct Api {
     client: ureq::Agent,
 }
 
+type Response = Result<ureq::http::Response<ureq::Body>, ureq::Error>;
+
 /// Each change to some objects, with the time when it came.
 pub type Changes = Receiver<(Instant, String)>;
 
@@ -43,11 +45,29 @@ impl Api {
     }
 
     /// `name` may go on with a subresource or a query. A list is a JSON patch, and a map a merge patch.
-    pub fn patch(&self, kind: Kind, (namespace, name): (&str, &str), patch: &Value) {
+    pub fn patch(&self, kind: Kind, id: (&str, &str), patch: &Value) {
+        discard(self.send_patch(kind, id, patch));
+    }
+
+    /// The same, but a rejection is an answer.
+    pub fn is_patched(&self, kind: Kind, id: (&str, &str), patch: &Value) -> bool {
+        self.send_patch(kind, id, patch).map(|response| discard(Ok(response))).is_ok()
+    }
+
+    fn send_patch(&self, kind: Kind, (namespace, name): (&str, &str), patch: &Value) -> Response {
         let request = self.client.patch(format!("{}/{name}", self.url(kind, namespace)));
         let format = if patch.is_array() { "json" } else { "merge" };
-        let request = request.content_type(format!("application/{format}-patch+json"));
-        discard(request.send(patch.to_string()));
+        request.content_type(format!("application/{format}-patch+json")).send(patch.to_string())
+    }
+
+    /// How often the API server has called any webhook.
+    pub fn webhook_calls(&self) -> u32 {
+        let metrics = self.client.get(format!("http://127.0.0.1:{}/metrics", self.port)).call();
+        let lines = BufReader::new(metrics.unwrap().into_body().into_reader()).lines();
+        let counters = lines
+            .map(Result::unwrap)
+            .filter(|line| line.starts_with("apiserver_admission_webhook_request_total"));
+        counters.map(|line| line.rsplit_once(' ').unwrap().1.parse::<u32>().unwrap()).sum()
     }
 
     /// Fetches all of a kind, and reads none.
@@ -83,6 +103,6 @@ impl Api {
 }
 
 /// Reads it to its end, so that the connection is used again.
-fn discard(response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) {
+fn discard(response: Response) {
     io::copy(&mut response.unwrap().into_body().into_reader(), &mut io::sink()).unwrap();
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use gateway_cert_planner::Kind;
-use gateway_cert_support::objects::patched;
+use gateway_cert_support::{manifests::annotation, objects::patched};
 use gateway_cert_testbed::rig::Rig;
 use serde_json::{Value, json};
 
@@ -20,25 +20,32 @@ use crate::{
 };
 
 const CERTIFICATES: usize = 3000;
+const GATEWAYS: usize = CERTIFICATES / PER_GATEWAY;
 const WRITERS: usize = 8;
 
 pub fn run() {
-    let gateways = (0..CERTIFICATES / PER_GATEWAY).map(estate::gateway);
+    let gateways = (0..GATEWAYS).map(estate::gateway);
     let mut rig = cluster::start("bulk", gateways, [].into_iter());
     let (api, annotated) = (Api::of(&rig), json!({}));
     let unannotated = json!({ "metadata": { "annotations": null } });
+    let set_consent = |entry: &str| {
+        let patch = annotation("allowed-namespaces", entry);
+        (0..GATEWAYS)
+            .for_each(|n| api.patch(Kind::GATEWAY, ("infra", &format!("edge-{n}")), &patch));
+    };
 
-    let mut times = vec![
-        ("Annotated, with the checks", load(&rig, &api, &annotated)),
-        ("Unannotated, with the checks", load(&rig, &api, &unannotated)),
-    ];
+    set_consent(estate::BY_NAMESPACE);
+    let mut times = vec![("Consent by namespace", load(&rig, &api, &annotated))];
+    set_consent(estate::OVERLAPPING);
+    times.push(("Overlapping consent", load(&rig, &api, &annotated)));
+    times.push(("With no `gateway-name`", load(&rig, &api, &unannotated)));
     rig.configure(&json!({ "checks": "quick" }));
-    times.push(("Annotated, under `checks: quick`", load(&rig, &api, &annotated)));
+    times.push(("Overlapping consent, `checks: quick`", load(&rig, &api, &annotated)));
     rig.configure(&json!({ "checks": "off" }));
-    times.push(("Annotated, under `checks: off`", load(&rig, &api, &annotated)));
+    times.push(("Overlapping consent, `checks: off`", load(&rig, &api, &annotated)));
     rig.remove_checks();
     let without = load(&rig, &api, &annotated);
-    times.push(("Annotated, with no checks installed", without));
+    times.push(("With no checks installed", without));
 
     heading(&["3,000 Certificates from 8 writers", "Seconds", "÷ the last row"]);
     for (name, time) in times {

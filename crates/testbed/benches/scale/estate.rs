@@ -6,6 +6,10 @@ use serde_json::{Value, json};
 pub const TEAMS: usize = 500;
 pub const PER_GATEWAY: usize = 50;
 
+/// Consent under which only one team can have each hostname, and consent under which any can.
+pub const BY_NAMESPACE: &str = "team-*=*.{namespace}.example.com";
+pub const OVERLAPPING: &str = "team-*=*.example.com";
+
 /// Leaves only the Certificates of the first Gateway.
 pub const SELECTOR: &str = "example.com/gateway=edge-0";
 
@@ -18,8 +22,7 @@ pub fn hostname(n: usize) -> String {
 }
 
 pub fn gateway(n: usize) -> Value {
-    let annotations =
-        json!({ "gateway-cert-operator.io/allowed-namespaces": "team-*=*.example.com" });
+    let annotations = json!({ "gateway-cert-operator.io/allowed-namespaces": OVERLAPPING });
     objects::gateway(
         &json!({ "metadata": { "name": format!("edge-{n}"), "annotations": annotations } }),
     )

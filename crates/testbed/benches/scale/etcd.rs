@@ -15,7 +15,7 @@ pub fn client() -> ureq::Agent {
     ureq::Agent::config_builder().proxy(None).build().into()
 }
 
-/// Stores custom resources, with the `managedFields` that a real write would leave.
+/// Stores custom resources, Namespaces and Services, with the `managedFields` that a real write would leave.
 pub fn fill(plane: &ControlPlane, objects: impl Iterator<Item = Value>) {
     let (client, mut puts) = (client(), objects.map(put).peekable());
     while puts.peek().is_some() {
@@ -43,8 +43,13 @@ fn put(mut object: Value) -> String {
     let [api_version, kind, namespace, name] =
         ["/apiVersion", "/kind", "/metadata/namespace", "/metadata/name"]
             .map(|at| text(&object, at));
-    let key =
-        format!("/registry/{}/{}s/{namespace}/{name}", group(api_version), kind.to_lowercase());
+    let key = match kind {
+        "Namespace" => format!("/registry/namespaces/{name}"),
+        "Service" => format!("/registry/services/specs/{namespace}/{name}"),
+        _ => {
+            format!("/registry/{}/{}s/{namespace}/{name}", group(api_version), kind.to_lowercase())
+        }
+    };
     let [key, value] = [key, object.to_string()].map(|it| BASE64_STANDARD.encode(it));
     format!(r#"{{"requestPut":{{"key":"{key}","value":"{value}"}}}}"#)
 }

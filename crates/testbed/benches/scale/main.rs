@@ -16,6 +16,7 @@ mod routes;
 mod samples;
 mod server;
 mod sets;
+mod tenants;
 
 use std::{
     env, fs,
@@ -28,13 +29,14 @@ const SIZES: [usize; 4] = [100, 1000, 10_000, 100_000];
 
 fn main() {
     let chosen: Vec<_> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let parts: [(_, fn(), _); 9] = [
+    let parts: [(_, fn(), _); 10] = [
         ("guest", guest::run, false),
         ("floods", floods::run, false),
         ("server", server::run, true),
         ("companion", companion::run, true),
         ("sets", sets::run, true),
         ("routes", routes::run, true),
+        ("tenants", tenants::run, true),
         ("bulk", bulk::run, true),
         ("commands", commands::run, true),
         ("peers", peers::run, true),

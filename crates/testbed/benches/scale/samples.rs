@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    thread::sleep,
     time::{Duration, Instant},
 };
 
@@ -41,7 +42,7 @@ impl Samples {
     pub fn percentile(&self, percent: usize) -> f64 {
         let mut sorted = self.0.clone();
         sorted.sort();
-        sorted[(sorted.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0
+        milliseconds(sorted[(sorted.len() * percent).div_ceil(100) - 1])
     }
 
     pub fn median(&self) -> f64 {
@@ -56,6 +57,10 @@ impl Samples {
     pub fn over(&self, other: &Self) -> String {
         format!("{:.2}", self.median() / other.median())
     }
+}
+
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
 }
 
 #[expect(clippy::cast_precision_loss, reason = "no memory is that large")]
@@ -75,6 +80,18 @@ pub fn cpu_time(process: &Process) -> Duration {
     let stat = fs::read_to_string(format!("/proc/{}/stat", process.id())).unwrap();
     let user_and_system = stat.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(2);
     Duration::from_millis(10 * user_and_system.map(|it| it.parse::<u64>().unwrap()).sum::<u64>())
+}
+
+/// Gives the CPU time of `process` once that has hardly grown for a while.
+pub fn await_idle(process: &Process) -> Duration {
+    loop {
+        let before = cpu_time(process);
+        sleep(Duration::from_secs(2));
+        let now = cpu_time(process);
+        if now <= before + Duration::from_millis(10) {
+            return now;
+        }
+    }
 }
 
 pub fn heading(titles: &[&str]) {

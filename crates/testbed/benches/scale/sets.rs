@@ -15,7 +15,7 @@ use crate::{
     api::Api,
     cluster::{self, await_quiet},
     estate,
-    samples::{cpu_time, heading, peak_memory, row},
+    samples::{await_idle, cpu_time, heading, peak_memory, row},
 };
 
 const CERTIFICATES: usize = 10_000;
@@ -37,7 +37,7 @@ pub fn run() {
     while sets.recv_timeout(Duration::from_secs(5)).is_ok() {}
     until(|| served(&first) == CERTIFICATES);
     await_quiet(&rig);
-    await_idle(&first);
+    await_idle(&first.process);
     let (seconds, peak) = (start.elapsed().as_secs(), peak_memory(&first.process));
     println!(
         "\nFrom nothing to every ListenerSet, Event and condition: {seconds} s, in {peak} MiB."
@@ -56,11 +56,11 @@ pub fn run() {
 /// Prints the row of a companion that finds `count` Certificates.
 fn measure(companion: Companion, api: &Api, count: usize) {
     until(|| served(&companion) == count);
-    let idle = await_idle(&companion);
+    let idle = await_idle(&companion.process);
     for n in count..count + ADDED as usize {
         api.create(Kind::CERTIFICATE, estate::certificate(n, 0));
         until(|| served(&companion) == n + 1);
-        await_idle(&companion);
+        await_idle(&companion.process);
     }
     let each = (cpu_time(&companion.process).saturating_sub(idle)) / ADDED;
 
@@ -91,16 +91,4 @@ fn update_statuses(api: &Api, numbers: Range<usize>) {
 fn served(companion: &Companion) -> usize {
     let series = r#"claims{gateway="infra/edge-0",reason="Served"}"#;
     companion.count(series).try_into().unwrap()
-}
-
-/// Gives its CPU time once that has hardly grown for a while.
-fn await_idle(companion: &Companion) -> Duration {
-    loop {
-        let before = cpu_time(&companion.process);
-        sleep(Duration::from_secs(2));
-        let now = cpu_time(&companion.process);
-        if now <= before + Duration::from_millis(10) {
-            return now;
-        }
-    }
 }
