@@ -156,12 +156,17 @@ annotations:
         type: boolean
         group: Listeners
         tooltip: A route follows its hostname to its listener or ListenerSet. It needs a mutating policy whose rules have the routes.
+      - variable: listByNamespace
+        label: List by namespace
+        type: boolean
+        group: Checks
+        tooltip: Unset or true, a tenant's write lists its own namespace, with watches for each. False lists the whole cluster.
       - variable: classes
         label: Options for each GatewayClass
         type: string
         hide_input: true
         group: Classes
-        description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option but the selector, checks, the grace period and attachRoutes, such as traefik: {port: 8443}."
+        description: "Write this one in the YAML editor. A map from the name of a GatewayClass to any option that has an annotation, such as traefik: {port: 8443}."
   kubewarden/resources: Gateway
   kubewarden/rules: |
     - apiGroups:

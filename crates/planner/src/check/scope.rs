@@ -75,7 +75,8 @@ impl Subject {
                 .for_each(|it| cluster.depends_on(Dependency::Hostname(it.clone())));
             return decide(cluster);
         }
-        self.try_narrowed(settings, cluster, decide).unwrap_or_else(|| decide(cluster))
+        let narrowed = || self.try_narrowed(settings, cluster, decide);
+        (!settings.lists_whole_cluster).then(narrowed).flatten().unwrap_or_else(|| decide(cluster))
     }
 
     fn try_narrowed<T>(

@@ -16,6 +16,7 @@ const SELECTOR: &str = "certificateSelector";
 const CHECKS: &str = "checks";
 const GRACE_PERIOD: &str = "gracePeriodSeconds";
 const ATTACH_ROUTES: &str = "attachRoutes";
+const LIST_BY_NAMESPACE: &str = "listByNamespace";
 const ONLY: &str = "only";
 const CLASSES: &str = "classes";
 /// YAML's merge key, which policy-server passes on from its `policies.yml` as it is.
@@ -33,6 +34,8 @@ pub struct Settings {
     /// `None` if it is 0.
     pub(crate) grace_period: Option<Duration>,
     pub(crate) attach_routes: bool,
+    /// `listByNamespace: false`. The host keeps a watch, with a connection, for each namespace that is listed.
+    pub(crate) lists_whole_cluster: bool,
     /// `None` for a policy that both attaches and checks routes.
     pub(crate) only: Option<Task>,
     /// Every loss counts as confirmed. No setting says this: it is for showing what a write would cost.
@@ -65,10 +68,13 @@ impl Settings {
                 }
                 CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
                 GRACE_PERIOD => settings.grace_period = grace_period(value).map_err(at(key))?,
-                ATTACH_ROUTES | ONLY if value.is_null() => {}
+                ATTACH_ROUTES | LIST_BY_NAMESPACE | ONLY if value.is_null() => {}
                 ATTACH_ROUTES => {
                     settings.attach_routes = value::boolean(value).map_err(at(key))?;
                     settings.choices.push(Choice::AttachRoutes(settings.attach_routes));
+                }
+                LIST_BY_NAMESPACE => {
+                    settings.lists_whole_cluster = !value::boolean(value).map_err(at(key))?;
                 }
                 ONLY => {
                     let tasks = [("attach", Task::Attach), ("check", Task::Check)];
@@ -76,7 +82,15 @@ impl Settings {
                 }
                 CLASSES => settings.classes = classes(value)?,
                 _ => {
-                    let siblings = [SELECTOR, CHECKS, GRACE_PERIOD, ATTACH_ROUTES, ONLY, CLASSES];
+                    let siblings = [
+                        SELECTOR,
+                        CHECKS,
+                        GRACE_PERIOD,
+                        ATTACH_ROUTES,
+                        LIST_BY_NAMESPACE,
+                        ONLY,
+                        CLASSES,
+                    ];
                     settings.choices.extend(choice(key, key, value, &siblings)?);
                 }
             }

@@ -88,6 +88,15 @@ impl Reference {
             && self.port.is_none_or(|own| own == port)
     }
 
+    /// Whether two `parentRefs` from the namespace `home` differ at most in the defaults that they spell out.
+    pub fn is_same_parent(&self, other: &Self, home: &str) -> bool {
+        let meaning = |it: &Self| {
+            let parents = [Kind::GATEWAY, Kind::LISTENER_SET].map(|kind| it.parent(kind, home));
+            (parents, it.section_name.clone(), it.port)
+        };
+        meaning(self) == meaning(other)
+    }
+
     /// Whether it leaves nothing to a default of the CRD.
     pub fn is_spelled_out(&self) -> bool {
         self.group.is_some() && self.kind.is_some()

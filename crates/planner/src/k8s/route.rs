@@ -63,6 +63,13 @@ struct ParentStatus {
     conditions: Vec<Condition>,
 }
 
+impl ParentStatus {
+    /// Envoy Gateway never removes the status for a parent that the route no longer has.
+    fn is_for_any(&self, parents: &[Reference], home: &str) -> bool {
+        parents.iter().any(|parent| parent.is_same_parent(&self.parent_ref, home))
+    }
+}
+
 /// Names a route of any kind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it")]
@@ -71,9 +78,12 @@ pub struct RouteId {
     pub id: ObjectName,
 }
 
-/// The `status` of a route with only its conditions `Accepted`, or `None` if no parent refuses it.
-pub fn trim_route_status(status: &Value) -> Option<Value> {
+/// The `status` of `route` with only its conditions `Accepted`, or `None` if no parent refuses it.
+pub fn trim_route_status(route: &Value, status: &Value) -> Option<Value> {
     let mut status: Status = lenient::parse(status);
+    let home = route.pointer("/metadata/namespace").and_then(Value::as_str).unwrap_or_default();
+    let parents: Vec<_> = route.pointer("/spec/parentRefs").map(lenient::parse).unwrap_or_default();
+    status.parents.retain(|parent| parent.is_for_any(&parents, home));
     for ParentStatus { conditions, .. } in &mut status.parents {
         conditions.retain(|condition| condition.r#type == "Accepted");
         for condition in conditions {
@@ -302,24 +312,28 @@ impl Route {
                     || parent.parent(Kind::GATEWAY, home).as_ref() == Some(gateway)
             }
         };
-        let parents = self.status.iter().flat_map(|status| &status.parents);
         let conditions =
-            parents.filter(|it| is_meant(&it.parent_ref)).flat_map(|it| &it.conditions);
+            self.statuses().filter(|it| is_meant(&it.parent_ref)).flat_map(|it| &it.conditions);
         let mut accepted = conditions.filter(|it| it.r#type == "Accepted");
         accepted.clone().next().filter(|_| accepted.all(|it| it.status == "False"))
     }
 
     /// What controllers say about it, for any parent.
     pub fn all_conditions(&self) -> Vec<&Condition> {
-        self.status.iter().flat_map(|it| &it.parents).flat_map(|it| &it.conditions).collect()
+        self.statuses().flat_map(|it| &it.conditions).collect()
     }
 
     /// What the Gateway's controller says about its attachment to `section`.
     pub fn conditions(&self, section: Section) -> Vec<&Condition> {
-        (self.status.iter().flat_map(|status| &status.parents))
+        self.statuses()
             .filter(|status| self.selects(&status.parent_ref, section).is_ok())
             .flat_map(|status| &status.conditions)
             .collect()
+    }
+
+    fn statuses(&self) -> impl Iterator<Item = &ParentStatus> + Clone {
+        let all = self.status.iter().flat_map(|status| &status.parents);
+        all.filter(|status| status.is_for_any(self.spec.parent_refs(), &self.metadata.namespace))
     }
 }
 

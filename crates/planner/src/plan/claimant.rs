@@ -49,7 +49,8 @@ impl<'a> Claimant<'a> {
             certificate.request.as_ref().map_err(|error| report(error.clone().into())).ok()?;
         // A Certificate that was just recreated has no status either. Without a grace period it
         // goes ahead, as a manifest does.
-        let needs_status = options.wait_for_issuance || grace.period.is_some();
+        let needs_status =
+            options.attach_routes || options.wait_for_issuance || grace.period.is_some();
         let mut claimant = Self {
             certificate,
             secret: &request.secret,

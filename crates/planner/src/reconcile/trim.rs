@@ -18,7 +18,7 @@ pub fn trim(kind: Kind, object: &mut Value, features: &Features) {
         Kind::POLICY | Kind::CLASS => status,
         Kind::CERTIFICATE => status.as_ref().map(trim_certificate_status),
         Kind::GATEWAY | Kind::LISTENER_SET => status.as_ref().map(trim_status),
-        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE => status.as_ref().and_then(trim_route_status),
+        Kind::HTTP_ROUTE | Kind::GRPC_ROUTE => status.and_then(|it| trim_route_status(object, &it)),
         _ => None,
     };
     if let Some(fields) = object.as_object_mut() {
@@ -129,6 +129,22 @@ mod tests {
             route
         });
         assert_eq!(before, after);
+    }
+
+    #[test]
+    fn a_refusal_counts_only_while_the_route_has_that_parent() {
+        let conditions = json!([{ "type": "Accepted", "status": "False" }]);
+        let refused =
+            json!({ "parentRef": { "kind": "Gateway", "name": "edge" }, "conditions": conditions });
+        let is_refused = |parent: Value| {
+            let mut route =
+                json!({ "spec": { "parentRefs": [parent] }, "status": { "parents": [refused] } });
+            trim(Kind::HTTP_ROUTE, &mut route, &Features::default());
+            route.get("status").is_some()
+        };
+        assert!(is_refused(json!({ "name": "edge" })));
+        assert!(!is_refused(json!({ "name": "edge", "sectionName": "auto-web" })));
+        assert!(!is_refused(json!({ "kind": "ListenerSet", "name": "edge" })));
     }
 
     #[test]

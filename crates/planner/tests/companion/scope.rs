@@ -2,19 +2,17 @@
 
 use std::cell::Cell;
 
-use gateway_cert_planner::{Check, Cluster, Kind, LookupError, Query, Scope, Settings, Within};
+use gateway_cert_planner::{Check, Cluster, Kind, LookupError, Query, Settings, Within};
 use gateway_cert_support::{
     FakeCluster,
     companion::Worker,
-    objects::{id, id_of},
-    tenants::{NAMESPACES, Tenants},
+    objects::{id, id_of, patched},
+    tenants::Tenants,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
-/// Shows all of `cluster`. Admission narrows it unless it has a `scope` already.
 struct Watched<'a> {
     cluster: &'a FakeCluster,
-    scope: Scope,
     has_listed_all: Cell<bool>,
 }
 
@@ -35,16 +33,13 @@ impl Cluster for Watched<'_> {
         }
         self.cluster.list(query, visit)
     }
-
-    fn scope(&self) -> &Scope {
-        &self.scope
-    }
 }
 
 /// The answer as text, and whether it took a list that grows with the cluster.
-fn admit(tenants: &Tenants, kind: Kind, object: &Value, scope: Scope) -> (String, bool) {
-    let cluster = Watched { cluster: &tenants.cluster, scope, has_listed_all: false.into() };
-    let settings = Settings::from_json(&tenants.spec["settings"]).unwrap();
+fn admit(tenants: &Tenants, kind: Kind, object: &Value, by_namespace: bool) -> (String, bool) {
+    let cluster = Watched { cluster: &tenants.cluster, has_listed_all: false.into() };
+    let own = json!({ "listByNamespace": by_namespace });
+    let settings = Settings::from_json(&patched(tenants.spec["settings"].clone(), &own)).unwrap();
     let check = Check::of(kind.group, kind.name, "UPDATE").unwrap();
     let answer = check.run(object, tenants.cluster.get(kind, &id_of(object)), &settings, &cluster);
     let answer = answer.map(|plan| (plan.warnings(), plan.mutate(&object.to_string()).unwrap()));
@@ -70,8 +65,8 @@ fn a_route_or_certificate_gets_the_same_answer_from_its_own_namespace_as_from_th
                 .map(|it| (Kind::HTTP_ROUTE, it))
                 .chain([(Kind::CERTIFICATE, tenants.certificate())]);
             for (kind, object) in objects {
-                let (found, has_listed_all) = admit(&tenants, kind, &object, Scope::default());
-                let (expected, _) = admit(&tenants, kind, &object, Scope::of(NAMESPACES));
+                let (found, has_listed_all) = admit(&tenants, kind, &object, true);
+                let (expected, _) = admit(&tenants, kind, &object, false);
                 similar_asserts::assert_eq!(expected, found, "seed {seed}, step {step}: {object}");
                 narrowed += u64::from(!has_listed_all);
             }

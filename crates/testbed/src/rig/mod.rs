@@ -216,7 +216,7 @@ impl Rig {
     }
 
     /// Starts policy-server again, with no watch of a tenant's objects yet.
-    pub fn restart_policy_server(&mut self, workers: usize) {
+    pub fn restart_policy_server(&mut self, workers: u8) {
         self.webhook.workers = Some(workers);
         self.stop_webhook();
         self.roll_out();

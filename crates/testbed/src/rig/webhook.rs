@@ -30,7 +30,7 @@ pub struct Webhook {
     pub engine: Engine,
     port: u16,
     /// Those of policy-server. The default is as many as the machine has CPUs.
-    pub workers: Option<usize>,
+    pub workers: Option<u8>,
     running: Option<(Specs, Server)>,
     /// The policies that had a webhook at the latest roll-out.
     registered: Vec<String>,

@@ -57,16 +57,14 @@ fn webhook_calls(rig: &Rig) -> String {
 
 pub fn no_write_from_git_takes_a_route_off_its_listener_set(rig: &mut Rig) {
     let (_companion, written) = (Companion::start(rig, ""), route("shop", "shop.test", None));
-    rig.apply(&[
-        patched(with_sets(edge()), &annotation("layout", "listener-set")),
-        written.clone(),
-    ]);
+    rig.apply(&[patched(with_sets(edge()), &annotation("layout", "listener-set"))]);
+    rig.send("apply --server-side", &written);
     rig.apply(&[web()]);
     rig.set_ready(WEB, "True");
     eventually(|| parents(rig, ROUTE), ["auto-web-edge"]);
     let generation = || rig.get(ROUTE)["metadata"]["generation"].take();
     let attached = generation();
-    for verb in ["apply", "replace", "apply --server-side"] {
+    for verb in ["apply --server-side", "apply", "replace"] {
         rig.send(verb, &written);
         assert_eq!(generation(), attached, "{verb}");
     }
@@ -190,7 +188,20 @@ pub fn on_envoy_a_route_on_https_gets_its_own_certificate_and_keeps_its_policy(r
         let own = rig.issue_for(team, &[hostname]);
         eventually(|| EnvoyGateway::request(rig, hostname), own.then(answer));
         rig.await_quiet();
-        assert_eq!(probe.finish(), [wildcard.then(answer), own.then(answer)]);
+        let mut replies = probe.finish_timed();
+        // Envoy Gateway takes the hostname from the wildcard's routes in the update that adds the
+        // listener, and Envoy applies that before the new filter chain is ready.
+        if let [_, (from, gap), (to, _)] = &replies[..]
+            && *gap == wildcard.then("404")
+        {
+            println!("404 for {:?} on the way to the layout {layout}", *to - *from);
+            replies.remove(1);
+        }
+        let replies: Vec<_> = replies.into_iter().map(|(_, reply)| reply).collect();
+        assert_eq!(replies, [wildcard.then(answer), own.then(answer)]);
+        let explained =
+            rig.plugin(&format!("explain {hostname} --kubeconfig admin.kubeconfig"), "");
+        assert!(explained.ok, "{explained:?}");
         assert!(!parents(rig, &format!("httproute web -n {team}")).contains(&"https".into()));
     }
 }

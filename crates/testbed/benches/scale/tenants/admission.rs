@@ -1,7 +1,7 @@
 //! The teams' writes, through the API server and policy-server.
 
 use std::{
-    iter,
+    fs, iter,
     sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed},
     thread,
 };
@@ -18,12 +18,12 @@ use super::{Column, Size, teams};
 use crate::{
     api::Api,
     estate,
-    samples::{Samples, await_idle, cpu_time, milliseconds, peak_memory, timed},
+    samples::{Samples, await_idle, cpu_time, interleave, milliseconds, peak_memory, timed},
 };
 
 const WRITERS: usize = 48;
 /// As the chart has them, and as a node with 16 CPUs would.
-const WORKERS: [usize; 2] = [4, 16];
+const WORKERS: [u8; 2] = [4, 16];
 
 pub fn measure(rig: &mut Rig, api: &Api, size: Size) -> Column {
     rig.restart_policy_server(WORKERS[0]);
@@ -41,17 +41,37 @@ pub fn measure(rig: &mut Rig, api: &Api, size: Size) -> Column {
             cpu_for(rig, 10, |team| renew(api, team)),
         ),
     ]);
+    rig.restart_policy_server(WORKERS[0]);
+    column.push(("Overlapping consent: 48 writes at once, rejected", sync_all(api, WRITERS).0));
+    column.push(("Overlapping consent: peak memory, MiB", memory(rig)));
+    // The server may still be working on those that timed out.
+    rig.restart_policy_server(WORKERS[0]);
     rig.patch(EDGE, &annotation("allowed-namespaces", estate::BY_NAMESPACE));
 
-    let rejected =
-        ["48 writers, 4 workers: writes rejected", "48 writers, 16 workers: writes rejected"];
-    for (workers, rejected) in WORKERS.into_iter().zip(rejected) {
+    for workers in WORKERS {
         rig.restart_policy_server(workers);
-        let names =
-            [rejected, "A Gateway write beside them ÷ idle", "Idle, ms", "Peak memory, MiB"];
-        column.extend(names.into_iter().zip(sync_all(rig, api, size)));
+        let [(first, _), (second, busy)] = [(); 2].map(|()| sync_all(api, size.teams));
+        let [idle] = interleave(5, |_| timed(|| assert!(write_gateway(api))));
+        column.extend([
+            ("Workers", workers.into()),
+            ("48 writers on a new server, rejected", first),
+            ("The same again, rejected", second),
+            ("A Gateway write beside those, ms", busy.median()),
+            ("That ÷ its idle time", busy.median() / idle.median()),
+            ("Peak memory, MiB", memory(rig)),
+        ]);
     }
+    let files = fs::read_dir(format!("/proc/{}/fd", rig.policy_server().unwrap().id())).unwrap();
+    column.push(("Open files", files.map(|_| 1.0).sum()));
     column
+}
+
+fn memory(rig: &Rig) -> f64 {
+    peak_memory(rig.policy_server().unwrap()).parse().unwrap()
+}
+
+fn write_gateway(api: &Api) -> bool {
+    api.is_patched(Kind::GATEWAY, ("infra", "edge"), &json!({}))
 }
 
 /// Writes a team's route as Git has it, with a new weight.
@@ -98,24 +118,20 @@ fn webhook_calls(rig: &Rig, api: &Api) -> Column {
     ]
 }
 
-/// Syncs one route of each team on a new server, while the owner keeps writing the Gateway. Gives the
-/// rejections, the owner's wait over that of an idle server, the latter, and the server's memory.
-fn sync_all(rig: &Rig, api: &Api, size: Size) -> [f64; 4] {
+/// Syncs one route each of so many `teams`, while the owner keeps writing the Gateway. Gives how many
+/// writes were rejected, and the times of the owner's.
+fn sync_all(api: &Api, teams: usize) -> (f64, Samples) {
     let (next, rejected) = (AtomicUsize::new(0), AtomicU32::new(0));
     let count = |is_stored: bool| _ = rejected.fetch_add((!is_stored).into(), Relaxed);
-    let owners_write =
-        || timed(|| count(api.is_patched(Kind::GATEWAY, ("infra", "edge"), &json!({}))));
-    let next_team = || Some(next.fetch_add(1, Relaxed)).filter(|team| *team < size.teams);
-    let [mut busy, mut idle] = [(); 2].map(|()| Samples::default());
+    let next_team = || Some(next.fetch_add(1, Relaxed)).filter(|team| *team < teams);
+    let mut owners = Samples::default();
     thread::scope(|scope| {
         for _ in 0..WRITERS {
             scope.spawn(|| iter::from_fn(next_team).for_each(|team| count(sync(api, team))));
         }
-        while next.load(Relaxed) < size.teams {
-            busy.push(owners_write());
+        while next.load(Relaxed) < teams {
+            owners.push(timed(|| count(write_gateway(api))));
         }
     });
-    (0..5).for_each(|_| idle.push(owners_write()));
-    let memory = peak_memory(rig.policy_server().unwrap()).parse().unwrap();
-    [rejected.into_inner().into(), busy.median() / idle.median(), idle.median(), memory]
+    (rejected.into_inner().into(), owners)
 }

@@ -12,7 +12,7 @@ use crate::{
     samples::{await_idle, milliseconds, peak_memory},
 };
 
-const ADDED: u32 = 10;
+const ADDED: u32 = 20;
 
 pub fn measure(rig: &Rig, api: &Api, size: Size) -> Column {
     let companion = Companion::start(rig, teams::FLAGS);
@@ -20,11 +20,8 @@ pub fn measure(rig: &Rig, api: &Api, size: Size) -> Column {
     until(|| served() >= (size.teams * size.hostnames) as u64);
     await_quiet(rig);
 
-    let (before, at_first) = (await_idle(&companion.process), served());
-    for team in 1..=ADDED {
-        add_hostname(rig, api, team as usize, size.routes());
-        until(|| served() == at_first + u64::from(team));
-    }
+    let before = await_idle(&companion.process);
+    (1..=ADDED).for_each(|team| add_hostname(rig, api, team as usize, size.routes()));
     let each = await_idle(&companion.process).saturating_sub(before) / ADDED;
 
     let passes = companion.count("passes_total");
@@ -56,4 +53,5 @@ fn add_hostname(rig: &Rig, api: &Api, team: usize, number: usize) {
     api.create(Kind::HTTP_ROUTE, route);
     until(|| rig.find(&certificate).is_some());
     rig.set_ready(&certificate, "True");
+    until(|| rig.verdict(&certificate) == "True Served");
 }
