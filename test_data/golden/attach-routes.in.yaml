@@ -18,8 +18,10 @@
 # It keeps `https` for a hostname that is still served there.
 - admit: HTTPRoute shop/pinned
   objects: {HTTPRoute shop/pinned: {spec: {hostnames: [www.shop.test, api.shop.test], parentRefs: *https}}}
-# That hostname gets a Certificate. The route names its listener before the Gateway has that.
-- certificates: {shop/api: {spec: {dnsNames: [api.shop.test]}, status: *ready}}
+# That hostname gets a Certificate, which takes no traffic until it is issued.
+- certificates: {shop/api: {spec: {dnsNames: [api.shop.test]}}}
+# The route names its listener before the Gateway has that.
+- certificates: {shop/api: {status: *ready}}
 - admit: HTTPRoute shop/pinned
   objects: {HTTPRoute shop/pinned: {}}
 - {}
@@ -49,6 +51,11 @@
       spec:
         listeners:
           - {name: auto-docs-docs-shop-test, hostname: docs.shop.test, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: docs-tls}]}}
+# A move that its Certificate confirms is no loss for a route that follows.
+- certificates: {shop/docs: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: "true"}}}}
+  gateway: {metadata: {annotations: {gateway-cert-operator.io/layout: per-hostname}}}
+- gateway: {metadata: {annotations: {gateway-cert-operator.io/layout: null}}}
+  certificates: {shop/docs: {metadata: {annotations: {gateway-cert-operator.io/detach-routes: null}}}}
 # Neither a neighbour, nor a redirect to HTTPS, nor a route for another port follows it.
 - admit: HTTPRoute blog/docs
   objects: {HTTPRoute blog/docs: {spec: {hostnames: [docs.shop.test]}}}

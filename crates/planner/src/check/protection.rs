@@ -145,6 +145,9 @@ impl Comparison<'_> {
         for loss in &losses {
             findings.extend(self.lost_guard(loss));
             let Some((route, missing)) = detached_by(loss, had, has) else { continue };
+            if self.is_attached_next(loss, route) {
+                continue;
+            }
             let (id, hostname) = (route.route.typed_id(), loss.hostname.clone());
             let unconfirmed = self.unconfirmed(loss, route);
             let entry = (DetachedRoute { route: id, hostname, missing }, unconfirmed);
@@ -158,6 +161,13 @@ impl Comparison<'_> {
         }
         detached.extend(by_route.into_values());
         Ok(())
+    }
+
+    /// A move under `detach-routes` does not wait for the routes that follow, and those are not lost.
+    fn is_attached_next(self, loss: &Loss, route: &TenantRoute) -> bool {
+        let next = self.after.plan.next_parents.get(&route.route.typed_id());
+        let to = loss.to.map(|to| to.section(&self.after.gateway.id).id());
+        next.zip(to).is_some_and(|(next, to)| next.contains(&to))
     }
 
     /// The owner can see the guards of the listeners that it writes itself.

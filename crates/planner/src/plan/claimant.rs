@@ -47,8 +47,8 @@ impl<'a> Claimant<'a> {
         }
         let request =
             certificate.request.as_ref().map_err(|error| report(error.clone().into())).ok()?;
-        // A Certificate that was just recreated has no status either. Without a grace period it
-        // goes ahead, as a manifest does.
+        // A Certificate that was just recreated has no status either. With neither setting that
+        // needs the companion, it goes ahead, as a manifest does.
         let needs_status =
             options.attach_routes || options.wait_for_issuance || grace.period.is_some();
         let mut claimant = Self {
