@@ -1,6 +1,6 @@
 //! Whole clusters, in `test_data/cli/continuity`, that look healthy and drop traffic.
 
-use crate::run_on;
+use crate::{run, run_on};
 
 /// Checks the exit status, and that one line has all of `words`.
 #[track_caller]
@@ -41,4 +41,17 @@ fn a_listener_set_has_the_port_for_tcp() {
 #[test]
 fn a_route_that_goes_before_the_redirect_is_served_in_plain_text() {
     assert_says("plan", "plaintext-beside-redirect.yaml", 1, &["PlainText", "port: 443"]);
+}
+
+#[test]
+fn under_https_only_a_stored_route_is_named_until_it_is_off_plain_http() {
+    let export =
+        include_str!("../../../../test_data/cli/continuity/plaintext-beside-redirect.yaml")
+            .replace("metadata: {", "metadata: {creationTimestamp: '2025-01-01T00:00:00Z', ");
+    let is_named = |export: &str| {
+        let files = [("export", export), ("settings", "httpsOnly: true")];
+        run("plan -f export --settings settings", &files).1.contains("PlainText")
+    };
+    assert!(is_named(&export));
+    assert!(!is_named(&export.replace("name: edge}]", "name: edge, port: 443}]")));
 }

@@ -1,6 +1,6 @@
 //! The stored objects that admission would reject if they were created again.
 
-use super::holders::Holders;
+use super::{holders::Holders, route::plain_text};
 use crate::{
     config::{Layers, Settings},
     diagnostic::Finding,
@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Each tenant's route, ListenerSet and Certificate on `gateway` that has a hostname which is enforced
-/// against it, with that finding. A list that fails gives none: the Gateway's plan reports it.
+/// against it, or plain text under `httpsOnly`, with that finding. A list that fails gives none: the Gateway's plan reports it.
 pub(crate) fn refused_if_recreated(
     gateway: &Gateway,
     settings: &Settings,
@@ -29,7 +29,15 @@ pub(crate) fn refused_if_recreated(
         })
     };
     let routes = inputs.routes()?.0.iter().filter(is_on_gateway);
-    let routes = routes.map(|it| (it.kind, it.id(), holders.check_route(it)));
+    let routes = routes.map(|route| {
+        let mut findings = holders.check_route(route);
+        let is_forbidden =
+            inputs.options.https_only && route.metadata.namespace != gateway.namespace();
+        findings.extend(
+            is_forbidden.then(|| plain_text::check(route, gateway, settings, cluster)).flatten(),
+        );
+        (route.kind, route.id(), findings)
+    });
     let sets =
         inputs.sets.by_hand().map(|it| (Kind::LISTENER_SET, it.id.clone(), holders.check_set(it)));
     let certificates = (inputs.certificates.iter()).map(|it| {

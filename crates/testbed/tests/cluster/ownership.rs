@@ -35,6 +35,7 @@ pub fn a_certificate_does_not_take_a_hostname_from_another_tenants_service(rig: 
 
     // Its own namespace may give it a listener, and the route follows.
     rig.apply(&[claim("shop/web", &["shop.test"])]);
+    rig.set_ready("certificate web -n shop", "True");
     eventually(|| routes(rig), ["infra/shop-web Gateway auto-web-shop-test"]);
     assert_eq!(rig.get(ROUTE)["metadata"]["uid"], route["metadata"]["uid"]);
 }

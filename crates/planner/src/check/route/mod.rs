@@ -3,6 +3,6 @@
 mod backends;
 pub(crate) mod failures;
 mod parents;
-mod plain_text;
+pub(super) mod plain_text;
 mod tenancy;
 pub(super) mod traffic;

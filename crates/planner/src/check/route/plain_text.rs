@@ -7,7 +7,7 @@ use crate::{
     plan::load_options,
 };
 
-pub(super) fn check(
+pub(in crate::check) fn check(
     route: &Route,
     gateway: &Gateway,
     settings: &Settings,
