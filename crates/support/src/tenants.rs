@@ -39,7 +39,7 @@ impl Tenants {
             "allowedNamespaces": rng.choice(consents),
             "allowedNamespaceSelector": "!banned",
             "allowedIssuers": "ClusterIssuer/ca",
-            "attachRoutes": seed % 4 > 0,
+            "attachRoutes": !seed.is_multiple_of(4),
             "profile": rng.choice(["standard", "traefik", "envoy-gateway"]),
         });
         let services =
@@ -101,7 +101,7 @@ impl Tenants {
         let parent = if self.rng.u8(..10) > 0 { on_gateway } else { on_set };
         let patch = json!({
             "metadata": { "annotations": { "cert-manager.io/cluster-issuer": self.pick([None, Some("ca")]) } },
-            "spec": { "parentRefs": [parent], "hostnames": (self.rng.u8(..16) > 0).then(|| [hostname]) },
+            "spec": { "parentRefs": [parent], "hostnames": (self.rng.u8(..16) > 0).then_some([hostname]) },
         });
         patched(plain("HTTPRoute", &name), &patch)
     }

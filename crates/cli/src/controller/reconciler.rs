@@ -137,7 +137,7 @@ impl Reconciler {
             match step {
                 Step::Edit(edit) => results.make(api, metrics, edit, &mut deletions).await,
                 Step::RouteNudge(nudge) => {
-                    routes.nudge((api, &self.route_throttle, metrics), &id, nudge).await
+                    routes.nudge((api, &self.route_throttle, metrics), &id, nudge).await;
                 }
                 Step::Nudge(_) => {
                     let converge =

@@ -76,8 +76,8 @@ impl Check {
         settings: &Settings,
         cluster: &impl Cluster,
     ) -> Result<Plan, Finding> {
-        let attaches = settings.attach_routes && settings.only != Some(Task::Check);
-        let mut plan = match self.attaches.filter(|_| attaches) {
+        let may_attach = settings.attach_routes && settings.only != Some(Task::Check);
+        let mut plan = match self.attaches.filter(|_| may_attach) {
             Some(kind) => attach::plan((kind, object, old), settings, cluster),
             None => Plan::default(),
         };

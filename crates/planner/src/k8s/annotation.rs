@@ -45,10 +45,10 @@ impl Annotations {
     }
 
     /// Sets or removes `name` behind our prefix.
-    pub fn set_ours(&mut self, name: &str, value: Option<String>) {
+    pub fn set_ours(&mut self, name: &str, value: Option<&str>) {
         let key = [PREFIX, name].concat();
         let others = self.0.iter().flat_map(StringMap::iter).filter(|(other, _)| *other != key);
-        self.0 = Some(others.chain(value.as_deref().map(|value| (&*key, value))).collect());
+        self.0 = Some(others.chain(value.map(|value| (&*key, value))).collect());
     }
 
     /// The name and value of each annotation behind our prefix, in order of name.

@@ -249,7 +249,7 @@ impl Route {
     pub fn with_parent_refs(&self, parents: &ParentRefs) -> Self {
         let mut route = self.clone();
         route.spec.parent_refs = Some(parents.all.clone());
-        route.metadata.annotations.set_ours(PARENT_REFS, parents.annotation());
+        route.metadata.annotations.set_ours(PARENT_REFS, parents.annotation().as_deref());
         route
     }
 

@@ -25,8 +25,8 @@ impl StringMap {
 
 impl<'a> FromIterator<(&'a str, &'a str)> for StringMap {
     fn from_iter<I: IntoIterator<Item = (&'a str, &'a str)>>(entries: I) -> Self {
-        let mut entries =
-            Vec::from_iter(entries.into_iter().map(|(key, value)| (key.into(), value.into())));
+        let mut entries: Vec<_> =
+            entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
         entries.sort_unstable();
         Self(entries)
     }

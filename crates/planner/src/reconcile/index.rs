@@ -161,12 +161,11 @@ impl HostnameIndex {
     pub fn remove(&mut self, Footprint { namespace, keys }: &Footprint) {
         for key in keys {
             let entry = (key.clone(), Arc::from(namespace.as_str()));
-            match self.by_key.get_mut(&entry) {
-                Some(count @ 2..) => *count -= 1,
-                _ => {
-                    self.by_key.remove(&entry);
-                    self.by_namespace.get_mut(&entry.1).map(|own| own.remove(key));
-                }
+            if let Some(count @ 2..) = self.by_key.get_mut(&entry) {
+                *count -= 1;
+            } else {
+                self.by_key.remove(&entry);
+                self.by_namespace.get_mut(&entry.1).map(|own| own.remove(key));
             }
         }
         if self.by_namespace.get(namespace.as_str()).is_some_and(BTreeSet::is_empty) {

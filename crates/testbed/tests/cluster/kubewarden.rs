@@ -47,7 +47,7 @@ fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
 /// Checks each policy's webhook against the one that the other cases register.
 fn assert_webhooks_are_as_simulated(rig: &Rig, server: &str) {
     let policies = rig.all("clusteradmissionpolicies");
-    assert_eq!(policies.len(), 4);
+    assert_eq!(policies.len(), 5);
     for policy in policies {
         let mut ours =
             webhook_configuration(text(&policy, "/metadata/name"), &policy["spec"], NAMESPACE);

@@ -221,7 +221,8 @@ fn the_role_may_read_what_is_declared_and_nothing_else() {
     let mut allowed = BTreeSet::new();
     for rule in yaml(role)["rules"].as_array().unwrap() {
         let gets = (rule["resources"] == json!(["namespaces", "services"])).then_some("get");
-        assert_eq!(rule["verbs"], json!(Vec::from_iter(gets.into_iter().chain(["list", "watch"]))));
+        let verbs: Value = gets.into_iter().chain(["list", "watch"]).collect();
+        assert_eq!(rule["verbs"], verbs);
         for plural in rule["resources"].as_array().unwrap() {
             let is_it =
                 |kind: &Kind| *plural == kind.plural && rule["apiGroups"] == json!([kind.group]);

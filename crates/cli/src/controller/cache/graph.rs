@@ -78,9 +78,9 @@ impl Graph {
         self.gateways_of(changed.chain(through.map(|(_, object)| object)))
     }
 
-    pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>, scope: Scope) -> Snapshot {
+    pub fn snapshot(&self, gateway: &ObjectName, policy: Arc<Policy>, scope: &Scope) -> Snapshot {
         let own = |kind| {
-            let linked = self.store(kind).linked_within(gateway, &scope).into_iter();
+            let linked = self.store(kind).linked_within(gateway, scope).into_iter();
             linked.filter(|(_, object)| self.counts(object, gateway))
         };
         let [certificates, sets] =
@@ -95,8 +95,8 @@ impl Graph {
         for kind in routes.into_iter().chain(Kind::listener_policies()) {
             let on_set = |(id, _): &Entry| self.store(kind).linked_to(Kind::LISTENER_SET, id);
             let on_sets = sets.iter().flat_map(on_set);
-            let on_gateway = self.store(kind).linked_within(gateway, &scope);
-            snapshot.add(kind, on_sets.filter(|&it| is_within(it, &scope)).chain(on_gateway));
+            let on_gateway = self.store(kind).linked_within(gateway, scope);
+            snapshot.add(kind, on_sets.filter(|&it| is_within(it, scope)).chain(on_gateway));
         }
         for kind in [Kind::CLASS, Kind::ENVOY_PROXY] {
             snapshot.add(kind, self.store(kind).all());
@@ -104,8 +104,8 @@ impl Graph {
         let namespaces = self.store(Kind::NAMESPACE);
         match scope.namespaces() {
             Some(names) => {
-                let named = names.iter().filter_map(|it| namespaces.get(&ObjectName::new("", it)));
-                snapshot.add(Kind::NAMESPACE, named);
+                let within = names.iter().filter_map(|it| namespaces.get(&ObjectName::new("", it)));
+                snapshot.add(Kind::NAMESPACE, within);
             }
             None => snapshot.add(Kind::NAMESPACE, namespaces.all()),
         }

@@ -96,8 +96,12 @@ impl Cache {
         let footprint =
             |it: &Option<Arc<Object>>| Some(Footprint::of(kind, id, &it.as_ref()?.json, defaults));
         let [had, has] = [&old, &new].map(footprint);
-        had.iter().for_each(|it| state.index.remove(it));
-        has.iter().for_each(|it| state.index.add(it));
+        if let Some(had) = &had {
+            state.index.remove(had);
+        }
+        if let Some(has) = &has {
+            state.index.add(has);
+        }
         let versions: Vec<_> = old.into_iter().chain(new).collect();
         let affected =
             |index: &HostnameIndex| index.affected_by_change(kind, id, had.iter().chain(&has));
@@ -149,7 +153,7 @@ impl Cache {
     pub fn snapshot(&self, gateway: &ObjectName, wanted: &Scope) -> Option<Snapshot> {
         let CacheState { graph, index, policy, unsynced, .. } = &*self.state.lock();
         let scope = index.scope_for(wanted, &[Dependency::Gateway(gateway.clone())].into());
-        unsynced.is_empty().then(|| graph.snapshot(gateway, policy.clone(), scope))
+        unsynced.is_empty().then(|| graph.snapshot(gateway, policy.clone(), &scope))
     }
 
     /// Whether the policy, the Gateway, or one of its Certificates, Services or routes with an issuer in

@@ -98,7 +98,7 @@ pub fn fill(rig: &Rig, size: Size) {
     let copy = |team| -> Vec<Value> {
         let uids = objects.iter().map(|it| text(&it["metadata"]["uid"]));
         let renamed = uids.fold(original.replace(&first, &name(team)), |json, uid| {
-            json.replace(uid, &format!("{team:08}{}", &uid[8..]))
+            json.replace(uid, &format!("{team:08}-{}", uid.split_once('-').unwrap().1))
         });
         serde_json::from_str(&renamed).unwrap()
     };
