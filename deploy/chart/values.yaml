@@ -46,7 +46,7 @@ server:
   replicas: 2
   # The requests that a replica evaluates at once. Kubewarden's default is the node's CPUs, and memory grows with them.
   workers: 4
-  # Enough for 10,000 Certificates. See docs/reference/performance.md.
+  # Enough for 10,000 Certificates, or for 2,500 tenants with 40,000 routes. See docs/reference/performance.md.
   resources:
     requests: {cpu: 50m, memory: 256Mi}
     limits: {memory: 1Gi}
@@ -90,10 +90,10 @@ controller:
   certificatesForRoutes: false
   # More flags, such as --patience=120. See docs/reference/operations.md.
   extraArgs: []
-  # Enough for 10,000 Certificates in ListenerSets, twice over. See docs/reference/performance.md.
+  # Enough for 10,000 hostnames in ListenerSets, with 40,000 routes. See docs/reference/performance.md.
   resources:
     requests: {cpu: 10m, memory: 64Mi}
-    limits: {memory: 256Mi}
+    limits: {memory: 512Mi}
   podAnnotations: {}
   nodeSelector: {}
   affinity: {}

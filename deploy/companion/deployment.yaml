@@ -31,7 +31,7 @@ spec:
             httpGet: {path: /readyz, port: metrics}
           resources:
             requests: {cpu: 10m, memory: 64Mi}
-            limits: {memory: 256Mi}
+            limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}

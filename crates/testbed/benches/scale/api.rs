@@ -38,10 +38,19 @@ impl Api {
         Self { _proxy: proxy, port, client: etcd::client() }
     }
 
-    pub fn create(&self, kind: Kind, mut object: Value) {
+    pub fn create(&self, kind: Kind, object: Value) {
+        discard(self.send_create(kind, object));
+    }
+
+    /// The same, but a rejection is an answer.
+    pub fn is_created(&self, kind: Kind, object: Value) -> bool {
+        self.send_create(kind, object).map(|response| discard(Ok(response))).is_ok()
+    }
+
+    fn send_create(&self, kind: Kind, mut object: Value) -> Response {
         object["metadata"]["resourceVersion"] = Value::Null;
         let request = self.client.post(self.url(kind, text(&object, "/metadata/namespace")));
-        discard(request.content_type("application/json").send(object.to_string()));
+        request.content_type("application/json").send(object.to_string())
     }
 
     /// `name` may go on with a subresource or a query. A list is a JSON patch, and a map a merge patch.

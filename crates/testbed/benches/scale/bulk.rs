@@ -29,13 +29,17 @@ pub fn run() {
     let (api, annotated) = (Api::of(&rig), json!({}));
     let unannotated = json!({ "metadata": { "annotations": null } });
     let set_consent = |entry: &str| {
+        // Or this write would give the Gateways their listeners.
+        etcd::empty(&rig, Kind::CERTIFICATE);
+        rig.await_policy_cache();
         let patch = annotation("allowed-namespaces", entry);
         (0..GATEWAYS)
             .for_each(|n| api.patch(Kind::GATEWAY, ("infra", &format!("edge-{n}")), &patch));
     };
 
     set_consent(estate::BY_NAMESPACE);
-    let mut times = vec![("Consent by namespace", load(&rig, &api, &annotated))];
+    let mut times = vec![("Consent by namespace, on a new server", load(&rig, &api, &annotated))];
+    times.push(("The same again", load(&rig, &api, &annotated)));
     set_consent(estate::OVERLAPPING);
     times.push(("Overlapping consent", load(&rig, &api, &annotated)));
     times.push(("With no `gateway-name`", load(&rig, &api, &unannotated)));
@@ -47,22 +51,28 @@ pub fn run() {
     let without = load(&rig, &api, &annotated);
     times.push(("With no checks installed", without));
 
-    heading(&["3,000 Certificates from 8 writers", "Seconds", "÷ the last row"]);
-    for (name, time) in times {
-        let (seconds, ratio) = (time.as_secs_f64(), time.div_duration_f64(without));
-        row(&[name.into(), format!("{seconds:.1}"), format!("{ratio:.2}")]);
+    heading(&["3,000 Certificates from 8 writers", "Seconds", "÷ the last row", "Rejected once"]);
+    for (name, (time, rejected)) in times {
+        let (seconds, ratio) = (time.as_secs_f64(), time.div_duration_f64(without.0));
+        row(&[name.into(), format!("{seconds:.1}"), format!("{ratio:.2}"), rejected.to_string()]);
     }
 }
 
-/// Into a cluster that has none.
-fn load(rig: &Rig, api: &Api, patch: &Value) -> Duration {
+/// Into a cluster that has none. Also gives the number of writes that took a second try.
+fn load(rig: &Rig, api: &Api, patch: &Value) -> (Duration, usize) {
     etcd::empty(rig, Kind::CERTIFICATE);
     rig.await_policy_cache();
-    let next = AtomicUsize::new(0);
+    let (next, rejected) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let write = || {
         while let n @ ..CERTIFICATES = next.fetch_add(1, Ordering::Relaxed) {
-            api.create(Kind::CERTIFICATE, patched(estate::certificate(n, n / PER_GATEWAY), patch));
+            let certificate = patched(estate::certificate(n, n / PER_GATEWAY), patch);
+            if !api.is_created(Kind::CERTIFICATE, certificate.clone()) {
+                rejected.fetch_add(1, Ordering::Relaxed);
+                api.create(Kind::CERTIFICATE, certificate);
+            }
         }
     };
-    timed(|| thread::scope(|scope| drop([(); WRITERS].map(|()| scope.spawn(write)))))
+    let time = timed(|| thread::scope(|scope| drop([(); WRITERS].map(|()| scope.spawn(write)))));
+    eprintln!("loaded in {time:.1?}");
+    (time, rejected.into_inner())
 }

@@ -40,11 +40,8 @@ pub fn run() {
     for size in SIZES.into_iter().filter(|size| size.routes() <= most) {
         teams::fill(&rig, size);
         let mut column = admission::measure(&mut rig, &api, size);
-        eprintln!("{column:.1?}");
         column.extend(companion::measure(&rig, &api, size));
-        eprintln!("{column:.1?}");
         column.extend(files::measure(&rig, size));
-        eprintln!("{column:.1?}");
         titles.push(format!("{} routes", size.routes()));
         columns.push(column);
     }
