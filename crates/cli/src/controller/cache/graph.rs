@@ -123,7 +123,7 @@ impl Graph {
         };
         snapshot.add(Kind::GRANT, beside(Kind::GRANT).filter(bears));
         snapshot.add(Kind::LISTENER_SET, beside(Kind::LISTENER_SET));
-        self.add_services(gateway, &scope, &mut snapshot);
+        self.add_services(gateway, scope, &mut snapshot);
 
         // Beside a requester is what may cover its hostnames, or have a name that we would give.
         let requesters = REQUESTERS.into_iter().flat_map(|kind| snapshot.of_kind(kind));
