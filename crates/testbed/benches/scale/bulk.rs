@@ -73,6 +73,5 @@ fn load(rig: &Rig, api: &Api, patch: &Value) -> (Duration, usize) {
         }
     };
     let time = timed(|| thread::scope(|scope| drop([(); WRITERS].map(|()| scope.spawn(write)))));
-    eprintln!("loaded in {time:.1?}");
     (time, rejected.into_inner())
 }
