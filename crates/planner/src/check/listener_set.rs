@@ -31,7 +31,7 @@ pub(super) fn check(object: &Value, settings: &Settings, cluster: &dyn Cluster) 
     let Ok(layers) = Layers::read(settings, &gateway) else { return Vec::new() };
     let options = layers.stated();
     let plain = set.listeners.iter().find(|listener| listener.binding().protocol == "HTTP");
-    let is_forbidden = options.https_only && set.id.namespace() != gateway.namespace();
+    let is_forbidden = options.forbids_plain_text(&gateway, set.id.namespace());
     let plain =
         plain.filter(|_| is_forbidden).map(|it| CheckFailure::PlainTextListener(it.name().into()));
     let mut findings = check_on(&stored, &gateway, &options, settings, cluster);

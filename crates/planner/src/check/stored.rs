@@ -31,8 +31,7 @@ pub(crate) fn refused_if_recreated(
     let routes = inputs.routes()?.0.iter().filter(is_on_gateway);
     let routes = routes.map(|route| {
         let mut findings = holders.check_route(route);
-        let is_forbidden =
-            inputs.options.https_only && route.metadata.namespace != gateway.namespace();
+        let is_forbidden = inputs.options.forbids_plain_text(gateway, &route.metadata.namespace);
         findings.extend(
             is_forbidden.then(|| plain_text::check(route, gateway, settings, cluster)).flatten(),
         );

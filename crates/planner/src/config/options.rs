@@ -194,6 +194,11 @@ impl Options {
         namespace != gateway.namespace() && (!is_named || self.is_left_out(namespace))
     }
 
+    /// Whether `httpsOnly` keeps the routes and ListenerSets of `namespace` off plain HTTP.
+    pub fn forbids_plain_text(&self, gateway: &Gateway, namespace: &str) -> bool {
+        self.https_only && namespace != gateway.namespace()
+    }
+
     /// Whether no tenant but `namespace` can have consent for a name that overlaps `hostname`.
     pub fn has_no_rival(&self, namespace: &str, hostname: &Hostname) -> bool {
         self.allowed_namespaces.as_ref().is_none_or(|it| it.has_no_rival(namespace, hostname))

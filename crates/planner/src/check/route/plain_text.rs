@@ -20,8 +20,8 @@ pub(in crate::check) fn check(
     let mut plain = gateway
         .sections()
         .filter(|&section| section.listener.binding().protocol == "HTTP" && route.names(section));
-    let is_tenants = route.metadata.namespace != gateway.namespace();
-    let (listener, redirect) = if layers.stated().https_only && is_tenants {
+    let is_forbidden = layers.stated().forbids_plain_text(gateway, &route.metadata.namespace);
+    let (listener, redirect) = if is_forbidden {
         // Whether the listener admits the route does not count, since that can change with no check.
         (plain.next()?, None)
     } else if settings.checks == CheckMode::Off {
