@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::planned::Planned;
 use crate::{
-    config::{AllowedNamespaces, DetachRoutes},
+    config::DetachRoutes,
     diagnostic::{DetachedRoute, Finding, Missing},
     k8s::{Listener, NamespaceScope},
     plan::{
@@ -196,13 +196,9 @@ impl Comparison<'_> {
 
     fn keeps_consent(self) -> bool {
         let [before, after] = [self.before, self.after].map(|it| &it.options);
-        let [had, has] = [before, after].map(|options| {
-            let allowed = options.allowed_namespaces.as_ref();
-            allowed.map(|it| AllowedNamespaces::entries(it).collect::<HashSet<_>>())
-        });
-        let keeps_entries = match (had, has) {
-            (Some(had), Some(has)) => had.is_subset(&has),
-            (had, has) => had == has,
+        let keeps_entries = match (&before.allowed_namespaces, &after.allowed_namespaces) {
+            (Some(had), Some(has)) => has.keeps_all_of(had),
+            (had, has) => had.is_none() && has.is_none(),
         };
         keeps_entries
             && !self.changes_labels

@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
-use super::value;
-use crate::k8s::{BadValue, Hostname, is_label};
-
-/// In the hostname of an entry, it stands for the namespace that asks.
-const PLACEHOLDER: &str = "{namespace}";
+use super::{namespace_entry::Entry, value};
+use crate::k8s::{BadValue, Hostname};
 
 #[derive(Clone, Debug)]
-pub(crate) struct AllowedNamespaces(Vec<NamespaceRule>);
+pub(crate) struct AllowedNamespaces {
+    /// Those that give consent.
+    entries: Vec<Entry>,
+    exclusions: Vec<Entry>,
+}
 
 /// What a Gateway says to a namespace that asks for a hostname, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +21,8 @@ pub(crate) enum Consent {
     NotSelected,
     /// The namespace has entries, and none covers the hostname.
     OtherHostnames,
+    /// An entry covers the hostname, and an exclusion takes it away again.
+    Excluded,
     /// A bare `NAMESPACE` entry: any hostname that is not under someone else's wildcard.
     FirstCome,
     /// The hostname is the namespace's to take.
@@ -32,50 +35,46 @@ impl Consent {
     }
 }
 
-#[derive(Clone, Debug)]
-struct NamespaceRule {
-    namespaces: Namespaces,
-    hostnames: Hostnames,
-}
-
-#[derive(Clone, Debug)]
-enum Namespaces {
-    Named(String),
-    StartingWith(String),
-}
-
-#[derive(Clone, Debug)]
-enum Hostnames {
-    Unstated,
-    Any,
-    /// A hostname in lower case, which may have [`PLACEHOLDER`] in it.
-    AtOrBelow(String),
-}
-
 impl AllowedNamespaces {
     pub fn parse(value: &Value) -> Result<Self, BadValue> {
         let expected =
             "NAMESPACE or NAMESPACE=HOSTNAME, such as shop or *=*.{namespace}.example.com";
-        let rule =
-            |entry| NamespaceRule::parse(entry).ok_or_else(|| BadValue::new(entry, expected));
-        value::list(value)?.into_iter().map(rule).collect::<Result<_, _>>().map(Self)
+        let entry = |text| Entry::parse(text).ok_or_else(|| BadValue::new(text, expected));
+        let all = value::list(value)?.into_iter().map(entry).collect::<Result<Vec<_>, _>>()?;
+        let (exclusions, entries): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.is_exclusion);
+        // A typo in an exclusion would give a tenant the very names that it was to keep out.
+        match exclusions.iter().find(|exclusion| !entries.iter().any(|it| exclusion.affects(it))) {
+            Some(useless) => Err(BadValue::new(
+                &useless.to_string(),
+                "an exclusion only for names that another entry gives to its namespace, as in \
+                 saas=*, saas=!*.example.com. This one excludes nothing",
+            )),
+            None => Ok(Self { entries, exclusions }),
+        }
     }
 
     pub fn names(&self, namespace: &str) -> bool {
-        self.rules_for(namespace).next().is_some()
+        self.entries_for(namespace).next().is_some()
     }
 
     pub fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
-        let consents = self.rules_for(namespace).map(|rule| rule.consent(namespace, hostname));
-        consents.max().unwrap_or(Consent::Withheld)
+        let consent = |entry: &Entry| match entry.specificity(namespace, hostname) {
+            None if !entry.is_first_come() => Consent::OtherHostnames,
+            _ if self.is_excluded(entry, namespace, hostname) => Consent::Excluded,
+            None => Consent::FirstCome,
+            Some(_) => Consent::Granted,
+        };
+        self.entries_for(namespace).map(consent).max().unwrap_or(Consent::Withheld)
     }
 
     /// Whether an entry gives `hostname` to `namespace` alone, and more closely than any gives it to
     /// `rival`. With `saas=*.example.com, *={namespace}.example.com`, shop.example.com is shop's alone.
     pub fn prefers(&self, namespace: &str, rival: &str, hostname: &Hostname) -> bool {
-        let own = self.rules_for(namespace).filter(|rule| rule.is_for_one_namespace());
-        own.filter_map(|rule| rule.specificity(namespace, hostname)).max()
-            > self.rules_for(rival).filter_map(|rule| rule.specificity(rival, hostname)).max()
+        let own =
+            self.giving(namespace, hostname).filter(|(entry, _)| entry.is_for_one_namespace());
+        own.map(|(_, specificity)| specificity).max()
+            > self.giving(rival, hostname).map(|(_, specificity)| specificity).max()
     }
 
     /// The namespaces that the entries prefer to `namespace` for `hostname`. They may not exist.
@@ -84,146 +83,80 @@ impl AllowedNamespaces {
         namespace: &'a str,
         hostname: &'a Hostname,
     ) -> impl Iterator<Item = &'a str> {
-        let named = self.0.iter().filter_map(|rule| rule.only_namespace(hostname));
+        let named = self.entries.iter().filter_map(|entry| entry.only_namespace(hostname));
         named.filter(move |keeper| self.prefers(keeper, namespace, hostname))
     }
 
-    /// The hostnames and wildcards that an entry gives to `namespace` alone.
+    /// The hostnames and wildcards that an entry gives to `namespace` alone, but for any exclusion.
     pub fn kept_for(&self, namespace: &str) -> impl Iterator<Item = Hostname> {
-        let own = self.rules_for(namespace).filter(|rule| rule.is_for_one_namespace());
-        own.filter_map(move |rule| match &rule.hostnames {
-            Hostnames::AtOrBelow(top) => top.replace(PLACEHOLDER, namespace).parse().ok(),
-            Hostnames::Unstated | Hostnames::Any => None,
-        })
+        let own = self.entries_for(namespace).filter(|entry| entry.is_for_one_namespace());
+        own.filter_map(move |entry| entry.hostname_for(namespace))
     }
 
     /// Whether the owner has chosen `namespace` for `hostname`: by an entry with exactly that name, or by
     /// one for the names below a wildcard that no other namespace has as closely.
     pub fn singles_out(&self, namespace: &str, hostname: &Hostname) -> bool {
-        let mut named = self.0.iter().filter_map(|rule| rule.only_namespace(hostname));
+        let mut named = self.entries.iter().filter_map(|entry| entry.only_namespace(hostname));
         let has_no_rival = named.all(|it| it == namespace || self.prefers(namespace, it, hostname));
-        self.kept_for(namespace)
-            .any(|top| top == *hostname || (has_no_rival && hostname.falls_under(top.as_str())))
+        self.gives_exactly(namespace, hostname)
+            || (has_no_rival
+                && self
+                    .giving(namespace, hostname)
+                    .any(|(entry, specificity)| entry.is_for_one_namespace() && specificity > 0))
     }
 
     /// Whether the owner has given exactly `hostname` to each of the two, and so lets them share it.
     pub fn gives_both(&self, namespaces: [&str; 2], hostname: &Hostname) -> bool {
-        namespaces.into_iter().all(|namespace| self.kept_for(namespace).any(|it| it == *hostname))
+        namespaces.into_iter().all(|namespace| self.gives_exactly(namespace, hostname))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.entries.is_empty()
     }
 
     /// Whether no entry can give a name that overlaps `hostname` to any other than `namespace`.
     pub fn has_no_rival(&self, namespace: &str, hostname: &Hostname) -> bool {
-        self.0.iter().all(|rule| rule.has_no_rival(namespace, hostname))
+        self.entries.iter().all(|entry| {
+            let is_overridden =
+                |rival| self.exclusions.iter().any(|it| it.overrides(entry, rival, hostname));
+            entry.has_no_rival(namespace, hostname)
+                || entry.named_namespace().is_some_and(is_overridden)
+        })
+    }
+
+    /// Whether it has each entry of `earlier` and no new exclusion, and so takes no consent away.
+    pub fn keeps_all_of(&self, earlier: &Self) -> bool {
+        earlier.entries.iter().all(|entry| self.entries.contains(entry))
+            && self.exclusions.iter().all(|exclusion| earlier.exclusions.contains(exclusion))
     }
 
     /// Each entry, as an annotation would spell it.
     pub fn entries(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|NamespaceRule { namespaces, hostnames }| {
-            let namespace = match namespaces {
-                Namespaces::Named(name) => name.clone(),
-                Namespaces::StartingWith(prefix) => format!("{prefix}*"),
-            };
-            match hostnames {
-                Hostnames::Unstated => namespace,
-                Hostnames::Any => format!("{namespace}=*"),
-                Hostnames::AtOrBelow(top) => format!("{namespace}={top}"),
-            }
-        })
+        self.entries.iter().chain(&self.exclusions).map(Entry::to_string)
     }
 
-    fn rules_for(&self, namespace: &str) -> impl Iterator<Item = &NamespaceRule> {
-        self.0.iter().filter(move |rule| match &rule.namespaces {
-            Namespaces::Named(name) => namespace == name,
-            Namespaces::StartingWith(prefix) => namespace.starts_with(prefix),
-        })
-    }
-}
-
-impl NamespaceRule {
-    fn consent(&self, namespace: &str, hostname: &Hostname) -> Consent {
-        match (&self.hostnames, self.specificity(namespace, hostname)) {
-            (Hostnames::Unstated, _) => Consent::FirstCome,
-            (_, None) => Consent::OtherHostnames,
-            (_, Some(_)) => Consent::Granted,
-        }
+    fn gives_exactly(&self, namespace: &str, hostname: &Hostname) -> bool {
+        self.giving(namespace, hostname)
+            .any(|(entry, specificity)| entry.is_for_one_namespace() && specificity == usize::MAX)
     }
 
-    /// How closely its hostname matches, if it states one that does.
-    fn specificity(&self, namespace: &str, hostname: &Hostname) -> Option<usize> {
-        match &self.hostnames {
-            Hostnames::Unstated => None,
-            Hostnames::Any => Some(0),
-            Hostnames::AtOrBelow(top) => {
-                hostname.specificity_of(&top.replace(PLACEHOLDER, namespace))
-            }
-        }
+    /// The entries whose own hostname gives `hostname` to `namespace`, each with how closely it matches.
+    fn giving(
+        &self,
+        namespace: &str,
+        hostname: &Hostname,
+    ) -> impl Iterator<Item = (&Entry, usize)> {
+        (self.entries_for(namespace))
+            .filter_map(move |entry| Some((entry, entry.specificity(namespace, hostname)?)))
+            .filter(move |(entry, _)| !self.is_excluded(entry, namespace, hostname))
     }
 
-    /// The one namespace that it can give `hostname` to, if it covers that name at all. For
-    /// `*=*.team-{namespace}.example.com` and www.team-shop.example.com, that is shop.
-    fn only_namespace<'a>(&'a self, hostname: &'a Hostname) -> Option<&'a str> {
-        let Hostnames::AtOrBelow(top) = &self.hostnames else { return None };
-        let namespace = match &self.namespaces {
-            Namespaces::Named(name) => name.as_str(),
-            Namespaces::StartingWith(_) => Self::placeholder_in(top, hostname)?,
-        };
-        self.specificity(namespace, hostname).map(|_| namespace)
+    fn is_excluded(&self, entry: &Entry, namespace: &str, hostname: &Hostname) -> bool {
+        self.exclusions.iter().any(|exclusion| exclusion.excludes(entry, namespace, hostname))
     }
 
-    fn has_no_rival(&self, namespace: &str, hostname: &Hostname) -> bool {
-        let gives_none = |top: &str, rival| !hostname.intersects(&top.replace(PLACEHOLDER, rival));
-        match (&self.namespaces, &self.hostnames) {
-            (Namespaces::Named(name), _) if name == namespace => true,
-            (_, Hostnames::Unstated | Hostnames::Any) => false,
-            (Namespaces::Named(name), Hostnames::AtOrBelow(top)) => gives_none(top, name),
-            (Namespaces::StartingWith(_), Hostnames::AtOrBelow(top)) => {
-                let Some((start, end)) = top.rsplit_once(PLACEHOLDER) else {
-                    return gives_none(top, "");
-                };
-                // A wildcard such as *.example.com is above the names of every namespace.
-                let is_above =
-                    hostname.as_str().strip_prefix('*').is_some_and(|it| end.ends_with(it));
-                !is_above
-                    && !start.contains(PLACEHOLDER)
-                    && Self::placeholder_in(top, hostname)
-                        .is_none_or(|rival| rival == namespace || gives_none(top, rival))
-            }
-        }
-    }
-
-    /// The part of `hostname` that stands where `top` has its last placeholder.
-    fn placeholder_in<'a>(top: &str, hostname: &'a Hostname) -> Option<&'a str> {
-        let (start, end) = top.rsplit_once(PLACEHOLDER)?;
-        let label = hostname.as_str().strip_suffix(end)?.rsplit('.').next()?;
-        label.strip_prefix(start.rsplit('.').next()?)
-    }
-
-    fn is_for_one_namespace(&self) -> bool {
-        matches!(self.namespaces, Namespaces::Named(_))
-            || matches!(&self.hostnames, Hostnames::AtOrBelow(top) if top.contains(PLACEHOLDER))
-    }
-
-    fn parse(entry: &str) -> Option<Self> {
-        let (namespace, hostnames) = match entry.split_once('=') {
-            None => (entry, Hostnames::Unstated),
-            Some((namespace, hostname)) if hostname.trim() == "*" => (namespace, Hostnames::Any),
-            Some((namespace, hostname)) => {
-                let top = hostname.trim().to_ascii_lowercase();
-                top.replace(PLACEHOLDER, "x").parse::<Hostname>().ok()?;
-                (namespace, Hostnames::AtOrBelow(top.trim_end_matches('.').into()))
-            }
-        };
-        let namespace = namespace.trim().to_ascii_lowercase();
-        // A pattern is valid if some namespace could match it.
-        let (sample, namespaces) = match namespace.strip_suffix('*') {
-            Some(prefix) => (format!("{prefix}x"), Namespaces::StartingWith(prefix.to_owned())),
-            None => (namespace.clone(), Namespaces::Named(namespace)),
-        };
-        is_label(&sample).then_some(Self { namespaces, hostnames })
+    fn entries_for(&self, namespace: &str) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| entry.applies_to(namespace))
     }
 }
 
@@ -264,6 +197,8 @@ mod tests {
             ("*=*.{namespace}.test, saas", "www.shop.test", false),
             ("*=*.{namespace}.test, blog=api.shop.test", "www.shop.test", true),
             ("*=*.{namespace}.test, blog=api.shop.test", "*.shop.test", false),
+            ("*=*.{namespace}.test, saas=*, saas=!*.test", "www.shop.test", true),
+            ("*=*.{namespace}.test, saas=*, saas=!api.shop.test", "*.shop.test", false),
             ("shop", "www.shop.test", true),
             ("sh*=*.test", "www.shop.test", false),
         ] {
@@ -283,6 +218,7 @@ mod tests {
             ("saas=www.team-shop.example.com, *=*.{namespace}.example.com", &[]),
             ("saas=*.example.com, shop=*.example.com", &[]),
             ("shop=*, *=*.example.com, *={namespace}.example.com", &[]),
+            ("saas=*, shop=*.example.com, shop=!*.team-shop.example.com", &[]),
             ("other-*=*.{namespace}.example.com", &[]),
         ] {
             let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
@@ -295,10 +231,58 @@ mod tests {
     }
 
     #[test]
+    fn an_exclusion_takes_names_from_each_entry_that_is_not_closer() {
+        let ours = "saas=*, saas=!*.example.com";
+        for (entries, hostname, consent) in [
+            (ours, "customer.io", Granted),
+            (ours, "example.com", Granted),
+            (ours, "shop.example.com", Excluded),
+            (ours, "*.eu.example.com", Excluded),
+            (ours, "*.example.com", Excluded),
+            (ours, "*.com", Excluded),
+            (" saas = ! *.Example.com. , saas", "shop.example.com", Excluded),
+            ("saas=!*.example.com, saas", "customer.io", FirstCome),
+            ("*=*, blog=!*.example.com", "shop.example.com", Granted),
+            ("saas=*.example.com, saas=!pay.example.com", "*.example.com", Excluded),
+            ("saas=*.example.com, saas=!pay.example.com", "a.pay.example.com", Granted),
+            ("saas=*, saas=!*.example.com, saas=app.example.com", "app.example.com", Granted),
+            ("saas=*, saas=!*.test, *=*.{namespace}.test", "www.saas.test", Granted),
+            ("saas=a.test, saas=!a.test", "a.test", Excluded),
+            ("*=*, *=!a.test, saas=a.test", "a.test", Granted),
+            ("*=*.{namespace}.test, *=!admin.{namespace}.test", "admin.saas.test", Excluded),
+        ] {
+            let allowed = AllowedNamespaces::parse(&entries.into()).unwrap();
+            let found = allowed.consent("saas", &hostname.parse().unwrap());
+            assert_eq!(found, consent, "{entries} for {hostname}");
+        }
+    }
+
+    #[test]
+    fn an_exclusion_that_excludes_nothing_is_named() {
+        for (others, exclusion, is_valid) in [
+            ("", "saas=!*.example.com", false),
+            ("sass=*", "saas=!*.example.com", false),
+            ("saas=*.example.org", "saas=!*.example.com", false),
+            ("saas=app.example.com", "saas=!*.example.com", false),
+            ("saas=*.example.com", "saas=!example.com", false),
+            ("*=*.{namespace}.test", "saas=!a.shop.test", false),
+            ("*=*.{namespace}.test", "*=!a.shop.test", true),
+            ("shop=*.shop.test", "*=!a.{namespace}.test", true),
+            ("*=*.shop.test", "*=!a.{namespace}.test", true),
+            ("team-*", "te*=!a.test", true),
+        ] {
+            let parsed = AllowedNamespaces::parse(&format!("{others}, {exclusion}").into());
+            let named = parsed.err().map(|error| error.found);
+            assert_eq!(named.as_deref(), (!is_valid).then_some(exclusion), "{others}");
+        }
+    }
+
+    #[test]
     fn a_bad_entry_is_named() {
         let typos = ["a*b", "**", "-*", "shop=", "=a.org", "a=b=c", "shop=bad_host", "a b", "a;b"];
         let placeholders = ["*={team}.a.org", "*={{namespace}}.a.org", "{namespace}=a.org"];
-        for bad in typos.into_iter().chain(placeholders) {
+        for bad in typos.into_iter().chain(placeholders).chain(["good=!", "good=!*", "good!=a.org"])
+        {
             let error = AllowedNamespaces::parse(&format!("good, {bad}").into()).unwrap_err();
             assert_eq!(error.found, bad);
         }

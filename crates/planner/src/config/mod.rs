@@ -11,6 +11,7 @@ mod detach_routes;
 mod enforcement;
 mod layers;
 mod layout;
+mod namespace_entry;
 mod options;
 mod profile;
 mod settings;

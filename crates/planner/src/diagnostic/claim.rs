@@ -46,6 +46,8 @@ pub enum Refusal {
     NamespaceNotAllowed,
     /// No entry for its namespace covers the hostname.
     HostnameNotAllowed,
+    /// An entry with `!` takes the hostname from its namespace.
+    Excluded,
     /// The hostname falls under this wildcard, which is someone else's.
     UnderWildcard(String),
     /// This manual listener has the hostname.
@@ -226,6 +228,7 @@ impl Refusal {
         match consent {
             Consent::Withheld => Self::NamespaceNotAllowed,
             Consent::NotSelected => Self::NamespaceNotSelected(options.selector_text()),
+            Consent::Excluded => Self::Excluded,
             _ => Self::HostnameNotAllowed,
         }
     }
@@ -258,9 +261,10 @@ impl Refusal {
             Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {
                 Reason::NamespaceNotAllowed
             }
-            Self::HostnameNotAllowed | Self::UnderWildcard(_) | Self::KeptFor(_) => {
-                Reason::HostnameNotAllowed
-            }
+            Self::HostnameNotAllowed
+            | Self::Excluded
+            | Self::UnderWildcard(_)
+            | Self::KeptFor(_) => Reason::HostnameNotAllowed,
             Self::TakenByListener(_)
             | Self::TakenByCertificate(_)
             | Self::TakenBySet(_)

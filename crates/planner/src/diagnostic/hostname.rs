@@ -10,6 +10,8 @@ pub enum HostnameRefusal {
     NamespaceNotAllowed,
     /// No entry for its namespace covers the hostname.
     HostnameNotAllowed,
+    /// An entry with `!` takes the hostname from its namespace.
+    Excluded,
     /// The hostname falls under this wildcard, which is someone else's.
     UnderWildcard(String),
     /// This namespace serves or routes the hostname.
@@ -36,9 +38,10 @@ impl HostnameRefusal {
             Self::NamespaceNotAllowed | Self::NamespaceNotSelected(_) => {
                 Reason::NamespaceNotAllowed
             }
-            Self::HostnameNotAllowed | Self::UnderWildcard(_) | Self::KeptFor(_) => {
-                Reason::HostnameNotAllowed
-            }
+            Self::HostnameNotAllowed
+            | Self::Excluded
+            | Self::UnderWildcard(_)
+            | Self::KeptFor(_) => Reason::HostnameNotAllowed,
             Self::Taken(_) | Self::Repeated(_) | Self::TakenByService(_) => Reason::HostnameTaken,
             Self::LacksGuard(_) => Reason::PolicyWouldDetach,
             Self::DetachesRoute(_) => Reason::RoutesWouldDetach,

@@ -1,6 +1,6 @@
 //! The words for a Certificate and its claims.
 
-use super::text::Wording;
+use super::{hostname::EXCLUDED, text::Wording};
 use crate::{
     diagnostic::claim::{CertificateError, ClaimWarning, Detachment, Guard, LostGuard, Refusal},
     k8s::{
@@ -87,6 +87,7 @@ impl Wording {
             Refusal::HostnameNotAllowed => format!(
                 "no entry covers it. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
             ),
+            Refusal::Excluded => EXCLUDED.into(),
             Refusal::UnderWildcard(wildcard) => format!(
                 "{} is someone else's. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}.",
                 self.text(wildcard)

@@ -6,6 +6,8 @@ use crate::{
     k8s::{ALLOWED_NAMESPACES, ObjectName, PREFIX},
 };
 
+pub(super) const EXCLUDED: &str = "an entry with ! excludes it, or a name below it. Use another hostname, or ask the Gateway's owner.";
+
 impl Wording {
     pub(super) fn kept_for(self, keeper: &str) -> String {
         format!(
@@ -25,6 +27,7 @@ impl Wording {
                 self.not_selected(selector, &namespace)
             }
             HostnameRefusal::HostnameNotAllowed => format!("no entry covers it. {add}"),
+            HostnameRefusal::Excluded => EXCLUDED.into(),
             HostnameRefusal::UnderWildcard(wildcard) => {
                 format!("{} is someone else's. {add}", self.text(wildcard))
             }

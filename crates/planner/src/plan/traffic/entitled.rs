@@ -319,6 +319,7 @@ impl HostnameUse<'_> {
             Denial::Consent(Consent::NotSelected) => {
                 HostnameRefusal::NamespaceNotSelected(self.options.selector_text())
             }
+            Denial::Consent(Consent::Excluded) => HostnameRefusal::Excluded,
             Denial::Consent(_) => HostnameRefusal::HostnameNotAllowed,
             Denial::Wildcard(wildcard) => HostnameRefusal::UnderWildcard(wildcard),
             Denial::Route(_, held) if self.hostname.falls_under(held.as_str()) => {
