@@ -25,8 +25,8 @@ pub use check::{Check, GatewayWrite, SettingsChange};
 pub use config::Settings;
 pub use diagnostic::{
     CertificateError, CheckFailure, ClaimWarning, DataPlaneFault, DetachedRoute, Detachment,
-    Finding, HostnameRefusal, LostGuard, NotConvergedReason, ParentMismatch, Reason, Refusal,
-    RefusedHostname, RequestEvent, ServiceEvent, Severity,
+    Finding, HostnameRefusal, LostGuard, NotConvergedReason, OwnSecretFault, ParentMismatch,
+    Reason, Refusal, RefusedHostname, RequestEvent, ServiceEvent, Severity,
 };
 pub use inspect::{
     Change, Checked, Generated, Preview, ReportedLoss, Serving, SetPreview, Summary, Write,
@@ -35,6 +35,6 @@ pub use inspect::{
 pub use k8s::{
     BadValue, Cluster, Dependency, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind,
     LabelSelector, Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName,
-    Query, RouteId, Scope, Slots, Within, named_gateways,
+    Query, RouteId, Scope, Slots, Within, claiming_object, named_gateways, names_secret,
 };
 pub use plan::{Plan, Release};

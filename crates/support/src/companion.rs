@@ -104,10 +104,7 @@ impl Worker {
         self.counts[1].replace(&pass.scope, services.unwrap_or_default());
         self.verdicts.extend(report.verdicts.clone());
 
-        let address = |to: &Recipient| match to {
-            Recipient::Gateway => (Kind::GATEWAY, self.id.clone()),
-            Recipient::Certificate(id) => (Kind::CERTIFICATE, id.clone()),
-        };
+        let address = |to: &Recipient| to.object(&self.id);
         let uid = |to: &Recipient| {
             let (kind, id) = address(to);
             Some(cluster.get(kind, &id)?["metadata"]["uid"].as_str()?.to_owned())

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, convert::Infallible, future, pin::pin};
 use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
-    GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName,
+    GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName, RouteId,
     reconcile::{
         self, Addressee, CertificatePlan, EventHistory, ObjectRef, Recipient, Report, Routing,
     },
@@ -72,10 +72,7 @@ impl Outbox {
         history: &mut EventHistory,
         report: &Report,
     ) -> bool {
-        let address = |to: &Recipient| match to {
-            Recipient::Gateway => (Kind::GATEWAY, gateway.clone()),
-            Recipient::Certificate(id) => (Kind::CERTIFICATE, id.clone()),
-        };
+        let address = |to: &Recipient| to.object(gateway);
         let uid = |to: &Recipient| {
             let (kind, id) = address(to);
             cache.uid(kind, &id)
@@ -170,7 +167,10 @@ pub fn histories(sent: impl IntoIterator<Item = QueuedEvent>) -> BTreeMap<Object
                 requests.record(content.clone(), uid.clone());
                 services.record(content.to(id), uid);
             }
-            (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE, _) => requests.record(content, uid),
+            (kind @ (Kind::HTTP_ROUTE | Kind::GRPC_ROUTE), id) => {
+                requests.record(content.clone(), uid.clone());
+                claims.record(content.to(Recipient::of_route(&RouteId { kind, id })), uid);
+            }
             (Kind::CERTIFICATE, id) => claims.record(content.to(Recipient::Certificate(id)), uid),
             (_, id) if id == gateway => claims.record(content.to(Recipient::Gateway), uid),
             _ => {}

@@ -37,12 +37,10 @@ pub(crate) struct Narrowed<'a> {
 
 impl Subject {
     pub fn of_route(route: &Route) -> Self {
-        let parents = route.parent_refs();
-        let mut sets = route.parents_of(Kind::LISTENER_SET);
         Self {
             namespace: route.metadata.namespace.clone(),
-            gateways: parents.gateways(),
-            has_written_set: sets.any(|(set, _)| parents.added().all(|added| added != set)),
+            gateways: route.parent_refs().gateways(),
+            has_written_set: route.has_written_set(),
             sets: route.parents_of(Kind::LISTENER_SET).map(|(_, id)| id).collect(),
             hostnames: route.spec.hostnames().collect(),
         }
@@ -184,7 +182,10 @@ impl Cluster for Narrowed<'_> {
             _ => return self.cluster.list(query, visit),
         };
         let mut list = |within: Within| self.cluster.list(&Query { within, ..*query }, visit);
-        if is_route && !self.has_routes {
+        if is_route && !self.has_routes && query.selector.is_some() {
+            // Few routes have a Secret of their own, and a watch for each namespace would cost more.
+            list(Within::Cluster)
+        } else if is_route && !self.has_routes {
             self.depends_on(Dependency::Cluster);
             Ok(())
         } else if is_route || is(&[Kind::CERTIFICATE, Kind::LISTENER_SET]) {

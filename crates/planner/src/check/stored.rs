@@ -39,7 +39,7 @@ pub(crate) fn refused_if_recreated(
     });
     let sets =
         inputs.sets.by_hand().map(|it| (Kind::LISTENER_SET, it.id.clone(), holders.check_set(it)));
-    let certificates = (inputs.certificates.iter()).map(|it| {
+    let certificates = (inputs.certificates.iter().filter(|it| !it.is_route)).map(|it| {
         (Kind::CERTIFICATE, it.id.clone(), holders.check_certificate(it, &it.hostnames()))
     });
     let refused = |(kind, id, findings): (_, _, Vec<_>)| {

@@ -1,38 +1,66 @@
-//! `allowedIssuers`: the issuers that a route or a Service may ask for.
+//! `allowedIssuers`: the issuers that a route or a Service may ask for, and the Secrets that a route may bring.
 
 use serde_json::Value;
 
 use super::value;
-use crate::k8s::{BadValue, IssuerRef, Kind, is_subdomain};
+use crate::k8s::{BadValue, IssuerRef, Kind, SECRET, is_subdomain};
 
 const ANY_NAME: &str = "*";
 
 /// The default allows none.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct AllowedIssuers(Vec<IssuerRef>);
+pub(crate) struct AllowedIssuers {
+    issuers: Vec<IssuerRef>,
+    /// The names in the entries `Secret/NAME`.
+    secrets: Vec<String>,
+}
 
 impl AllowedIssuers {
     pub fn parse(value: &Value) -> Result<Self, BadValue> {
-        let expected = "ClusterIssuer/NAME, Issuer/NAME or KIND.GROUP/NAME, where NAME may be *";
-        let issuer = |text| entry(text).ok_or_else(|| BadValue::new(text, expected));
-        value::list(value)?.into_iter().map(issuer).collect::<Result<_, _>>().map(Self)
+        let expected =
+            "ClusterIssuer/NAME, Issuer/NAME, KIND.GROUP/NAME or Secret/NAME, where NAME may be *";
+        let mut allowed = Self::default();
+        for text in value::list(value)? {
+            match split(text) {
+                Some((kind, name)) if kind.eq_ignore_ascii_case(SECRET) => {
+                    allowed.secrets.push(name)
+                }
+                _ => {
+                    allowed.issuers.push(entry(text).ok_or_else(|| BadValue::new(text, expected))?)
+                }
+            }
+        }
+        Ok(allowed)
     }
 
     pub fn allows(&self, issuer: &IssuerRef) -> bool {
-        self.0.iter().any(|IssuerRef { group, kind, name }| {
+        self.issuers.iter().any(|IssuerRef { group, kind, name }| {
             *group == issuer.group
                 && kind.eq_ignore_ascii_case(&issuer.kind)
                 && (name == ANY_NAME || *name == issuer.name)
         })
     }
+
+    pub fn allows_secret(&self, name: &str) -> bool {
+        self.secrets.iter().any(|allowed| allowed == ANY_NAME || allowed == name)
+    }
+
+    pub fn allows_any_secret(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+}
+
+/// What stands before the slash of an entry, and the valid name after it.
+fn split(text: &str) -> Option<(&str, String)> {
+    let (resource, name) = text.split_once('/')?;
+    let name = name.trim().to_ascii_lowercase();
+    (name == ANY_NAME || is_subdomain(&name)).then(|| (resource.trim(), name))
 }
 
 fn entry(text: &str) -> Option<IssuerRef> {
-    let (resource, name) = text.split_once('/')?;
-    let resource = resource.trim();
+    let (resource, name) = split(text)?;
     let (kind, group) = resource.split_once('.').unwrap_or((resource, Kind::CERTIFICATE.group));
-    let name = name.trim().to_ascii_lowercase();
-    IssuerRef::new(group, kind, &name).filter(|_| name == ANY_NAME || is_subdomain(&name))
+    IssuerRef::new(group, kind, &name)
 }
 
 #[cfg(test)]
@@ -58,8 +86,17 @@ mod tests {
 
     #[test]
     fn a_bad_entry_is_named() {
-        for bad in ["acme", "*", "*/*", "Isuer/acme", "Issuer/", "Issuer/a*", "Issuer/a/b", ".a/b"]
-        {
+        for bad in [
+            "acme",
+            "*",
+            "*/*",
+            "Isuer/acme",
+            "Issuer/",
+            "Issuer/a*",
+            "Issuer/a/b",
+            ".a/b",
+            "Secret/a_b",
+        ] {
             assert_eq!(AllowedIssuers::parse(&bad.into()).unwrap_err().found, bad);
         }
     }

@@ -35,6 +35,9 @@ pub(crate) struct Profile {
     pub has_listener_sets: bool,
     /// Without this, `allowedRoutes` is `Same` where it would be a Selector.
     pub has_selectors: bool,
+    /// Whether a listener can be added that takes no route, and harms no other if its Secret is missing.
+    /// Without that, a route's own Secret cannot be checked.
+    pub has_check_listeners: bool,
     /// The kinds of policy that can name one listener in a `sectionName`.
     pub policy_kinds: &'static [Kind],
     pub vendor: Option<Vendor>,
@@ -86,6 +89,7 @@ pub(super) const STANDARD: Profile = Profile {
     serves_repeated_hostnames: true,
     has_listener_sets: true,
     has_selectors: true,
+    has_check_listeners: true,
     policy_kinds: &[],
     vendor: None,
 };
@@ -128,6 +132,7 @@ const ALL: [&Profile; 15] = [
         controllers: &["networking.gke.io/gateway"],
         // One missing Secret breaks the whole Gateway.
         wait_for_issuance: true,
+        has_check_listeners: false,
         // A port is one target proxy of the load balancer, which has one list of certificates.
         tls: TlsHandling::ByContents,
         max_secrets_on_port: Some(15),
@@ -140,6 +145,7 @@ const ALL: [&Profile; 15] = [
         // BIG-IP Next supports no hostname on a listener.
         layout: Layout::Shared,
         has_selectors: false,
+        has_check_listeners: false,
         vendor: Some(Vendor::F5),
         ..STANDARD
     },

@@ -22,6 +22,8 @@ pub enum CheckFailure {
     PlainText { listener: Box<ListenerId>, port: u16, redirect: Option<Box<RouteId>> },
     /// A tenant's ListenerSet has this HTTP listener under `httpsOnly`.
     PlainTextListener(String),
+    /// The route has this value under the key of the label `secret`, among its annotations.
+    SecretAsAnnotation(String),
     /// A more specific listener gets one of the route's hostnames, and does not take the route.
     RouteShadowed { hostname: Hostname, listener: Box<ListenerId> },
     /// An ACME challenge in `namespace` attaches to no HTTP listener of the Gateway. `http` names
@@ -147,7 +149,9 @@ impl CheckFailure {
             Self::AddressNotUsable { .. } => Reason::AddressNotUsable,
             Self::TunnelNotFound(_) => Reason::TunnelNotFound,
             Self::AccessPolicyNotFound(_) => Reason::AccessPolicyNotFound,
-            Self::InvalidRouteAnnotation { .. } => Reason::InvalidAnnotation,
+            Self::InvalidRouteAnnotation { .. } | Self::SecretAsAnnotation(_) => {
+                Reason::InvalidAnnotation
+            }
         }
     }
 }

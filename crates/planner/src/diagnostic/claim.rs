@@ -18,6 +18,8 @@ pub enum CertificateError {
     BadSecretName(String),
     /// It has no `dnsNames`.
     NoDnsNames,
+    /// It is a route with its own Secret, and lists no hostname.
+    NoHostnames,
     /// It has this many, which is past the limit.
     TooManyNames(usize),
     /// No listener can carry this one of its `dnsNames`.
@@ -113,6 +115,27 @@ pub enum Refusal {
     TakenByGateway(ObjectName),
     /// An entry of `allowedNamespaces` keeps the hostname for this other namespace.
     KeptFor(String),
+    /// It is a route's claim, and the route cannot have this Secret of its own, or not yet.
+    OwnSecret { secret: ObjectName, fault: OwnSecretFault },
+}
+
+/// Why a route's own Secret gets no listener.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum OwnSecretFault {
+    /// The label's value is none that both a label and a Secret's name can be.
+    BadName,
+    /// `allowedIssuers` has no entry for it.
+    NotAllowed,
+    /// The route is a tenant's, and the data plane picks a certificate by the names inside it.
+    PickedByContents,
+    /// The route is a tenant's, and the shared listener would serve every name inside it.
+    SharedLayout,
+    /// The data plane cannot be asked whether it can serve.
+    CannotBeChecked,
+    /// It would take traffic, and the data plane has not said yet that it can serve.
+    Unchecked,
+    /// The data plane has reported this condition for it.
+    Unusable(Box<str>),
 }
 
 /// A route that does not attach to the listener which would get its hostname.
@@ -200,7 +223,7 @@ impl CertificateError {
             Self::UnreadableSpec | Self::BadName | Self::BadSecretName(_) => {
                 Reason::InvalidCertificate
             }
-            Self::NoDnsNames => Reason::NoDNSNames,
+            Self::NoDnsNames | Self::NoHostnames => Reason::NoDNSNames,
             Self::TooManyNames(_) => Reason::ListenerLimit,
             Self::BadHostname(..) => Reason::InvalidHostname,
             Self::BadRoutes(_)
@@ -235,6 +258,14 @@ impl Refusal {
 
     pub(crate) fn awaits_grant(&self) -> bool {
         matches!(self, Self::AwaitsGrant(_))
+    }
+
+    /// Whether a route's claim waits for nothing but a Secret that passes its check.
+    pub(crate) fn awaits_check(&self) -> bool {
+        matches!(
+            self,
+            Self::OwnSecret { fault: OwnSecretFault::Unchecked | OwnSecretFault::Unusable(_), .. }
+        )
     }
 
     /// These never reject a Certificate, so that `checks: deny` accepts all that 0.1.0 accepted. A
@@ -293,11 +324,28 @@ impl Refusal {
             Self::SetsNotAllowed => Reason::ListenerSetsNotAllowed,
             Self::SecretHasRefusedName { reason, .. } => *reason,
             Self::TlsEndsAtEdge => Reason::TLSEndsAtEdge,
+            Self::OwnSecret { fault, .. } => match fault {
+                OwnSecretFault::BadName => Reason::InvalidAnnotation,
+                OwnSecretFault::NotAllowed => Reason::IssuerNotAllowed,
+                OwnSecretFault::PickedByContents
+                | OwnSecretFault::SharedLayout
+                | OwnSecretFault::CannotBeChecked => Reason::UnsupportedFeature,
+                OwnSecretFault::Unchecked => Reason::Pending,
+                OwnSecretFault::Unusable(_) => Reason::SecretNotUsable,
+            },
         }
     }
 }
 
 impl ClaimWarning {
+    /// That of a claim which stays on `secret`, since its change meets `refusal`.
+    pub(crate) fn staying_on(secret: &ObjectName, refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::NotIssued => Self::NotIssued { secret: secret.clone() },
+            other => Self::Unchanged(other),
+        }
+    }
+
     pub(crate) fn reason(&self) -> Reason {
         match self {
             Self::Adopted => Reason::NamespaceNotAllowed,

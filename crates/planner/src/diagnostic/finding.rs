@@ -149,17 +149,25 @@ pub enum NotConvergedReason {
 }
 
 impl Finding {
-    /// The Certificate, hostname and Secret of a claim that waits for nothing but a grant.
-    pub(crate) fn awaited_grant(&self) -> Option<(&ObjectName, &Hostname, &ObjectName)> {
+    /// The Certificate and hostname of a claim that gets no listener or no change to it, and why.
+    pub(crate) fn obstacle(&self) -> Option<(&ObjectName, &Hostname, &Refusal)> {
         match self {
-            Self::Refused { certificate, hostname, refusal: Refusal::AwaitsGrant(secret) }
+            Self::Refused { certificate, hostname, refusal }
             | Self::ServedWithWarning {
                 certificate,
                 hostname,
-                warning: ClaimWarning::Unchanged(Refusal::AwaitsGrant(secret)),
-            } => Some((certificate, hostname, secret)),
+                warning: ClaimWarning::Unchanged(refusal),
+            } => Some((certificate, hostname, refusal)),
             _ => None,
         }
+    }
+
+    /// The Certificate, hostname and Secret of a claim that waits for nothing but a grant.
+    pub(crate) fn awaited_grant(&self) -> Option<(&ObjectName, &Hostname, &ObjectName)> {
+        let (certificate, hostname, Refusal::AwaitsGrant(secret)) = self.obstacle()? else {
+            return None;
+        };
+        Some((certificate, hostname, secret))
     }
 
     pub(crate) fn of_certificate(certificate: &ObjectName, error: CertificateError) -> Self {
@@ -249,7 +257,7 @@ impl Finding {
         }
     }
 
-    /// The Certificate that it is about.
+    /// The Certificate that it is about, or the id of a route with its own Secret.
     pub fn certificate(&self) -> Option<&ObjectName> {
         match self {
             Self::CertificateError { certificate, .. }
@@ -314,7 +322,8 @@ impl Finding {
             Self::CheckFailed(
                 CheckFailure::HostnameUnchecked { .. }
                 | CheckFailure::PlainText { redirect: None, .. }
-                | CheckFailure::PlainTextListener(_),
+                | CheckFailure::PlainTextListener(_)
+                | CheckFailure::SecretAsAnnotation(_),
             )
             | Self::UnknownSetting { .. }
             | Self::BadSetting { .. } => true,

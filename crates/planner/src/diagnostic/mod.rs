@@ -14,7 +14,7 @@ mod wording;
 pub(crate) use check::Missing;
 pub use check::{CheckFailure, DetachedRoute, ParentMismatch, RefusedHostname};
 pub(crate) use claim::Guard;
-pub use claim::{CertificateError, ClaimWarning, Detachment, LostGuard, Refusal};
+pub use claim::{CertificateError, ClaimWarning, Detachment, LostGuard, OwnSecretFault, Refusal};
 pub(crate) use errors::unless_forbidden;
 pub use finding::{DataPlaneFault, Finding, NotConvergedReason};
 pub use hostname::HostnameRefusal;

@@ -80,6 +80,7 @@ reasons! {
     RouteShadowed: Warning,
     RoutesRefused: Warning,
     RoutesWouldDetach: Warning,
+    SecretNotUsable: Warning,
     SecretRetained: Warning,
     ShadowsListener: Warning,
     TunnelNotFound: Warning,

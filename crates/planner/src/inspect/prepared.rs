@@ -27,7 +27,7 @@ impl<'a> PreparedCluster<'a> {
     /// Adds the grants, and the parents of routes, that `plan` asks for. Returns whether any is new.
     pub fn add(&mut self, plan: &Plan) -> bool {
         let mut is_changed = false;
-        for (certificate, secret) in plan.awaiting_grants() {
+        for (certificate, secret) in plan.awaiting_grants(self.gateway) {
             is_changed |= self.grants.insert((certificate.clone(), secret.clone()));
         }
         for (route, parents) in &plan.next_parents {

@@ -84,10 +84,11 @@ impl<'a> Preview<'a> {
         settings: &Settings,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
-        let claimants = Certificate::list(cluster, id, None)?;
+        let claimants = Certificate::claimants(cluster, id)?;
         let read = |json| {
             let mut gateway = Gateway::from_json(json, id.namespace())?;
             gateway.listeners = gateway.listeners.iter().map(Listener::with_defaults).collect();
+            gateway.secret_checks.are_assumed_to_pass = true;
             Ok(gateway)
         };
         let gateway = write.map(|write| read(write.manifest));

@@ -24,8 +24,9 @@ pub(crate) const MAX_DNS_NAMES: usize = 5000;
 /// The one condition that the companion keeps on a Certificate.
 pub(crate) const SERVED: &str = "Served";
 
-/// A Certificate that is not being deleted.
+/// A Certificate that is not being deleted, or what a route with its own Secret claims.
 #[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
 pub(crate) struct Certificate {
     pub id: ObjectName,
     pub uid: Option<String>,
@@ -40,6 +41,8 @@ pub(crate) struct Certificate {
     /// Whether cert-manager has reported on it at all.
     pub has_status: bool,
     pub has_ip_addresses: bool,
+    /// It stands for a route. It then counts as `issued` while its Secret has passed its check.
+    pub is_route: bool,
     pub request: Result<Request, SpecError>,
 }
 
@@ -195,6 +198,7 @@ impl Certificate {
             written_for: None,
             has_status: true,
             has_ip_addresses: false,
+            is_route: false,
             request: Ok(Request { secret, dns_names: vec![hostname.as_str().into()] }),
         }
     }
@@ -248,6 +252,7 @@ impl Certificate {
         let hostname = metadata.annotations.ours(FOR_HOSTNAME).filter(|_| is_ours);
         Some(Self {
             has_ip_addresses: spec.iter().flat_map(|it| &it.ip_addresses).any(|it| !it.is_empty()),
+            is_route: false,
             request: request(&id, spec),
             written_for: hostname.and_then(|it| it.parse().ok()),
             has_status: status.is_some(),

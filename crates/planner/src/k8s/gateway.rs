@@ -14,6 +14,7 @@ use super::{
     listener::Listener,
     name::ObjectName,
     namespace::NamespaceScope,
+    secret_check::SecretChecks,
     section::Section,
 };
 
@@ -29,6 +30,7 @@ pub struct Gateway {
     pub(crate) listeners: Vec<Listener>,
     /// The namespaces whose ListenerSets may attach.
     pub(crate) allowed_listeners: NamespaceScope,
+    pub(crate) secret_checks: SecretChecks,
     other_fields: Value,
 }
 
@@ -37,6 +39,8 @@ struct Object<'a> {
     metadata: Metadata,
     #[serde(borrow)]
     spec: Spec<'a>,
+    #[serde(borrow)]
+    status: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -76,20 +80,23 @@ impl Gateway {
 
     /// Reads a Gateway, which is in `default_namespace` unless it names another.
     pub(crate) fn parse(json: &str, default_namespace: &str) -> serde_json::Result<Self> {
-        let Object { metadata, spec } = serde_json::from_str(json)?;
+        let Object { metadata, spec, status } = serde_json::from_str(json)?;
         let namespace = metadata.namespace.as_deref().filter(|namespace| !namespace.is_empty());
         let name = metadata.name.unwrap_or_default();
         let other_fields = Value::from(spec.rest);
         let allowed: AllowedListeners = lenient::field(&other_fields, "allowedListeners");
         let listeners = spec.listeners.into_iter().flatten().map(Listener::parse);
+        let listeners: Vec<_> = listeners.collect::<Result<_, _>>()?;
+        let id = ObjectName::new(namespace.unwrap_or(default_namespace), &name);
         Ok(Self {
-            id: ObjectName::new(namespace.unwrap_or(default_namespace), &name),
+            secret_checks: SecretChecks::read(&listeners, status, id.namespace()),
+            id,
             class: spec.gateway_class_name.unwrap_or_default(),
             annotations: metadata.annotations,
             created: metadata.creation_timestamp,
             generation: metadata.generation,
             terminating: metadata.deletion_timestamp.is_some(),
-            listeners: listeners.collect::<Result<_, _>>()?,
+            listeners,
             allowed_listeners: allowed.namespaces.unwrap_or(NamespaceScope::None),
             other_fields,
         })
@@ -100,8 +107,14 @@ impl Gateway {
         cluster: &dyn Cluster,
         is_wanted: impl Fn(&ObjectName) -> bool,
     ) -> Result<Vec<Self>, LookupError> {
-        let fields =
-            &["spec.allowedListeners", "spec.gatewayClassName", "spec.listeners", "spec.tls"];
+        let fields = &[
+            "spec.allowedListeners",
+            "spec.gatewayClassName",
+            "spec.listeners",
+            "spec.tls",
+            "status.listeners.conditions",
+            "status.listeners.name",
+        ];
         let read =
             |json: &str| is_wanted(&json_peek::id(json)).then(|| Self::parse(json, "").ok())?;
         let mut gateways = Kind::GATEWAY.select(cluster, (Within::Cluster, None), fields, read)?;
@@ -146,8 +159,9 @@ impl Gateway {
         self.listeners.iter().filter(|listener| !listener.is_managed())
     }
 
+    /// Without the check listeners, which serve nothing and are planned anew each time.
     pub(crate) fn managed(&self) -> impl Iterator<Item = &Listener> {
-        self.listeners.iter().filter(|listener| listener.is_managed())
+        self.listeners.iter().filter(|listener| listener.is_managed() && !listener.is_check())
     }
 
     /// Whether the two differ in anything that their owner decides, and that a plan reads.

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::condition::{Condition, first_fault};
+use super::{
+    condition::{Condition, first_fault},
+    listener::CHECK_PREFIX,
+};
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -37,14 +40,18 @@ impl GatewayStatus {
     }
 
     /// The same with no more than whether it has an address, and the first fault of it and of each
-    /// listener, whichever generation that is for.
+    /// listener, whichever generation that is for. A check listener also keeps that its Secret was found.
     pub fn only_faults(mut self) -> Self {
         self.addresses = Vec::from_iter(self.has_address().then_some(Value::Null));
-        let of_listeners = self.listeners.iter_mut().map(|it| &mut it.conditions);
-        for conditions in of_listeners.chain([&mut self.conditions]) {
-            let fault = first_fault(&Vec::from_iter(&*conditions)).cloned();
+        let of_listeners = self
+            .listeners
+            .iter_mut()
+            .map(|it| (it.name.starts_with(CHECK_PREFIX), &mut it.conditions));
+        for (is_check, conditions) in of_listeners.chain([(false, &mut self.conditions)]) {
+            let resolved = || conditions.iter().find(|it| is_check && it.r#type == "ResolvedRefs");
+            let kept = first_fault(&Vec::from_iter(&*conditions)).or_else(resolved).cloned();
             *conditions =
-                Vec::from_iter(fault.map(|it| Condition { observed_generation: None, ..it }));
+                Vec::from_iter(kept.map(|it| Condition { observed_generation: None, ..it }));
         }
         self
     }

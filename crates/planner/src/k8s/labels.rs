@@ -1,4 +1,4 @@
-//! The labels and annotations that the companion puts on the objects that it writes.
+//! Our labels, and the annotations that the companion puts on the objects that it writes.
 
 /// The companion's field manager, and the value of [`OWNER_LABEL`] on its objects.
 pub const NAME: &str = "gateway-cert";
@@ -10,7 +10,10 @@ pub const OWNER_LABEL: &str = "app.kubernetes.io/managed-by";
 pub const GATEWAY_ANNOTATION: &str = "gateway-cert-operator.io/for-gateway";
 /// On its grants: a ValidatingAdmissionPolicy lets only cert-manager write the Secret that it opens.
 pub(crate) const PROTECTS_SECRET_LABEL: &str = "gateway-cert-operator.io/protects-secret";
-/// On its ListenerSets: the `namespace/name` of the Certificate.
+/// On a route: the Secret of its namespace with which it claims its hostnames. As a label, it lets the
+/// policy list those routes alone.
+pub const SECRET_LABEL: &str = "gateway-cert-operator.io/secret";
+/// On its ListenerSets: the `namespace/name` of the Certificate, or the id of the route as a claimant.
 pub(crate) const CERTIFICATE_ANNOTATION: &str = "gateway-cert-operator.io/for-certificate";
 /// On its routes and their grants: the `namespace/name` of the Service.
 pub(crate) const SERVICE_ANNOTATION: &str = "gateway-cert-operator.io/for-service";

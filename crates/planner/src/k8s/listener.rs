@@ -18,6 +18,8 @@ pub(crate) const MAX_LISTENERS: usize = 64;
 /// The most `certificateRefs` that a listener takes.
 pub(crate) const MAX_SECRETS: usize = 64;
 pub(crate) const MANAGED_PREFIX: &str = "auto-";
+/// That of a check listener. No object's name starts with a dash, so no claim gets such a name.
+pub(crate) const CHECK_PREFIX: &str = "auto--check-";
 /// The one listener of the `shared` layout.
 pub(crate) const SHARED_NAME: &str = "auto-https";
 
@@ -191,6 +193,11 @@ impl Listener {
 
     pub(crate) fn is_managed(&self) -> bool {
         self.name().starts_with(MANAGED_PREFIX)
+    }
+
+    /// Whether it is there only to have the data plane report on a Secret.
+    pub(crate) fn is_check(&self) -> bool {
+        self.name().starts_with(CHECK_PREFIX)
     }
 
     pub(crate) fn is_shared(&self) -> bool {

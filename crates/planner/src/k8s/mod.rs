@@ -29,11 +29,13 @@ mod listener_set;
 mod metadata;
 mod name;
 mod namespace;
+mod own_secret;
 mod parent_refs;
 mod reference;
 mod route;
 mod route_rule;
 mod scope;
+mod secret_check;
 mod section;
 mod selector;
 mod service;
@@ -64,19 +66,23 @@ pub(crate) use labels::{
     ADOPTED_ANNOTATION, IGNORE_LISTENERS, PROTECTS_SECRET_LABEL, RELEASE_MANAGER,
     SECTION_ANNOTATION, SERVICE_ANNOTATION, VIA_ANNOTATION,
 };
-pub use labels::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL};
+pub use labels::{GATEWAY_ANNOTATION, NAME, OWNER_LABEL, SECRET_LABEL};
+pub(crate) use listener::{
+    CHECK_PREFIX, MANAGED_PREFIX, MAX_LISTENERS, MAX_SECRETS, RouteKind, SHARED_NAME,
+};
 pub use listener::{Listener, Slots};
-pub(crate) use listener::{MANAGED_PREFIX, MAX_LISTENERS, MAX_SECRETS, RouteKind, SHARED_NAME};
 pub(crate) use listener_set::{ListenerSet, StoredSet};
 pub(crate) use metadata::{Metadata, Named, OwnerReference, Stored};
 pub use name::ObjectName;
 pub(crate) use name::{MAX_LABEL, MAX_SUBDOMAIN, cut, is_label, is_subdomain};
 pub(crate) use namespace::{NamespaceScope, Namespaces};
+pub use own_secret::{claiming_object, names_secret};
 pub(crate) use parent_refs::{MAX_PARENTS, ParentRefs};
 pub(crate) use reference::{Reference, SECRET};
 pub use route::RouteId;
 pub(crate) use route::{ROUTE_KINDS, Route, RouteSpec, SOLVER_LABEL, trim_route_status};
 pub use scope::{Dependency, Scope};
+pub(crate) use secret_check::SecretCheck;
 pub(crate) use section::Section;
 pub use section::{ListenerId, NotAttached};
 pub use selector::LabelSelector;

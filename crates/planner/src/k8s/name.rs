@@ -33,7 +33,7 @@ impl ObjectName {
         self.parts().0
     }
 
-    /// The part after the slash.
+    /// The part after the first slash.
     pub fn name(&self) -> &str {
         self.parts().1
     }

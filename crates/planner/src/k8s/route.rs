@@ -8,8 +8,9 @@ use super::{
     cluster::{Cluster, LookupError, Within},
     condition::Condition,
     hostname::Hostname,
+    json_peek,
     kind::Kind,
-    labels::{ADOPTED_ANNOTATION, SERVICE_ANNOTATION},
+    labels::{ADOPTED_ANNOTATION, SECRET_LABEL, SERVICE_ANNOTATION},
     lenient,
     metadata::Metadata,
     name::ObjectName,
@@ -134,6 +135,22 @@ impl Route {
         Self::select(kind, ADMISSION_FIELDS, cluster)
     }
 
+    /// Those of one `kind` that have the label for a Secret of their own.
+    pub fn list_with_own_secret(
+        kind: Kind,
+        cluster: &dyn Cluster,
+    ) -> Result<Vec<Self>, LookupError> {
+        let read = |json: &str| {
+            let is_in_scope = cluster.scope().contains(&json_peek::namespace(json));
+            Some(Self { kind, ..is_in_scope.then(|| serde_json::from_str(json).ok())?? })
+        };
+        let selector = LabelSelector::having(SECRET_LABEL);
+        match kind.select(cluster, (Within::Cluster, Some(&selector)), ADMISSION_FIELDS, read) {
+            Err(LookupError::NotInstalled) => Ok(Vec::new()),
+            listed => listed,
+        }
+    }
+
     /// The HTTPRoutes in `namespace` that the companion did not write.
     pub fn list_by_hand(namespace: &str, cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
         let (within, selector) = (Within::Namespace(namespace), LabelSelector::not_ours());
@@ -156,7 +173,15 @@ impl Route {
         self.metadata.label(SOLVER_LABEL) == Some("true")
     }
 
-    /// Whether its rules bear that label out. Anyone can put it on a route.
+    /// The name of the Secret with which it claims its hostnames, as it is written.
+    pub fn own_secret(&self) -> Option<&str> {
+        let may_claim = self.kind != Kind::TLS_ROUTE
+            && !self.metadata.is_terminating()
+            && !self.is_acme_challenge();
+        self.metadata.label(SECRET_LABEL).filter(|_| may_claim)
+    }
+
+    /// Whether its rules bear the label of a challenge out. Anyone can put it on a route.
     pub fn answers_only_challenges(&self) -> bool {
         let rules = self.spec.rules.as_deref().unwrap_or_default();
         self.is_acme_challenge()
@@ -257,6 +282,13 @@ impl Route {
     pub fn parents(&self) -> impl Iterator<Item = (Kind, ObjectName)> {
         let kinds = [Kind::GATEWAY, Kind::LISTENER_SET].into_iter();
         kinds.flat_map(|kind| self.parents_of(kind).map(move |(_, id)| (kind, id)))
+    }
+
+    /// Whether its author has named a ListenerSet, and so maybe not the Gateway.
+    pub fn has_written_set(&self) -> bool {
+        let parents = self.parent_refs();
+        self.parents_of(Kind::LISTENER_SET)
+            .any(|(set, _)| parents.added().all(|added| added != set))
     }
 
     /// Whether it names `gateway`, or a ListenerSet that may be of that Gateway.

@@ -73,6 +73,11 @@ impl LabelSelector {
         Self { text: format!("{OWNER_LABEL}!={NAME}"), requirements }
     }
 
+    /// Selects the objects that have the label `key`.
+    pub(super) fn having(key: &str) -> Self {
+        Self { text: key.into(), requirements: vec![(key.into(), Test::Present)] }
+    }
+
     /// Whether it asks about any label but `key`.
     pub(super) fn reads_other_than(&self, key: &str) -> bool {
         self.requirements.iter().any(|(own, _)| own != key)

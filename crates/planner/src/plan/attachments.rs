@@ -19,8 +19,8 @@ use crate::{
     config::{Layers, Settings},
     diagnostic::Finding,
     k8s::{
-        Certificate, Cluster, Gateway, Hostname, Kind, ListenerId, MAX_PARENTS, Namespaces,
-        ParentRefs, Reference, Route, Section,
+        Cluster, Gateway, Hostname, Kind, ListenerId, MAX_PARENTS, Namespaces, ParentRefs,
+        Reference, Route, Section,
     },
 };
 
@@ -53,11 +53,9 @@ impl<'a> Attachments<'a> {
         cluster: &'a dyn Cluster,
     ) -> Result<Self, Finding> {
         let id = &gateway.id;
-        let named = Certificate::list(cluster, id, settings.certificate_selector.as_ref());
-        let named = named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
         let grace = Grace { period: settings.grace_period, release: Release::NOTHING };
         let request = PlanRequest { gateway, before: gateway, grace, cluster };
-        let inputs = request.load(&Layers::read(settings, gateway)?, named, &[])?;
+        let inputs = request.load_stored(&Layers::read(settings, gateway)?, settings, &[])?;
         let stored = Ownership::new(id, &gateway.listeners, &inputs.sets.attached);
         let (planned, next_parents, in_sets, labels) = Default::default();
         let mut attachments = Self { inputs, stored, planned, next_parents, in_sets, labels };

@@ -1,14 +1,14 @@
-//! A Certificate that names the Gateway, with its annotations and hostnames parsed.
+//! A Certificate that names the Gateway, or a route with its own Secret, with its annotations and hostnames parsed.
 
 use std::collections::BTreeSet;
 
 use super::{inputs::PlanInputs, stored::StoredState};
 use crate::{
-    config::{AllowedRoutes, Layout, value},
-    diagnostic::{CertificateError, Finding},
+    config::{AllowedRoutes, Layout, Options, TlsHandling, value},
+    diagnostic::{CertificateError, Finding, OwnSecretFault, Refusal},
     k8s::{
         ALLOWED_ROUTES, Certificate, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, Gateway,
-        Hostname, LAYOUT, ObjectName,
+        Hostname, LAYOUT, MAX_LABEL, ObjectName, SecretCheck,
         annotation::{FOR_HOSTNAME, TEMPLATE_HASH},
     },
 };
@@ -28,6 +28,8 @@ pub(crate) struct Claimant<'a> {
     /// where any guess could open a listener or close it.
     pub frozen: bool,
     pub detaches_routes: bool,
+    /// For a route: why it gets no listener with its Secret, or none that takes traffic.
+    secret_fault: Option<OwnSecretFault>,
     pub routes: Option<AllowedRoutes>,
     pub layout: Layout,
     pub hostnames: Vec<Hostname>,
@@ -37,7 +39,7 @@ impl<'a> Claimant<'a> {
     /// `None` if `certificate` can claim nothing. Its faults add to `findings`.
     pub fn of(
         certificate: &'a Certificate,
-        PlanInputs { gateway, options, grace, .. }: &PlanInputs,
+        PlanInputs { gateway, before, options, grace, .. }: &PlanInputs,
         stored: &StoredState,
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
@@ -55,11 +57,12 @@ impl<'a> Claimant<'a> {
             certificate,
             secret: &request.secret,
             foreign: certificate.id.namespace() != gateway.namespace(),
-            waiting: options.wait_for_issuance && !certificate.issued,
+            waiting: options.wait_for_issuance && !certificate.issued && !certificate.is_route,
             awaits_issuance: !certificate.issued && (certificate.has_status || needs_status),
             is_stand_in: false,
             frozen: false,
             detaches_routes: false,
+            secret_fault: None,
             routes: None,
             layout: options.layout,
             hostnames: Vec::new(),
@@ -72,6 +75,12 @@ impl<'a> Claimant<'a> {
                 );
                 report(error);
             });
+        }
+        if certificate.is_route {
+            claimant.secret_fault = claimant.find_secret_fault(options, before);
+            if request.dns_names.is_empty() {
+                report(CertificateError::NoHostnames);
+            }
         }
         if !certificate.is_oversized() {
             return Some(Self {
@@ -112,6 +121,54 @@ impl<'a> Claimant<'a> {
     /// Whether cert-manager says that its Secret is missing or out of date.
     pub fn is_unready(&self) -> bool {
         self.certificate.has_status && !self.certificate.issued
+    }
+
+    /// Whether nobody has checked the names inside its Secret, which then never joins those of others.
+    pub fn is_tenants_route(&self) -> bool {
+        self.certificate.is_route && self.foreign
+    }
+
+    /// Whether it may have its Secret at all.
+    pub fn check_secret(&self) -> Result<(), Refusal> {
+        self.secret_refusal().filter(|refusal| !refusal.awaits_check()).map_or(Ok(()), Err)
+    }
+
+    /// Whether a listener that has its Secret already may stay. A change of layout drops nobody.
+    pub fn check_keeps_secret(&self) -> Result<(), Refusal> {
+        match self.secret_fault {
+            Some(OwnSecretFault::NotAllowed | OwnSecretFault::PickedByContents) => {
+                self.check_secret()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The refusal of a change for which its Secret must be known to serve, and is not.
+    pub fn not_ready(&self) -> Refusal {
+        self.secret_refusal().unwrap_or(Refusal::NotIssued)
+    }
+
+    fn secret_refusal(&self) -> Option<Refusal> {
+        Some(Refusal::OwnSecret { secret: self.secret.clone(), fault: self.secret_fault.clone()? })
+    }
+
+    fn find_secret_fault(&self, options: &Options, before: &Gateway) -> Option<OwnSecretFault> {
+        Some(match before.secret_checks.of(self.secret) {
+            _ if !self.secret.is_valid() || self.secret.name().len() > MAX_LABEL => {
+                OwnSecretFault::BadName
+            }
+            _ if self.foreign && options.profile.tls == TlsHandling::ByContents => {
+                OwnSecretFault::PickedByContents
+            }
+            _ if !options.allowed_issuers.allows_secret(self.secret.name()) => {
+                OwnSecretFault::NotAllowed
+            }
+            _ if !options.profile.has_check_listeners => OwnSecretFault::CannotBeChecked,
+            _ if self.foreign && self.layout == Layout::Shared => OwnSecretFault::SharedLayout,
+            _ if self.certificate.issued => return None,
+            SecretCheck::Failed(condition) => OwnSecretFault::Unusable(condition.into()),
+            SecretCheck::Pending | SecretCheck::Passed => OwnSecretFault::Unchecked,
+        })
     }
 
     /// Reads one of its annotations.

@@ -62,7 +62,8 @@ pub(super) fn unclaimed_secrets<'a>(
     stored: &'a StoredState,
 ) -> Vec<&'a ObjectName> {
     let all = stored.shared_secrets.iter();
-    all.filter(|&secret| !claimants.iter().any(|by| by.secret == secret)).collect()
+    all.filter(|&secret| !claimants.iter().any(|by| by.secret == secret && !by.is_tenants_route()))
+        .collect()
 }
 
 /// Every claim of `claimants`, the strongest first.
@@ -81,14 +82,16 @@ pub(super) fn in_order<'a>(
         let created = by.certificate.created.as_deref();
         (!by.certificate.issued, !by.hostnames.iter().any(is_served), created.is_none(), created)
     };
-    for by in claimants.iter().filter(|by| !by.is_stand_in) {
+    for by in claimants.iter().filter(|by| !by.is_stand_in && !by.certificate.is_route) {
         let holder = holders.entry(by.secret).or_insert(by);
         if holder.certificate.id != by.certificate.id && rank(by) < rank(holder) {
             *holder = by;
         }
     }
     let claim = |by: &'a Claimant, hostname: &'a Hostname| {
-        let on_gateway = stored.on_gateway(by.secret, hostname);
+        let on_gateway = stored
+            .on_gateway(by.secret, hostname)
+            .filter(|it| it.place != Place::Shared || !by.is_tenants_route());
         let in_own_set = stored.in_own_set(&by.certificate.id, by.secret, hostname);
         let is_new = on_gateway.is_none() && in_own_set.is_none();
         let is_other = |set: &&ServingListener| in_own_set.is_none_or(|own| own.place != set.place);
@@ -100,8 +103,9 @@ pub(super) fn in_order<'a>(
         };
         let other_set =
             stored.first_set(hostname.as_str()).filter(is_other).filter(|it| !is_released(it));
-        let may_succeed_shared =
-            is_new && unclaimed_secrets.iter().any(|it| it.namespace() == by.namespace());
+        let may_succeed_shared = is_new
+            && !by.is_tenants_route()
+            && unclaimed_secrets.iter().any(|it| it.namespace() == by.namespace());
         let secret_holder = (holders.get(by.secret).copied())
             .filter(|holder| holder.certificate.id != by.certificate.id && !by.is_stand_in)
             .filter(|holder| !holder.covers(hostname))
@@ -111,6 +115,7 @@ pub(super) fn in_order<'a>(
     let mut claims: Vec<_> = (claimants.iter())
         .flat_map(|by| by.hostnames.iter().map(move |hostname| claim(by, hostname)))
         .collect();
+    remove_repeats(&mut claims);
     // The sort is stable, so ties stay in order of `namespace/name` and then of `dnsNames`.
     claims.sort_by_cached_key(|claim| {
         let has_other_secret = |listener| stored.secret(listener).as_ref() != Some(claim.by.secret);
@@ -129,6 +134,25 @@ pub(super) fn in_order<'a>(
         (served, claim.by.foreign, claim.by.waiting, created.is_none(), created)
     });
     claims
+}
+
+/// Many routes can list one hostname and name one Secret. The oldest claims for them all, unless a
+/// Certificate has both.
+fn remove_repeats(claims: &mut Vec<Claim>) {
+    if !claims.iter().any(|claim| claim.by.certificate.is_route) {
+        return;
+    }
+    let mut first = HashMap::new();
+    for &Claim { by: Claimant { certificate, secret, .. }, hostname, .. } in &*claims {
+        let created = certificate.created.as_deref();
+        let rank = (certificate.is_route, created.is_none(), created, &certificate.id);
+        let best = first.entry((secret, hostname)).or_insert(rank);
+        *best = rank.min(*best);
+    }
+    claims.retain(|claim| {
+        let first = first.get(&(&claim.by.secret, claim.hostname));
+        !claim.by.certificate.is_route || first.is_some_and(|(.., id)| *id == claim.certificate())
+    });
 }
 
 impl<'a> Claim<'a> {
@@ -159,6 +183,7 @@ impl<'a> Claim<'a> {
 
     /// Whether its Secret can have the hostname.
     pub fn check_secret(&self) -> Result<(), Refusal> {
+        self.by.check_secret()?;
         self.secret_holder.map_or(Ok(()), |holder| Err(Refusal::SecretTaken(holder.clone())))
     }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     config::{Layers, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Section},
+    k8s::{Certificate, Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Route, Section},
 };
 
 /// A Certificate that waits for its issuer counts here, or two would be issued for one listener.
@@ -56,6 +56,25 @@ impl<'a> Forecast<'a> {
         Ok(Self::of(inputs))
     }
 
+    /// The same as it would be with `route` stored, as far as a Secret of its own goes.
+    ///
+    /// # Errors
+    /// The finding for a list that failed.
+    pub fn load_with_route(
+        gateway: &'a Gateway,
+        settings: &Settings,
+        route: &Route,
+        cluster: &'a dyn Cluster,
+    ) -> Result<Self, Finding> {
+        let (tenants, id) = ([route.metadata.namespace.as_str()], route.typed_id().claimant());
+        let mut inputs = Self::inputs(gateway, settings, Release::NOTHING, &tenants, cluster)?;
+        inputs.certificates.retain(|stored| stored.id != id);
+        if let Some(claimant) = Certificate::of_route(route, &[gateway.id.clone()].into()) {
+            inputs.add_certificates([claimant.once_issued()].into_iter());
+        }
+        Ok(Self::of(inputs))
+    }
+
     fn inputs(
         gateway: &'a Gateway,
         settings: &Settings,
@@ -63,12 +82,13 @@ impl<'a> Forecast<'a> {
         tenants: &[&str],
         cluster: &'a dyn Cluster,
     ) -> Result<PlanInputs<'a>, Finding> {
-        let named = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref());
-        let named = named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
-        let issued = named.into_iter().map(Certificate::once_issued).collect();
         let grace = Grace { period: settings.grace_period, release };
         let request = PlanRequest { gateway, before: gateway, grace, cluster };
-        request.load(&Layers::read(settings, gateway)?, issued, tenants)
+        let mut inputs =
+            request.load_stored(&Layers::read(settings, gateway)?, settings, tenants)?;
+        inputs.certificates =
+            inputs.certificates.into_iter().map(Certificate::once_issued).collect();
+        Ok(inputs)
     }
 
     /// The same with more Certificates, in the namespaces that it has or was loaded for.

@@ -5,13 +5,13 @@ use std::cell::{OnceCell, RefCell};
 use super::{
     attached_sets::ListenerSets,
     grace::Grace,
-    lists::{list_policies, list_routes},
+    lists::{list_claiming_routes, list_policies, list_routes},
     merged::MergedGateways,
     ownership::ServingListener,
     traffic::Following,
 };
 use crate::{
-    config::{Layers, Layout, Options, Profile},
+    config::{Layers, Layout, Options, Profile, Settings},
     diagnostic::{Finding, unless_forbidden},
     k8s::{
         AttachedPolicy, Certificate, Cluster, Dependency, Gateway, GatewayClass, Kind, Listener,
@@ -36,7 +36,7 @@ pub(crate) struct PlanInputs<'a> {
     pub before: &'a Gateway,
     pub options: Options,
     pub grace: Grace<'a>,
-    /// Those that name the Gateway, in order of `namespace/name`.
+    /// Those that name the Gateway, and the routes on it with their own Secrets, in order of id.
     pub certificates: Vec<Certificate>,
     pub sets: ListenerSets,
     /// One finding for each list that failed, and that the plan goes on without.
@@ -50,6 +50,25 @@ pub(crate) struct PlanInputs<'a> {
 }
 
 impl<'a> PlanRequest<'a> {
+    /// With the Certificates that the cluster has.
+    ///
+    /// # Errors
+    /// The finding for a list that failed.
+    pub fn load_stored(
+        self,
+        layers: &Layers,
+        settings: &Settings,
+        tenants: &[&str],
+    ) -> Result<PlanInputs<'a>, Finding> {
+        let named = Certificate::list(
+            self.cluster,
+            &self.gateway.id,
+            settings.certificate_selector.as_ref(),
+        );
+        let named = named.map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })?;
+        self.load(layers, named, tenants)
+    }
+
     /// `tenants` are namespaces that may claim, besides those of the `certificates`.
     ///
     /// # Errors
@@ -57,7 +76,7 @@ impl<'a> PlanRequest<'a> {
     pub fn load(
         self,
         layers: &Layers,
-        certificates: Vec<Certificate>,
+        mut certificates: Vec<Certificate>,
         tenants: &[&str],
     ) -> Result<PlanInputs<'a>, Finding> {
         let (Self { gateway, before, grace, cluster }, mut lookups) = (self, Vec::new());
@@ -68,6 +87,11 @@ impl<'a> PlanRequest<'a> {
             || options.profile.max_secrets_on_port.is_some()
         {
             cluster.depends_on(Dependency::Cluster);
+        }
+        let routes = list_claiming_routes(gateway, before, &options, cluster, &mut lookups)?;
+        if !routes.is_empty() {
+            certificates.extend(routes);
+            certificates.sort_by_cached_key(|certificate| certificate.id.clone());
         }
         let namespaces = certificates.iter().map(|certificate| certificate.id.namespace());
         let namespaces = namespaces.chain(tenants.iter().copied());
@@ -190,7 +214,11 @@ impl<'a> PlanInputs<'a> {
         list: impl FnOnce(&mut Vec<Finding>) -> Result<T, Finding>,
     ) -> Option<T> {
         let lookups = &mut self.lookups.borrow_mut();
-        list(lookups).map_err(|unlisted| lookups.push(unlisted.for_waiting_claims())).ok()
+        let mut found = Vec::new();
+        let listed = list(&mut found).map_err(|unlisted| found.push(unlisted.for_waiting_claims()));
+        found.retain(|finding| !lookups.contains(finding));
+        lookups.extend(found);
+        listed.ok()
     }
 
     /// The grants beside the Certificates.

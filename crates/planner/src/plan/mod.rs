@@ -9,6 +9,7 @@
 //! | `claims` | Who wants which hostname, and who goes first? |
 //! | `resolve` | Which claims are served, and where? |
 //! | `render` | Which listeners and ListenerSets does that make? |
+//! | `secret_checks` | Which Secrets of routes is the data plane asked about? |
 //! | `warnings` | Which of those may not work as meant? |
 //!
 //! `forecast` runs them as if every Certificate were issued, and `requests` decides from that which
@@ -34,6 +35,7 @@ mod removal_mark;
 mod render;
 mod requests;
 mod resolve;
+mod secret_checks;
 mod stored;
 mod traffic;
 mod warnings;

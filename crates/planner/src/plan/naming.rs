@@ -5,7 +5,9 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 
-use crate::k8s::{Hostname, MANAGED_PREFIX, MAX_SUBDOMAIN, ObjectName};
+use crate::k8s::{
+    CHECK_PREFIX, Hostname, MANAGED_PREFIX, MAX_SUBDOMAIN, ObjectName, claiming_object,
+};
 
 /// A dash and eight hexadecimal digits.
 const SUFFIX_LENGTH: usize = 9;
@@ -17,9 +19,7 @@ pub(crate) fn listener_name(
     max_length: usize,
     is_taken: impl Fn(&str) -> bool,
 ) -> String {
-    let plain = [MANAGED_PREFIX, certificate.name(), "-", &hostname.object_name()]
-        .concat()
-        .replace('.', "-");
+    let plain = [&prefixed(certificate), "-", &hostname.object_name()].concat().replace('.', "-");
     free(plain, &[certificate.as_str(), hostname.as_str()], max_length, is_taken)
 }
 
@@ -30,7 +30,7 @@ pub(crate) fn grant_name(
     gateway: &ObjectName,
     is_taken: impl Fn(&str) -> bool,
 ) -> String {
-    let plain = format!("{MANAGED_PREFIX}{}", certificate.name()).replace('.', "-");
+    let plain = prefixed(certificate).replace('.', "-");
     let identity = [certificate.as_str(), secret.name(), gateway.as_str()];
     hashed(&plain, &identity, MAX_SUBDOMAIN, is_taken)
 }
@@ -43,7 +43,7 @@ pub(crate) fn set_name(
     is_taken: impl Fn(&str) -> bool,
 ) -> String {
     let number = if number > 1 { format!("-{number}") } else { String::new() };
-    let plain = format!("{MANAGED_PREFIX}{}-{}{number}", certificate.name(), gateway.name());
+    let plain = format!("{}-{}{number}", prefixed(certificate), gateway.name());
     let identity = [certificate.as_str(), gateway.as_str()];
     free(plain.replace('.', "-"), &identity, MAX_SUBDOMAIN, is_taken)
 }
@@ -72,6 +72,20 @@ pub(crate) fn certificate_name(hostname: &Hostname, is_taken: impl Fn(&str) -> b
 pub(crate) fn secret_name(hostname: &Hostname, is_taken: impl Fn(&str) -> bool) -> String {
     let plain = format!("{MANAGED_PREFIX}{}", hostname.object_name()).replace('.', "-");
     hashed(&plain, &[hostname.as_str()], MAX_SUBDOMAIN, is_taken)
+}
+
+/// `auto--check-<hash>`. Gateways that share a data plane get different ones.
+pub(crate) fn check_name(
+    secret: &ObjectName,
+    gateway: &ObjectName,
+    is_taken: impl Fn(&str) -> bool,
+) -> String {
+    hashed(CHECK_PREFIX, &[secret.as_str(), gateway.as_str()], MAX_SUBDOMAIN, is_taken)
+}
+
+/// `auto-` and the name of the Certificate or the route that claims.
+fn prefixed(claimant: &ObjectName) -> String {
+    [MANAGED_PREFIX, claiming_object(claimant).1.name()].concat()
 }
 
 /// `plain` or, if that is too long or taken, its start and a hash of `identity`.

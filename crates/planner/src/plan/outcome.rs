@@ -37,6 +37,8 @@ pub struct Plan {
     pub(crate) next_parents: NextParents,
     /// The other attached ListenerSets, in the order of their precedence.
     pub(crate) by_hand: Vec<ListenerSet>,
+    /// Each Secret that has a check listener, after the id of a route that names it.
+    pub(crate) checked: Vec<(ObjectName, ObjectName)>,
     /// Whether a name inside one tenant's Secret changes what the clients of another get. Only
     /// cert-manager may then write a served Secret.
     pub(crate) protects_secrets: bool,
@@ -79,12 +81,21 @@ impl Plan {
         Ok(mutated)
     }
 
-    /// Each Certificate and Secret that gets a listener of the Gateway once it has a grant.
-    pub(crate) fn awaiting_grants(&self) -> impl Iterator<Item = (&ObjectName, &ObjectName)> {
+    /// Each Certificate and Secret that gets a listener of the Gateway, or can pass its check, once it has a grant.
+    pub(crate) fn awaiting_grants(
+        &self,
+        gateway: &ObjectName,
+    ) -> impl Iterator<Item = (&ObjectName, &ObjectName)> {
         self.findings
             .iter()
             .filter_map(Finding::awaited_grant)
             .map(|(certificate, _, secret)| (certificate, secret))
+            .chain(
+                self.checked
+                    .iter()
+                    .map(|(route, secret)| (route, secret))
+                    .filter(|(route, _)| route.namespace() != gateway.namespace()),
+            )
     }
 }
 

@@ -9,13 +9,14 @@ use super::{
     outcome::Plan,
     render::render,
     resolve::{ListenerBuilder, resolve},
+    secret_checks,
     stored::StoredState,
     warnings,
 };
 use crate::{
     config::{Layers, Layout, Options, Settings},
     diagnostic::Finding,
-    k8s::{Certificate, Cluster, Gateway, Kind, Listener, MAX_LISTENERS},
+    k8s::{Cluster, Gateway, Listener, MAX_LISTENERS},
 };
 
 /// Plans the write of `gateway` over `before`, and gives the options that it went by.
@@ -34,11 +35,8 @@ pub(crate) fn plan_listeners(
     let mut findings: Vec<_> =
         unknown.map(|annotation| Finding::UnknownAnnotation { annotation }).collect();
     let grace = Grace { period: settings.grace_period, release };
-    let inputs = Certificate::list(cluster, &gateway.id, settings.certificate_selector.as_ref())
-        .map_err(|error| Finding::Unlisted { kind: Kind::CERTIFICATE, error })
-        .and_then(|named| {
-            PlanRequest { gateway, before, grace, cluster }.load(&layers, named, &[])
-        });
+    let inputs =
+        PlanRequest { gateway, before, grace, cluster }.load_stored(&layers, settings, &[]);
     let stated = layers.stated();
     let (port, sets) =
         inputs.as_ref().map_or((stated.port, &[][..]), |it| (it.options.port, &it.sets.attached));
@@ -75,11 +73,15 @@ pub(crate) fn plan_listeners(
             findings.push(managed.keep_last(last));
         }
     }
+    let mut listeners = managed.listeners(gateway, before);
+    let checked = inputs
+        .as_ref()
+        .map(|it| secret_checks::add(&mut listeners, it, &managed.accepted, &found))
+        .unwrap_or_default();
     findings.extend(inputs.iter().flat_map(|it| it.lookups.take()).chain(found));
     findings.extend(managed.removals(gateway, &stored));
     findings.extend(managed.retentions(gateway, grace));
     findings.extend(managed.undone_edits(gateway, before));
-    let listeners = managed.listeners(gateway, before);
     let has_shared = listeners.iter().any(Listener::is_shared);
     let listeners = (listeners != gateway.listeners).then_some(listeners);
     let by_hand = inputs.iter().flat_map(|inputs| inputs.sets.by_hand()).cloned().collect();
@@ -95,6 +97,7 @@ pub(crate) fn plan_listeners(
         sets,
         next_parents,
         by_hand,
+        checked,
         protects_secrets,
         ..Plan::default()
     };

@@ -18,8 +18,11 @@ pub(crate) enum RemovalMark {
 impl RemovalMark {
     /// For the write of `gateway` over `old`, which ends with `listeners`.
     pub fn of_gateway(gateway: &Gateway, old: Option<&Gateway>, listeners: &[Listener]) -> Self {
-        let is_gone = |stored: &Listener| listeners.iter().all(|it| it.name() != stored.name());
-        let removed_at = |old: &Gateway| old.generation.filter(|_| old.managed().any(is_gone));
+        let is_gone = |stored: &Listener| {
+            stored.is_managed() && listeners.iter().all(|it| it.name() != stored.name())
+        };
+        let removed_at =
+            |old: &Gateway| old.generation.filter(|_| old.listeners.iter().any(is_gone));
         let written = gateway.annotations.ours(REMOVED_AT_GENERATION);
         old.map_or(Self::of_new(written), |old| Self::of_update(written, removed_at(old)))
     }

@@ -1,12 +1,12 @@
-//! A plan that is made outside admission. It also has a finding for each Certificate that the policy
-//! never sees.
+//! A plan that is made outside admission. It also has a finding for each Certificate and each
+//! route with its own Secret that the policy never sees.
 
 use std::collections::BTreeSet;
 
 use crate::{
     check::GatewayWrite,
-    config::Settings,
-    diagnostic::{CertificateError, Finding},
+    config::{Layers, Settings},
+    diagnostic::{CertificateError, Finding, OwnSecretFault, Refusal},
     k8s::{Certificate, Cluster, Gateway, LookupError},
     plan::{Plan, Release},
 };
@@ -44,5 +44,25 @@ pub(crate) fn write(
         plan.findings
             .extend(hidden.map(|claimant| Finding::of_certificate(&claimant.id, error.clone())));
     }
+    if Layers::read(settings, gateway)
+        .is_ok_and(|it| !it.stated().allowed_issuers.allows_any_secret())
+    {
+        let seen: BTreeSet<_> =
+            plan.findings.iter().filter_map(Finding::certificate).cloned().collect();
+        let routes = Certificate::of_all_routes(cluster)
+            .filter(|it| it.gateways().contains(&gateway.id) && !seen.contains(&it.id));
+        plan.findings.extend(routes.flat_map(|route| not_allowed(&route)));
+    }
     Ok(Ok(plan))
+}
+
+fn not_allowed(route: &Certificate) -> Vec<Finding> {
+    let refused = |hostname| {
+        let refusal = Refusal::OwnSecret {
+            secret: route.secret()?.clone(),
+            fault: OwnSecretFault::NotAllowed,
+        };
+        Some(Finding::Refused { certificate: route.id.clone(), hostname, refusal })
+    };
+    route.hostnames().into_iter().filter_map(refused).collect()
 }

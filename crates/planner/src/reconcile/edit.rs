@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::grace::GracePeriods;
-use crate::k8s::{GATEWAY_ANNOTATION, Kind, Metadata, Named, ObjectName, OwnerReference, lenient};
+use crate::k8s::{
+    GATEWAY_ANNOTATION, Kind, Metadata, Named, ObjectName, OwnerReference, claiming_object, lenient,
+};
 
 /// An object of any kind.
 pub type ObjectRef = (Kind, ObjectName);
@@ -101,16 +103,34 @@ impl Edit {
         Self { owner: Some((Kind::SERVICE, service.clone())), ..self }
     }
 
-    /// So that a failure is reported to the first of `owners`, and the garbage collector deletes the
-    /// object after the last. It would do so at once, so under a grace period there is no reference.
-    pub(super) fn owned_by(
-        mut self,
-        kind: Kind,
+    /// So that a failure is reported to the first of `owners`, which are Certificates or routes with
+    /// their own Secrets, and the garbage collector deletes the object after the last.
+    pub(super) fn owned_by_claimants(
+        self,
         owners: &[(&ObjectName, Option<&str>)],
         grace: &GracePeriods,
     ) -> Self {
+        let owner = owners.first().map(|&(id, _)| (Kind::CERTIFICATE, id.clone()));
+        Self {
+            owner,
+            ..self.with_owners(owners.iter().map(|&(id, uid)| (claiming_object(id), uid)), grace)
+        }
+    }
+
+    /// The same for one Service.
+    pub(super) fn owned_by_service(self, service: &Metadata, grace: &GracePeriods) -> Self {
+        let owner = ((Kind::SERVICE, service.id()), service.uid.as_deref());
+        self.with_owners([owner].into_iter(), grace).on_behalf_of(&service.id())
+    }
+
+    /// The garbage collector would not wait for a grace period, so under one there is no reference.
+    fn with_owners<'a>(
+        mut self,
+        owners: impl Iterator<Item = (ObjectRef, Option<&'a str>)>,
+        grace: &GracePeriods,
+    ) -> Self {
         let reference =
-            |(index, &(owner, uid)): (_, &(&ObjectName, Option<&str>))| OwnerReference {
+            |(index, ((kind, owner), uid)): (_, (ObjectRef, Option<&str>))| OwnerReference {
                 api_version: kind.api_version(),
                 kind: kind.name.into(),
                 name: owner.name().into(),
@@ -118,9 +138,9 @@ impl Edit {
                 controller: (index == 0).then_some(true),
                 block_owner_deletion: None,
             };
-        let references = owners.iter().enumerate().filter(|_| !grace.is_set()).map(reference);
+        let references = owners.enumerate().filter(|_| !grace.is_set()).map(reference);
         self.set_metadata("ownerReferences", json!(references.collect::<Vec<_>>()));
-        Self { owner: owners.first().map(|&(owner, _)| (kind, owner.clone())), ..self }
+        self
     }
 
     pub(super) fn certificate(&self) -> Option<&ObjectName> {

@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::{Finding, Severity},
-    k8s::ObjectName,
+    k8s::{Kind, ObjectName, RouteId, claiming_object},
 };
 
 /// The object that an Event is about.
@@ -10,7 +10,7 @@ use crate::{
 pub enum Recipient {
     /// The Gateway of the report.
     Gateway,
-    /// A Certificate that names it, or did.
+    /// A Certificate that names it or did, or the id of a route with its own Secret.
     Certificate(ObjectName),
 }
 
@@ -27,6 +27,19 @@ pub struct Event<To = Recipient> {
 }
 
 impl Recipient {
+    /// The kind and the name of that object, for a report on `gateway`.
+    pub fn object(&self, gateway: &ObjectName) -> (Kind, ObjectName) {
+        match self {
+            Self::Gateway => (Kind::GATEWAY, gateway.clone()),
+            Self::Certificate(id) => claiming_object(id),
+        }
+    }
+
+    /// For the claims of a route with its own Secret.
+    pub fn of_route(route: &RouteId) -> Self {
+        Self::Certificate(route.claimant())
+    }
+
     pub(super) fn of(finding: &Finding) -> Self {
         finding.certificate().cloned().map_or(Self::Gateway, Self::Certificate)
     }

@@ -10,7 +10,7 @@ use crate::{
         Certificate, Cluster, GATEWAY_ANNOTATION, Gateway, GrantSpec, Kind, LookupError, NAME,
         OWNER_LABEL, ObjectName, PROTECTS_SECRET_LABEL, ReferenceGrant, SECRET, Stored,
     },
-    plan::{Plan, naming},
+    plan::{Accepted, Plan, naming},
 };
 
 /// The stored grants, as one Gateway sees them.
@@ -42,15 +42,20 @@ impl<'a> StoredGrants<'a> {
         let mut needed = self.secrets_in_use(target.gateway(), plan);
         let entitled: BTreeSet<_> = ([plan].into_iter().chain(later))
             .flat_map(|plan| entitled_to_grants(self.gateway, target.certificates, plan))
-            .map(|(_, secret)| secret)
+            .map(|(claimant, secret)| (secret, claimant.is_route.then_some(&claimant.id)))
             .collect();
         let mut write = Vec::new();
-        // Each Certificate with such a Secret gets its own, which outlasts the others.
+        // Each Certificate with such a Secret gets its own, which outlasts the others. A route
+        // gets one only for claims of its own.
         for certificate in target.certificates {
-            let Some(secret) = certificate.secret().filter(|it| entitled.contains(it)) else {
+            let route = certificate.is_route.then_some(&certificate.id);
+            let Some(secret) = certificate.secret().filter(|&it| entitled.contains(&(it, route)))
+            else {
                 continue;
             };
-            let grant = self.wanted(certificate, secret, plan.protects_secrets, grace);
+            // Its team writes a route's own Secret, unless the shared listener still has that from a Certificate.
+            let is_protected = plan.protects_secrets && (route.is_none() || target.shares(secret));
+            let grant = self.wanted(certificate, secret, is_protected, grace);
             self.taken.insert(grant.id.clone());
             if self
                 .ours
@@ -96,7 +101,7 @@ impl<'a> StoredGrants<'a> {
         (waiting.flat_map(|listener| listener.secrets(self.gateway.namespace())))
             .chain(on_gateway.map(|claim| claim.secret.clone()))
             .chain(retained.map(|it| it.secret.clone()))
-            .chain(plan.awaiting_grants().map(|(_, secret)| secret.clone()))
+            .chain(plan.awaiting_grants(self.gateway).map(|(_, secret)| secret.clone()))
             .collect()
     }
 
@@ -119,7 +124,7 @@ impl<'a> StoredGrants<'a> {
         });
         let stored = self.ours.get(&id(&name)).map(|ours| &ours.metadata);
         let owner = (&certificate.id, certificate.uid.as_deref());
-        Edit::new(Kind::GRANT, id(&name), stored, json).owned_by(Kind::CERTIFICATE, &[owner], grace)
+        Edit::new(Kind::GRANT, id(&name), stored, json).owned_by_claimants(&[owner], grace)
     }
 }
 
@@ -145,9 +150,15 @@ pub(crate) fn entitled_to_grants<'a>(
     plan: &Plan,
 ) -> Vec<(&'a Certificate, &'a ObjectName)> {
     let claims = plan.accepted.iter().filter(|claim| claim.needs_grant(gateway) && !claim.adopted);
+    // A route that stays on an earlier Secret may not be allowed the one that it names now.
+    let has_own_secret = |claim: &&Accepted| {
+        Certificate::find(certificates, &claim.certificate)
+            .is_some_and(|it| !it.is_route || it.secret() == Some(&claim.secret))
+    };
     let entitled: BTreeSet<_> = claims
+        .filter(has_own_secret)
         .map(|claim| &claim.certificate)
-        .chain(plan.awaiting_grants().map(|(it, _)| it))
+        .chain(plan.awaiting_grants(gateway).map(|(it, _)| it))
         .collect();
     (certificates.iter().filter(|certificate| entitled.contains(&certificate.id)))
         .filter_map(|certificate| Some((certificate, certificate.secret()?)))

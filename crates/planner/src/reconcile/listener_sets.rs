@@ -76,5 +76,5 @@ fn edit<'a>(
         set.certificate.iter().chain(others).map(|it| (it, target.uid(it))).collect();
     let metadata = found.map(|found| &found.metadata);
     let edit = Edit::new(Kind::LISTENER_SET, set.id.clone(), metadata, set.manifest(target.id));
-    edit.owned_by(Kind::CERTIFICATE, &owners, grace)
+    edit.owned_by_claimants(&owners, grace)
 }

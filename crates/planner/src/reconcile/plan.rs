@@ -42,7 +42,7 @@ pub struct ReconcilePlan {
     pub(super) is_trial: bool,
     /// `None` if nothing is known of the claims.
     pub(super) plan: Option<Plan>,
-    /// The Certificates that name the Gateway.
+    /// The Certificates that name the Gateway, and its routes with their own Secrets.
     pub(super) claimants: Vec<Certificate>,
     /// Ours, as they were before the writes.
     pub(super) sets: Vec<ListenerSet>,
@@ -84,7 +84,7 @@ impl ReconcilePlan {
         grace: GracePeriods,
         cluster: &impl Cluster,
     ) -> Result<Self, LookupError> {
-        let claimants = || Certificate::list(cluster, id, None);
+        let claimants = || Certificate::claimants(cluster, id);
         let settings = policy.settings.as_ref().ok();
         let layers =
             stored.zip(settings).and_then(|(it, settings)| Layers::read(settings, it).ok());

@@ -155,10 +155,9 @@ impl Report {
             .collect();
         for certificate in reconcile.claimants.iter().filter(|_| reconcile.plan.is_none()) {
             waiting.insert(&certificate.id);
-            self.verdicts.insert(
-                certificate.id.clone(),
-                Verdict::of(certificate, None, finding, &reconcile.id),
-            );
+            let verdict =
+                (certificate.id.clone(), Verdict::of(certificate, None, finding, &reconcile.id));
+            self.verdicts.extend((!certificate.is_route).then_some(verdict));
         }
         for to in [Recipient::Gateway]
             .into_iter()

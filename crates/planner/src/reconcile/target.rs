@@ -21,6 +21,13 @@ impl<'a> Target<'a> {
         self.stored.map(|(gateway, _)| gateway)
     }
 
+    /// Whether the stored shared listener has `secret`.
+    pub fn shares(self, secret: &ObjectName) -> bool {
+        let shared =
+            self.gateway().into_iter().flat_map(Gateway::managed).filter(|it| it.is_shared());
+        shared.flat_map(|it| it.secrets(self.id.namespace())).any(|it| it == *secret)
+    }
+
     /// The `uid` of a Certificate.
     pub fn uid(self, certificate: &ObjectName) -> Option<&'a str> {
         Certificate::find(self.certificates, certificate)?.uid.as_deref()

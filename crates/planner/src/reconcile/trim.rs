@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::{pass::Features, services, status::trim_status};
 use crate::k8s::{
-    Kind, OWNER_LABEL, PREFIX, SOLVER_LABEL, trim_certificate, trim_certificate_status,
-    trim_route_status,
+    Kind, OWNER_LABEL, PREFIX, SECRET_LABEL, SOLVER_LABEL, trim_certificate,
+    trim_certificate_status, trim_route_status,
 };
 
 const ANNOTATION_PREFIXES: [&str; 3] = [PREFIX, "cert-manager.io/", services::PREFIX];
@@ -43,7 +43,7 @@ pub fn trim(kind: Kind, object: &mut Value, features: &Features) {
 
 /// An edit to its labels, paths or weights leaves the same.
 fn trim_route(route: &mut Value, features: &Features) {
-    keep(route, "/metadata/labels", &[OWNER_LABEL, SOLVER_LABEL]);
+    keep(route, "/metadata/labels", &[OWNER_LABEL, SECRET_LABEL, SOLVER_LABEL]);
     let has_labels = route.pointer("/metadata/labels").is_some_and(|it| *it != json!({}));
     retain(route, "/metadata", |key| match key {
         "finalizers" | "generation" => false,

@@ -27,7 +27,7 @@ pub type Verdicts = BTreeMap<ObjectName, Verdict>;
 impl Verdict {
     /// Each Certificate's worst claim counts: what someone has to change, before what passes by itself.
     pub(super) fn all(claims: &[ClaimReport], gateway: &ObjectName) -> Verdicts {
-        let mut claims = Vec::from_iter(claims);
+        let mut claims: Vec<_> = claims.iter().filter(|it| !it.certificate.is_route).collect();
         claims.sort_by_key(|it| match it.status {
             ClaimStatus::Refused(_) => 0,
             ClaimStatus::Waiting(_) => 1,

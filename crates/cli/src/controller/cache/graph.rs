@@ -24,7 +24,7 @@ const SERVED_BY: [Kind; 2] = [Kind::HTTP_ROUTE, Kind::GRANT];
 const MERGED: [Kind; 5] =
     [Kind::GATEWAY, Kind::LISTENER_SET, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE];
 
-/// What may ask for Certificates.
+/// What may ask for Certificates, or name a Secret.
 const REQUESTERS: [Kind; 3] = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::SERVICE];
 
 #[derive(Default)]
@@ -65,6 +65,11 @@ impl Graph {
                     let is_named = |gateway: &_| certificate.gateways().any(|it| it == gateway);
                     versions.iter().any(|grant| matters(grant, is_named))
                 })
+                .chain(
+                    self.requesters(id.namespace())
+                        .map(|(_, entry)| entry)
+                        .filter(|(_, it)| it.names_secret),
+                )
                 .collect(),
             Kind::CERTIFICATE => self.requesters(id.namespace()).map(|(_, entry)| entry).collect(),
             Kind::SERVICE => {
@@ -110,10 +115,17 @@ impl Graph {
             None => snapshot.add(Kind::NAMESPACE, namespaces.all()),
         }
 
-        // Beside a Certificate is what may cover its Secret, or have a name that we would give.
+        // Beside a Certificate or a route is what may cover its Secret, or have a name that we would give.
         let mut named = BTreeMap::<_, BTreeSet<_>>::new();
         for (id, object) in own(Kind::GRANT).chain(certificates) {
-            named.entry(id.namespace()).or_default().extend(object.gateways());
+            named.entry(id.namespace().to_owned()).or_default().extend(object.gateways());
+        }
+        for (id, _) in routes
+            .into_iter()
+            .flat_map(|kind| snapshot.of_kind(kind))
+            .filter(|(_, it)| it.names_secret)
+        {
+            named.entry(id.namespace().to_owned()).or_default().insert(gateway);
         }
         let beside = |kind| named.keys().flat_map(move |it| self.store(kind).in_namespace(it));
         let bears = |(id, grant): &Entry| {
@@ -178,7 +190,8 @@ impl Graph {
     fn requesters<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = (Kind, Entry<'a>)> {
         REQUESTERS.into_iter().flat_map(move |kind| {
             let all = self.store(kind).in_namespace(namespace);
-            all.filter(|(_, object)| object.is_requester).map(move |entry| (kind, entry))
+            all.filter(|(_, object)| object.is_requester || object.names_secret)
+                .map(move |entry| (kind, entry))
         })
     }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use gateway_cert_planner::{
-    Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName, Scope,
+    Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName, Scope, names_secret,
     reconcile::{CertificateStatus, Footprint, ObjectRef, links, names_issuer, trim},
 };
 use kube::{ResourceExt, api::ObjectMeta};
@@ -27,6 +27,8 @@ pub struct Object {
     pub links: Box<[ObjectRef]>,
     /// It is a route or a Service that asks for Certificates.
     pub is_requester: bool,
+    /// It is a route that claims its hostnames with a Secret of its own.
+    pub names_secret: bool,
     /// For the route of a Service in another namespace, that namespace.
     tenant: Option<Box<str>>,
     /// The JSON has the `resourceVersion`.
@@ -81,13 +83,18 @@ impl Object {
         }
         let may_ask = matches!(kind, Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::SERVICE);
         let is_requester = features.certificates && may_ask && names_issuer(&text);
+        let names_secret =
+            matches!(kind, Kind::HTTP_ROUTE | Kind::GRPC_ROUTE) && names_secret(&text);
         let tenant = (kind == Kind::HTTP_ROUTE && text.contains(OWNER_LABEL))
             .then(|| Footprint::of(kind, id, &text, None).namespace)
             .filter(|tenant| tenant != id.namespace())
             .map(Into::into);
         // Copies with no spare capacity, since tens of thousands are kept.
         let (json, links) = (text.as_str().into(), links.as_slice().into());
-        (Self { uid, json, links, is_requester, tenant, has_version }, status.flatten())
+        (
+            Self { uid, json, links, is_requester, names_secret, tenant, has_version },
+            status.flatten(),
+        )
     }
 
     /// Whether the two differ in no more than the `resourceVersion`, which only an edit needs.
@@ -107,6 +114,10 @@ impl Object {
     }
 
     pub fn is_selected_by(&self, selector: &LabelSelector) -> bool {
+        // Most routes are kept with no labels, and each pass asks for the few that name a Secret.
+        if !self.json.contains(r#""labels""#) {
+            return selector.matches(|_| None);
+        }
         let labels = serde_json::from_str(&self.json).map(|it: Labelled| it.metadata.labels);
         selector.matches(|key| labels.as_ref().ok()?.as_ref()?.get(key).map(String::as_str))
     }

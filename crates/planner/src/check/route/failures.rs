@@ -8,8 +8,8 @@ use super::{backends, parents, plain_text};
 use crate::{
     check::{scope::Subject, vendor::cfgate},
     config::{CheckMode, Layers, Settings, Vendor},
-    diagnostic::Finding,
-    k8s::{Cluster, Gateway, Kind, Route},
+    diagnostic::{CheckFailure, Finding},
+    k8s::{Cluster, Gateway, Kind, Route, SECRET_LABEL},
     plan::load_options,
 };
 
@@ -44,7 +44,7 @@ fn check(route: Option<Route>, settings: &Settings, cluster: &dyn Cluster) -> Ve
 }
 
 fn check_all(route: &Route, settings: &Settings, cluster: &dyn Cluster) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(secret_as_annotation(route));
     let gateways = parents::check(route, settings, cluster, &mut findings);
     findings
         .extend(gateways.iter().filter_map(|it| plain_text::check(route, it, settings, cluster)));
@@ -60,6 +60,16 @@ fn check_all(route: &Route, settings: &Settings, cluster: &dyn Cluster) -> Vec<F
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.clone()));
     findings
+}
+
+/// The policy lists only the routes with the label. One that moved it to its annotations would lose its listeners.
+fn secret_as_annotation(route: &Route) -> Option<Finding> {
+    let name = route
+        .metadata
+        .annotations
+        .get(SECRET_LABEL)
+        .filter(|&it| route.metadata.label(SECRET_LABEL) != Some(it))?;
+    Some(CheckFailure::SecretAsAnnotation(name.into()).into())
 }
 
 fn check_profiles(

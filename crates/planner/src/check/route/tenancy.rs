@@ -5,13 +5,13 @@ use crate::{
     config::{CheckMode, Enforcement, Layers, Settings},
     diagnostic::{Finding, Refusal, RequestEvent, Severity},
     k8s::{Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Route},
-    plan::{Accepted, Decisions, Forecast, Release, Requester},
+    plan::{Accepted, Decisions, Forecast, Requester},
 };
 
 #[derive(Default)]
 pub(super) struct Tenancy {
     pub findings: Vec<Finding>,
-    /// `None` unless the route gets Certificates.
+    /// `None` unless the route gets Certificates, or listeners for its own Secret.
     pub expected: Option<Expected>,
 }
 
@@ -23,7 +23,7 @@ pub(super) struct Expected {
     pub is_followed: bool,
 }
 
-/// Most routes name no issuer, and are on a Gateway with no tenants. Those cost no list.
+/// Most routes name no issuer and no Secret, and are on a Gateway with no tenants. Those cost no list.
 pub(super) fn check(
     route: &Route,
     gateway: &Gateway,
@@ -36,24 +36,29 @@ pub(super) fn check(
     let is_enforced = enforcement > Some(Enforcement::Warn);
     let requesters =
         Vec::from_iter(Requester::of_route(route).filter(|_| route.kind != Kind::TLS_ROUTE));
-    let may_warn = !requesters.is_empty() || (enforcement.is_some() && !route.is_acme_challenge());
+    let may_warn = !requesters.is_empty()
+        || route.own_secret().is_some()
+        || (enforcement.is_some() && !route.is_acme_challenge());
     if !is_enforced && (settings.checks == CheckMode::Off || !may_warn) {
         return Tenancy::default();
     }
 
-    let release = Release::default();
     let check = || {
-        let tenants = [route.metadata.namespace.as_str()];
-        let forecast = Forecast::load(gateway, settings, &release, &tenants, cluster)?;
+        let forecast = Forecast::load_with_route(gateway, settings, route, cluster)?;
         let labels = forecast.labels(cluster)?;
         // Those that name no Gateway would cost a second watch, which `certificateSelector` is to spare.
         let certificates = forecast.inputs.certificates.clone();
         let Decisions { forecast, needs, mut findings, .. } =
             Decisions::of(forecast, &requesters, &certificates, &labels);
+        let claimant = route.typed_id().claimant();
+        findings.extend(
+            forecast.findings.iter().filter(|it| it.certificate() == Some(&claimant)).cloned(),
+        );
         findings.retain(|it| it.severity() > Severity::Normal && !detaches_only(it, route));
         findings.extend(Holders::new(&forecast, &labels).check_route(route));
         findings.extend(forecast.inputs.check_lookups()?);
-        let expected = (!needs.is_empty()).then(|| Expected {
+        let has_claim = forecast.accepted.iter().any(|claim| claim.certificate == claimant);
+        let expected = (has_claim || !needs.is_empty()).then(|| Expected {
             is_followed: is_followed(route, &forecast, &labels),
             listeners: forecast.listeners,
             sets: forecast.sets,
@@ -79,7 +84,11 @@ fn is_followed(route: &Route, forecast: &Forecast, labels: &Namespaces) -> bool 
 
 /// Whether it is about the stored version of `route`, which this write may be correcting.
 fn detaches_only(finding: &Finding, route: &Route) -> bool {
-    let Finding::Request { event, .. } = finding else { return false };
-    let RequestEvent::Refused { refusal, .. } = &**event else { return false };
-    matches!(&**refusal, Refusal::RouteWouldDetach(it) if it.route == route.typed_id())
+    let refusal = match finding {
+        Finding::Request { event, .. } if let RequestEvent::Refused { refusal, .. } = &**event => {
+            Some(&**refusal)
+        }
+        _ => finding.obstacle().map(|(.., refusal)| refusal),
+    };
+    matches!(refusal, Some(Refusal::RouteWouldDetach(it)) if it.route == route.typed_id())
 }

@@ -30,6 +30,7 @@ impl Wording {
                 "listener {} serves plain HTTP, and the Gateway has {HTTPS_ONLY}. Remove it: the Gateway's own listeners take redirects and challenges.",
                 self.text(listener)
             ),
+            CheckFailure::SecretAsAnnotation(name) => self.secret_as_annotation(name),
             CheckFailure::RouteShadowed { hostname, listener } => format!(
                 "requests for {} go to {}, which does not take the route. Attach it there too, if that has the same guards.",
                 self.text(hostname.as_str()),

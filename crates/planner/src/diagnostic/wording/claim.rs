@@ -1,15 +1,16 @@
 //! The words for a Certificate and its claims.
 
-use super::{hostname::EXCLUDED, text::Wording};
+use super::text::Wording;
 use crate::{
     diagnostic::claim::{CertificateError, ClaimWarning, Detachment, Guard, LostGuard, Refusal},
     k8s::{
         ALLOWED_NAMESPACES, ALLOWED_ROUTES, DETACH_ROUTES, GATEWAY_NAME, HostnameFault,
         IGNORE_LISTENERS, Kind, LAYOUT, MAX_DNS_NAMES, MAX_LISTENERS, MAX_SECRETS, NotAttached,
-        ObjectName, PREFIX, SHARED_NAME, TLS_OPTIONS,
+        ObjectName, PREFIX, RouteId, SHARED_NAME, TLS_OPTIONS,
     },
 };
 
+pub(super) const EXCLUDED: &str = "an entry with ! excludes it, or a name below it. Use another hostname, or ask the Gateway's owner.";
 const TLS_ENDS_AT_EDGE: &str = "TLS ends before it reaches this Gateway.";
 
 impl Wording {
@@ -28,6 +29,9 @@ impl Wording {
             ),
             CertificateError::NoDnsNames => {
                 "has no spec.dnsNames. List its hostnames there; commonName is not read.".into()
+            }
+            CertificateError::NoHostnames => {
+                "names a Secret and no hostname. List the DNS names in spec.hostnames.".into()
             }
             CertificateError::TooManyNames(count) => format!(
                 "gains and changes no listener while it has {count} dnsNames. \
@@ -76,9 +80,10 @@ impl Wording {
     #[expect(clippy::too_many_lines, reason = "one arm for each refusal")]
     pub(super) fn refusal(self, refusal: &Refusal, certificate: &ObjectName) -> String {
         let namespace = self.text(certificate.namespace());
-        let taken_by = |kind: &str, holder: &ObjectName| {
-            format!("{kind} {} has it. Remove the name from one of the two.", self.name(holder))
-        };
+        let taken_by =
+            |holder: String| format!("{holder} has it. Remove the name from one of the two.");
+        let names =
+            if RouteId::of_claimant(certificate).is_some() { "hostnames" } else { "dnsNames" };
         match refusal {
             Refusal::NamespaceNotAllowed => format!(
                 "its namespace is not allowed. Add {namespace}=<hostname> to the Gateway's {PREFIX}{ALLOWED_NAMESPACES}."
@@ -93,10 +98,14 @@ impl Wording {
                 self.text(wildcard)
             ),
             Refusal::TakenByListener(listener) => format!(
-                "manual listener {} has it. Remove this name from dnsNames, or that listener once no route or policy names it.",
+                "manual listener {} has it. Remove this name from {names}, or that listener once no route or policy names it.",
                 self.text(listener)
             ),
-            Refusal::TakenByCertificate(winner) => taken_by("Certificate", winner),
+            Refusal::TakenByCertificate(winner) if RouteId::of_claimant(certificate).is_some() && winner.namespace() == certificate.namespace() => format!(
+                "{} has it with another Secret. Delete that claim, or the issuer's annotation that it comes from, to change to this one.",
+                self.claimant(winner)
+            ),
+            Refusal::TakenByCertificate(winner) => taken_by(self.claimant(winner)),
             Refusal::PortConflict { listener, port } => format!(
                 "manual listener {} takes port {port} without TLS. Move it, or set {PREFIX}port.",
                 self.text(listener)
@@ -112,7 +121,7 @@ impl Wording {
                 )
             }
             Refusal::NamespaceFull { limit } => namespace_full(*limit),
-            Refusal::TakenBySet(set) | Refusal::ServedInSet(set) => taken_by("ListenerSet", set),
+            Refusal::TakenBySet(set) | Refusal::ServedInSet(set) => taken_by(format!("ListenerSet {}", self.name(set))),
             Refusal::SetsNotAllowed => format!(
                 "the Gateway takes no ListenerSet from its namespace. Admit {namespace} in its spec.allowedListeners."
             ),
@@ -136,9 +145,9 @@ impl Wording {
                 self.text(hostname.as_str())
             ),
             Refusal::WouldShadow { hostname, certificate } => format!(
-                "its listener would take {} from Certificate {}. Give that name its own listener first, or remove it.",
+                "its listener would take {} from {}. Give that name its own listener first, or remove it.",
                 self.text(hostname.as_str()),
-                self.name(certificate)
+                self.claimant(certificate)
             ),
             Refusal::TakenByRoute { route, hostname } => format!(
                 "{} serves {}. Use another hostname, or have it removed there.",
@@ -155,7 +164,7 @@ impl Wording {
                 self.name(secret)
             ),
             Refusal::RouteNotCovered { route, hostname } => format!(
-                "{} serves {}, and a certificate's * covers one label. Add that name to dnsNames.",
+                "{} serves {}, and a certificate's * covers one label. Add that name to {names}.",
                 self.route(route),
                 self.text(hostname.as_str())
             ),
@@ -184,6 +193,7 @@ impl Wording {
                 "Gateway {} serves it, and mergeGateways gives both one set of hostnames. Remove the name from one of the two.",
                 self.name(gateway)
             ),
+            Refusal::OwnSecret { secret, fault } => self.own_secret_fault(secret, fault),
             Refusal::KeptFor(keeper) => self.kept_for(keeper),
             Refusal::TlsEndsAtEdge => {
                 format!("{TLS_ENDS_AT_EDGE} Take the Gateway out of its {PREFIX}{GATEWAY_NAME}.")
@@ -316,13 +326,13 @@ impl Wording {
                 if *is_in_set { "in its ListenerSet" } else { "on the Gateway" }
             ),
             ClaimWarning::AwaitedBy(rival) => format!(
-                "it does not move until Certificate {} has all its listeners, since it might not get its own back.",
-                self.name(rival)
+                "it does not move until {} has all its listeners, since it might not get its own back.",
+                self.claimant(rival)
             ),
             ClaimWarning::SecretTaken(holder) => self.secret_taken(holder),
             ClaimWarning::AlsoClaimedBy { rival, .. } => format!(
-                "Certificate {} lists it too, in a Secret of {SHARED_NAME}. Remove the name from one of the two.",
-                self.name(rival)
+                "{} lists it too, in a Secret of {SHARED_NAME}. Remove the name from one of the two.",
+                self.claimant(rival)
             ),
             ClaimWarning::MoreSpecificListener(listener) => format!(
                 "it stays there, since listener {} would get its traffic before {SHARED_NAME}. Nothing need change.",

@@ -2,10 +2,13 @@
 
 use super::text::{Wording, plural};
 use crate::{
-    diagnostic::finding::{DataPlaneFault, Finding, NotConvergedReason},
+    diagnostic::{
+        claim::CertificateError,
+        finding::{DataPlaneFault, Finding, NotConvergedReason},
+    },
     k8s::{
         DETACH_ROUTES, Hostname, Kind, LookupError, MANAGED_PREFIX, MAX_LISTENERS, ObjectName,
-        PREFIX, SHARED_NAME,
+        PREFIX, RouteId, SHARED_NAME,
     },
 };
 
@@ -76,15 +79,15 @@ impl Wording {
                 self.name(secret)
             ),
             Finding::AwaitsSuccessor { secret, certificate } => format!(
-                "no Certificate has Secret {} any more. It stays in {SHARED_NAME} until Certificate {}, \
+                "no Certificate has Secret {} any more. It stays in {SHARED_NAME} until {}, \
                  which may replace it, is Ready and has its grant. Fix or delete that one.",
                 self.name(secret),
-                self.name(certificate)
+                self.claimant(certificate)
             ),
             Finding::AwaitsRestore { certificate, hostname, seconds } => format!(
-                "Certificate {} gets its listener for {} once the Gateway is {seconds} s old, \
+                "{} gets its listener for {} once the Gateway is {seconds} s old, \
                  since a restore may still bring the ListenerSet of an earlier holder.",
-                self.name(certificate),
+                self.claimant(certificate),
                 self.text(hostname.as_str())
             ),
             Finding::UnknownAnnotation { annotation } => format!(
@@ -120,8 +123,8 @@ impl Wording {
                 self.lost_guard(lost)
             ),
             Finding::AwaitsRemoval { certificate, hostname, set } => format!(
-                "Certificate {} gets its listener for {} once the companion has taken that out of ListenerSet {}.",
-                self.name(certificate),
+                "{} gets its listener for {} once the companion has taken that out of ListenerSet {}.",
+                self.claimant(certificate),
                 self.text(hostname.as_str()),
                 self.name(set)
             ),
@@ -136,18 +139,26 @@ impl Wording {
                 self.text(listener),
                 self.name(set)
             ),
+            Finding::CertificateError { certificate, error: CertificateError::GatewayNotFound }
+                if let Some(route) = RouteId::of_claimant(certificate) =>
+            {
+                format!(
+                    "{} names a Gateway that does not exist. Create it, or correct its parentRefs.",
+                    self.route(&route)
+                )
+            }
             Finding::CertificateError { certificate, error } => {
-                format!("Certificate {} {}", self.name(certificate), self.certificate_error(error))
+                format!("{} {}", self.claimant(certificate), self.certificate_error(error))
             }
             Finding::Refused { certificate, hostname, refusal } => format!(
-                "Certificate {} gets no listener for {}: {}",
-                self.name(certificate),
+                "{} gets no listener for {}: {}",
+                self.claimant(certificate),
                 self.text(hostname.as_str()),
                 self.refusal(refusal, certificate)
             ),
             Finding::ServedWithWarning { certificate, hostname, warning } => format!(
-                "Certificate {} has a listener for {}, but {}",
-                self.name(certificate),
+                "{} has a listener for {}, but {}",
+                self.claimant(certificate),
                 self.text(hostname.as_str()),
                 self.claim_warning(warning, certificate)
             ),
@@ -181,17 +192,17 @@ impl Wording {
             Finding::Service { service, event } => self.service_event(service, event),
             Finding::Request { kind, id, event } => self.request_event(*kind, id, event),
             Finding::AllServed { certificate } => format!(
-                "Certificate {} is issued, and has a listener for each of its hostnames.",
-                self.name(certificate)
+                "{} is issued, and has a listener for each of its hostnames.",
+                self.claimant(certificate)
             ),
             Finding::NotStored { certificate, hostname } => format!(
-                "Certificate {} is about to get its listener for {}.",
-                self.name(certificate),
+                "{} is about to get its listener for {}.",
+                self.claimant(certificate),
                 self.text(hostname.as_str())
             ),
             Finding::NotReady { certificate, hostname } => format!(
-                "Certificate {} is not Ready, so {} is not served yet. That condition and its Events say why.",
-                self.name(certificate),
+                "{} is not Ready, so {} is not served yet. That condition and its Events say why.",
+                self.claimant(certificate),
                 self.text(hostname.as_str())
             ),
             Finding::DataPlane { hostname, listener, fault: DataPlaneFault::Unreported } => {
@@ -227,23 +238,23 @@ impl Wording {
                 if listener.kind == Kind::LISTENER_SET =>
             {
                 format!(
-                    "Certificate {} has listener {} for {}, in ListenerSet {}. Routes name that as their parent.",
-                    self.name(certificate),
+                    "{} has listener {} for {}, in ListenerSet {}. Routes name that as their parent.",
+                    self.claimant(certificate),
                     self.text(&listener.name),
                     self.text(hostname.as_str()),
                     self.name(&listener.parent)
                 )
             }
             Finding::Served { certificate, hostname, listener, secret } => format!(
-                "Certificate {} has listener {} for {}, on Secret {}.",
-                self.name(certificate),
+                "{} has listener {} for {}, on Secret {}.",
+                self.claimant(certificate),
                 self.text(&listener.name),
                 self.text(hostname.as_str()),
                 self.text(secret.name())
             ),
             Finding::Released { certificate, hostname } => format!(
-                "Certificate {} no longer has a claim on {}.",
-                self.name(certificate),
+                "{} no longer has a claim on {}.",
+                self.claimant(certificate),
                 self.text(hostname.as_str())
             ),
             Finding::WriteFailed { kind, certificate, hostname, cause } => {
@@ -280,9 +291,9 @@ impl Wording {
         cause: &str,
     ) -> String {
         format!(
-            "Certificate {} needs a {} for {}, which could not be written. \
+            "{} needs a {} for {}, which could not be written. \
              Fix the cause, and it is tried again: {}",
-            self.name(certificate),
+            self.claimant(certificate),
             kind.name,
             self.text(hostname.as_str()),
             self.text(cause)

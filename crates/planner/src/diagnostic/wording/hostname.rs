@@ -1,12 +1,13 @@
 //! The words for a hostname that is refused to anything but a Certificate.
 
-use super::{claim::namespace_full, text::Wording};
+use super::{
+    claim::{EXCLUDED, namespace_full},
+    text::Wording,
+};
 use crate::{
     diagnostic::hostname::HostnameRefusal,
     k8s::{ALLOWED_NAMESPACES, ObjectName, PREFIX},
 };
-
-pub(super) const EXCLUDED: &str = "an entry with ! excludes it, or a name below it. Use another hostname, or ask the Gateway's owner.";
 
 impl Wording {
     pub(super) fn kept_for(self, keeper: &str) -> String {

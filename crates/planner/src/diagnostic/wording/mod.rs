@@ -5,6 +5,7 @@ mod claim;
 mod finding;
 mod hostname;
 mod line;
+mod own_secret;
 mod request;
 mod service;
 mod text;

@@ -3,7 +3,9 @@
 //! Every value goes through a [`Wording`], which escapes it and, if the line is too long, shortens
 //! it. So users' text cannot break the line, and the way out at its end is never cut off.
 
-use crate::k8s::{BadValue, Kind, Listener, ListenerId, LookupError, ObjectName, RouteId};
+use crate::k8s::{
+    BadValue, Kind, Listener, ListenerId, LookupError, ObjectName, RouteId, claiming_object,
+};
 
 /// Words a finding with no value longer than `width` characters.
 #[derive(Clone, Copy)]
@@ -27,6 +29,12 @@ impl Wording {
 
     pub fn route(self, RouteId { kind, id }: &RouteId) -> String {
         format!("{} {}", kind.name, self.name(id))
+    }
+
+    /// The Certificate or the route that claims under `id`.
+    pub fn claimant(self, id: &ObjectName) -> String {
+        let (kind, id) = claiming_object(id);
+        format!("{} {}", kind.name, self.name(&id))
     }
 
     pub fn bad_value(self, bad: &BadValue) -> String {

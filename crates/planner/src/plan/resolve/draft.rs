@@ -147,7 +147,10 @@ impl<'a> Draft<'a> {
     /// may see other Certificates than the companion, and give the hostname one of those slots too.
     pub fn awaits_full_gateway(&self, claim: &Claim, place: &Place) -> bool {
         let is_overflow = claim.by.layout == Layout::PerHostname && place.set().is_some();
-        is_overflow && self.inputs.before.listeners.len() + RESERVED_SLOTS < MAX_LISTENERS
+        is_overflow
+            && self.inputs.before.listeners.iter().filter(|it| !it.is_check()).count()
+                + RESERVED_SLOTS
+                < MAX_LISTENERS
     }
 
     /// Whether the Gateway has one claim left and no manual listener. It needs one listener, and one

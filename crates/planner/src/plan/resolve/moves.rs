@@ -70,10 +70,9 @@ impl Move<'_, '_> {
         if obstacle.is_some() {
             return Err(obstacle);
         }
-        ClaimChange { draft, claim, from: Some(from) }.permit().map_err(|refusal| match refusal {
-            Refusal::NotIssued => Some(ClaimWarning::NotIssued { secret: from.secret.clone() }),
-            other => Some(ClaimWarning::Unchanged(other)),
-        })
+        ClaimChange { draft, claim, from: Some(from) }
+            .permit()
+            .map_err(|refusal| Some(ClaimWarning::staying_on(&from.secret, refusal)))
     }
 
     /// A listener that would get the hostname before the shared one. A ListenerSet counts from when it

@@ -199,6 +199,12 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
     ) -> Result<(), Refusal> {
         let Self { draft, claim, from } = self;
         let (taken, certificate) = (self.routes_taken(traffic, to), claim.by.certificate);
+        // A missing Secret can break the shared listener for all, and `waitForIssuance` lets none have one.
+        let must_serve =
+            to.place == Place::Shared || (from.is_none() && draft.inputs.options.wait_for_issuance);
+        if certificate.is_route && !certificate.issued && must_serve {
+            return Err(claim.by.not_ready());
+        }
         if from.is_none() && (certificate.is_assumed_issued() || taken.is_empty()) {
             return Ok(());
         }
@@ -210,7 +216,7 @@ impl<'a, 'plan> ClaimChange<'a, 'plan> {
         if from
             .map_or(!certificate.issued, |it| it.on.place == Place::Shared && claim.by.is_unready())
         {
-            return Err(Refusal::NotIssued);
+            return Err(claim.by.not_ready());
         }
         self.check_routes_have_followed(traffic, &taken, to)?;
         // A Secret that a listener of the Gateway serves has its grant, and a ListenerSet needs none.

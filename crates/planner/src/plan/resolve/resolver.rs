@@ -118,6 +118,9 @@ impl<'a> Resolver<'a> {
     fn check_stays(&self, claim: &Claim, stored: &ServingListener) -> Result<(), Refusal> {
         let draft = &self.draft;
         draft.check_consent(claim)?;
+        if draft.stored.secret(stored).as_ref() == Some(claim.by.secret) {
+            claim.by.check_keeps_secret()?;
+        }
         if stored.place == Place::Shared {
             fits::check_manual_listeners(draft, claim, Layout::Shared)?;
             let winner = draft.table.claimant(claim.hostname.as_str());
@@ -320,9 +323,9 @@ impl<'a> Resolver<'a> {
         true
     }
 
-    /// The first refusal counts. But the companion writes a grant only for a claim that says it awaits one.
+    /// The first refusal counts. But only a claim that says it awaits one gets a grant or a check listener.
     fn refuse(&mut self, index: usize, refusal: Refusal) {
-        if refusal.awaits_grant() || !self.refusals.contains_key(&index) {
+        if refusal.awaits_grant() || refusal.awaits_check() || !self.refusals.contains_key(&index) {
             self.refusals.insert(index, refusal);
         }
     }

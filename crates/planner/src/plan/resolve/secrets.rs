@@ -27,7 +27,10 @@ impl<'a> SecretGroups<'a> {
     pub fn new(Draft { inputs, stored, claims, .. }: &Draft<'a>) -> Self {
         let (mut by_secret, mut in_shared) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        let claims = claims.iter().enumerate().filter(|(_, claim)| !claim.by.is_stand_in);
+        let claims = claims
+            .iter()
+            .enumerate()
+            .filter(|(_, claim)| !claim.by.is_stand_in && !claim.by.is_tenants_route());
         for (index, claim) in claims.clone() {
             by_secret.entry(claim.by.secret).or_default().push((index, claim));
             if stored.shared_secrets.contains(claim.by.secret) {
@@ -56,7 +59,8 @@ impl<'a> SecretGroups<'a> {
     /// Certificate counts as the issuer, so that may be another one while the hostname is moving.
     pub fn check_issuers(&self, claim: &Claim) -> Result<(), Refusal> {
         let issuers = self.members(claim.by.secret).iter().map(|(_, member)| member);
-        let mut others = issuers.filter(|it| it.certificate() != claim.certificate());
+        let mut others = issuers
+            .filter(|it| it.certificate() != claim.certificate() && !it.by.certificate.is_route);
         let other = others.find(|it| !it.by.covers(claim.hostname));
         other.map_or(Ok(()), |it| Err(Refusal::SecretTaken(it.certificate().clone())))
     }
@@ -75,7 +79,7 @@ impl<'a> SecretGroups<'a> {
 
     /// Whether the claim may go ahead only if [`Self::check`] passes for its Secret.
     pub fn needs_check(&self, claim: &Claim, draft: &Draft) -> bool {
-        self.is_unserved(claim) || enters_shared(claim, draft)
+        !claim.by.is_tenants_route() && (self.is_unserved(claim) || enters_shared(claim, draft))
     }
 
     /// The refusal that the claims of a Secret get for one of its names, and that claim with its own.

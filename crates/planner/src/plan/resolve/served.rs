@@ -33,7 +33,7 @@ impl Served<'_, '_> {
         let secret_taken = claim.secret_holder.filter(|_| secret == claim.by.secret);
         let is_on_old_secret = claim.by.awaits_issuance && secret != claim.by.secret;
         let waiting = ((claim.by.waiting || is_on_old_secret) && !claim.by.frozen)
-            .then(|| ClaimWarning::NotIssued { secret: secret.clone() });
+            .then(|| ClaimWarning::staying_on(secret, claim.by.not_ready()));
         (secret_taken.cloned().map(ClaimWarning::SecretTaken))
             .or_else(|| self.contested())
             .or(stay)

@@ -21,7 +21,7 @@ pub(super) fn check_replaces(
 ) -> Result<(), Refusal> {
     claim.check_secret()?;
     if claim.by.awaits_issuance {
-        return Err(Refusal::NotIssued);
+        return Err(claim.by.not_ready());
     }
     let needs_grant = claim.by.foreign && place.set().is_none();
     if needs_grant && is_granted(draft, old).unwrap_or(true) {
@@ -83,7 +83,7 @@ fn awaits(draft: &Draft, claim: &Claim, secret: &ObjectName) -> bool {
     claim.is_new()
         && claim.by.namespace() == namespace
         && !claim.by.frozen
-        && claim.secret_holder.is_none()
+        && claim.check_secret().is_ok()
         && draft.check_consent(claim).is_ok()
         && holder.is_none_or(|(_, on)| on.namespace == namespace)
         && check_replaces(draft, claim, secret, &draft.proposal(claim, claim.by.layout).on.place)

@@ -145,11 +145,8 @@ impl<'a> OwnedObjects<'a> {
         let id =
             self.place(found, owner.namespace(), |taken| naming::backend_grant_name(&owner, taken));
         let json = json!({ "metadata": self.marks(&owner, false, None), "spec": grant_spec(&owner, self.gateway) });
-        Edit::new(self.kind, id, found.map(|it| &it.metadata), json).owned_by(
-            Kind::SERVICE,
-            &[(&owner, service.uid.as_deref())],
-            grace,
-        )
+        Edit::new(self.kind, id, found.map(|it| &it.metadata), json)
+            .owned_by_service(service, grace)
     }
 
     /// Makes `found` ours, and changes nothing else.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::observed::Observed;
 use crate::{
-    diagnostic::{ClaimWarning, Finding, NotConvergedReason, Refusal},
+    diagnostic::{ClaimWarning, Finding, NotConvergedReason, Reason, Refusal},
     k8s::{Certificate, Hostname, Kind, Listener, ListenerSet, ObjectName, RouteId},
     plan::Accepted,
 };
@@ -107,7 +107,7 @@ impl<'a> Claims<'a> {
         });
         if let Some(failure) = failure {
             ClaimStatus::Refused(failure)
-        } else if !own.issued {
+        } else if !own.issued && !own.is_route {
             ClaimStatus::Waiting(Finding::NotReady { certificate, hostname })
         } else if lacks_grant && !progress.grantees.contains(&certificate) {
             let warning = ClaimWarning::MissingGrant {
@@ -156,6 +156,7 @@ impl Progress<'_> {
                 _,
             )
             | (_, Some(_)) => ClaimStatus::Waiting(finding.clone()),
+            _ if finding.reason_code() == Reason::Pending => ClaimStatus::Waiting(finding.clone()),
             _ => ClaimStatus::Refused(finding.clone()),
         }
     }

@@ -3,6 +3,7 @@
 mod agreement;
 mod certificates;
 mod histories;
+mod own_secrets;
 mod served;
 
 use std::{collections::BTreeMap, time::Duration};
