@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::value;
 use crate::k8s::{
-    BadValue, CLUSTER_ISSUER, ISSUER, IssuerRef, Kind, annotation::Annotations, duration,
+    BadValue, CLUSTER_ISSUER, Hostname, ISSUER, IssuerRef, Kind, annotation::Annotations, duration,
     is_subdomain,
 };
 
@@ -27,6 +27,9 @@ const PASSED_ON: [&str; 12] = [
     "renew-before-percentage",
     "revision-history-limit",
 ];
+pub(crate) const COMMON_NAME: &str = "common-name";
+/// The most bytes that X.509 takes in a common name.
+const MAX_COMMON_NAME: usize = 64;
 const MIN_DURATION: Duration = Duration::from_hours(1);
 const DEFAULT_DURATION: Duration = Duration::from_hours(90 * 24);
 const MIN_RENEW_BEFORE: Duration = Duration::from_mins(5);
@@ -37,25 +40,45 @@ pub(crate) struct CertificateTemplate {
     pub issuer: IssuerRef,
     /// A merge patch: a field that is not asked for is `null`.
     pub spec: Value,
+    /// Each Certificate is to have its hostname as its common name.
+    pub has_common_name: bool,
 }
 
 /// The name behind `cert-manager.io/` of an annotation that has a bad value, and that value.
 pub(crate) type TemplateError = (&'static str, BadValue);
 
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a Annotations);
+struct Reader<'a> {
+    annotations: &'a Annotations,
+    /// Those that Certificates are asked for.
+    hostnames: &'a [Hostname],
+}
 
 impl CertificateTemplate {
     /// `None` if `annotations` name no issuer, and so ask for no Certificate.
-    pub fn read(annotations: &Annotations) -> Option<Result<Self, TemplateError>> {
-        let reader = Reader(annotations);
+    pub fn read(
+        annotations: &Annotations,
+        hostnames: &[Hostname],
+    ) -> Option<Result<Self, TemplateError>> {
+        let reader = Reader { annotations, hostnames };
         let name = ["cluster-issuer", "issuer"].into_iter().find(|it| reader.text(it).is_some())?;
         Some(reader.template(name))
     }
 
     /// The names of cert-manager's annotations that are not passed on.
-    pub fn ignored(annotations: &Annotations) -> impl Iterator<Item = &str> {
-        annotations.behind(PREFIX).map(|(name, _)| name).filter(|name| !PASSED_ON.contains(name))
+    pub fn ignored<'a>(
+        annotations: &'a Annotations,
+        hostnames: &[Hostname],
+    ) -> impl Iterator<Item = &'a str> {
+        let has_common_name = Reader { annotations, hostnames }.has_common_name();
+        let is_passed_on =
+            move |name: &str| PASSED_ON.contains(&name) || (name == COMMON_NAME && has_common_name);
+        annotations.behind(PREFIX).map(|(name, _)| name).filter(move |name| !is_passed_on(name))
+    }
+
+    /// The common name of the Certificate for `hostname`.
+    pub fn common_name<'a>(&self, hostname: &'a Hostname) -> Option<&'a str> {
+        Some(hostname.as_str()).filter(|name| self.has_common_name && name.len() <= MAX_COMMON_NAME)
     }
 }
 
@@ -74,7 +97,15 @@ impl<'a> Reader<'a> {
             "revisionHistoryLimit": self.number("revision-history-limit", 1..=u16::MAX)?,
             "privateKey": self.private_key()?,
         });
-        Ok(CertificateTemplate { issuer, spec })
+        Ok(CertificateTemplate { issuer, spec, has_common_name: self.has_common_name() })
+    }
+
+    /// Any name but one of its own hostnames could be a neighbour's.
+    fn has_common_name(self) -> bool {
+        let name = self.text(COMMON_NAME).and_then(|text| text.parse::<Hostname>().ok());
+        name.is_some_and(|name| {
+            name.as_str().len() <= MAX_COMMON_NAME && self.hostnames.contains(&name)
+        })
     }
 
     fn issuer(self, annotation: &'static str) -> Result<IssuerRef, TemplateError> {
@@ -165,7 +196,10 @@ impl<'a> Reader<'a> {
 
     /// An empty one, as a template leaves it, counts as left out.
     fn text(self, name: &str) -> Option<&'a str> {
-        self.0.get(&format!("{PREFIX}{name}")).map(str::trim).filter(|text| !text.is_empty())
+        self.annotations
+            .get(&format!("{PREFIX}{name}"))
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
     }
 }
 
@@ -177,7 +211,7 @@ mod tests {
     fn read(annotations: &str) -> Option<Result<CertificateTemplate, TemplateError>> {
         let pairs = annotations.split(',').map(|it| it.split_once('=').unwrap());
         let map: Value = pairs.map(|(name, text)| (format!("{PREFIX}{name}"), text)).collect();
-        CertificateTemplate::read(&serde_json::from_value(map).unwrap())
+        CertificateTemplate::read(&serde_json::from_value(map, &[]).unwrap())
     }
 
     #[test]

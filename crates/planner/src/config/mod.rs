@@ -20,7 +20,7 @@ pub(crate) mod value;
 
 pub(crate) use allowed_namespaces::{AllowedNamespaces, Consent};
 pub(crate) use allowed_routes::AllowedRoutes;
-pub(crate) use certificate_template::{CertificateTemplate, TemplateError};
+pub(crate) use certificate_template::{COMMON_NAME, CertificateTemplate, TemplateError};
 pub(crate) use check_mode::CheckMode;
 pub(crate) use detach_routes::DetachRoutes;
 pub(crate) use enforcement::Enforcement;

@@ -42,6 +42,7 @@ macro_rules! reasons {
 
 reasons! {
     CertificateNotNeeded: Normal,
+    CertificateTakenOver: Normal,
     CertificateWritten: Normal,
     Converged: Normal,
     HTTPRouteDeleted: Normal,

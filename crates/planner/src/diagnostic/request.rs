@@ -9,6 +9,15 @@ use crate::k8s::{BadValue, Hostname, Kind, ListenerId, ObjectName};
 pub enum RequestEvent {
     /// The companion keeps this Certificate for the hostname.
     Written { hostname: Hostname, certificate: ObjectName },
+    /// The same, for a Certificate that cert-manager wrote for an Ingress.
+    TakenOver { hostname: Hostname, certificate: ObjectName },
+    /// This Certificate of an Ingress covers the hostname, and may not go on the Gateway: for that
+    /// refusal of one of its names, or else for its subject.
+    NotTakenOver {
+        hostname: Hostname,
+        certificate: ObjectName,
+        cause: Option<(Hostname, Box<Refusal>)>,
+    },
     /// This listener takes the route, and has a certificate for the hostname.
     CoveredByListener { hostname: Hostname, listener: Box<ListenerId> },
     /// Someone wrote this Certificate beside it, which covers the hostname and names the Gateway.
@@ -51,12 +60,13 @@ impl RequestEvent {
     pub(super) fn reason(&self) -> Reason {
         match self {
             Self::Written { .. } => Reason::CertificateWritten,
+            Self::TakenOver { .. } => Reason::CertificateTakenOver,
             Self::CoveredByListener { .. } | Self::CoveredByCertificate { .. } => {
                 Reason::CertificateNotNeeded
             }
-            Self::CoveredElsewhere { .. } | Self::FollowsAnother { .. } => {
-                Reason::DuplicateCertificate
-            }
+            Self::CoveredElsewhere { .. }
+            | Self::NotTakenOver { .. }
+            | Self::FollowsAnother { .. } => Reason::DuplicateCertificate,
             Self::IssuerNotAllowed(_) => Reason::IssuerNotAllowed,
             Self::InvalidAnnotation { .. } | Self::IgnoredAnnotation(_) => {
                 Reason::InvalidAnnotation

@@ -28,6 +28,8 @@ pub(crate) const REMOVED_AT_GENERATION: &str = "removed-at-generation";
 pub(crate) const FOR_HOSTNAME: &str = "for-hostname";
 /// On those too: a hash of what they asked for, since a webhook may respell a `spec` or add to it.
 pub(crate) const TEMPLATE_HASH: &str = "template-hash";
+/// On a Certificate that the companion has taken over from an Ingress: what it needs to give that back.
+pub(crate) const FROM_INGRESS: &str = "from-ingress";
 
 /// An object's `metadata.annotations`.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -6,13 +6,14 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
 
 use super::{
-    annotation::{Annotations, FOR_HOSTNAME, PREFIX},
+    annotation::{Annotations, FOR_HOSTNAME, FROM_INGRESS, GATEWAY_NAME, PREFIX},
     cluster::{Cluster, LookupError, Within},
     condition::Condition,
     gateway_ref,
     hostname::Hostname,
     kind::Kind,
     labels::NAME,
+    metadata::OwnerReference,
     name::ObjectName,
     selector::LabelSelector,
 };
@@ -38,6 +39,8 @@ pub(crate) struct Certificate {
     pub issued: bool,
     /// The hostname that the companion wrote it for, if it is the companion's.
     pub written_for: Option<Hostname>,
+    /// cert-manager wrote it for an Ingress, whether or not the companion has taken it over.
+    pub is_from_ingress: bool,
     /// Whether cert-manager has reported on it at all.
     pub has_status: bool,
     pub has_ip_addresses: bool,
@@ -81,6 +84,7 @@ struct Metadata {
     generation: Option<i64>,
     creation_timestamp: Option<String>,
     deletion_timestamp: Option<String>,
+    owner_references: Option<Vec<OwnerReference>>,
 }
 
 #[derive(Deserialize)]
@@ -196,6 +200,7 @@ impl Certificate {
             created: None,
             issued: true,
             written_for: None,
+            is_from_ingress: false,
             has_status: true,
             has_ip_addresses: false,
             is_route: false,
@@ -231,6 +236,19 @@ impl Certificate {
         dns_names.filter_map(|text| text.parse().ok()).collect()
     }
 
+    /// Whether its certificate is valid for `hostname`.
+    pub fn covers(&self, hostname: &Hostname) -> bool {
+        self.hostnames().iter().any(|own| hostname.is_covered_by(own))
+    }
+
+    /// The same, once it also names `gateway`.
+    pub fn naming(&self, gateway: &ObjectName) -> Self {
+        let (mut gateways, mut named) = (self.gateways(), self.clone());
+        gateways.push(gateway.clone());
+        named.annotations.set_ours(GATEWAY_NAME, Some(&gateway_ref::text(&gateways)));
+        named
+    }
+
     fn select(
         cluster: &dyn Cluster,
         selector: Option<&LabelSelector>,
@@ -255,6 +273,12 @@ impl Certificate {
             is_route: false,
             request: request(&id, spec),
             written_for: hostname.and_then(|it| it.parse().ok()),
+            is_from_ingress: metadata.annotations.ours(FROM_INGRESS).is_some()
+                || metadata
+                    .owner_references
+                    .iter()
+                    .flatten()
+                    .any(OwnerReference::is_controlling_ingress),
             has_status: status.is_some(),
             issued: status.is_some_and(|s| s.is_ready_at(metadata.generation)),
             id,

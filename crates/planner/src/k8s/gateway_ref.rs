@@ -25,6 +25,11 @@ pub(crate) fn all(annotations: &Annotations, home: &str) -> Vec<ObjectName> {
         .collect()
 }
 
+/// The value of `gateway-name` for `gateways`.
+pub(crate) fn text<'a>(gateways: impl IntoIterator<Item = &'a ObjectName>) -> String {
+    gateways.into_iter().map(ObjectName::as_str).collect::<Vec<_>>().join(",")
+}
+
 /// Whether [`all`] has any of `gateways`.
 pub(crate) fn names_any(annotations: &Annotations, home: &str, gateways: &[&ObjectName]) -> bool {
     let default = stated(annotations.ours(GATEWAY_NAMESPACE)).unwrap_or(home);

@@ -51,6 +51,8 @@ impl Kind {
         name: "EnvoyProxy",
         plural: "envoyproxies",
     };
+    pub const INGRESS: Self =
+        Self { group: "networking.k8s.io", version: "v1", name: "Ingress", plural: "ingresses" };
     pub const SERVICE: Self =
         Self { group: "", version: "v1", name: "Service", plural: "services" };
     pub const EVENT: Self = Self { name: "Event", plural: "events", ..Self::SERVICE };

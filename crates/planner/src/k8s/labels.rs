@@ -26,3 +26,5 @@ pub(crate) const SECTION_ANNOTATION: &str = "gateway-cert-operator.io/section-na
 pub(crate) const ADOPTED_ANNOTATION: &str = "gateway-cert-operator.io/kept-as-found";
 /// The listeners for which cert-manager creates no Certificate.
 pub(crate) const IGNORE_LISTENERS: &str = "cert-manager.io/ignore-tls-listeners";
+/// On a Certificate, before `kind`, `name` and `namespace`: the parent of the routes of its challenges.
+pub(crate) const CHALLENGE_PARENT: &str = "acme.cert-manager.io/http01-parentref";

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::{
     annotation::Annotations,
+    kind::Kind,
     labels::{NAME, OWNER_LABEL},
     lenient,
     name::ObjectName,
@@ -52,6 +53,15 @@ pub(crate) struct Stored {
     pub metadata: Metadata,
     #[serde(default)]
     pub spec: Value,
+}
+
+impl OwnerReference {
+    /// Whether it is the one with which cert-manager marks the Certificate of an Ingress.
+    pub fn is_controlling_ingress(&self) -> bool {
+        self.controller == Some(true)
+            && self.kind == Kind::INGRESS.name
+            && self.api_version == Kind::INGRESS.api_version()
+    }
 }
 
 impl Stored {

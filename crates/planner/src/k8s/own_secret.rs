@@ -9,6 +9,7 @@ use super::{
     annotation::{ALLOWED_ROUTES, Annotations, DETACH_ROUTES, GATEWAY_NAME, LAYOUT},
     certificate::{Certificate, Request},
     cluster::{Cluster, LookupError},
+    gateway_ref,
     kind::Kind,
     labels::SECRET_LABEL,
     listener_set::StoredSet,
@@ -53,9 +54,8 @@ impl Certificate {
         let metadata = &route.metadata;
         let secret =
             ObjectName::new(&metadata.namespace, &cut(route.own_secret()?).to_ascii_lowercase());
-        let gateways: Vec<_> = gateways.iter().map(ObjectName::as_str).collect();
         let mut annotations = Annotations::default();
-        annotations.set_ours(GATEWAY_NAME, Some(&gateways.join(",")));
+        annotations.set_ours(GATEWAY_NAME, Some(&gateway_ref::text(gateways)));
         for name in OPTIONS {
             annotations.set_ours(name, metadata.annotations.ours(name));
         }
@@ -67,6 +67,7 @@ impl Certificate {
             created: metadata.creation_timestamp.clone(),
             issued: false,
             written_for: None,
+            is_from_ingress: false,
             has_status: true,
             has_ip_addresses: false,
             is_route: true,

@@ -100,6 +100,12 @@ impl<'a> Forecast<'a> {
         Self::of(self.inputs)
     }
 
+    /// The same with these in place of all its Certificates.
+    pub fn with_only(mut self, certificates: Vec<Certificate>) -> Self {
+        self.inputs.certificates = certificates;
+        Self::of(self.inputs)
+    }
+
     pub fn table(&self) -> Ownership<'_> {
         ownership_of(&self.inputs.gateway.id, &self.listeners, &self.sets, &self.accepted)
     }

@@ -53,7 +53,7 @@ pub(crate) use outcome::ownership_of;
 pub(crate) use ownership::{Ownership, Place, ServingListener};
 pub(crate) use pipeline::{evaluate, plan_listeners};
 pub(crate) use removal_mark::RemovalMark;
-pub(crate) use requests::{Decisions, Need, RefusedRequest, Requester};
+pub(crate) use requests::{Decisions, Need, RefusedRequest, Requester, Takeovers};
 pub(crate) use resolve::NextParents;
 pub(crate) use stored::StoredState;
 pub(crate) use traffic::{

@@ -40,7 +40,7 @@ mod target;
 mod trim;
 mod verdict;
 
-pub use certificates::{CertificatePlan, names_issuer};
+pub use certificates::{CertificatePlan, is_from_ingress, names_issuer};
 pub use condition::CertificateStatus;
 pub use edit::{Edit, ObjectRef};
 pub use event::{Event, Recipient};

@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use super::{pass::Features, services, status::trim_status};
 use crate::k8s::{
-    Kind, OWNER_LABEL, PREFIX, SECRET_LABEL, SOLVER_LABEL, trim_certificate,
+    CHALLENGE_PARENT, Kind, OWNER_LABEL, PREFIX, SECRET_LABEL, SOLVER_LABEL, trim_certificate,
     trim_certificate_status, trim_route_status,
 };
 
-const ANNOTATION_PREFIXES: [&str; 3] = [PREFIX, "cert-manager.io/", services::PREFIX];
+const ANNOTATION_PREFIXES: [&str; 4] =
+    [PREFIX, "cert-manager.io/", CHALLENGE_PARENT, services::PREFIX];
 
 /// `object` is of that `kind`. Kinds that only a cluster's owner writes stay whole.
 pub fn trim(kind: Kind, object: &mut Value, features: &Features) {

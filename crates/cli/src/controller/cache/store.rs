@@ -7,7 +7,9 @@ use std::{
 
 use gateway_cert_planner::{
     Kind, LabelSelector, NAME, OWNER_LABEL, ObjectName, Scope, names_secret,
-    reconcile::{CertificateStatus, Footprint, ObjectRef, links, names_issuer, trim},
+    reconcile::{
+        CertificateStatus, Footprint, ObjectRef, is_from_ingress, links, names_issuer, trim,
+    },
 };
 use kube::{ResourceExt, api::ObjectMeta};
 use serde::Deserialize;
@@ -137,7 +139,8 @@ fn is_edited(kind: Kind, object: &Resource, features: &Features) -> bool {
         Kind::GRANT | Kind::LISTENER_SET | Kind::SERVICE => true,
         Kind::HTTP_ROUTE => features.services.is_some(),
         Kind::CERTIFICATE => {
-            features.certificates && object.labels().get(OWNER_LABEL).is_some_and(|it| it == NAME)
+            let is_ours = object.labels().get(OWNER_LABEL).is_some_and(|it| it == NAME);
+            features.certificates && (is_ours || is_from_ingress(&json!(object).to_string()))
         }
         _ => false,
     }

@@ -5,7 +5,7 @@ use crate::{
     config::{CheckMode, Enforcement, Layers, Settings},
     diagnostic::{Finding, Refusal, RequestEvent, Severity},
     k8s::{Cluster, Gateway, Kind, Listener, ListenerSet, Namespaces, Route},
-    plan::{Accepted, Decisions, Forecast, Requester},
+    plan::{Accepted, Decisions, Forecast, Requester, Takeovers},
 };
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ pub(super) fn check(
         // Those that name no Gateway would cost a second watch, which `certificateSelector` is to spare.
         let certificates = forecast.inputs.certificates.clone();
         let Decisions { forecast, needs, mut findings, .. } =
-            Decisions::of(forecast, &requesters, &certificates, &labels);
+            Decisions::of(forecast, &requesters, &certificates, Takeovers::default(), &labels);
         let claimant = route.typed_id().claimant();
         findings.extend(
             forecast.findings.iter().filter(|it| it.certificate() == Some(&claimant)).cloned(),

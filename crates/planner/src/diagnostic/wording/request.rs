@@ -2,6 +2,7 @@
 
 use super::text::Wording;
 use crate::{
+    config::COMMON_NAME,
     diagnostic::request::RequestEvent,
     k8s::{ALLOWED_ISSUERS, GATEWAY_NAME, Hostname, Kind, ListenerId, ObjectName, PREFIX},
 };
@@ -14,6 +15,17 @@ impl Wording {
                 "has Certificate {} for {}. Its condition Served says when HTTPS works.",
                 self.name(certificate),
                 host(hostname)
+            ),
+            RequestEvent::TakenOver { hostname, certificate } => format!(
+                "has Certificate {} for {}, taken over from its Ingress. It stays when the Ingress is deleted, and no longer changes with it.",
+                self.name(certificate),
+                host(hostname)
+            ),
+            RequestEvent::NotTakenOver { hostname, certificate, cause } => format!(
+                "gets a new Certificate for {}, and not {} of its Ingress: {cause}",
+                host(hostname),
+                self.name(certificate),
+                cause = cause.as_ref().map_or_else(|| "that has a subject or a name that no listener can be checked for.".into(), |(name, refusal)| format!("that also has {}, and {}", host(name), self.refusal(refusal, id)))
             ),
             RequestEvent::CoveredByListener { hostname, listener } => format!(
                 "needs no Certificate for {}: {} covers it.",
@@ -39,6 +51,9 @@ impl Wording {
             RequestEvent::InvalidAnnotation { name, bad } => format!(
                 "gains and changes no Certificate while cert-manager.io/{name} {}",
                 self.bad_value(bad)
+            ),
+            RequestEvent::IgnoredAnnotation(name) if name == COMMON_NAME => format!(
+                "has cert-manager.io/{COMMON_NAME}, which is ignored. Set it to one of its hostnames, of at most 64 characters."
             ),
             RequestEvent::IgnoredAnnotation(name) => format!(
                 "has cert-manager.io/{}, which is not passed on. Remove it, or write the Certificate yourself.",

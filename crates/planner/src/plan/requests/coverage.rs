@@ -42,7 +42,7 @@ impl<'a> Coverage<'a> {
             return Some(RequestEvent::CoveredByListener { hostname, listener });
         }
         let covers = |it: &&Certificate| {
-            it.written_for.is_none() && it.hostnames().iter().any(|own| hostname.is_covered_by(own))
+            it.written_for.is_none() && !it.is_from_ingress && it.covers(hostname)
         };
         let is_elsewhere = |it: &&Certificate| !it.gateways().contains(gateway);
         let covering = beside.iter().filter(covers).min_by_key(is_elsewhere)?;

@@ -3,7 +3,11 @@
 
 mod coverage;
 mod decision;
+mod need;
 mod requester;
+mod takeover;
 
-pub(crate) use decision::{Decisions, Need, RefusedRequest};
+pub(crate) use decision::Decisions;
+pub(crate) use need::{Need, RefusedRequest};
 pub(crate) use requester::Requester;
+pub(crate) use takeover::Takeovers;

@@ -33,7 +33,7 @@ impl<'a> Requester<'a> {
         route: Option<&'a Route>,
         hostnames: Vec<Hostname>,
     ) -> Option<Self> {
-        let template = CertificateTemplate::read(&metadata.annotations)?;
+        let template = CertificateTemplate::read(&metadata.annotations, &hostnames)?;
         (!metadata.is_terminating()).then_some(Self { metadata, route, hostnames, template })
     }
 
@@ -56,7 +56,8 @@ impl<'a> Requester<'a> {
 
     /// What it is told whichever hostnames it gets.
     pub fn warnings(&self) -> Vec<RequestEvent> {
-        let ignored = CertificateTemplate::ignored(&self.metadata.annotations).take(MAX_IGNORED);
+        let ignored = CertificateTemplate::ignored(&self.metadata.annotations, &self.hostnames)
+            .take(MAX_IGNORED);
         let ignored = ignored.map(|name| RequestEvent::IgnoredAnnotation(name.into()));
         ignored.chain(self.hostnames.is_empty().then_some(RequestEvent::NoHostnames)).collect()
     }

@@ -11,9 +11,10 @@ use serde_json::{Value, json};
 use crate::{
     config::CertificateTemplate,
     k8s::{
-        Certificate, Cluster, GATEWAY_NAME, Kind, LabelSelector, LookupError, Metadata, NAME,
-        Named, OWNER_LABEL, ObjectName, PREFIX,
+        CHALLENGE_PARENT, Certificate, Cluster, GATEWAY_NAME, Kind, LabelSelector, LookupError,
+        Metadata, NAME, Named, OWNER_LABEL, ObjectName, PREFIX,
         annotation::{FOR_HOSTNAME, TEMPLATE_HASH},
+        gateway_ref,
     },
     plan::Need,
     reconcile::edit::Edit,
@@ -63,13 +64,14 @@ impl<'a> GeneratedCertificate<'a> {
     }
 
     fn naming(&self, gateways: &[&ObjectName]) -> Edit {
-        let annotations = json!({ ours(GATEWAY_NAME): list(gateways) });
+        let annotations =
+            json!({ ours(GATEWAY_NAME): gateway_ref::text(gateways.iter().copied()) });
         let json = json!({ "metadata": { "annotations": annotations } });
         Edit::new(Kind::CERTIFICATE, self.metadata.id(), Some(&self.metadata), json)
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// The edit that `need` is due, given the Certificate that is `stored` for it.
     pub fn ensure(self, need: &Need, stored: Option<&GeneratedCertificate>) -> Option<Edit> {
         let mut gateways: Vec<_> = stored.iter().flat_map(|it| &it.gateways).collect();
@@ -97,26 +99,39 @@ impl Writer<'_> {
         template: &CertificateTemplate,
         gateways: &[&ObjectName],
     ) -> Value {
-        let selected = self.selector.into_iter().flat_map(LabelSelector::labels_to_match);
-        let mut labels: BTreeMap<_, _> =
-            selected.filter_map(|(key, value)| Some((key, value?))).collect();
-        labels.insert(OWNER_LABEL, NAME.into());
+        let mut labels = self.labels();
+        labels.insert(OWNER_LABEL, Some(NAME.into()));
         let mut spec = template.spec.as_object().cloned().unwrap_or_default();
         spec.insert("dnsNames".into(), json!([need.hostname.as_str()]));
         spec.insert("secretName".into(), need.secret.name().into());
-        let annotations = json!({
-            ours(GATEWAY_NAME): list(gateways),
-            ours(FOR_HOSTNAME): need.hostname.as_str(),
-            ours(TEMPLATE_HASH): Need::hash(template),
-        });
+        spec.insert("commonName".into(), template.common_name(need.hostname).into());
+        let mut annotations = challenge_parent(Some(self.gateway));
+        annotations.extend([
+            (ours(GATEWAY_NAME), Some(gateway_ref::text(gateways.iter().copied()))),
+            (ours(FOR_HOSTNAME), Some(need.hostname.as_str().into())),
+            (ours(TEMPLATE_HASH), Some(Need::hash(template))),
+        ]);
         json!({ "metadata": { "labels": labels, "annotations": annotations }, "spec": spec })
+    }
+
+    /// Those that `certificateSelector` wants, as a merge patch.
+    pub fn labels(self) -> BTreeMap<&'a str, Option<String>> {
+        let selected = self.selector.into_iter().flat_map(LabelSelector::labels_to_match);
+        selected.collect()
     }
 }
 
-fn ours(annotation: &str) -> String {
+pub(super) fn ours(annotation: &str) -> String {
     format!("{PREFIX}{annotation}")
 }
 
-fn list(gateways: &[&ObjectName]) -> String {
-    gateways.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(",")
+/// The annotations with which cert-manager attaches the route of an HTTP-01 challenge to `gateway`, so that
+/// one issuer serves every Gateway. With none, the merge patch that removes them.
+pub(super) fn challenge_parent(gateway: Option<&ObjectName>) -> BTreeMap<String, Option<String>> {
+    let values = [
+        ("kind", gateway.map(|_| Kind::GATEWAY.name)),
+        ("name", gateway.map(ObjectName::name)),
+        ("namespace", gateway.map(ObjectName::namespace)),
+    ];
+    values.map(|(key, value)| (format!("{CHALLENGE_PARENT}{key}"), value.map(String::from))).into()
 }

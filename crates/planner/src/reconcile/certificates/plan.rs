@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::generated::{GeneratedCertificate, Writer};
+use super::{
+    generated::{GeneratedCertificate, Writer},
+    of_ingress::IngressCertificate,
+};
 use crate::{
     config::{CertificateTemplate, Settings},
     diagnostic::{Finding, RequestEvent},
@@ -10,7 +13,7 @@ use crate::{
         Certificate, Cluster, Gateway, Kind, LookupError, Named, ObjectName, Route, Scope,
         StoredSet,
     },
-    plan::{Decisions, Forecast, RefusedRequest, Release, Requester},
+    plan::{Decisions, Forecast, RefusedRequest, Release, Requester, Takeovers},
     reconcile::{
         edit::{Edit, ObjectRef},
         event::Event,
@@ -38,10 +41,19 @@ pub struct CertificatePlan {
     waiting: BTreeMap<ObjectName, Vec<ObjectRef>>,
 }
 
+/// The stored Certificates that a pass is shown.
+struct Known<'a> {
+    /// In order of name.
+    all: &'a [Certificate],
+    generated: BTreeMap<ObjectName, GeneratedCertificate<'a>>,
+    of_ingresses: BTreeMap<ObjectName, IngressCertificate<'a>>,
+}
+
 /// Whether the route or Service in `json` asks for Certificates.
 pub fn names_issuer(json: &str) -> bool {
-    serde_json::from_str(json)
-        .is_ok_and(|Named { metadata }| CertificateTemplate::read(&metadata.annotations).is_some())
+    serde_json::from_str(json).is_ok_and(|Named { metadata }| {
+        CertificateTemplate::read(&metadata.annotations, &[]).is_some()
+    })
 }
 
 impl CertificatePlan {
@@ -83,14 +95,24 @@ impl CertificatePlan {
 
         let certificates = Certificate::all(cluster)?;
         let generated = GeneratedCertificate::list(&certificates, cluster)?;
-        let kept = match stored {
-            _ if requesters.is_empty() => BTreeSet::new(),
-            Some(gateway) => {
-                plan.decide(&requesters, gateway, settings, &certificates, &generated, cluster)?
-            }
-            None => plan.await_gateway(&requesters, &generated),
+        let known = Known {
+            all: &certificates,
+            generated,
+            of_ingresses: IngressCertificate::list(&certificates, cluster)?,
         };
-        plan.release_others(&kept, &generated);
+        let writer =
+            Writer { gateway: &reconcile.id, selector: settings.certificate_selector.as_ref() };
+        let mut kept = match stored {
+            _ if requesters.is_empty() => BTreeSet::new(),
+            Some(gateway) => plan.decide(&requesters, gateway, settings, &known, cluster)?,
+            None => plan.await_gateway(&requesters, &known.generated),
+        };
+        for routed in known.routed(&reconcile.id, &routes) {
+            if kept.insert(routed.certificate.id.clone()) && stored.is_some() {
+                plan.edits.extend(routed.keep(writer, &[]));
+            }
+        }
+        plan.release_others(&kept, &known);
         Ok(plan)
     }
 
@@ -100,8 +122,7 @@ impl CertificatePlan {
         requesters: &[Requester],
         gateway: &Gateway,
         settings: &Settings,
-        certificates: &[Certificate],
-        generated: &BTreeMap<ObjectName, GeneratedCertificate>,
+        known: &Known,
         cluster: &dyn Cluster,
     ) -> Result<BTreeSet<ObjectName>, LookupError> {
         let failed = |finding: Finding| LookupError::Failed(finding.sentence());
@@ -111,15 +132,28 @@ impl CertificatePlan {
             Forecast::load(gateway, settings, &release, &tenants, cluster).map_err(failed)?;
         let labels = forecast.labels(cluster).map_err(failed)?;
         let Decisions { needs, mut findings, refused, forecast } =
-            Decisions::of(forecast, requesters, certificates, &labels);
+            Decisions::of(forecast, requesters, known.all, known.takeovers(), &labels);
         forecast.inputs.check_lookups().map_err(failed)?;
 
         let selector = settings.certificate_selector.as_ref();
         let writer = Writer { gateway: &gateway.id, selector };
+        let mut by_certificate = BTreeMap::<_, Vec<_>>::new();
         for need in &needs {
-            let Some(edit) = writer.ensure(need, generated.get(&need.id)) else { continue };
-            self.waiting
-                .insert(edit.id.clone(), need.requesters.iter().copied().map(link).collect());
+            by_certificate.entry(&need.id).or_default().push(need);
+        }
+        for (id, needs) in by_certificate {
+            let edit = match known.of_ingresses.get(id) {
+                Some(of_ingress) => of_ingress.keep(writer, &needs),
+                None => needs
+                    .iter()
+                    .filter(|it| it.of_ingress.is_none())
+                    .find_map(|it| writer.ensure(it, known.generated.get(id))),
+            };
+            let Some(edit) = edit else { continue };
+            self.waiting.insert(
+                id.clone(),
+                needs.iter().flat_map(|it| &it.requesters).copied().map(link).collect(),
+            );
             self.edits.push(edit);
         }
         findings.retain(|finding| !self.is_premature(finding));
@@ -148,18 +182,18 @@ impl CertificatePlan {
             .collect()
     }
 
-    fn release_others(
-        &mut self,
-        kept: &BTreeSet<ObjectName>,
-        generated: &BTreeMap<ObjectName, GeneratedCertificate>,
-    ) {
-        for (id, spare) in generated {
-            if spare.names(&self.gateway)
-                && !kept.contains(id)
-                && !self.grace.keeps_object(Kind::CERTIFICATE, id.clone())
-            {
-                self.edits.push(spare.release(&self.gateway));
-            }
+    fn release_others(&mut self, kept: &BTreeSet<ObjectName>, known: &Known) {
+        let Self { gateway, grace, edits, .. } = self;
+        let mut is_over = |id: &ObjectName| {
+            !kept.contains(id) && !grace.keeps_object(Kind::CERTIFICATE, id.clone())
+        };
+        for (id, spare) in &known.generated {
+            edits.extend((spare.names(gateway) && is_over(id)).then(|| spare.release(gateway)));
+        }
+        for (id, spare) in &known.of_ingresses {
+            edits.extend(
+                (spare.is_kept_for(gateway) && is_over(id)).then(|| spare.release(gateway)),
+            );
         }
     }
 
@@ -172,7 +206,7 @@ impl CertificatePlan {
     /// Whether it speaks of a Certificate that is still to be written.
     fn is_premature(&self, finding: &Finding) -> bool {
         let Finding::Request { event, .. } = finding else { return false };
-        matches!(&**event, RequestEvent::Written { certificate, .. } if self.waiting.contains_key(certificate))
+        matches!(&**event, RequestEvent::Written { certificate, .. } | RequestEvent::TakenOver { certificate, .. } if self.waiting.contains_key(certificate))
     }
 
     /// What `history` lacks, now that some edits have `failed`, each with the `uid` of the route or
@@ -201,6 +235,48 @@ impl CertificatePlan {
             |to| self.uids.get(to).cloned(),
             |_, _, _| TopicState::Over,
         )
+    }
+}
+
+impl Known<'_> {
+    fn takeovers(&self) -> Takeovers {
+        let is_fit =
+            |id| self.of_ingresses.get(id).is_some_and(IngressCertificate::has_only_dns_names);
+        Takeovers::except(
+            self.all
+                .iter()
+                .filter(|it| it.is_from_ingress && !is_fit(&it.id))
+                .map(|it| it.id.clone()),
+        )
+    }
+
+    /// Those of Ingresses that name `gateway`, and that one of its `routes` is served with. They must outlast
+    /// their Ingresses even if that route names no issuer.
+    fn routed(&self, gateway: &ObjectName, routes: &[Route]) -> Vec<&IngressCertificate<'_>> {
+        let mut named = self
+            .of_ingresses
+            .values()
+            .filter(|it| it.certificate.gateways().contains(gateway))
+            .peekable();
+        if named.peek().is_none() {
+            return Vec::new();
+        }
+        let mut listed = BTreeMap::<_, Vec<_>>::new();
+        for route in routes.iter().filter(|it| !it.is_acme_challenge() && it.own_secret().is_none())
+        {
+            listed
+                .entry(route.metadata.namespace.as_str())
+                .or_default()
+                .extend(route.spec.hostnames());
+        }
+        let is_routed = |IngressCertificate { certificate, .. }: &&IngressCertificate| {
+            listed
+                .get(certificate.id.namespace())
+                .into_iter()
+                .flatten()
+                .any(|it| certificate.covers(it))
+        };
+        named.filter(is_routed).collect()
     }
 }
 

@@ -293,3 +293,35 @@ fn a_trial_or_a_bad_setting_neither_writes_nor_deletes_one() {
         assert_eq!(tenants.certificates(), [GENERATED]);
     }
 }
+
+#[test]
+fn a_common_name_counts_only_if_it_is_one_of_the_hostnames() {
+    let (mut tenants, api) = (Tenants::new(), "api.shop.apps.test");
+    tenants.route("shop/web", &[WWW, api]);
+    let common_names = |tenants: &Tenants| {
+        [WWW, api]
+            .map(|it| tenants.certificate(&format!("shop/{it}"))["spec"]["commonName"].clone())
+    };
+    tenants.put(Kind::HTTP_ROUTE, "shop/web", &asking("common-name", " WWW.shop.apps.test"));
+    assert_eq!(tenants.settle(), ["shop/web CertificateWritten"; 2]);
+    assert_eq!(common_names(&tenants), [WWW, api]);
+
+    tenants.put(Kind::HTTP_ROUTE, "shop/web", &asking("common-name", "www.blog.apps.test"));
+    assert_eq!(tenants.settle()[0], "shop/web InvalidAnnotation");
+    assert_eq!(common_names(&tenants), [Value::Null, Value::Null]);
+}
+
+#[test]
+fn its_challenges_go_to_its_first_gateway() {
+    let mut tenants = Tenants::serving();
+    let parent = |tenants: &Tenants| {
+        let annotations = &tenants.certificate(GENERATED)["metadata"]["annotations"];
+        ["kind", "namespace", "name"]
+            .map(|it| annotations[format!("acme.cert-manager.io/http01-parentref{it}")].clone())
+    };
+    assert_eq!(parent(&tenants), ["Gateway", "infra", "edge"]);
+    tenants.put(Kind::GATEWAY, "infra/inner", &json!({}));
+    tenants.put(Kind::HTTP_ROUTE, "shop/web", &on(&["inner"]));
+    tenants.wait(300);
+    assert_eq!(parent(&tenants), ["Gateway", "infra", "inner"]);
+}

@@ -3,6 +3,7 @@
 mod agreement;
 mod certificates;
 mod histories;
+mod ingresses;
 mod own_secrets;
 mod served;
 
