@@ -158,7 +158,7 @@ impl FakeCluster {
             let references = items(&object["metadata"]["ownerReferences"]);
             let is_owner =
                 |it: &Value| references.iter().any(|own| own["uid"] == it["metadata"]["uid"]);
-            let mut owners = [Kind::CERTIFICATE, Kind::SERVICE, Kind::HTTP_ROUTE]
+            let mut owners = [Kind::CERTIFICATE, Kind::SERVICE, Kind::HTTP_ROUTE, Kind::GRPC_ROUTE]
                 .into_iter()
                 .flat_map(|it| self.all(it));
             !references.is_empty() && !owners.any(|(_, it)| is_owner(it))

@@ -24,6 +24,7 @@
 pub mod admission;
 mod cluster;
 pub mod companion;
+pub mod data_plane;
 pub mod fuzz;
 pub mod golden;
 pub mod manifests;

@@ -13,8 +13,9 @@ use serde_json::{Value, json};
 use crate::{
     FakeCluster,
     companion::WithPolicy,
+    data_plane::report_secrets,
     manifests::{annotation, claim, left},
-    objects::{gateway, id, id_of, patched, plain},
+    objects::{gateway, id, id_of, ours, patched, plain},
 };
 
 pub const NAMESPACES: [&str; 9] = ["infra", "a", "a-b", "c", "d", "e", "f", "g", "h"];
@@ -38,7 +39,7 @@ impl Tenants {
             "gracePeriodSeconds": 60 * (seed % 2),
             "allowedNamespaces": rng.choice(consents),
             "allowedNamespaceSelector": "!banned",
-            "allowedIssuers": "ClusterIssuer/ca",
+            "allowedIssuers": "ClusterIssuer/ca, Secret/bought, Secret/web-tls",
             "attachRoutes": !seed.is_multiple_of(4),
             "profile": rng.choice(["standard", "traefik", "envoy-gateway"]),
         });
@@ -100,7 +101,10 @@ impl Tenants {
         let on_set = json!({ "kind": "ListenerSet", "namespace": self.pick(NAMESPACES), "name": "auto-web-edge" });
         let parent = if self.rng.u8(..10) > 0 { on_gateway } else { on_set };
         let patch = json!({
-            "metadata": { "annotations": { "cert-manager.io/cluster-issuer": self.pick([None, Some("ca")]) } },
+            "metadata": {
+                "annotations": { "cert-manager.io/cluster-issuer": self.pick([None, Some("ca")]) },
+                "labels": { ours("secret"): self.pick(["bought", "bought", "web-tls", "other"].map(Some)).filter(|_| self.rng.u8(..4) == 0) },
+            },
             "spec": { "parentRefs": [parent], "hostnames": (self.rng.u8(..16) > 0).then_some([hostname]) },
         });
         patched(plain("HTTPRoute", &name), &patch)
@@ -110,7 +114,7 @@ impl Tenants {
     pub fn change(&mut self) {
         let (name, hostname) = self.subject();
         let namespace = id(&name).namespace().to_owned();
-        let (kind, patch) = match self.rng.u8(..22) {
+        let (kind, patch) = match self.rng.u8(..23) {
             0..4 => (Kind::CERTIFICATE, self.certificate()),
             4 => (Kind::CERTIFICATE, ready(self.pick(["True", "False"]))),
             5 => {
@@ -153,6 +157,11 @@ impl Tenants {
                 return;
             }
             15 => return self.change_gateway(&hostname),
+            22 => {
+                return report_secrets(&mut self.cluster, &|secret| {
+                    secret.namespace() != namespace
+                });
+            }
             16 | 17 => return self.cluster.waited += Duration::from_secs(100),
             _ => return self.delete_any(),
         };

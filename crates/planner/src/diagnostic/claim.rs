@@ -256,8 +256,10 @@ impl Refusal {
         }
     }
 
-    pub(crate) fn awaits_grant(&self) -> bool {
-        matches!(self, Self::AwaitsGrant(_))
+    /// Whether it asks for a grant or a check listener. Those are given only while nothing else stands in
+    /// the way, or they would come and go.
+    pub(crate) fn asks_for_a_write(&self) -> bool {
+        matches!(self, Self::AwaitsGrant(_)) || self.awaits_check()
     }
 
     /// Whether a route's claim waits for nothing but a Secret that passes its check.

@@ -15,6 +15,8 @@ use crate::{
 const DOMAIN: &str = ".invalid";
 /// No namespace has a dot in its name.
 const NO_NAMESPACE: &str = "no.routes";
+/// A Secret that is missing keeps its listener, and one tenant must not make the Gateway look full.
+const MAX_PER_NAMESPACE: usize = 4;
 
 /// Adds them to `listeners`, and gives the id of each route whose Secret has one, with that Secret.
 pub(super) fn add(
@@ -65,7 +67,7 @@ fn wanted<'a>(
     waiting.chain(unwritten).filter_map(|route| Some((route.secret()?, &route.id))).collect()
 }
 
-/// One of each namespace, and then a second of each, so that no tenant's missing Secrets fill the slots.
+/// One of each namespace, and then a second of each, so that no tenant waits for another's missing Secrets.
 fn in_turn<'a>(
     wanted: BTreeMap<&'a ObjectName, &'a ObjectName>,
 ) -> Vec<(&'a ObjectName, &'a ObjectName)> {
@@ -75,6 +77,7 @@ fn in_turn<'a>(
         *turn += 1;
         (*turn, route, secret)
     });
+    let turns = turns.filter(|(turn, ..)| *turn <= MAX_PER_NAMESPACE);
     BTreeSet::from_iter(turns).into_iter().map(|(_, route, secret)| (route, secret)).collect()
 }
 

@@ -100,6 +100,15 @@ pub fn shown(cluster: &FakeCluster, hostname: &str) -> Vec<String> {
     secrets.iter().flatten().map(|it| it.as_str().to_owned()).collect()
 }
 
+/// How [`Served::certificates`] names a Certificate, or a route with its own Secret.
+pub fn claimant(kind: Kind, id: &ObjectName) -> ObjectName {
+    if kind == Kind::CERTIFICATE {
+        id.clone()
+    } else {
+        ObjectName::new(id.namespace(), &format!("{} {}", kind.name, id.name()))
+    }
+}
+
 /// The hostnames that are on two listeners of a port.
 pub fn repeated(cluster: &FakeCluster) -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
@@ -110,9 +119,12 @@ pub fn repeated(cluster: &FakeCluster) -> BTreeSet<String> {
         .collect()
 }
 
-/// How many listeners, and Secrets of the shared listener, are a tenant's.
+/// How many listeners, and Secrets of the shared listener, are a tenant's and can get a request.
 pub fn listeners_of(cluster: &FakeCluster, tenant: &str) -> usize {
-    let listeners = DataPlane::new(cluster).listeners.into_iter();
+    let listeners = DataPlane::new(cluster)
+        .listeners
+        .into_iter()
+        .filter(|it| !it.hostname.ends_with(".invalid"));
     let counted = listeners.filter(|it| it.kind == "ListenerSet" || is_managed(it.json));
     counted.flat_map(|it| it.secrets()).filter(|secret| secret.namespace() == tenant).count()
 }
@@ -237,26 +249,38 @@ impl<'a> DataPlane<'a> {
         }
     }
 
-    /// The Certificates for which `listener` serves `hostname` from one of `secrets`.
+    /// The Certificates and routes for which `listener` serves `hostname` from one of `secrets`.
     fn claimants(
         &self,
         listener: &Listener,
         hostname: &str,
         secrets: &[ObjectName],
     ) -> Vec<ObjectName> {
-        let claims = |(id, certificate): &(&ObjectName, &Value)| {
-            let spec = &certificate["spec"];
-            let mut names = items(&spec["dnsNames"]).iter().map(text);
+        let claims = |(id, secret, names): &(ObjectName, &Value, &Value)| {
+            let mut names = items(names).iter().map(text);
             let mut own = secrets.iter().filter(|it| it.namespace() == id.namespace());
             let has_secret = if listener.has_one_claim() {
                 // It may still be on an earlier Secret of the Certificate's.
                 own.next().is_some() && names.clone().any(|name| name == listener.hostname)
             } else {
-                own.any(|it| spec["secretName"] == it.name())
+                own.any(|it| *secret == it.name())
             };
             has_secret && names.any(|name| covers(name, hostname))
         };
-        self.cluster.all(Kind::CERTIFICATE).filter(claims).map(|(id, _)| id.clone()).collect()
+        let certificates = (self.cluster.all(Kind::CERTIFICATE))
+            .map(|(id, it)| (id.clone(), &it["spec"]["secretName"], &it["spec"]["dnsNames"]));
+        let routes = self.routes.iter().map(|it| {
+            (
+                claimant(it.kind, it.id),
+                &it.json["metadata"]["labels"][ours("secret")],
+                &it.json["spec"]["hostnames"],
+            )
+        });
+        certificates
+            .chain(routes.filter(|(_, secret, _)| secret.is_string()))
+            .filter(claims)
+            .map(|(id, ..)| id)
+            .collect()
     }
 
     /// Those of `listener` that it may read, and that were issued for `hostname`.

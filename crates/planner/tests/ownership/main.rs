@@ -11,6 +11,7 @@ mod continuity;
 mod data_plane;
 mod edits;
 mod grace;
+mod own_secrets;
 mod promise;
 mod rare;
 mod restore;

@@ -5,7 +5,7 @@ use gateway_cert_planner::Kind;
 use gateway_cert_support::objects::ours;
 
 use crate::{
-    data_plane::{By, Served, listeners_of, reachable, repeated, served},
+    data_plane::{By, Served, claimant, listeners_of, reachable, repeated, served},
     edits::{BY_NAME, Edit},
     world::World,
 };
@@ -66,8 +66,7 @@ fn is_the_owners(edit: &Edit) -> bool {
 /// A namespace may change its own objects, even while the routes of others rely on its certificate.
 fn gives_up(edit: &Edit, served: &Served) -> bool {
     let Edit::Namespaced(kind, id, _) = edit else { return false };
-    id.namespace() == served.namespace
-        || (*kind == Kind::CERTIFICATE && served.certificates.contains(id))
+    id.namespace() == served.namespace || served.certificates.contains(&claimant(*kind, id))
 }
 
 /// Whether the client of `was` is still answered by whom it should be.

@@ -9,11 +9,15 @@ use gateway_cert_planner::{
 use gateway_cert_support::{
     FakeCluster,
     companion::{WithPolicy, Worker, attached},
+    data_plane::report_secrets,
     objects::{gateway, grant, id, items, ours, patched, text},
 };
 use serde_json::{Value, json};
 
-use crate::{data_plane::SECRET, edits::Edit};
+use crate::{
+    data_plane::SECRET,
+    edits::{Edit, HOSTNAMES},
+};
 
 /// Long beside the second that four writes take here.
 pub const GRACE: Duration = Duration::from_hours(1);
@@ -65,6 +69,19 @@ impl World {
         Self { settings: patched(self.settings, &json!({ "attachRoutes": true })), ..self }
     }
 
+    /// The same with routes free to name Secrets, and with a data plane that reports on those. Each
+    /// namespace has the Secret `bought`, which is valid for every hostname.
+    pub fn with_own_secrets(mut self) -> Self {
+        for namespace in ["infra", "shop", "blog", "wiki"] {
+            self.cluster.patch(
+                SECRET,
+                &ObjectName::new(namespace, "bought"),
+                &json!({ "names": HOSTNAMES }),
+            );
+        }
+        Self { settings: patched(self.settings, &json!({ "allowedIssuers": "Secret/*" })), ..self }
+    }
+
     /// Makes `edit`, and then all the writes that follow from it.
     pub fn play(&mut self, edit: &Edit, observe: Observer) {
         match edit {
@@ -96,6 +113,11 @@ impl World {
         let after_write = &mut |cluster: &mut FakeCluster| observe(cluster);
         let api = &mut WithPolicy { cluster, spec, refuses: None, after_write };
         self.worker.settle(api);
+        if self.settings["allowedIssuers"].is_string() {
+            let secrets: Vec<_> = api.cluster.all(SECRET).map(|(id, _)| id.clone()).collect();
+            report_secrets(api.cluster, &|secret| secrets.contains(secret));
+            self.worker.settle(api);
+        }
     }
 
     /// Whether the checks reject a route or a ListenerSet. On a Gateway with no tenants they only warn.

@@ -274,7 +274,7 @@ impl<'a> Resolver<'a> {
                     ClaimChange::new(&self.draft, claim)
                         .permit()
                         .err()
-                        .filter(|it| !it.awaits_grant())
+                        .filter(|it| !it.asks_for_a_write())
                 });
                 self.refuse(index, own.unwrap_or_else(|| refused.others.clone()));
             }
@@ -299,9 +299,8 @@ impl<'a> Resolver<'a> {
                 let rival_in_shared = self.secrets.rival_in_shared(claim, draft);
                 let mut next =
                     Move { draft, claim, from, rival_in_shared, shared_fits_singly }.next();
-                // A grant is asked for only if nothing else stands in the way, or it would come and go.
                 let may_go = next.as_ref().err().is_none_or(|stay| {
-                    matches!(stay, Some(ClaimWarning::Unchanged(refusal)) if refusal.awaits_grant())
+                    matches!(stay, Some(ClaimWarning::Unchanged(refusal)) if refusal.asks_for_a_write())
                 });
                 if may_go
                     && self.is_due_a_parent(index, claim)
@@ -325,7 +324,7 @@ impl<'a> Resolver<'a> {
 
     /// The first refusal counts. But only a claim that says it awaits one gets a grant or a check listener.
     fn refuse(&mut self, index: usize, refusal: Refusal) {
-        if refusal.awaits_grant() || refusal.awaits_check() || !self.refusals.contains_key(&index) {
+        if refusal.asks_for_a_write() || !self.refusals.contains_key(&index) {
             self.refusals.insert(index, refusal);
         }
     }

@@ -99,8 +99,7 @@ impl<'a> SecretGroups<'a> {
                 };
                 Some((index, member.hostname.clone(), own?))
             });
-        // A grant is asked for only if nothing else stands in the way.
-        let Some((index, hostname, own)) = refused.min_by_key(|(.., own)| own.awaits_grant())
+        let Some((index, hostname, own)) = refused.min_by_key(|(.., own)| own.asks_for_a_write())
         else {
             return Ok(());
         };

@@ -1,7 +1,10 @@
 //! Routes that bring a Secret of their own.
 
 use gateway_cert_planner::{Check, Finding, Gateway, GatewayWrite, Kind, Release, Settings};
-use gateway_cert_support::objects::{id, listeners, ours, patched, text};
+use gateway_cert_support::{
+    data_plane::report_secrets,
+    objects::{id, listeners, ours, patched, text},
+};
 use serde_json::{Value, json};
 
 use super::{EDGE, GENERATED, NOTHING, Tenants, WWW, asking, with_https};
@@ -43,15 +46,9 @@ impl Tenants {
     fn settle_with(&mut self, secrets: &[&str]) {
         for _ in 0..3 {
             self.settle();
-            let report = |listener: &Value| {
-                let secret = listener["tls"]["certificateRefs"][0]["name"].as_str();
-                let is_found = secret.is_none_or(|it| it == "default" || secrets.contains(&it));
-                let status = if is_found { "True" } else { "False" };
-                json!({ "name": listener["name"], "conditions": [{ "type": "ResolvedRefs", "status": status }] })
-            };
-            let all = listeners(self.cluster.get(Kind::GATEWAY, &id(EDGE)).unwrap());
-            let status = json!({ "addresses": [{}], "listeners": all.iter().map(report).collect::<Value>() });
-            self.cluster.patch(Kind::GATEWAY, &id(EDGE), &json!({ "status": status }));
+            report_secrets(&mut self.cluster, &|it| {
+                it.name() == "default" || secrets.contains(&it.name())
+            });
         }
         self.settle();
     }
