@@ -211,7 +211,7 @@ mod tests {
     fn read(annotations: &str) -> Option<Result<CertificateTemplate, TemplateError>> {
         let pairs = annotations.split(',').map(|it| it.split_once('=').unwrap());
         let map: Value = pairs.map(|(name, text)| (format!("{PREFIX}{name}"), text)).collect();
-        CertificateTemplate::read(&serde_json::from_value(map, &[]).unwrap())
+        CertificateTemplate::read(&serde_json::from_value(map).unwrap(), &[])
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     config::{Consent, DetachRoutes, Layout, Options, TlsHandling},
     diagnostic::Refusal,
-    k8s::{Hostname, Listener, MAX_LISTENERS, Namespaces, ObjectName},
+    k8s::{Dependency, Hostname, Listener, MAX_LISTENERS, Namespaces, ObjectName},
     plan::{
         claims::Claim,
         grace::Retained,
@@ -121,12 +121,15 @@ impl<'a> Draft<'a> {
 
     /// Whether a claim at `place` is to go to its layout. A hand-written listener is never left.
     pub fn is_misplaced(&self, claim: &Claim, place: &Place) -> bool {
-        if claim.changes_parent(place) {
-            (claim.by.detaches_routes || self.moving.covers(claim.by.namespace()))
-                && !self.overflows(claim)
-        } else {
-            !place.is_manual() && place.layout() != Some(claim.by.layout)
+        if !claim.changes_parent(place) {
+            return !place.is_manual() && place.layout() != Some(claim.by.layout);
         }
+        let is_confirmed = claim.by.detaches_routes || self.moving.covers(claim.by.namespace());
+        // A change in any namespace can free the slot that this move waits for.
+        if is_confirmed && self.may_overflow(claim) {
+            self.inputs.depends_on(Dependency::Cluster);
+        }
+        is_confirmed && !self.overflows(claim)
     }
 
     /// Whether the claim goes to a ListenerSet if it finds the Gateway full.
