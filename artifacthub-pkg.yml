@@ -75,7 +75,7 @@ annotations:
         label: Allowed issuers
         type: array[
         group: Tenants
-        tooltip: The issuers that a route or a Service may name, such as ClusterIssuer/letsencrypt or Issuer/*. Unset, none.
+        tooltip: The issuers that a route or a Service may name, such as ClusterIssuer/letsencrypt or Issuer/*. Secret/NAME lets a route bring that Secret. Unset, none.
       - variable: enforceHostnames
         label: Enforce hostnames
         type: boolean

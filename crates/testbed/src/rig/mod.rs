@@ -152,7 +152,7 @@ impl Rig {
         self.kubectl("delete lease -n gateway-cert-system --all");
         self.kubectl(
             "delete -A --all --wait=false \
-             gateways,httproutes,certificates,referencegrants,resourcequotas,secrets,endpointslices",
+             gateways,httproutes,ingresses,certificates,referencegrants,resourcequotas,secrets,endpointslices",
         );
         // A cluster may lack these kinds.
         for kind in ["grpcroutes", "listenersets", "tlsroutes"] {
@@ -179,7 +179,7 @@ impl Rig {
         self.deploy();
         self.roll_out();
         // Only now, since a case may have left a policy that guards them.
-        self.kubectl("delete gatewayclasses --all");
+        self.kubectl("delete gatewayclasses,ingressclasses --all");
         self.await_policy_cache();
         self.kubectl("label namespace --all tenant-");
         for namespace in NAMESPACES {

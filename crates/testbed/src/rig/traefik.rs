@@ -1,4 +1,4 @@
-//! A real data plane, for the GatewayClass `main`.
+//! A real data plane, for the GatewayClass `main`. It serves Ingresses on the same ports.
 
 use std::fs;
 
@@ -40,7 +40,7 @@ impl Traefik {
     fn on(rig: &Rig, http: u16, https: u16) -> Self {
         // By default it takes up a change every two seconds at most, which would hide a short gap.
         let process = rig.spawn(&format!(
-            "traefik --providers.kubernetesgateway --global.checknewversion=false --log.level=INFO \
+            "traefik --providers.kubernetesgateway --providers.kubernetesingress --global.checknewversion=false --log.level=INFO \
              --global.sendanonymoususage=false --entrypoints.web.address=127.0.0.1:{http} \
              --entrypoints.websecure.address=127.0.0.1:{https} --providers.providersthrottleduration=10ms"
         ));

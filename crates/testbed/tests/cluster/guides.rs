@@ -85,6 +85,11 @@ pub const SELF_SERVICE: Journey = &[
 ];
 pub const ONE_ROUTE: Journey =
     &[("docs/guides/self-service.md", "The team writes one route"), ("README.md", "Use")];
+pub const CAN_MOVE: Journey = &[("docs/guides/ingress.md", "See what can move")];
+pub const WRITE_THE_ROUTE: Journey = &[("docs/guides/ingress.md", "Write the route")];
+pub const DELETE_THE_INGRESS: Journey = &[("docs/guides/ingress.md", "Delete the Ingress")];
+pub const BOUGHT: Journey = &[("docs/guides/ingress.md", "A bought certificate")];
+pub const CUSTOMERS: Journey = &[("docs/guides/ingress.md", "Customers' domains")];
 pub const PUBLISH: Journey = &[("docs/guides/install.md", "Publish")];
 pub const SHARED: Journey = &[("docs/guides/install.md", "Install the chart")];
 pub const DEDICATED: Journey = &[("docs/guides/hosting.md", "Dedicated")];
@@ -124,6 +129,11 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         TEAMS,
         SELF_SERVICE,
         ONE_ROUTE,
+        CAN_MOVE,
+        WRITE_THE_ROUTE,
+        DELETE_THE_INGRESS,
+        BOUGHT,
+        CUSTOMERS,
         TRIAL,
         TAKEOVER,
         ACME,

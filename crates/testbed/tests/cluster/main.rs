@@ -15,11 +15,13 @@ mod gitops;
 mod gitops_tools;
 mod grants;
 mod guides;
+mod ingress;
 mod install;
 mod kubewarden;
 mod layouts;
 mod lifecycle;
 mod needs;
+mod own_secrets;
 mod ownership;
 mod reports;
 mod restore;
@@ -142,6 +144,11 @@ const CASES: &[Case] = cases![
     cert_manager::so_it_does_with_server_side_apply needs "cert-manager-controller" "traefik" "ListenerSet",
     cert_manager::its_shims_issue_a_second_time_only_where_we_warn needs "cert-manager-controller" "ListenerSet",
     cert_manager::an_http_01_challenge_passes_the_checks_and_the_redirect needs "cert-manager-controller" "pebble" "pebble-challtestsrv" "traefik" "ListenerSet",
+    ingress::a_team_moves_a_hostname_with_one_serial_and_no_failed_request needs "cert-manager-controller" "ingress2gateway" "jq" "traefik" "helm" "ListenerSet",
+    ingress::its_certificate_outlasts_it_and_goes_with_the_last_route,
+    own_secrets::a_bought_certificate_and_a_customers_domain_are_each_served_from_one_route needs "envoy-gateway" "envoy" "envoy-gateway/" "helm" "ListenerSet" "no network",
+    own_secrets::on_envoy_a_secret_that_cannot_serve_takes_no_request needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
+    own_secrets::on_traefik_only_the_owner_brings_one_and_its_expiry_is_shown needs "traefik",
     ownership::a_certificate_does_not_take_a_hostname_from_another_tenants_service,
     ownership::a_manual_wildcard_with_a_foreign_secret_keeps_and_takes_services,
     ownership::a_change_of_layout_waits_for_a_services_route,
