@@ -210,17 +210,22 @@ impl Parent<'_> {
             |it: &Section| route.attaches_through(&it.id().parent_ref(), *it, labels).is_ok();
         let rank = |it: &Section| (route.specificity(*it), it.listener.binding().speaks_tls());
         // The advice must not lead from HTTPS to plain HTTP, or to a port with other client validation.
-        let named = sections.clone().find(|&it| {
-            route.selects(self.reference, it).is_ok() && self.reference.section_name.is_some()
+        // A `sectionName` says more than a `port` does, and one that names no listener may mean HTTPS.
+        let name = self.reference.section_name.as_deref();
+        let meant = sections.clone().map(|it| (it, it.listener.binding())).find(|(it, binding)| {
+            let is_picked = match name {
+                Some(name) => it.listener.name() == name,
+                None => self.reference.port == Some(binding.port),
+            };
+            is_picked && (it.kind, it.parent) == (self.kind, &self.id)
         });
-        let port = self.reference.port.or(named.map(|it| it.listener.binding().port));
-        let is_as_safe = |it: &Section| match (port, it.listener.binding()) {
-            _ if route.only_redirects() => true,
-            (Some(port), binding) => {
-                binding.port == port
-                    || (binding.speaks_tls()
-                        && named.is_none_or(|it| !it.listener.binding().speaks_tls()))
+        let is_as_safe = |it: &Section| match (meant, it.listener.binding()) {
+            // A redirect to HTTPS belongs on plain HTTP. One to another host does not.
+            _ if !route.holds_hostnames() => true,
+            (Some((_, meant)), binding) if meant.speaks_tls() => {
+                binding.speaks_tls() && binding.port == meant.port
             }
+            (Some((_, meant)), binding) => binding.speaks_tls() || binding.port == meant.port,
             (None, binding) => binding.speaks_tls(),
         };
         let candidates =
