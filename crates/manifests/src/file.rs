@@ -66,6 +66,10 @@ impl File {
         Self { name, text, outlines: OnceCell::new() }
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.text.len()
+    }
+
     /// Whether it seems to have an object of that type, for a file that cannot be parsed.
     pub(crate) fn mentions(&self, group: &str, kind: &str) -> bool {
         let mut kinds = self
@@ -151,6 +155,13 @@ impl fmt::Display for File {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+/// The documents in a string of a manifest. A file may have many such strings, so one that could have
+/// aliases to expand is not read.
+pub(crate) fn embedded_yaml(text: &str) -> Option<Vec<Value>> {
+    let may_have_aliases = text.contains('&') && text.contains('*');
+    (!may_have_aliases).then(|| File::parse_strictly(text).ok())?
 }
 
 /// Where the colon is that ends the unknown alias of `error`, if it is about one.

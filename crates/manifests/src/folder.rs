@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+pub(crate) const KUSTOMIZATION_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
 /// Whether `kubectl kustomize` would take `folder`.
 pub fn has_kustomization(folder: &Path) -> bool {
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"]
-        .iter()
-        .any(|it| folder.join(it).is_file())
+    KUSTOMIZATION_NAMES.iter().any(|it| folder.join(it).is_file())
 }
 
 /// The nearest folder above `file` that has a kustomization.
@@ -47,4 +48,5 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 fn is_manifest(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["yaml", "yml", "json"].into_iter().any(|known| extension.eq_ignore_ascii_case(known))
+        || KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name))
 }

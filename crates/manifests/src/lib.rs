@@ -1,11 +1,18 @@
-//! Reads manifests as `kubectl apply -R -f` would, for `gateway-cert` and for the demo.
+//! Reads manifests as `kubectl apply -R -f` would, for `gateway-cert` and for the demo. In a folder,
+//! objects also get the namespace and the variables that kustomize and Flux would give them.
 
+mod budget;
+mod collector;
 mod file;
 mod folder;
+mod gap;
+mod layout;
 mod line;
 mod metadata;
 mod object;
 mod reading;
+mod request;
+mod tree;
 
 use std::{collections::BTreeSet, path::PathBuf};
 
@@ -14,11 +21,13 @@ use serde_json::Value;
 
 pub use file::{File, STDIN};
 pub use folder::{has_kustomization, kustomization_of};
+pub use gap::{Gap, GapCause};
 pub use metadata::is_name;
 pub use object::{
-    Fault, Shape, describe, escaped, group, id, is, is_placeholder, listeners, secrets, text,
+    Fault, Shape, describe, escaped, group, id, is, is_placeholder, is_stored, listeners, secrets,
+    text,
 };
-pub use reading::{Found, Purpose, Reader, Reading};
+pub use request::{Found, Purpose, Reader, Reading};
 
 /// What some files hold.
 #[derive(Debug, Default, PartialEq)]
@@ -48,11 +57,12 @@ impl Reader<'_> {
         let purpose = Purpose {
             also_keeps: &|_| false,
             needs: &|_| true,
+            decides_hostnames: &|_| false,
             is_patch: &|_| false,
             used_fields: &|_| Vec::new(),
         };
         let Reading { objects, ignored, skipped, replaced, templates, .. } =
-            self.read_for(&purpose, paths, &[])?;
+            self.read_for(&purpose, paths, Vec::new())?;
         let notes = [skipped, replaced, templates].into_iter().flatten().collect();
         Ok(Manifests { objects: objects.into_iter().map(|it| it.object).collect(), ignored, notes })
     }

@@ -48,7 +48,8 @@ impl Shape {
         }
         let field = pointer.trim_start_matches('/').replace('/', ".");
         let (kind, name) = (text(object, "/kind"), text(object, "/metadata/name"));
-        let message = format!("{kind} {name:?}: write {field} as {expected}");
+        let subject = if name.is_empty() { String::new() } else { format!("{kind} {name:?}: ") };
+        let message = format!("{subject}write {field} as {expected}");
         Err(Fault { pointer: pointer.into(), message })
     }
 
@@ -76,7 +77,17 @@ pub fn id(object: &Value) -> String {
 
 /// A Gateway's `spec.listeners`, or none if that is no list.
 pub fn listeners(gateway: &Value) -> &[Value] {
-    gateway.pointer("/spec/listeners").and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    items(gateway, "/spec/listeners")
+}
+
+/// The list at a JSON pointer, or an empty one.
+pub(crate) fn items<'a>(object: &'a Value, pointer: &str) -> &'a [Value] {
+    object.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// Whether it comes from a cluster, as the output of `kubectl get` does.
+pub fn is_stored(object: &Value) -> bool {
+    !text(object, "/metadata/creationTimestamp").is_empty()
 }
 
 /// One line for a listener.

@@ -36,7 +36,8 @@ pub fn page(
     Ok(page)
 }
 
-fn heading(Explanation { hostname, gateway, server, is_partial, .. }: &Explanation) -> String {
+fn heading(explanation: &Explanation) -> String {
+    let Explanation { hostname, gateway, server, is_partial, .. } = explanation;
     let server = match server {
         Some((listener, Some(secret))) => {
             format!("listener {listener}, Secret {}", secret.as_str())
@@ -50,6 +51,9 @@ fn heading(Explanation { hostname, gateway, server, is_partial, .. }: &Explanati
             format!("{} on Gateway {}: {server}", hostname.as_str(), gateway.as_str())
         }
         (Some(hostname), None) if *is_partial => format!("{}: {server}", hostname.as_str()),
+        (Some(hostname), None) if explanation.broken().is_none() => {
+            format!("{}: its Gateway is unknown", hostname.as_str())
+        }
         (Some(hostname), None) => format!("{}: on no Gateway", hostname.as_str()),
         (None, Some(gateway)) => format!("On Gateway {}", gateway.as_str()),
         (None, None) => "On no Gateway".into(),

@@ -18,8 +18,9 @@ use crate::{features::FeatureFlags, policy};
 
 /// The prefixes of the annotations that ask for something.
 const PREFIXES: [&str; 2] = ["gateway-cert-operator.io/", "httproute.controller/"];
-const USED_IN_SPEC: [&str; 9] = [
+const USED_IN_SPEC: [&str; 11] = [
     "dnsNames",
+    "from",
     "gatewayClassName",
     "hostnames",
     "listeners",
@@ -28,6 +29,7 @@ const USED_IN_SPEC: [&str; 9] = [
     "secretName",
     "targetRef",
     "targetRefs",
+    "to",
 ];
 
 /// The objects of `kinds`, the policy and the companion's Deployment, from `files` and from the
@@ -54,13 +56,16 @@ pub fn read(
     let purpose = Purpose {
         also_keeps: &|object| is_policy(object) || FeatureFlags::of_deployment(object).is_some(),
         needs: &|object| is_policy(object) || is_needed(object),
+        decides_hostnames: &|object| {
+            text(object, "/kind") != Kind::SERVICE.name || is_needed(object)
+        },
         is_patch: &|object| {
             is_gateway(object) && object.pointer("/spec/gatewayClassName").is_none()
         },
         used_fields: &used_fields,
     };
     let rendered = kustomize.iter().map(|folder| render(folder)).collect::<Result<Vec<_>>>()?;
-    Reader { types: &types, namespace, check: &check }.read_for(&purpose, files, &rendered)
+    Reader { types: &types, namespace, check: &check }.read_for(&purpose, files, rendered)
 }
 
 fn render(folder: &Path) -> Result<File> {
@@ -102,7 +107,7 @@ fn used_fields(object: &Value) -> Vec<String> {
     let in_spec = USED_IN_SPEC.iter().map(|field| format!("/spec/{field}"));
     let annotations =
         our_annotations(object).map(|key| format!("/metadata/annotations/{}", escaped(key)));
-    in_spec.chain(annotations).filter(|_| is_needed(object)).collect()
+    in_spec.chain(annotations).collect()
 }
 
 fn our_annotations(object: &Value) -> impl Iterator<Item = &String> {

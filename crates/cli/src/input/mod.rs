@@ -2,6 +2,7 @@
 
 mod files;
 mod flags;
+mod gaps;
 mod live;
 mod notes;
 mod objects;
@@ -14,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use gateway_cert_manifests::{Reading, STDIN, has_kustomization, id, is, kustomization_of};
 use gateway_cert_planner::{
     Kind, ObjectName, Preview,
-    explain::{Admission, Explainer, Sources},
+    explain::{Admission, Explainer, Gap, Sources},
 };
 use serde_json::Value;
 
@@ -40,6 +41,8 @@ pub struct Input {
     pub is_live: bool,
     /// The Gateways whose namespace was assumed, where a kustomization may set another.
     pub unplaced: BTreeSet<String>,
+    /// What the manifests are known to leave out. Empty with a cluster, which has all of that.
+    gaps: Vec<Gap>,
     /// The Gateways that the question is about.
     pub scope: BTreeSet<ObjectName>,
 }
@@ -49,6 +52,13 @@ pub enum View {
     Whole(Box<Input>),
     /// The Certificates and routes of one namespace.
     Tenant(Objects),
+}
+
+/// What the input is read for.
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    Plan { assumes_issued: bool },
+    Hostnames,
 }
 
 impl View {
@@ -66,23 +76,25 @@ impl View {
             ));
             return Ok(Self::Tenant(objects));
         }
-        Ok(Self::Whole(Input::from(source, live.as_ref(), false).await?.into()))
+        Ok(Self::Whole(Input::from(source, live.as_ref(), Question::Hostnames).await?.into()))
     }
 }
 
 impl Input {
     /// Reads what a plan depends on.
     pub async fn read(source: &Source, assumes_issued: bool) -> Result<Self> {
-        Self::from(source, Live::connect_if_asked(source).await?.as_ref(), assumes_issued).await
+        let live = Live::connect_if_asked(source).await?;
+        Self::from(source, live.as_ref(), Question::Plan { assumes_issued }).await
     }
 
-    async fn from(source: &Source, live: Option<&Live>, assumes_issued: bool) -> Result<Self> {
+    async fn from(source: &Source, live: Option<&Live>, question: Question) -> Result<Self> {
         // Only the checks and the companion's routes, which are for manifests, need the Services.
         let services = source.has_manifests().then_some(Kind::SERVICE);
         let kinds: Vec<_> = Kind::plan_inputs().chain(services).collect();
-        let (reading, base) = read_manifests(source, &kinds, live)?;
+        let (reading, base) = read_manifests(source, &kinds, live, question)?;
         let (manifests, base, unplaced) =
             (objects(&reading), objects(&base), unplaced(&reading, source));
+        let gaps = if live.is_some() { Vec::new() } else { gaps::of(&reading, source, &unplaced) };
         let policy = settings::find(source, &manifests, live, &base).await?;
         let features = find_features(source, manifests.iter().chain(&base), live).await;
         let settings_before = if policy.is_proposed {
@@ -131,7 +143,7 @@ impl Input {
         }
 
         for state in before.iter_mut().chain([&mut after]) {
-            if assumes_issued {
+            if question == (Question::Plan { assumes_issued: true }) {
                 state.objects.issue();
             }
             if is_ahead {
@@ -147,6 +159,7 @@ impl Input {
             features,
             is_live: live.is_some(),
             unplaced,
+            gaps,
             scope,
         })
     }
@@ -155,7 +168,7 @@ impl Input {
     pub fn explainer<'a>(&'a self, previews: &'a [Preview<'a>]) -> Result<Explainer<'a>> {
         let Self { after: ClusterState { settings, objects, .. }, admission, features, .. } = self;
         let sources = Sources { previews, settings, admission, features, now: SystemTime::now() };
-        Ok(Explainer::new(&sources, objects)?)
+        Ok(Explainer::new(&sources, objects)?.with_gaps(&self.gaps))
     }
 
     /// One for each Gateway that exists or that a Certificate names, whatever is in question.
@@ -169,6 +182,7 @@ fn read_manifests(
     source: &Source,
     kinds: &[Kind],
     live: Option<&Live>,
+    question: Question,
 ) -> Result<(Reading, Reading)> {
     let piped = source
         .files
@@ -191,18 +205,24 @@ fn read_manifests(
     let base = files::read(source, (&plain, &rendered), kinds, namespace)?;
 
     // As when the command before it in a pipe has failed.
-    let is_empty =
-        |it: &Reading| it.objects.is_empty() && it.ignored.is_empty() && it.templates.is_empty();
+    let is_empty = |it: &Reading| {
+        it.objects.is_empty() && it.ignored.is_empty() && it.gaps.is_empty() && !it.has_applications
+    };
     ensure!(
         !source.has_manifests() || !is_empty(&reading),
         "the manifests are empty. Check the path, or the command that writes them"
     );
+    // A chart may bring the Gateway, which leaves a hostname unknown. A plan of nothing would pass in CI.
+    let may_lack_gateway =
+        question == Question::Hostnames && reading.gaps.iter().any(|it| it.is_open);
     if live.is_none()
+        && !may_lack_gateway
         && Objects::of(kinds, [objects(&reading), objects(&base)].concat())
             .gateways(None)
             .is_empty()
     {
         reading.templates.iter().for_each(terminal::note);
+        notes::print_unrendered(&reading, source.verbose);
         notes::print_ignored(&reading);
         bail!(
             "the manifests hold no Gateway, and no Certificate that names one. \

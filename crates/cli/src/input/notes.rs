@@ -1,8 +1,6 @@
 //! What a person is told of the manifests before the answer: a few lines, or with `-v` everything.
 
-use std::path::Path;
-
-use gateway_cert_manifests::{Found, Reading, kustomization_of, text};
+use gateway_cert_manifests::{Found, Gap, GapCause, Reading, kustomization_of, text};
 
 use super::Source;
 use crate::terminal::{counted, note};
@@ -12,9 +10,15 @@ const PLACED: [&str; 6] =
     ["Gateway", "ListenerSet", "Certificate", "HTTPRoute", "GRPCRoute", "TLSRoute"];
 
 pub fn print(reading: &Reading, source: &Source) {
-    let Reading { ignored, skipped, replaced, templates, variables, .. } = reading;
+    let Reading { ignored, skipped, replaced, templates, variables, unlisted, .. } = reading;
     if source.verbose {
-        skipped.iter().chain(templates).chain(replaced).chain(variables).for_each(note);
+        skipped
+            .iter()
+            .chain(templates)
+            .chain(replaced)
+            .chain(unlisted)
+            .chain(variables)
+            .for_each(note);
         print_ignored(reading);
     } else {
         let counts = [
@@ -37,6 +41,12 @@ pub fn print(reading: &Reading, source: &Source) {
                 "object that is written twice",
                 "objects that are written twice",
             ),
+            (
+                unlisted.len(),
+                "read",
+                "file that no kustomization lists",
+                "files that no kustomization lists",
+            ),
         ];
         let parts = counts.iter().filter(|(count, ..)| *count > 0);
         let parts: Vec<_> = parts
@@ -45,13 +55,43 @@ pub fn print(reading: &Reading, source: &Source) {
         if !parts.is_empty() {
             note(format!("{}. -v lists each", parts.join("; ")));
         }
-        if let [first, others @ ..] = variables.as_slice() {
-            let more = (!others.is_empty()).then(|| format!(". -v lists {} more", others.len()));
+        if let Some(first) = variables.first() {
+            let more =
+                (variables.len() > 1).then(|| format!(". -v lists {} more", variables.len() - 1));
             note(format!("{first}{}", more.unwrap_or_default()));
         }
     }
+    print_unrendered(reading, source.verbose);
     if source.namespace.is_none() {
         print_assumed(&reading.objects, source.verbose);
+    }
+}
+
+/// Templates, variables and objects that are written twice have notes of their own.
+pub fn print_unrendered(reading: &Reading, is_verbose: bool) {
+    let causes = [
+        (GapCause::Chart, "chart", "charts", "helm template"),
+        (GapCause::Patch, "patched object", "patched objects", "kubectl kustomize"),
+        (
+            GapCause::Outside,
+            "path outside the files",
+            "paths outside the files",
+            "kubectl kustomize or flux build",
+        ),
+    ];
+    let mut parts = Vec::new();
+    for (cause, one, many, tool) in causes {
+        let is_counted =
+            |gap: &&Gap| gap.cause == cause && (cause != GapCause::Patch || gap.object.is_some());
+        let gaps: Vec<_> = reading.gaps.iter().filter(is_counted).collect();
+        if is_verbose {
+            gaps.iter().for_each(|gap| note(&gap.sentence));
+        } else if !gaps.is_empty() {
+            parts.push(format!("{} ({tool} does)", counted(gaps.len(), one, many)));
+        }
+    }
+    if !parts.is_empty() {
+        note(format!("did not render {}. -v lists each", parts.join(", ")));
     }
 }
 
@@ -72,13 +112,10 @@ fn print_assumed(objects: &[Found], is_verbose: bool) {
         let others = if is_verbose { 0 } else { assumed.len() - 1 };
         let others = (others > 0)
             .then(|| format!(" and {}", counted(others, "other object", "other objects")));
-        let way_out = match kustomization_of(file).map(Path::display) {
-            Some(folder) => {
-                format!(
-                    "Its folder has a kustomization, which may set another: render that with -k {folder}, or give one with -n"
-                )
-            }
-            None => "Give another with -n".into(),
+        let way_out = if kustomization_of(file).is_some() {
+            "No kustomization among the files gives it one: name the repository's root with -f, or give one with -n"
+        } else {
+            "Give another with -n"
         };
         note(format!(
             "assumed the namespace {namespace} for {kind} {name}{}. {way_out}",

@@ -4,6 +4,7 @@
 mod change;
 mod continuity;
 mod golden;
+mod incomplete;
 mod input;
 mod ownership;
 mod repositories;
@@ -32,7 +33,9 @@ fn run_on(arguments: &str, file: &str) -> (i32, String) {
 fn run(arguments: &str, files: &[(&str, &str)]) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
+        let file = folder.path().join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_gateway-cert"));
     command.env_clear().env("KUBECONFIG", "none").current_dir(&folder).args(arguments.split(' '));

@@ -1,6 +1,6 @@
 //! Folders as people keep them in Git.
 
-use std::{env, process::Command};
+use std::{env, fs, process::Command};
 
 use crate::{Ran, data, run};
 
@@ -41,15 +41,72 @@ fn a_variable_is_named_with_its_line() {
 }
 
 #[test]
-fn a_namespace_that_kustomize_may_set_is_said_and_gets_no_command() {
-    let (_, stdout, stderr) = run_in("explain shop.example.com -f", "kustomize");
+fn a_namespace_that_a_kustomization_outside_the_files_may_set_is_said_and_gets_no_command() {
+    let files = "-f kustomize/route.yaml -f";
+    let (status, stdout, stderr) =
+        run_in(&format!("explain shop.example.com {files}"), "kustomize/gateway.yaml");
     assert!(stderr.contains("assumed the namespace default for Gateway edge"), "{stderr}");
-    assert!(stderr.contains("render that with -k kustomize"), "{stderr}");
-    assert!(stdout.contains("names Gateway infra/edge instead"), "{stdout}");
+    assert!(stderr.contains("name the repository's root with -f"), "{stderr}");
+    assert!(status == 0 && stdout.contains("?      routes      Gateway edge in"), "{stdout}");
     assert!(!stdout.contains("kubectl"), "{stdout}");
 
-    let (status, _, stderr) = run_in("explain shop.example.com -n infra -f", "kustomize");
-    assert!(status == 0 && !stderr.contains("assumed"), "{stderr}");
+    let (_, stdout, stderr) =
+        run_in(&format!("explain shop.example.com -n infra {files}"), "kustomize/gateway.yaml");
+    assert!(stdout.contains("shop/web attaches") && !stderr.contains("assumed"), "{stderr}");
+}
+
+#[test]
+fn a_kustomization_gives_its_namespace_whatever_the_flag_says() {
+    let (status, stdout, stderr) = run_in("explain shop.example.com -n other -f", "kustomize");
+    assert!(status == 0 && stdout.contains("on Gateway infra/edge"), "{stdout}");
+    assert!(stderr.contains("read 1 file that no kustomization lists"), "{stderr}");
+}
+
+#[test]
+fn a_route_is_found_through_the_namespaces_and_variables_of_flux() {
+    let (status, stdout, _) = run_in("explain shop.example.com -f", "flux");
+    assert!(
+        status == 0 && stdout.starts_with("shop.example.com on Gateway network/edge"),
+        "{stdout}"
+    );
+    assert!(stdout.contains("ok     routes      HTTPRoute shop/web attaches"), "{stdout}");
+}
+
+#[test]
+fn a_hostname_in_helm_values_is_unknown_and_its_release_is_named() {
+    let (status, stdout, stderr) = run_in("explain docs.example.com -f", "flux");
+    let link = "?      routes      HelmRelease docs in flux/apps/shop/release.yaml is not rendered. Render it with helm template.";
+    assert!(status == 0 && stdout.contains(link) && !stdout.contains("kubectl"), "{stdout}");
+    assert!(stderr.contains("did not render 1 chart (helm template does)"), "{stderr}");
+}
+
+#[test]
+fn no_advice_leads_from_https_to_plain_http() {
+    let written = fs::read_to_string(data("cli/ownership/missing-https-listener.yaml")).unwrap();
+    let other_host = "filters: [{type: RequestRedirect, requestRedirect: {hostname: example.com}}]";
+    let https = "  - {name: https, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: tls}]}}\n  - {name: http,";
+    for manifests in [
+        written.clone(),
+        written.replace("sectionName: https", "port: 443"),
+        written.replace("backendRefs: [{name: web, port: 80}]", other_host),
+        written.replace("sectionName: https", "sectionName: https, port: 80"),
+        written
+            .replace("sectionName: https", "sectionName: https, port: 80")
+            .replace("  - {name: http,", https),
+        written.replace("sectionName: https", "port: 443").replace("  - {name: http,", https),
+    ] {
+        let (_, plan, _) = run("plan -f -", &[("in", &manifests)]);
+        assert!(
+            plan.contains("NoMatchingListener") && !plan.contains("Attach it"),
+            "{manifests}{plan}"
+        );
+        let (status, explanation, _) = run("explain app.example.com -f -", &[("in", &manifests)]);
+        let names_http = ["http\"", "http ", "http\n"].iter().any(|it| explanation.contains(it));
+        assert!(status == 1 && !names_http, "{manifests}{explanation}");
+    }
+    let to_https = other_host.replace("hostname: example.com", "scheme: https");
+    let redirect = written.replace("backendRefs: [{name: web, port: 80}]", &to_https);
+    assert!(run("plan -f -", &[("in", &redirect)]).1.contains("Attach it to listener http "));
 }
 
 #[test]
@@ -81,9 +138,9 @@ fn what_holds_nothing_to_plan_from_is_summed_up_in_one_line() {
     ];
     let (status, stdout, stderr) = run("plan -f .", &files);
     assert_eq!((status, stdout.as_str(), stderr.lines().count()), (0, PLANNED, 2), "{stderr}");
-    assert!(stderr.contains("skipped 4 files or") && stderr.contains("2 templates"), "{stderr}");
+    assert!(stderr.contains("skipped 3 files or") && stderr.contains("2 templates"), "{stderr}");
     let (_, _, stderr) = run("plan -v -f .", &files);
-    for (name, _) in &files[1..] {
+    for (name, _) in &files[2..] {
         assert!(stderr.contains(name), "{name}: {stderr}");
     }
     // A file that is asked for by name is never skipped.

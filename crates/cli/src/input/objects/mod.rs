@@ -7,7 +7,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use gateway_cert_manifests::{is, text};
+use gateway_cert_manifests::{is, is_stored, text};
 use gateway_cert_planner::{
     Cluster, Kind, LookupError, ObjectName, Query, Within,
     reconcile::{Features, Footprint, HostnameIndex, links},
@@ -120,8 +120,7 @@ impl Objects {
 
     /// Whether all were once stored, as the output of `kubectl get` was.
     pub fn is_export(&self) -> bool {
-        self.all()
-            .all(|(_, _, object)| !text(&object.json, "/metadata/creationTimestamp").is_empty())
+        self.all().all(|(_, _, object)| is_stored(&object.json))
     }
 
     pub fn index(&self) -> HostnameIndex {

@@ -4,6 +4,10 @@ use std::{collections::BTreeMap, sync::LazyLock, time::SystemTime};
 
 use jiff::Timestamp;
 
+use super::{
+    gaps::{Gaps, Subject},
+    link::{Link, LinkState},
+};
 use crate::{
     config::{Layers, Settings},
     inspect::{generated::Generated, preview::Preview},
@@ -50,6 +54,8 @@ pub(super) struct Context<'a> {
     pub now: Timestamp,
     /// Empty if they cannot be listed.
     pub namespaces: Namespaces,
+    /// `None` unless the manifests are known to be incomplete.
+    pub gaps: Option<Gaps<'a>>,
 }
 
 /// What is known of one Gateway besides its preview.
@@ -107,6 +113,7 @@ impl<'a> Context<'a> {
             lifetimes: Lifetime::all(cluster),
             now: now.try_into().unwrap_or_default(),
             namespaces: Namespaces::list(cluster).unwrap_or_default(),
+            gaps: None,
         };
         context.gateways =
             previews.iter().map(|it| (&it.id, context.of_gateway(it, features, cluster))).collect();
@@ -172,6 +179,33 @@ impl<'a> Context<'a> {
 
     pub fn status(&self, gateway: &ObjectName, claim: &Accepted) -> Option<&ClaimStatus> {
         self.gateway(gateway).statuses.get(&(claim.certificate.clone(), claim.hostname.clone()))
+    }
+
+    /// `link`, or the same as unknown if what is not rendered could keep it from being broken.
+    pub fn judge(
+        &self,
+        link: Link,
+        hostname: Option<&Hostname>,
+        certificate: Option<&ObjectName>,
+        preview: Option<&Preview>,
+    ) -> Link {
+        let Some(gaps) = self.gaps.as_ref().filter(|_| link.state == LinkState::Broken) else {
+            return link;
+        };
+        let mut listeners = Vec::new();
+        if let (Some(hostname), Some(Preview { id, .. })) = (hostname, preview)
+            && let Some([_, planned]) = &self.gateway(id).tables
+        {
+            listeners.extend(planned.matching(hostname).map(|it| it.section(id)));
+        }
+        // The shared listener has the Secrets of all hostnames.
+        let own = listeners.iter().filter(|it| !it.listener.is_shared());
+        let secrets = own.flat_map(|it| it.listener.secrets(it.parent.namespace()));
+        let certificates = (secrets.filter_map(|it| self.issuing_into(&it)).flatten())
+            .chain(hostname.into_iter().flat_map(|it| self.listing(it)))
+            .chain(certificate.and_then(|id| self.find(id)))
+            .collect();
+        gaps.judge(link, &Subject { hostname, preview, listeners, certificates })
     }
 
     /// The routes of any kind.

@@ -3,6 +3,7 @@
 use super::{
     context::{Context, Sources},
     explanation::Explanation,
+    gaps::{Gap, Gaps},
     list::Lister,
     row::Row,
     trace::{self, Trace},
@@ -20,6 +21,14 @@ impl<'a> Explainer<'a> {
     /// If `cluster` cannot list the Certificates. Any other failure leaves one link unknown.
     pub fn new(sources: &Sources<'a>, cluster: &impl Cluster) -> Result<Self, LookupError> {
         Context::load(sources, cluster).map(Self)
+    }
+
+    /// For manifests that are known to be incomplete, with no cluster to fill them in.
+    #[must_use]
+    pub fn with_gaps(mut self, gaps: &'a [Gap]) -> Self {
+        self.0.gaps =
+            (!gaps.is_empty()).then(|| Gaps::new(gaps, self.0.previews, self.0.all_routes()));
+        self
     }
 
     /// Every hostname, in order of Gateway and name.
@@ -42,7 +51,9 @@ impl<'a> Explainer<'a> {
         }
         let mut explanations: Vec<_> = concerned.iter().map(|trace| trace.follow(None)).collect();
 
-        let alone = |link| Explanation::of(link, Some(hostname), None);
+        let alone = |link| {
+            Explanation::of(self.0.judge(link, Some(hostname), None, None), Some(hostname), None)
+        };
         if explanations.is_empty() {
             explanations.extend(
                 listing.iter().map(|certificate| alone(self.0.unannotated(certificate, None))),
@@ -68,12 +79,17 @@ impl<'a> Explainer<'a> {
     pub fn certificate(&self, id: &ObjectName) -> Vec<Explanation> {
         let Some(certificate) = self.0.find(id) else { return Vec::new() };
         let gateways = certificate.gateways();
+        let judge = |link, preview| self.0.judge(link, None, Some(id), preview);
         if gateways.is_empty() {
-            return vec![Explanation::of(self.0.unannotated(certificate, None), None, None)];
+            return vec![Explanation::of(
+                judge(self.0.unannotated(certificate, None), None),
+                None,
+                None,
+            )];
         }
         let mut explanations = Vec::new();
         for preview in self.0.previews.iter().filter(|preview| gateways.contains(&preview.id)) {
-            let alone = |link| Explanation::of(link, None, Some(&preview.id));
+            let alone = |link| Explanation::of(judge(link, Some(preview)), None, Some(&preview.id));
             if let Some(link) = trace::obstacle(preview) {
                 explanations.push(alone(link));
                 continue;

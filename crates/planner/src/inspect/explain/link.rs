@@ -1,7 +1,7 @@
 //! One thing that must hold for a hostname to be served.
 
 use super::kubectl::Kubectl;
-use crate::k8s::LookupError;
+use crate::{diagnostic::Reason, k8s::LookupError};
 
 /// The links, in the order in which they are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,31 @@ pub enum LinkState {
     Broken,
 }
 
+/// What breaks a link. It decides which unrendered manifests could change that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// There is no Certificate, or no route.
+    Missing,
+    /// No ReferenceGrant opens the Secret.
+    Grant,
+    /// A route or a Service is refused the Certificate that it asks for.
+    Request,
+    /// A route that is present does not attach, or is in the way.
+    Route,
+    /// The Gateway and the Certificates that are present disagree.
+    Conflict,
+}
+
+impl Cause {
+    pub fn of(reason: Reason) -> Self {
+        match reason {
+            Reason::MissingReferenceGrant => Self::Grant,
+            Reason::HostnameTaken | Reason::RoutesWouldDetach => Self::Route,
+            _ => Self::Conflict,
+        }
+    }
+}
+
 /// What was found at one step.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the names say it")]
@@ -41,6 +66,13 @@ pub struct Link {
     pub sentence: String,
     /// Fixes a broken link or, where only a person can, shows them the cause.
     pub fix: Option<Kubectl>,
+    pub(super) cause: Cause,
+}
+
+impl Link {
+    pub(super) fn caused_by(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
 }
 
 impl Step {
@@ -58,7 +90,12 @@ impl Step {
     }
 
     pub(super) fn ok(self, sentence: impl Into<String>) -> Link {
-        Link { step: self, state: LinkState::Sound, sentence: sentence.into(), fix: None }
+        let cause = match self {
+            Self::Routes => Cause::Route,
+            Self::Grant => Cause::Grant,
+            _ => Cause::Conflict,
+        };
+        Link { step: self, state: LinkState::Sound, sentence: sentence.into(), fix: None, cause }
     }
 
     pub(super) fn unknown(self, sentence: impl Into<String>) -> Link {

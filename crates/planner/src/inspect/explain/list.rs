@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     context::Context,
+    link::Cause,
     path::Path,
     row::{Row, SERVED},
 };
@@ -144,7 +145,8 @@ impl<'a> Lister<'a> {
                 finding.reason(),
             )
         };
-        hostnames.iter().map(row).collect()
+        let cause = Cause::of(finding.reason_code());
+        hostnames.iter().map(|it| self.context.judge_row(row(it), cause, self.preview)).collect()
     }
 
     fn refused_request(
@@ -153,7 +155,8 @@ impl<'a> Lister<'a> {
     ) -> Row {
         let row =
             Row::new(&self.preview.id, Some(hostname.as_str()), id.namespace(), finding.reason());
-        Row { message: Some(finding.sentence()), routes: Some(0), ..row }
+        let row = Row { message: Some(finding.sentence()), routes: Some(0), ..row };
+        self.context.judge_row(row, Cause::Request, self.preview)
     }
 
     fn on(&self, section: Section, hostname: Option<&str>, namespace: &str) -> Row {
@@ -231,11 +234,15 @@ impl<'a> Lister<'a> {
             let state = Reason::NoMatchingListener.as_str();
             let message =
                 Some("No route of the namespace attaches to the listener that gets it.".into());
-            return Some(Row {
+            let row = Row {
                 message,
                 routes: Some(0),
                 ..Row::new(&preview.id, Some(hostname.as_str()), namespace, state)
-            });
+            };
+            // With no listener, it is a Certificate that is missing, as `explain` says.
+            let has_listener = self.table.matching(hostname).any(|it| it.binding().speaks_tls());
+            let cause = if has_listener { Cause::Route } else { Cause::Missing };
+            return Some(context.judge_row(row, cause, preview));
         };
         let section = listener.section(&preview.id);
         let claim = preview.claim_on(section, hostname);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     kubectl::{CERTIFICATE, GATEWAY, Kubectl, LISTENER_SET},
-    link::{Link, Step},
+    link::{Cause, Link, Step},
     path::Path,
 };
 use crate::{
@@ -104,6 +104,15 @@ impl Path<'_> {
         let sentence = format!("No route takes {hostname} on this listener");
         let namespace =
             self.claim.map_or(self.section.parent, |claim| &claim.certificate).namespace();
+        // A route of another kind, such as a TLSRoute, may be the one that was meant to take it.
+        let is_meant = |route: &Route| {
+            route.holds_hostnames()
+                && !route.is_acme_challenge()
+                && self.preview.is_named_by(route)
+                && route.spec.hostnames().any(|it| it == *self.hostname)
+        };
+        let cause =
+            if self.context.all_routes().any(is_meant) { Cause::Route } else { Cause::Missing };
         let admits = |kind| self.section.admits(kind, namespace, &self.context.namespaces);
         let mut kinds = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE].into_iter();
         let Some(kind) = kinds.find(|&kind| admits(kind) != Err(NotAttached::KindNotAllowed))
@@ -114,10 +123,12 @@ impl Path<'_> {
         let namespace = match admits(kind) {
             Ok(()) => namespace,
             Err(NotAttached::NamespaceNotAllowed) if self.claim.is_some() => {
-                return Step::Routes.broken(
-                    format!("{sentence}, which allows none from {namespace}."),
-                    self.allow(namespace),
-                );
+                return Step::Routes
+                    .broken(
+                        format!("{sentence}, which allows none from {namespace}."),
+                        self.allow(namespace),
+                    )
+                    .caused_by(cause);
             }
             Err(_) => "NAMESPACE",
         };
@@ -136,6 +147,6 @@ impl Path<'_> {
                 "rules": [{ "backendRefs": [{ "name": "SERVICE", "port": "PORT" }] }],
             },
         });
-        Step::Routes.broken(format!("{sentence}."), Kubectl::create(route))
+        Step::Routes.broken(format!("{sentence}."), Kubectl::create(route)).caused_by(cause)
     }
 }

@@ -1,16 +1,36 @@
 //! The column `STATE` of a hostname that has a listener.
 
 use super::{
-    context::Admission,
-    link::{Link, LinkState},
+    context::{Admission, Context},
+    link::{Cause, Link, LinkState, Step},
     path::Path,
     row::Row,
     trace,
 };
 use crate::{
     diagnostic::{Finding, Reason},
+    inspect::preview::Preview,
     reconcile::ClaimStatus,
 };
+
+impl Context<'_> {
+    /// A `row` with a fault, or the same as `Unknown` where `explain` would call that link unknown.
+    pub(super) fn judge_row(&self, row: Row, cause: Cause, preview: &Preview) -> Row {
+        let fault = Step::Listener.broken(row.message.clone().unwrap_or_default(), None);
+        let link = self.judge(
+            fault.caused_by(cause),
+            row.parsed_hostname().as_ref(),
+            row.certificate.as_ref(),
+            Some(preview),
+        );
+        match link.state {
+            LinkState::Unknown => {
+                Row { state: "Unknown".into(), message: Some(link.sentence), ..row }
+            }
+            _ => row,
+        }
+    }
+}
 
 impl Path<'_> {
     /// With the status of the claim, or for a manual listener with the same checks that it can fail.
@@ -22,7 +42,10 @@ impl Path<'_> {
             {
                 ("Planned", message)
             }
-            Some((reason, message)) => (reason.as_str(), message),
+            Some((reason, message)) => {
+                let row = Row { state: reason.as_str().into(), message: Some(message), ..row };
+                return self.context.judge_row(row, Cause::of(reason), self.preview);
+            }
             None => {
                 let mut links = [Self::grant, Self::listener, Self::status]
                     .into_iter()

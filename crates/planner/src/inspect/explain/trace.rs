@@ -4,7 +4,7 @@ use super::{
     context::{Context, GatewayContext},
     explanation::Explanation,
     kubectl::{GATEWAY, Kubectl},
-    link::{Link, LinkState, Step},
+    link::{Cause, Link, LinkState, Step},
     path::Path,
 };
 use crate::{
@@ -122,10 +122,15 @@ impl<'a> Trace<'a> {
             Some(_) => loss.certificate() == certificate,
             None => !is_taken,
         });
-        let links = match lost {
+        let mut links = match lost {
             Some(index) => vec![self.context.refused(self.preview, rivals.remove(index))],
             None => self.refused_request().map_or_else(|| self.links(), |link| vec![link]),
         };
+        let judge =
+            |link| self.context.judge(link, Some(self.hostname), certificate, Some(self.preview));
+        links = links.into_iter().map(judge).collect();
+        let unbroken = links.iter().take_while(|link| link.state != LinkState::Broken).count();
+        links.truncate(unbroken + 1);
         let secret = |stored: Section| match self.claim(stored) {
             Some(claim) if stored.listener.is_shared() => Some(claim.secret.clone()),
             _ => stored.secret().filter(|_| !stored.listener.is_shared()),
@@ -181,7 +186,9 @@ impl<'a> Trace<'a> {
         let RefusedRequest { requester: (kind, id), finding, .. } = self.refused_request?;
         let is_claimed = self.preview.accepted.iter().any(|claim| claim.hostname == *self.hostname);
         let describe = Kubectl::on("describe", &kind.name.to_lowercase(), id);
-        (!is_claimed).then(|| Step::Certificate.broken(finding.to_string(), describe))
+        (!is_claimed).then(|| {
+            Step::Certificate.broken(finding.to_string(), describe).caused_by(Cause::Request)
+        })
     }
 
     fn links(&self) -> Vec<Link> {
@@ -211,10 +218,7 @@ impl<'a> Trace<'a> {
             Path::status,
             Path::routes,
         ];
-        let mut links: Vec<_> = steps.into_iter().filter_map(|step| step(path)).collect();
-        let unbroken = links.iter().take_while(|link| link.state != LinkState::Broken).count();
-        links.truncate(unbroken + 1);
-        links
+        steps.into_iter().filter_map(|step| step(path)).collect()
     }
 }
 

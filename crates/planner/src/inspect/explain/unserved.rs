@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{
     context::Context,
     kubectl::{CERTIFICATE, GATEWAY, Kubectl},
-    link::{Link, Step},
+    link::{Cause, Link, Step},
 };
 use crate::{
     config::{AllowedNamespaces, Layers},
@@ -41,7 +41,7 @@ impl Context<'_> {
             },
         });
         let sentence = format!("No Certificate claims {}.", hostname.as_str());
-        Step::Certificate.broken(sentence, Kubectl::create(certificate))
+        Step::Certificate.broken(sentence, Kubectl::create(certificate)).caused_by(Cause::Missing)
     }
 
     pub(super) fn unannotated(
@@ -88,7 +88,9 @@ impl Context<'_> {
             _ => None,
         };
         let edit = || Some(Kubectl::on("edit", CERTIFICATE, finding.certificate()?));
-        Step::Certificate.broken(finding.to_string(), fix.or_else(edit))
+        Step::Certificate
+            .broken(finding.to_string(), fix.or_else(edit))
+            .caused_by(Cause::of(finding.reason_code()))
     }
 
     /// `None` where it is for the Certificate to ask for something else.
