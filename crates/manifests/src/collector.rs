@@ -140,7 +140,12 @@ impl<'a> Collector<'a> {
         let mentioned =
             self.reader.distinctive_types().find(|(group, kind)| file.mentions(group, kind));
         match mentioned {
-            None if *in_folder => self.reading.skipped.extend([format!("skipped {error}")]),
+            None if *in_folder => {
+                self.reading.skipped.insert(format!("skipped {error}"));
+                if gap::mentions_release(file) || file.mentions(flux::GROUP, "Kustomization") {
+                    self.reading.gaps.insert(Gap::open(GapCause::Template, error.into()));
+                }
+            }
             Some((_, kind)) if *in_folder && file.is_template() => {
                 self.reading.templates.insert(format!("{file}: skipped a template with a {kind}"));
                 self.reading.gaps.insert(Gap::of_template(kind, file));
@@ -169,7 +174,7 @@ impl<'a> Collector<'a> {
                 self.add_object(index, written)?;
             }
             Ok(_) if (self.purpose.also_keeps)(object) => {
-                self.add_object(self.reader.types.len(), written)?
+                self.add_object(self.reader.types.len(), written)?;
             }
             Ok(_) if gap::is_release(object) => {
                 self.chart_folders.insert(source.folder());

@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, fmt::Display, path::Path};
 
 use serde_json::Value;
 
-use crate::object::{id, is, is_stored, listeners, text};
+use crate::{
+    file::File,
+    object::{id, is, is_stored, listeners, text},
+};
 
 /// The kinds from which a controller makes other objects, with the command that shows those.
 const RENDERED_KINDS: [(&str, &str, &str); 3] = [
@@ -18,7 +21,7 @@ const PLACEHOLDERS: [(&str, &str); 3] = [("${", "}"), ("{{", "}}"), ("<<", ">>")
 /// Why a part of the input is not as the cluster will have it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GapCause {
-    /// A HelmRelease or the like, which may bring any object.
+    /// A `HelmRelease` or the like, which may bring any object.
     Chart,
     /// A file of values beside a chart, or a route inside a custom resource.
     Values,
@@ -137,7 +140,7 @@ impl Gap {
         Self::new(GapCause::Duplicate, sentence).about(object)
     }
 
-    /// For a HelmRelease or the like. An export has the objects that a stored one made.
+    /// For a `HelmRelease` or the like. An export has the objects that a stored one made.
     pub(crate) fn of_release(object: &Value, file: impl Display) -> Option<Self> {
         let (_, kind, tool) =
             RENDERED_KINDS.iter().find(|(group, kind, _)| is(object, group, kind))?;
@@ -167,6 +170,11 @@ pub(crate) fn embeds_route(object: &Value) -> bool {
     object.pointer("/spec/parentRefs").is_none()
         && !is_stored(object)
         && !embedded_hostnames(object).is_empty()
+}
+
+/// Whether a file that cannot be parsed seems to have such an object.
+pub(crate) fn mentions_release(file: &File) -> bool {
+    RENDERED_KINDS.iter().any(|(group, kind, _)| file.mentions(group, kind))
 }
 
 pub(crate) fn is_release(object: &Value) -> bool {

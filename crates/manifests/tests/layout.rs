@@ -147,6 +147,23 @@ fn a_flux_kustomization_is_filled_in_from_above_but_hands_down_only_its_own() {
 }
 
 #[test]
+fn a_path_starts_at_the_root_of_the_repository_or_of_a_copy_in_it() {
+    let (build, object) =
+        (flux("app", "path: ./apps, targetNamespace: shop"), gateway("name: edge"));
+    let files = [
+        (".git/HEAD", ""),
+        ("apps/a.yaml", &object),
+        ("prod/flux.yaml", &build),
+        ("prod/apps/a.yaml", &gateway("name: other")),
+        (".base/apps/a.yaml", &object),
+        (".base/prod/flux.yaml", &build),
+    ];
+    assert_eq!(ids(&files, ""), ["default/other", "shop/edge"]);
+    assert_eq!(ids(&files, "prod"), ["default/other"]);
+    assert_eq!(ids(&files, ".base"), ["shop/edge"]);
+}
+
+#[test]
 fn the_root_of_another_repository_is_not_this_one() {
     let other = flux("crds", "path: ./, targetNamespace: other").replace("flux-system", "upstream");
     assert_eq!(
@@ -250,7 +267,7 @@ fn a_cycle_and_a_long_chain_of_diamonds_end() {
         )
     };
     chain.extend((0..2000).map(level));
-    assert_eq!(Vec::from_iter(read_in(&chain, "").unwrap().iter().map(id)), ["n0/edge"]);
+    assert_eq!(read_in(&chain, "").unwrap().iter().map(id).collect::<Vec<_>>(), ["n0/edge"]);
 }
 
 #[test]

@@ -85,7 +85,7 @@ pub fn print_unrendered(reading: &Reading, is_verbose: bool) {
             |gap: &&Gap| gap.cause == cause && (cause != GapCause::Patch || gap.object.is_some());
         let gaps: Vec<_> = reading.gaps.iter().filter(is_counted).collect();
         if is_verbose {
-            gaps.iter().for_each(|gap| note(&gap.sentence));
+            gaps.iter().map(|gap| &gap.sentence).for_each(note);
         } else if !gaps.is_empty() {
             parts.push(format!("{} ({tool} does)", counted(gaps.len(), one, many)));
         }

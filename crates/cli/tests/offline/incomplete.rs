@@ -53,10 +53,10 @@ fn verdict(objects: &[&str], kustomization: &str, more: &[(&str, &str)]) -> Stri
     let report: Value = serde_json::from_str(&stdout).expect(&stderr);
     let list: Value = serde_json::from_str(&run("list -ojson -f .", &files).1).unwrap();
     let rows = list["items"].as_array().unwrap().iter();
-    let states: Vec<_> =
+    let listed: Vec<_> =
         rows.filter(|it| it["hostname"] == "shop.example.com").map(|it| &it["state"]).collect();
-    let has_fault = states.iter().any(|it| *it != "Planned" && *it != "Unknown");
-    assert!(states.is_empty() || has_fault == (status == 1), "{states:?} {stdout}");
+    let has_fault = listed.iter().any(|it| *it != "Planned" && *it != "Unknown");
+    assert!(listed.is_empty() || has_fault == (status == 1), "{listed:?} {stdout}");
     if status == 1 {
         return "broken".into();
     }
@@ -91,6 +91,7 @@ fn a_missing_route_is_unknown_beside_whatever_may_bring_one() {
     for (name, text, tool) in [
         ("more.yaml", &*release("blog", "blog.example.com"), "helm template"),
         ("more.yaml", &template, "is a template"),
+        ("more.yaml", &release("[", ""), "it is not valid YAML"),
         ("more.yaml", &ROUTE.replace("shop.example.com", "'shop.${DOMAIN}'"), "envsubst"),
         ("more.yaml", application, "argocd app manifests"),
         ("more.yaml", grafana, "its operator"),

@@ -18,7 +18,7 @@ pub(crate) const GROUP: &str = "kustomize.toolkit.fluxcd.io";
 /// The source that `flux bootstrap` and the Flux Operator make for the repository itself.
 const OWN_SOURCE: &str = "flux-system";
 
-/// The ConfigMaps by name. `None` if several differ, or if a patch or SOPS may change the data.
+/// Each ConfigMap by name. `None` if several differ, or if a patch or SOPS may change the data.
 pub(super) type ConfigMaps<'a> = BTreeMap<&'a str, Option<&'a Value>>;
 
 /// An export has the objects that a stored one made, and a patch has no `sourceRef`.
@@ -51,8 +51,12 @@ pub(super) fn repository_folder<'a>(
     for root in source.folder().ancestors() {
         roots.push(root);
         if root.join(".git").exists() {
+            // A folder further in is then the root only if it is a copy of the repository, as `--base` may be.
             if root.join(path).is_dir() {
-                roots = vec![root];
+                roots.retain(|inner| {
+                    let top = source.path.strip_prefix(inner).ok().and_then(|it| it.iter().next());
+                    top.is_some_and(|top| root.join(top).exists())
+                });
             }
             break;
         }

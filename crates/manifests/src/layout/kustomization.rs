@@ -35,7 +35,7 @@ pub(super) struct Kustomization<'a> {
     pub patches: Patches,
     /// The indexes of the files that hold patches, and no objects.
     pub patch_files: Vec<usize>,
-    /// The names of the ConfigMaps that it generates, or merges into.
+    /// The name of each ConfigMap that it generates, or merges into.
     pub generated: Vec<String>,
     pub gaps: Vec<Gap>,
 }
@@ -148,10 +148,10 @@ impl<'a> Kustomization<'a> {
         for field in ["labels", "commonLabels", "commonAnnotations", "commonMetadata"] {
             match fields.get(field).map(Value::to_string) {
                 Some(all) if all.contains("gateway-cert-operator.io/") => {
-                    add(&Value::Null, field, false)
+                    add(&Value::Null, field, false);
                 }
                 Some(_) if field != "commonAnnotations" => {
-                    add(&json!({ "kind": "Namespace" }), field, false)
+                    add(&json!({ "kind": "Namespace" }), field, false);
                 }
                 _ => {}
             }

@@ -17,7 +17,7 @@ const MAX_TYPED_BYTES: usize = 4096;
 pub(super) struct Variables<'a> {
     /// Those of `substitute`, which go before all others.
     pub inline: Map<String, Value>,
-    /// The data of ConfigMaps. The first that has a name counts.
+    /// The data of each ConfigMap. The first that has a name counts.
     pub config_maps: Vec<&'a Map<String, Value>>,
     /// Whether a name that is in neither is unset. If not, a default may not apply.
     pub is_complete: bool,

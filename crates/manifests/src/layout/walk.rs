@@ -194,7 +194,7 @@ impl<'a> Walk<'a, '_> {
             self.budget.spend(ITEM_BYTES)?;
             match step {
                 Step::Include(nodes) => {
-                    nodes.into_iter().try_for_each(|it| self.include(it, &placement))?
+                    nodes.into_iter().try_for_each(|it| self.include(it, &placement))?;
                 }
                 Step::Enter(folder) if entered.insert(folder) => {
                     self.seen.entry(Node::Folder(folder)).or_default();

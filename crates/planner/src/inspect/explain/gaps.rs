@@ -9,7 +9,7 @@ use crate::{
     k8s::{Certificate, Hostname, Kind, NamespaceScope, ObjectName, Route, Section},
 };
 
-/// A part of the manifests that only another tool can render, such as a HelmRelease or a patch.
+/// A part of the manifests that only another tool can render, such as a Helm chart or a patch.
 #[derive(Clone, Debug)]
 pub struct Gap {
     /// The kind and the name of the object that may differ from its manifest. A Gateway with no
