@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Exit,
-    input::{Source, View},
+    input::{Live, Source, View, read_secrets},
     terminal::{self, PLAIN, Page},
 };
 
@@ -60,13 +60,24 @@ enum Format {
 }
 
 pub async fn run(Flags { output, source, .. }: Flags) -> Result<Exit> {
-    let mut rows = match View::read(&source, None).await? {
-        View::Whole(input) if source.has_manifests() => {
-            input.explainer(&input.after.previews(&input.scope)?)?.list()
+    let live = Live::connect_if_asked(&source).await?;
+    let mut rows = match View::read(&source, live.as_ref(), None).await? {
+        View::Whole(input) => {
+            // Without manifests, a namespace may have nothing on a Gateway but routes.
+            let previews = if source.has_manifests() {
+                input.after.previews(&input.scope)?
+            } else {
+                input.all_previews()?
+            };
+            let explainer = input.explainer(&previews)?;
+            let secrets = read_secrets(live.as_ref(), explainer.secrets_to_read(None)).await;
+            explainer.with_secrets(secrets).list()
         }
-        // A namespace may have nothing on a Gateway but routes.
-        View::Whole(input) => input.explainer(&input.all_previews()?)?.list(),
-        View::Tenant(objects) => TenantView::new(&objects, SystemTime::now())?.list(),
+        View::Tenant(objects) => {
+            let view = TenantView::new(&objects, SystemTime::now())?;
+            let secrets = read_secrets(live.as_ref(), view.secrets_to_read(None)).await;
+            view.with_secrets(secrets).list()
+        }
     };
     if let Some(only) = source.namespace.as_deref().filter(|_| !source.has_manifests()) {
         rows.retain(|row| [&*row.namespace, row.gateway.namespace()].contains(&only));

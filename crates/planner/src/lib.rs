@@ -11,7 +11,7 @@
 //! | `plan` | From Certificates to listeners, by way of the table of who owns each hostname. |
 //! | `check` | Admission: a [`GatewayWrite`], a [`Check`] for other kinds, and each vendor's rules. |
 //! | [`reconcile`] | What the companion writes: grants, ListenerSets, routes, Certificates, conditions and Events. |
-//! | `inspect` | What the command line shows: a [`Preview`], and [`explain`]. |
+//! | `inspect` | What the command line shows: a [`Preview`], [`explain`], and which hostnames of an [`ingress`] can move. |
 
 mod check;
 mod config;
@@ -30,11 +30,12 @@ pub use diagnostic::{
 };
 pub use inspect::{
     Change, Checked, Generated, Preview, ReportedLoss, Serving, SetPreview, Summary, Write,
-    WriteOutcome, explain,
+    WriteOutcome, explain, ingress,
 };
 pub use k8s::{
     BadValue, Cluster, Dependency, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind,
     LabelSelector, Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName,
-    Query, RouteId, Scope, Slots, Within, claiming_object, named_gateways, names_secret,
+    Query, RouteId, Scope, Slots, Within, as_certificate, claiming_object, named_gateways,
+    names_secret,
 };
 pub use plan::{Plan, Release};

@@ -14,7 +14,7 @@ use gateway_cert_planner::{
 
 use crate::{
     Exit, api,
-    input::{Source, View},
+    input::{Live, Source, View, read_secrets},
     terminal,
 };
 
@@ -59,12 +59,18 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
         }
         Subject::Hostname(_) => None,
     };
-    let explanations = match View::read(&source, namespace).await? {
+    let live = Live::connect_if_asked(&source).await?;
+    let explanations = match View::read(&source, live.as_ref(), namespace).await? {
         View::Whole(input) => {
             let previews = input.all_previews()?;
             let explainer = input.explainer(&previews)?;
             let mut explanations = match &subject {
-                Subject::Hostname(hostname) => explainer.hostname(hostname),
+                Subject::Hostname(hostname) => {
+                    let secrets =
+                        read_secrets(live.as_ref(), explainer.secrets_to_read(Some(hostname)))
+                            .await;
+                    explainer.with_secrets(secrets).hostname(hostname)
+                }
                 Subject::Certificate { name, .. } => {
                     named(explainer.certificates(), namespace, name)?
                         .flat_map(|id| explainer.certificate(id))
@@ -84,7 +90,11 @@ pub async fn run(Flags { subject, output, source }: Flags) -> Result<Exit> {
         View::Tenant(objects) => {
             let view = TenantView::new(&objects, SystemTime::now())?;
             match &subject {
-                Subject::Hostname(hostname) => view.hostname(hostname),
+                Subject::Hostname(hostname) => {
+                    let secrets =
+                        read_secrets(live.as_ref(), view.secrets_to_read(Some(hostname))).await;
+                    view.with_secrets(secrets).hostname(hostname)
+                }
                 Subject::Certificate { name, .. } => named(view.certificates(), namespace, name)?
                     .flat_map(|id| view.certificate(id))
                     .collect(),

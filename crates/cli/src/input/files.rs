@@ -32,7 +32,7 @@ const USED_IN_SPEC: [&str; 11] = [
     "to",
 ];
 
-/// The objects of `kinds`, the policy and the companion's Deployment, from `files` and from the
+/// The objects of `kinds`, the Ingresses, the policy and the companion's Deployment, from `files` and from the
 /// folders to `kustomize`.
 pub fn read(
     source: &Source,
@@ -54,10 +54,13 @@ pub fn read(
         }
     };
     let purpose = Purpose {
-        also_keeps: &|object| is_policy(object) || FeatureFlags::of_deployment(object).is_some(),
+        also_keeps: &|object| {
+            is_policy(object) || is_ingress(object) || FeatureFlags::of_deployment(object).is_some()
+        },
         needs: &|object| is_policy(object) || is_needed(object),
         decides_hostnames: &|object| {
-            text(object, "/kind") != Kind::SERVICE.name || is_needed(object)
+            ![Kind::SERVICE.name, Kind::INGRESS.name].contains(&text(object, "/kind"))
+                || is_needed(object)
         },
         is_patch: &|object| {
             is_gateway(object) && object.pointer("/spec/gatewayClassName").is_none()
@@ -66,6 +69,10 @@ pub fn read(
     };
     let rendered = kustomize.iter().map(|folder| render(folder)).collect::<Result<Vec<_>>>()?;
     Reader { types: &types, namespace, check: &check }.read_for(&purpose, files, rendered)
+}
+
+pub fn is_ingress(object: &Value) -> bool {
+    is(object, Kind::INGRESS.group, Kind::INGRESS.name)
 }
 
 fn render(folder: &Path) -> Result<File> {
@@ -99,7 +106,7 @@ fn is_needed(object: &Value) -> bool {
         "Service" => our_annotations(object).next().is_some(),
         // No object can be in a Namespace with any other name, such as the `_` that kustomize replaces.
         "Namespace" => is_name(name),
-        kind => kind != Kind::POLICY.name,
+        kind => ![Kind::POLICY.name, Kind::INGRESS.name].contains(&kind),
     }
 }
 

@@ -3,15 +3,15 @@
 use anyhow::{Result, anyhow};
 use futures::future::join_all;
 use gateway_cert_manifests::text;
-use gateway_cert_planner::{Kind, LookupError, NAME};
-use k8s_openapi::api::authorization::v1::ResourceAttributes;
+use gateway_cert_planner::{Kind, LookupError, NAME, ObjectName};
+use k8s_openapi::api::{authorization::v1::ResourceAttributes, core::v1::Secret};
 use kube::{Api, Client, Config, api::ListParams};
 use serde_json::{Value, json};
 
 use super::{Objects, Source};
 use crate::{
     api::{self, CONFIG_MAPS, DEPLOYMENTS, Failure, Resource, WEBHOOKS},
-    policy,
+    policy, terminal,
 };
 
 /// As many objects as kubectl asks for at a time.
@@ -121,6 +121,23 @@ impl Live {
             }
         }
         Ok(objects)
+    }
+
+    /// Those of one `namespace`, or of all. A plan goes on without them if they cannot be listed.
+    pub async fn ingresses(&self, namespace: Option<&str>) -> Vec<Value> {
+        let api = match namespace {
+            Some(namespace) => api::within(Kind::INGRESS, &self.0, namespace),
+            None => api::everywhere(Kind::INGRESS, &self.0),
+        };
+        all(&api).await.unwrap_or_else(|error| {
+            terminal::note(format!("Ingresses could not be listed, so none is shown: {error}"));
+            Vec::new()
+        })
+    }
+
+    /// `Ok(None)` if there is none.
+    pub async fn secret(&self, id: &ObjectName) -> Result<Option<Secret>, Failure> {
+        api::send(Api::namespaced(self.0.clone(), id.namespace()).get_opt(id.name())).await
     }
 
     /// The Certificates, routes and Events of one namespace.

@@ -6,6 +6,7 @@ mod gaps;
 mod live;
 mod notes;
 mod objects;
+mod secrets;
 pub mod settings;
 mod state;
 
@@ -26,6 +27,7 @@ use crate::{
 pub use flags::Source;
 pub use live::Live;
 pub use objects::{Objects, set};
+pub use secrets::read_secrets;
 pub use state::ClusterState;
 
 pub struct Input {
@@ -36,7 +38,9 @@ pub struct Input {
     /// The manifests alone.
     pub written: Objects,
     pub admission: Admission,
-    features: Features,
+    pub features: Features,
+    /// Those of the manifests, or else of the cluster. Only a plan reads them.
+    pub ingresses: Vec<Value>,
     /// Whether every object of the cluster is known.
     pub is_live: bool,
     /// The Gateways whose namespace was assumed, where a kustomization may set another.
@@ -63,9 +67,12 @@ enum Question {
 
 impl View {
     /// A tenant is shown `namespace`, or else that of `-n` or of the context.
-    pub async fn read(source: &Source, namespace: Option<&str>) -> Result<Self> {
-        let live = Live::connect_if_asked(source).await?;
-        if let Some(live) = live.as_ref().filter(|_| !source.has_manifests())
+    pub async fn read(
+        source: &Source,
+        live: Option<&Live>,
+        namespace: Option<&str>,
+    ) -> Result<Self> {
+        if let Some(live) = live.filter(|_| !source.has_manifests())
             && !live.may_list_everywhere().await?
         {
             let namespace = namespace.or(source.namespace.as_deref()).unwrap_or(live.namespace());
@@ -76,7 +83,7 @@ impl View {
             ));
             return Ok(Self::Tenant(objects));
         }
-        Ok(Self::Whole(Input::from(source, live.as_ref(), Question::Hostnames).await?.into()))
+        Ok(Self::Whole(Input::from(source, live, Question::Hostnames).await?.into()))
     }
 }
 
@@ -103,6 +110,13 @@ impl Input {
             None
         };
         let settings_before = settings_before.unwrap_or_else(|| policy.settings.clone());
+        let ingresses = match (question, live) {
+            (Question::Hostnames, _) => Vec::new(),
+            (_, Some(live)) if !source.has_manifests() => {
+                live.ingresses(source.namespace.as_deref()).await
+            }
+            _ => manifests.iter().filter(|object| files::is_ingress(object)).cloned().collect(),
+        };
         let (written, base) = (Objects::of(&kinds, manifests), Objects::of(&kinds, base));
 
         let stored = match live {
@@ -157,6 +171,7 @@ impl Input {
             written,
             admission,
             features,
+            ingresses,
             is_live: live.is_some(),
             unplaced,
             gaps,

@@ -91,6 +91,11 @@ impl ClusterState {
         Ok(())
     }
 
+    /// What the companion would tell the Services and routes of `gateway`.
+    pub fn requests(&self, gateway: &ObjectName) -> &[Finding] {
+        self.generated.get(gateway).map_or(&[], |work| &work.findings)
+    }
+
     /// The objects once each of `previews` is stored, with its ListenerSets and grants.
     pub fn admitted(&self, previews: &[Preview]) -> Objects {
         let mut objects = self.objects.clone();

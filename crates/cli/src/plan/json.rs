@@ -2,12 +2,14 @@
 
 use gateway_cert_planner::{
     Change, Checked, Finding, Hostname, ObjectName, ReportedLoss, Slots, WriteOutcome,
+    as_certificate,
+    ingress::{IngressMove, MoveState},
 };
 use serde_json::{Value, json};
 
 use super::report::{GatewayReport, GeneratedChange, Report};
 
-pub fn report(Report { gateways, checks }: &Report) -> Value {
+pub fn report(Report { gateways, checks, ingresses }: &Report) -> Value {
     let check = |it: &Checked| {
         json!({
             "kind": it.kind.name,
@@ -20,13 +22,30 @@ pub fn report(Report { gateways, checks }: &Report) -> Value {
     json!({
         "gateways": gateways.iter().map(gateway).collect::<Value>(),
         "checks": checks.iter().map(check).collect::<Value>(),
+        "ingresses": ingresses.iter().map(ingress).collect::<Value>(),
+    })
+}
+
+fn ingress(ingress: &IngressMove) -> Value {
+    let state = match ingress.state {
+        MoveState::Routed => "Routed",
+        MoveState::Ready => "Ready",
+        MoveState::Blocked => "Blocked",
+    };
+    json!({
+        "ingress": ingress.ingress.as_str(),
+        "hostname": ingress.hostname.as_str(),
+        "gateway": ingress.gateway.as_str(),
+        "state": state,
+        "guards": ingress.guards,
+        "message": ingress.to_string(),
     })
 }
 
 pub fn finding(finding: &Finding) -> Value {
     json!({
         "reason": finding.reason(),
-        "certificate": finding.certificate().map(ObjectName::as_str),
+        "certificate": finding.certificate().and_then(as_certificate).map(ObjectName::as_str),
         "hostname": finding.hostname(),
         "message": finding.to_string(),
     })

@@ -1,5 +1,6 @@
 //! `gateway-cert plan`: what admission would do to each Gateway.
 
+mod ingresses;
 mod json;
 mod report;
 mod text;

@@ -1,13 +1,14 @@
-//! All that `plan` has to say: each Gateway beside what it was before, and the checks.
+//! All that `plan` has to say: each Gateway beside what it was before, the checks, and the Ingresses.
 
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use gateway_cert_planner::{
     Checked, Finding, Kind, ObjectName, Preview, ReportedLoss, Serving, Summary,
-    reconcile::HostnameIndex,
+    ingress::IngressMove, reconcile::HostnameIndex,
 };
 
+use super::ingresses;
 use crate::{
     input::{ClusterState, Input},
     terminal::{self, counted},
@@ -19,6 +20,7 @@ const CHECKED: [Kind; 5] =
 pub struct Report<'a> {
     pub gateways: Vec<GatewayReport<'a>>,
     pub checks: Vec<Checked>,
+    pub ingresses: Vec<IngressMove>,
 }
 
 pub struct GatewayReport<'a> {
@@ -52,7 +54,8 @@ impl<'a> Report<'a> {
         let mut earlier = earlier.iter().flatten();
         let report =
             |preview| GatewayReport::of(preview, input.before.as_ref().zip(earlier.next()), input);
-        Ok(Self { gateways: previews.into_iter().map(report).collect::<Result<_>>()?, checks })
+        let gateways = previews.into_iter().map(report).collect::<Result<_>>()?;
+        Ok(Self { gateways, checks, ingresses: ingresses::moves(input)? })
     }
 
     pub fn previews(&self) -> impl Iterator<Item = &Preview<'a>> {
@@ -77,8 +80,7 @@ impl<'a> GatewayReport<'a> {
         let (id, objects) = (&preview.id, &input.after.objects);
         let (served, standing) = match before {
             Some((state, earlier)) => {
-                let standing =
-                    earlier.findings.iter().chain(requests(state, id)).map(key).collect();
+                let standing = earlier.findings.iter().chain(state.requests(id)).map(key).collect();
                 (Serving::stored(earlier, false, &state.objects), Some(standing))
             }
             None => (Serving::stored(&preview, true, objects), (!input.is_live).then(HashSet::new)),
@@ -102,7 +104,7 @@ impl<'a> GatewayReport<'a> {
             losses: served
                 .lost_in(&Serving::planned(confirmed.as_ref().unwrap_or(&preview), objects)),
             generated: generated.collect(),
-            requests: requests(&input.after, id),
+            requests: input.after.requests(id),
             standing,
             preview,
         })
@@ -120,10 +122,6 @@ impl<'a> GatewayReport<'a> {
     pub fn is_standing(&self, finding: &Finding) -> bool {
         self.standing.is_some() && !self.is_new(finding)
     }
-}
-
-fn requests<'a>(state: &'a ClusterState, gateway: &ObjectName) -> &'a [Finding] {
-    state.generated.get(gateway).map_or(&[], |it| &it.findings)
 }
 
 fn key(finding: &Finding) -> Key {

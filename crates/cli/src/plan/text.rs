@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use gateway_cert_manifests::{describe, secrets};
-use gateway_cert_planner::{Change, Checked, Listener, Preview, Slots, WriteOutcome};
+use gateway_cert_planner::{
+    Change, Checked, Listener, Preview, Slots, WriteOutcome, ingress::MoveState,
+};
 use serde_json::Value;
 
 use super::report::{GatewayReport, GeneratedChange, Report};
@@ -12,7 +14,7 @@ use crate::{
     terminal::{BOLD, GREEN, Page, RED, YELLOW},
 };
 
-pub fn page(Report { gateways, checks }: &Report) -> Page {
+pub fn page(Report { gateways, checks, ingresses }: &Report) -> Page {
     let mut page = Page::default();
     for report in gateways {
         page.gap();
@@ -44,6 +46,15 @@ pub fn page(Report { gateways, checks }: &Report) -> Page {
         for warning in warnings {
             page.line(YELLOW, format!("Warning: {warning}"));
         }
+    }
+    if !ingresses.is_empty() {
+        page.gap();
+    }
+    for ingress in ingresses {
+        page.line(
+            if ingress.state == MoveState::Blocked { YELLOW } else { GREEN },
+            ingress.to_string(),
+        );
     }
     page
 }

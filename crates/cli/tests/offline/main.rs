@@ -5,7 +5,9 @@ mod change;
 mod continuity;
 mod golden;
 mod incomplete;
+mod ingresses;
 mod input;
+mod own_secrets;
 mod ownership;
 mod repositories;
 
@@ -27,6 +29,14 @@ fn run_on(arguments: &str, file: &str) -> (i32, String) {
     let manifests = fs::read_to_string(data("cli").join(file)).unwrap();
     let (status, stdout, _) = run(&format!("{arguments} -f -"), &[("cluster.yaml", &manifests)]);
     (status, stdout)
+}
+
+/// The same for `objects`.
+fn run_with(arguments: &str, objects: &[serde_json::Value]) -> (i32, String) {
+    let list = serde_json::json!({ "apiVersion": "v1", "kind": "List", "items": objects });
+    let (status, stdout, stderr) =
+        run(&format!("{arguments} -f -"), &[("cluster.json", &list.to_string())]);
+    (status, if status == 2 { stderr } else { stdout })
 }
 
 /// Runs the command in a folder of `files`, with the first on its standard input, and no kubeconfig.

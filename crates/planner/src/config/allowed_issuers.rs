@@ -23,10 +23,10 @@ impl AllowedIssuers {
         for text in value::list(value)? {
             match split(text) {
                 Some((kind, name)) if kind.eq_ignore_ascii_case(SECRET) => {
-                    allowed.secrets.push(name)
+                    allowed.secrets.push(name);
                 }
                 _ => {
-                    allowed.issuers.push(entry(text).ok_or_else(|| BadValue::new(text, expected))?)
+                    allowed.issuers.push(entry(text).ok_or_else(|| BadValue::new(text, expected))?);
                 }
             }
         }

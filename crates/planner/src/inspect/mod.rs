@@ -5,6 +5,7 @@ mod change;
 mod checked;
 pub mod explain;
 mod generated;
+pub mod ingress;
 mod loss;
 mod prepared;
 mod preview;

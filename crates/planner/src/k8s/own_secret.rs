@@ -41,6 +41,17 @@ pub fn claiming_object(claimant: &ObjectName) -> (Kind, ObjectName) {
         .map_or_else(|| (Kind::CERTIFICATE, claimant.clone()), |route| (route.kind, route.id))
 }
 
+/// Such as `Certificate shop/web` or `HTTPRoute shop/web`.
+pub(crate) fn describe_claimant(claimant: &ObjectName) -> String {
+    let (kind, id) = claiming_object(claimant);
+    format!("{} {}", kind.name, id.as_str())
+}
+
+/// `claimant`, unless that is a route.
+pub fn as_certificate(claimant: &ObjectName) -> Option<&ObjectName> {
+    RouteId::of_claimant(claimant).is_none().then_some(claimant)
+}
+
 /// Whether the route in `json` names a Secret of its own.
 pub fn names_secret(json: &str) -> bool {
     json.contains(SECRET_LABEL)
@@ -104,6 +115,14 @@ impl Certificate {
     ) -> Result<Vec<Self>, LookupError> {
         let mut all = Self::list(cluster, gateway, None)?;
         all.extend(Self::of_all_routes(cluster).filter(|it| it.gateways().contains(gateway)));
+        all.sort_by_cached_key(|claimant| claimant.id.clone());
+        Ok(all)
+    }
+
+    /// All Certificates, and the routes that claim on any Gateway, in order of id.
+    pub fn all_with_routes(cluster: &dyn Cluster) -> Result<Vec<Self>, LookupError> {
+        let mut all = Self::all(cluster)?;
+        all.extend(Self::of_all_routes(cluster).filter(|it| !it.gateways().is_empty()));
         all.sort_by_cached_key(|claimant| claimant.id.clone());
         Ok(all)
     }

@@ -77,8 +77,8 @@ fn in_turn<'a>(
         *turn += 1;
         (*turn, route, secret)
     });
-    let turns = turns.filter(|(turn, ..)| *turn <= MAX_PER_NAMESPACE);
-    BTreeSet::from_iter(turns).into_iter().map(|(_, route, secret)| (route, secret)).collect()
+    let turns: BTreeSet<_> = turns.filter(|(turn, ..)| *turn <= MAX_PER_NAMESPACE).collect();
+    turns.into_iter().map(|(_, route, secret)| (route, secret)).collect()
 }
 
 fn listener(

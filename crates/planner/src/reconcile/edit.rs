@@ -69,7 +69,7 @@ impl Edit {
     }
 
     /// Gives the object `id`, which is `stored` unless it is new, the fields in `json`.
-    pub(super) fn new(kind: Kind, id: ObjectName, stored: Option<&Metadata>, json: Value) -> Self {
+    pub(crate) fn new(kind: Kind, id: ObjectName, stored: Option<&Metadata>, json: Value) -> Self {
         let version = stored.and_then(|stored| stored.resource_version.clone());
         let mut edit = Self { kind, id, version, json, owner: None };
         insert(Some(&mut edit.json), "apiVersion", kind.api_version().into());

@@ -48,6 +48,11 @@ impl Lifetime {
         })
     }
 
+    /// That of a certificate which nothing renews.
+    pub(crate) fn between(start: Timestamp, end: Timestamp) -> Self {
+        Self { start: Some(start), end, renewal: None }
+    }
+
     /// For each Certificate that has been issued.
     pub(crate) fn all(cluster: &dyn Cluster) -> BTreeMap<ObjectName, Self> {
         let read = |Object { metadata, status }| Some((metadata.id(), Self::of(&status)?));
@@ -59,8 +64,17 @@ impl Lifetime {
             .collect()
     }
 
-    /// What is wrong with it `now`.
+    /// The warning that its `certificate` gets `now`.
     pub(crate) fn warning(self, certificate: &ObjectName, now: Timestamp) -> Option<String> {
+        Some(format!(
+            "Certificate {} {}. Its conditions and Events say what cert-manager is doing.",
+            certificate.as_str(),
+            self.fault(now)?
+        ))
+    }
+
+    /// What is wrong with it `now`, such as "expires soon, at …".
+    pub(crate) fn fault(self, now: Timestamp) -> Option<String> {
         let Self { start, end, renewal } = self;
         let near = start.map_or(NEAR, |start| NEAR.min(end.duration_since(start) / 6));
         let overdue = renewal.filter(|&due| now.duration_since(due) > RENEWAL_TIME);
@@ -70,11 +84,7 @@ impl Lifetime {
             _ => overdue.map(|_| format!("expires at {end}"))?,
         };
         let renewal = overdue.map(|due| format!(", and its renewal has been due since {due}"));
-        Some(format!(
-            "Certificate {} {expiry}{}. Its conditions and Events say what cert-manager is doing.",
-            certificate.as_str(),
-            renewal.unwrap_or_default()
-        ))
+        Some(expiry + &renewal.unwrap_or_default())
     }
 }
 

@@ -75,7 +75,7 @@ pub fn a_bought_certificate_and_a_customers_domain_are_each_served_from_one_rout
     await_reason(rig, "httproute ours -n wiki", "HostnameNotAllowed");
     await_reason(rig, "httproute customer -n wiki", "CertificateWritten");
     let issued = rig.issue_all();
-    assert_eq!(Vec::from_iter(issued.keys()), ["docs.customer.test"]);
+    assert_eq!(issued.keys().collect::<Vec<_>>(), ["docs.customer.test"]);
     eventually(
         || EnvoyGateway::request(rig, "docs.customer.test"),
         issued["docs.customer.test"].then("wiki"),

@@ -69,7 +69,7 @@ impl Objects {
         for (id, mut object) in objects.into_iter().map(|json| Object::entry(kind, json)) {
             let created =
                 stored.get(&id).and_then(|it| it.json.pointer("/metadata/creationTimestamp"));
-            set(&mut object.json, "/metadata", "creationTimestamp", created.cloned());
+            set(object.json_mut(), "/metadata", "creationTimestamp", created.cloned());
             stored.insert(id, object);
         }
     }

@@ -9,7 +9,7 @@ use std::{
 
 use gateway_cert_manifests::{is, is_stored, text};
 use gateway_cert_planner::{
-    Cluster, Kind, LookupError, ObjectName, Query, Within,
+    Cluster, Kind, LookupError, ObjectName, Query, Within, names_secret,
     reconcile::{Features, Footprint, HostnameIndex, links},
 };
 use serde_json::Value;
@@ -25,7 +25,7 @@ struct Object {
     json: Value,
     /// `json`, from the first time that the planner asks for it.
     text: OnceCell<String>,
-    /// The Gateway that it is, or those that it names.
+    /// The Gateway that it is, or those that it claims hostnames on.
     gateways: Vec<ObjectName>,
 }
 
@@ -47,15 +47,19 @@ impl Object {
         let is_global = matches!(kind, Kind::CLASS | Kind::NAMESPACE);
         let namespace = if is_global { "" } else { text(&json, "/metadata/namespace") };
         let id = ObjectName::new(namespace, text(&json, "/metadata/name"));
-        let gateways = match kind {
-            Kind::GATEWAY => vec![id.clone()],
-            Kind::CERTIFICATE | Kind::LISTENER_SET => links(kind, &json.to_string(), None)
-                .into_iter()
-                .map(|(_, gateway)| gateway)
-                .collect(),
-            _ => Vec::new(),
+        let mut object = Self { json, text: OnceCell::new(), gateways: Vec::new() };
+        let claims = match kind {
+            Kind::HTTP_ROUTE | Kind::GRPC_ROUTE => names_secret(object.text()),
+            _ => [Kind::CERTIFICATE, Kind::LISTENER_SET].contains(&kind),
         };
-        (id, Self { json, text: OnceCell::new(), gateways })
+        if kind == Kind::GATEWAY {
+            object.gateways.push(id.clone());
+        } else if claims {
+            let links = links(kind, object.text(), None).into_iter();
+            object.gateways =
+                links.filter(|(kind, _)| *kind == Kind::GATEWAY).map(|(_, id)| id).collect();
+        }
+        (id, object)
     }
 }
 

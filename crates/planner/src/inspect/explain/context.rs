@@ -7,13 +7,14 @@ use jiff::Timestamp;
 use super::{
     gaps::{Gaps, Subject},
     link::{Link, LinkState},
+    secrets::Secrets,
 };
 use crate::{
     config::{Layers, Settings},
     inspect::{generated::Generated, preview::Preview},
     k8s::{
         AttachedPolicy, Certificate, Cluster, Hostname, Kind, LookupError, Namespaces, ObjectName,
-        Route,
+        Route, as_certificate,
     },
     plan::{
         Accepted, Ownership, RefusedRequest, Requester, list_policies, load_options, ownership_of,
@@ -41,16 +42,17 @@ pub(super) struct Context<'a> {
     gateways: BTreeMap<&'a ObjectName, GatewayContext<'a>>,
     pub settings: &'a Settings,
     pub admission: &'a Admission,
-    /// In order of name.
+    /// With the routes that have their own Secrets, in order of name.
     pub certificates: Vec<Certificate>,
     /// For each hostname, the indexes in `certificates` of those that list it.
     by_hostname: BTreeMap<Hostname, Vec<usize>>,
-    /// The same for each Secret.
+    /// For each Secret, those that issue into it.
     by_secret: BTreeMap<ObjectName, Vec<usize>>,
     pub observed: Observed,
     pub routes: Result<Vec<Route>, LookupError>,
     pub tls_routes: Result<Vec<Route>, LookupError>,
-    pub lifetimes: BTreeMap<ObjectName, Lifetime>,
+    lifetimes: BTreeMap<ObjectName, Lifetime>,
+    pub secrets: Secrets,
     pub now: Timestamp,
     /// Empty if they cannot be listed.
     pub namespaces: Namespaces,
@@ -88,11 +90,11 @@ pub struct Sources<'a> {
 impl<'a> Context<'a> {
     pub fn load(sources: &Sources<'a>, cluster: &impl Cluster) -> Result<Self, LookupError> {
         let &Sources { previews, settings, admission, features, now } = sources;
-        let certificates = Certificate::all(cluster)?;
+        let certificates = Certificate::all_with_routes(cluster)?;
         let mut by_hostname = BTreeMap::<_, Vec<_>>::new();
         let mut by_secret = BTreeMap::<_, Vec<_>>::new();
         for (index, certificate) in certificates.iter().enumerate() {
-            if let Some(secret) = certificate.secret() {
+            if let Some(secret) = certificate.secret().filter(|_| !certificate.is_route) {
                 by_secret.entry(secret.clone()).or_default().push(index);
             }
             for hostname in certificate.hostnames() {
@@ -111,6 +113,7 @@ impl<'a> Context<'a> {
             routes: Route::list(cluster),
             tls_routes: Route::list_tls(cluster),
             lifetimes: Lifetime::all(cluster),
+            secrets: Secrets::default(),
             now: now.try_into().unwrap_or_default(),
             namespaces: Namespaces::list(cluster).unwrap_or_default(),
             gaps: None,
@@ -217,14 +220,27 @@ impl<'a> Context<'a> {
         Certificate::find(&self.certificates, id)
     }
 
-    /// The warning of an expiry or a renewal, for the Certificate of a claim or else of a `secret`.
+    /// That of a `certificate` or else of what is in a `secret`.
+    pub fn lifetime(
+        &self,
+        certificate: Option<&ObjectName>,
+        secret: Option<&ObjectName>,
+    ) -> Option<Lifetime> {
+        let reported = certificate.and_then(|id| self.lifetimes.get(id).copied());
+        reported.or_else(|| self.secrets.lifetime(secret?))
+    }
+
+    /// The warning of an expiry or a renewal, for the Certificate of a claim or else for a `secret`.
     pub fn expiry(
         &self,
         claimant: Option<&ObjectName>,
         secret: Option<&ObjectName>,
     ) -> Option<String> {
-        let id = claimant.or_else(|| Some(&self.issuing_into(secret?)?.first()?.id))?;
-        self.lifetimes.get(id)?.warning(id, self.now)
+        let issuing = || Some(&self.issuing_into(secret?)?.first()?.id);
+        match claimant.and_then(as_certificate).or_else(issuing) {
+            Some(id) => self.lifetimes.get(id)?.warning(id, self.now),
+            None => self.secrets.warning(secret?, self.now),
+        }
     }
 
     /// The Certificates with this Secret, if there are any.

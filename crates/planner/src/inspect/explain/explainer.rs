@@ -1,16 +1,19 @@
 //! Answers a question about a hostname or a Certificate, for each Gateway concerned.
 
+use std::collections::BTreeSet;
+
 use super::{
     context::{Context, Sources},
     explanation::Explanation,
     gaps::{Gap, Gaps},
     list::Lister,
     row::Row,
+    secrets::Secrets,
     trace::{self, Trace},
 };
 use crate::{
     diagnostic::{CertificateError, Finding},
-    k8s::{Cluster, Hostname, LookupError, ObjectName},
+    k8s::{Cluster, Hostname, LookupError, ObjectName, as_certificate},
 };
 
 /// Explains hostnames and Certificates.
@@ -28,6 +31,35 @@ impl<'a> Explainer<'a> {
     pub fn with_gaps(mut self, gaps: &'a [Gap]) -> Self {
         self.0.gaps =
             (!gaps.is_empty()).then(|| Gaps::new(gaps, self.0.previews, self.0.all_routes()));
+        self
+    }
+
+    /// The Secrets whose names and expiry no Certificate tells: for one `hostname`, or for all.
+    pub fn secrets_to_read(&self, hostname: Option<&Hostname>) -> BTreeSet<ObjectName> {
+        let mut secrets = BTreeSet::new();
+        for preview in self.0.previews {
+            let Some([_, planned]) = &self.0.gateway(&preview.id).tables else { continue };
+            let listeners: Vec<_> = match hostname {
+                Some(hostname) => planned.matching(hostname).collect(),
+                None => planned.all_listeners().collect(),
+            };
+            for section in listeners.into_iter().map(|it| it.section(&preview.id)) {
+                let all = section.listener.secrets(section.parent.namespace());
+                secrets.extend(all.filter(|secret| self.0.issuing_into(secret).is_none()));
+            }
+            let claims = preview.accepted.iter().filter(|claim| {
+                hostname.is_none_or(|it| it.overlaps(&claim.hostname))
+                    && as_certificate(&claim.certificate).is_none()
+            });
+            secrets.extend(claims.map(|claim| claim.secret.clone()));
+        }
+        secrets
+    }
+
+    /// With those of [`Self::secrets_to_read`] that could be read.
+    #[must_use]
+    pub fn with_secrets(mut self, secrets: Secrets) -> Self {
+        self.0.secrets = secrets;
         self
     }
 
@@ -72,7 +104,7 @@ impl<'a> Explainer<'a> {
 
     /// The Certificates that could be asked about.
     pub fn certificates(&self) -> impl Iterator<Item = &ObjectName> {
-        self.0.certificates.iter().map(|certificate| &certificate.id)
+        self.0.certificates.iter().filter_map(|certificate| as_certificate(&certificate.id))
     }
 
     /// One explanation for each of its hostnames on each Gateway that it names.

@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::link::{Cause, Link, LinkState};
 use crate::{
     inspect::preview::Preview,
-    k8s::{Certificate, Hostname, Kind, NamespaceScope, ObjectName, Route, Section},
+    k8s::{
+        Certificate, Hostname, Kind, NamespaceScope, ObjectName, Route, Section, claiming_object,
+    },
 };
 
 /// A part of the manifests that only another tool can render, such as a Helm chart or a patch.
@@ -172,7 +174,7 @@ impl<'a> Gaps<'a> {
         // The labels of a Namespace may give consent to a claim, or let a listener take its routes.
         let namespace = |id: &ObjectName| (Kind::NAMESPACE, ObjectName::new("", id.namespace()));
         for certificate in &subject.certificates {
-            objects.push((Kind::CERTIFICATE, certificate.id.clone()));
+            objects.push(claiming_object(&certificate.id));
             objects
                 .extend((!certificate.gateways().is_empty()).then(|| namespace(&certificate.id)));
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     context::Context,
-    kubectl::{CERTIFICATE, GATEWAY, Kubectl},
+    kubectl::{GATEWAY, Kubectl},
     link::{Link, Step},
     path::Path,
 };
@@ -37,7 +37,7 @@ impl Context<'_> {
             CheckFailure::ChallengeUnreachable { http: None, .. } => {
                 Kubectl::on("edit", GATEWAY, &preview.id)
             }
-            _ => Kubectl::on("describe", CERTIFICATE, certificate),
+            _ => Kubectl::on_claimant("describe", certificate),
         };
         Some(
             Step::Issuance

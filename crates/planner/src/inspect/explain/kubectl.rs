@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::k8s::{ObjectName, PREFIX, Route};
+use crate::k8s::{Kind, ObjectName, PREFIX, Route, claiming_object};
 
 /// In full, since Istio has Gateways too, and Knative has Certificates.
 pub(super) const GATEWAY: &str = "gateway.gateway.networking.k8s.io";
@@ -29,12 +29,31 @@ impl Kubectl {
         Self::on(verb, &route.kind.name.to_lowercase(), &route.id())
     }
 
+    /// On the Certificate or the route that claims under the id `claimant`.
+    pub(super) fn on_claimant(verb: &str, claimant: &ObjectName) -> Self {
+        match claiming_object(claimant) {
+            (Kind::CERTIFICATE, id) => Self::on(verb, CERTIFICATE, &id),
+            (kind, id) => Self::on(verb, &kind.name.to_lowercase(), &id),
+        }
+    }
+
     pub(super) fn cluster_wide(verb: &str, resource: &str, name: &str) -> Self {
         Self { arguments: vec![verb.into(), format!("{resource}/{name}")], input: None }
     }
 
     pub(super) fn annotate(resource: &str, id: &ObjectName, name: &str, value: &str) -> Self {
-        Self::on("annotate", resource, id).with(["--overwrite", &format!("{PREFIX}{name}={value}")])
+        Self::on("annotate", resource, id).setting(name, value)
+    }
+
+    /// Gives `annotate` one of our annotations.
+    pub(super) fn setting(self, name: &str, value: &str) -> Self {
+        self.with(["--overwrite", &format!("{PREFIX}{name}={value}")])
+    }
+
+    pub(super) fn create_tls_secret(id: &ObjectName) -> Self {
+        Self { arguments: Vec::new(), input: None }
+            .with(["create", "secret", "tls", id.name(), "-n", id.namespace()])
+            .with(["--cert", "CERTIFICATE_FILE", "--key", "KEY_FILE"])
     }
 
     pub(super) fn create(manifest: Value) -> Self {

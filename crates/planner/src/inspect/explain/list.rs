@@ -11,7 +11,7 @@ use super::{
 use crate::{
     diagnostic::{Finding, Reason},
     inspect::preview::Preview,
-    k8s::{Hostname, ObjectName, Route, Section},
+    k8s::{Hostname, ObjectName, Route, Section, as_certificate},
     plan::{Accepted, Ownership, RefusedRequest, Retained, Routes, ServingListener, Traffic},
 };
 
@@ -61,8 +61,9 @@ impl<'a> Lister<'a> {
         );
         rows.extend(self.routed(&rows));
         let dated = |row: Row| {
-            let lifetime = row.certificate.as_ref().and_then(|it| self.context.lifetimes.get(it));
-            row.expiring(lifetime.map(|it| it.end), self.context.now)
+            let certificate = row.certificate.as_ref().and_then(as_certificate).cloned();
+            let lifetime = self.context.lifetime(certificate.as_ref(), row.secret.as_ref());
+            Row { certificate, ..row }.expiring(lifetime.map(|it| it.end), self.context.now)
         };
         let mut rows: Vec<_> = rows.into_iter().map(dated).collect();
         rows.sort();
@@ -73,6 +74,7 @@ impl<'a> Lister<'a> {
     fn is_listed(&self, ServingListener { listener, .. }: &ServingListener) -> bool {
         let has_tls = |name| self.table.listeners(name).iter().any(|it| it.binding().speaks_tls());
         !listener.is_shared()
+            && !listener.is_check()
             && (listener.binding().speaks_tls()
                 || listener.hostname().is_some_and(|it| !has_tls(it)))
     }

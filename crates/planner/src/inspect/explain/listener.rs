@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     context::Admission,
-    kubectl::{CERTIFICATE, GATEWAY, Kubectl, LISTENER_SET},
+    kubectl::{GATEWAY, Kubectl, LISTENER_SET},
     link::{Link, Step},
     path::Path,
 };
@@ -39,7 +39,7 @@ impl Path<'_> {
                     format!(
                         "No ReferenceGrant opens Secret {name}, which is not the Certificate's own."
                     ),
-                    Kubectl::on("describe", CERTIFICATE, &self.claim?.certificate),
+                    Kubectl::on_claimant("describe", &self.claim?.certificate),
                 ),
             Ok(_) => {
                 let has_consent = self
@@ -78,7 +78,7 @@ impl Path<'_> {
                 lacks(
                     ". The companion writes it, if it runs, and tells the Certificate of a failure",
                 ),
-                Kubectl::on("describe", CERTIFICATE, &self.claim?.certificate),
+                Kubectl::on_claimant("describe", &self.claim?.certificate),
             ),
             Admission::Protects => Step::Listener.broken(
                 lacks(". Any write brings it, and the companion would make one"),

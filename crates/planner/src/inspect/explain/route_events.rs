@@ -27,6 +27,12 @@ struct Involved {
     uid: String,
 }
 
+impl Event {
+    pub fn is_warning(&self) -> bool {
+        self.r#type == "Warning"
+    }
+}
+
 impl RouteEvents {
     /// There are none if they may not be listed.
     pub fn list(cluster: &dyn Cluster) -> Self {
@@ -38,15 +44,21 @@ impl RouteEvents {
 
     /// Why `route` gets no Certificate for `hostname`, if that is the latest that it has heard of it.
     pub fn refusal(&self, route: &Route, hostname: &Hostname) -> Option<&Event> {
+        self.latest(route.metadata.uid.as_deref()?, hostname).filter(|event| event.is_warning())
+    }
+
+    /// The latest that the route with this `uid` has heard of `hostname`.
+    pub fn latest(&self, uid: &str, hostname: &Hostname) -> Option<&Event> {
         let is_about_it = |event: &&Event| {
             let is_for_all = [Reason::IssuerNotAllowed, Reason::GatewayNotFound]
                 .iter()
                 .any(|it| it.as_str() == event.reason)
                 || event.message.contains("no Certificate while");
-            let mut words = event.message.split([' ', ':', ',']);
-            route.metadata.uid.as_ref() == Some(&event.involved_object.uid)
+            let mut words =
+                event.message.split([' ', ':', ',']).map(|word| word.trim_end_matches('.'));
+            event.involved_object.uid == uid
                 && (is_for_all || words.any(|word| word.parse().as_ref() == Ok(hostname)))
         };
-        self.0.iter().find(is_about_it).filter(|event| event.r#type == "Warning")
+        self.0.iter().find(is_about_it)
     }
 }

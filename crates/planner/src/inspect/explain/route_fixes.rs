@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::{
-    kubectl::{CERTIFICATE, GATEWAY, Kubectl, LISTENER_SET},
+    kubectl::{GATEWAY, Kubectl, LISTENER_SET},
     link::{Cause, Link, Step},
     path::Path,
 };
@@ -86,9 +86,9 @@ impl Path<'_> {
             Some(claim) if claim.listener.is_shared() => {
                 Some(Kubectl::annotate(GATEWAY, &self.preview.id, ALLOWED_ROUTES, &list))
             }
-            Some(claim) => {
-                Some(Kubectl::annotate(CERTIFICATE, &claim.certificate, ALLOWED_ROUTES, &list))
-            }
+            Some(claim) => Some(
+                Kubectl::on_claimant("annotate", &claim.certificate).setting(ALLOWED_ROUTES, &list),
+            ),
             None => Some(self.edit_parent()),
         }
     }

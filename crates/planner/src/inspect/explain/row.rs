@@ -47,6 +47,11 @@ impl Row {
         }
     }
 
+    /// Whether a listener has the hostname with a certificate, and nothing is known to be wrong.
+    pub(crate) fn has_working_tls(&self) -> bool {
+        self.secret.is_some() && [SERVED, PLANNED, UNKNOWN].contains(&self.state.as_str())
+    }
+
     pub(super) fn parsed_hostname(&self) -> Option<Hostname> {
         self.hostname.as_ref()?.parse().ok()
     }
@@ -61,3 +66,5 @@ impl Row {
 }
 
 pub(super) const SERVED: &str = "Served";
+pub(super) const PLANNED: &str = "Planned";
+pub(super) const UNKNOWN: &str = "Unknown";

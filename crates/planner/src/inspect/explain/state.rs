@@ -4,12 +4,13 @@ use super::{
     context::{Admission, Context},
     link::{Cause, Link, LinkState, Step},
     path::Path,
-    row::Row,
+    row::{PLANNED, Row, UNKNOWN},
     trace,
 };
 use crate::{
     diagnostic::{Finding, Reason},
     inspect::preview::Preview,
+    k8s::as_certificate,
     reconcile::ClaimStatus,
 };
 
@@ -25,7 +26,7 @@ impl Context<'_> {
         );
         match link.state {
             LinkState::Unknown => {
-                Row { state: "Unknown".into(), message: Some(link.sentence), ..row }
+                Row { state: UNKNOWN.into(), message: Some(link.sentence), ..row }
             }
             _ => row,
         }
@@ -40,7 +41,7 @@ impl Path<'_> {
             Some((Reason::NotIssued | Reason::Pending, message))
                 if is_ahead && trace::obstacle(self.preview).is_none() =>
             {
-                ("Planned", message)
+                (PLANNED, message)
             }
             Some((reason, message)) => {
                 let row = Row { state: reason.as_str().into(), message: Some(message), ..row };
@@ -53,7 +54,7 @@ impl Path<'_> {
                 let Some(link) = links.find(|it| it.state == LinkState::Unknown) else {
                     return row;
                 };
-                (if is_ahead { "Planned" } else { "Unknown" }, link.sentence)
+                (if is_ahead { PLANNED } else { UNKNOWN }, link.sentence)
             }
         };
         Row { state: state.into(), message: Some(message), ..row }
@@ -67,8 +68,11 @@ impl Path<'_> {
         let of = |finding: &Finding| (finding.reason_code(), finding.sentence());
         let is_claimed = self.claim.is_some_and(|claim| claim.hostname == *self.hostname);
         let is_named = row.hostname.is_some() && !is_claimed;
-        let uncovered =
-            || broken(is_named.then(|| self.uncovered()).flatten(), Reason::HostnameNotCovered);
+        let uncovered = || {
+            broken(row.hostname.as_ref().and_then(|_| self.uncovered()), Reason::HostnameNotCovered)
+        };
+        let own_secret = self.claim.filter(|claim| as_certificate(&claim.certificate).is_none());
+        let missing = || broken(own_secret.and_then(|_| self.issuance()), Reason::SecretNotUsable);
         let status = || match self.claim.and_then(|claim| self.context.status(id, claim)) {
             Some(ClaimStatus::Served(_)) => None,
             Some(ClaimStatus::Refused(Finding::RoutesRefused { .. })) if !is_claimed => None,
@@ -91,7 +95,10 @@ impl Path<'_> {
                 .refused_routes(id, self.section, self.hostname, &row.namespace)
                 .filter(|_| is_named)
         };
-        (broken(trace::obstacle(self.preview), Reason::Pending).or_else(uncovered).or_else(status))
-            .or_else(|| refused().as_ref().map(of))
+        (broken(trace::obstacle(self.preview), Reason::Pending)
+            .or_else(uncovered)
+            .or_else(missing)
+            .or_else(status))
+        .or_else(|| refused().as_ref().map(of))
     }
 }

@@ -1,34 +1,40 @@
 //! Answers for someone who may read one namespace alone, from the condition `Served`.
 
-use std::{collections::BTreeMap, time::SystemTime};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::SystemTime,
+};
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
     explanation::Explanation,
-    kubectl::{CERTIFICATE, Kubectl},
+    kubectl::Kubectl,
     link::{Link, LinkState, Step},
-    route_events::RouteEvents,
-    row::{Row, SERVED},
+    route_events::{Event, RouteEvents},
+    row::{Row, SERVED, UNKNOWN},
+    secrets::Secrets,
 };
 use crate::{
     diagnostic::Reason,
     k8s::{
         Certificate, Cluster, Condition, Hostname, Kind, LookupError, Metadata, ObjectName, Route,
-        first_fault,
+        as_certificate, describe_claimant, first_fault,
     },
     reconcile::Lifetime,
 };
 
 /// The Certificates and routes of one namespace.
 pub struct TenantView {
+    /// With the routes that have their own Secrets.
     certificates: Vec<Certificate>,
     /// Each condition `Served` that is of its Certificate's current spec.
     conditions: BTreeMap<ObjectName, Condition>,
     lifetimes: BTreeMap<ObjectName, Lifetime>,
     routes: Result<Vec<Route>, LookupError>,
     events: RouteEvents,
+    secrets: Secrets,
     now: Timestamp,
 }
 
@@ -56,7 +62,7 @@ impl TenantView {
             Some((metadata.id(), status.conditions.into_iter().find(is_current)?))
         };
         Ok(Self {
-            certificates: Certificate::all(cluster)?,
+            certificates: Certificate::all_with_routes(cluster)?,
             conditions: Kind::CERTIFICATE
                 .list(cluster, &["status"])?
                 .into_iter()
@@ -65,13 +71,32 @@ impl TenantView {
             lifetimes: Lifetime::all(cluster),
             routes: Route::list(cluster),
             events: RouteEvents::list(cluster),
+            secrets: Secrets::default(),
             now: now.try_into().unwrap_or_default(),
         })
     }
 
+    /// The Secrets of the routes that claim `hostname`, or of all.
+    pub fn secrets_to_read(&self, hostname: Option<&Hostname>) -> BTreeSet<ObjectName> {
+        let is_wanted =
+            |it: &&Certificate| it.is_route && hostname.is_none_or(|name| it.covers(name));
+        self.certificates
+            .iter()
+            .filter(is_wanted)
+            .filter_map(Certificate::secret)
+            .cloned()
+            .collect()
+    }
+
+    /// With those of [`Self::secrets_to_read`] that could be read.
+    #[must_use]
+    pub fn with_secrets(self, secrets: Secrets) -> Self {
+        Self { secrets, ..self }
+    }
+
     /// The Certificates that could be asked about.
     pub fn certificates(&self) -> impl Iterator<Item = &ObjectName> {
-        self.certificates.iter().map(|certificate| &certificate.id)
+        self.certificates.iter().filter_map(|certificate| as_certificate(&certificate.id))
     }
 
     /// One explanation for each Certificate that covers the hostname, on each Gateway that it names.
@@ -139,7 +164,7 @@ impl TenantView {
                 if !rows.iter().any(has) {
                     let refusal = self.events.refusal(route, &hostname);
                     let (state, message) = (
-                        refusal.map_or("Unknown", |it| &it.reason),
+                        refusal.map_or(UNKNOWN, |it| &it.reason),
                         refusal.map(|it| it.message.clone()),
                     );
                     let row = Row::new(
@@ -157,21 +182,22 @@ impl TenantView {
     }
 
     fn row(&self, certificate: &Certificate, hostname: &Hostname, gateway: &ObjectName) -> Row {
-        let link = self.served(certificate, hostname);
-        let reason = self.conditions.get(&certificate.id).and_then(|it| it.reason.as_deref());
+        let (link, reason) = self.verdict(certificate, hostname);
         let state = match link.state {
             LinkState::Sound => SERVED,
-            LinkState::Unknown => "Unknown",
+            LinkState::Unknown => UNKNOWN,
             LinkState::Broken => reason.unwrap_or(Reason::Pending.as_str()),
         };
         let row = Row {
             message: (link.state != LinkState::Sound).then_some(link.sentence),
             routes: self.count_routes(hostname),
-            certificate: Some(certificate.id.clone()),
+            certificate: as_certificate(&certificate.id).cloned(),
             secret: certificate.secret().cloned(),
             ..Row::new(gateway, Some(hostname.as_str()), certificate.id.namespace(), state)
         };
-        row.expiring(self.lifetimes.get(&certificate.id).map(|it| it.end), self.now)
+        let reported = self.lifetimes.get(&certificate.id).copied();
+        let lifetime = reported.or_else(|| self.secrets.lifetime(certificate.secret()?));
+        row.expiring(lifetime.map(|it| it.end), self.now)
     }
 
     fn follow(&self, certificate: &Certificate, hostname: &Hostname) -> Vec<Explanation> {
@@ -186,24 +212,52 @@ impl TenantView {
             return vec![Explanation { is_partial: true, ..explanation }];
         }
         let mut links = vec![
-            Step::Certificate.ok(format!("Certificate {} claims it.", id.as_str())),
-            self.served(certificate, hostname),
+            Step::Certificate.ok(format!("{} claims it.", describe_claimant(id))),
+            self.verdict(certificate, hostname).0,
         ];
         links.extend(
             links.iter().all(|it| it.state != LinkState::Broken).then(|| self.routes(hostname)),
         );
+        let expiry = match self.lifetimes.get(id) {
+            Some(lifetime) => lifetime.warning(id, self.now),
+            None => certificate.secret().and_then(|it| self.secrets.warning(it, self.now)),
+        };
         let explanation = |gateway| Explanation {
             hostname: Some(hostname.clone()),
             gateway: Some(gateway),
             server: None,
             rivals: Vec::new(),
             links: links.clone(),
-            warnings: Vec::from_iter(
-                self.lifetimes.get(id).and_then(|it| it.warning(id, self.now)),
-            ),
+            warnings: Vec::from_iter(expiry.clone()),
             is_partial: true,
         };
         gateways.into_iter().map(explanation).collect()
+    }
+
+    /// Whether the hostname is served, with the reason if it is not.
+    fn verdict(&self, claimant: &Certificate, hostname: &Hostname) -> (Link, Option<&str>) {
+        let Some(secret) = claimant.secret().filter(|_| claimant.is_route) else {
+            let reason = self.conditions.get(&claimant.id).and_then(|it| it.reason.as_deref());
+            return (self.served(claimant, hostname), reason);
+        };
+        // A route has no condition of ours, so its Events say it.
+        let event = claimant.uid.as_deref().and_then(|uid| self.events.latest(uid, hostname));
+        if let Some(Event { reason, message, .. }) = event.filter(|it| it.is_warning()) {
+            let describe = Kubectl::on_claimant("describe", &claimant.id);
+            return (Step::Served.broken(format!("{reason}: {message}"), describe), Some(reason));
+        }
+        if let Some(link) = self.secrets.uncovered(secret, hostname) {
+            return (link, Some(Reason::HostnameNotCovered.as_str()));
+        }
+        let link = match (self.secrets.issuance(secret, false), event) {
+            (missing, _) if missing.state == LinkState::Broken => missing,
+            (_, Some(event)) if event.reason == SERVED => {
+                Step::Served.ok("Its latest Event is Served.")
+            }
+            _ => Step::Served
+                .unknown("It has no Event that says so. Kubernetes keeps each for an hour."),
+        };
+        (link, Some(Reason::SecretNotUsable.as_str()))
     }
 
     /// The condition speaks for the whole Certificate, and names only the first hostname that fails.
@@ -222,7 +276,7 @@ impl TenantView {
         match condition.status.as_str() {
             "True" => Step::Served.ok("Its condition Served is True."),
             "False" if subject.is_none_or(|it| hostname.is_covered_by(&it)) => {
-                Step::Served.broken(sentence, Kubectl::on("describe", CERTIFICATE, &certificate.id))
+                Step::Served.broken(sentence, Kubectl::on_claimant("describe", &certificate.id))
             }
             "False" => Step::Served
                 .unknown(format!("Its condition is about another of its hostnames. {sentence}")),

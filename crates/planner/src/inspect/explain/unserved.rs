@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     config::{AllowedNamespaces, Layers},
-    diagnostic::{CertificateError, Finding, Guard, Refusal},
+    diagnostic::{CertificateError, Finding, Guard, OwnSecretFault, Refusal},
     inspect::preview::{Preview, WriteOutcome},
     k8s::{
         ALLOWED_NAMESPACES, Certificate, GATEWAY_NAME, Hostname, Kind, LabelSelector,
-        MAX_LISTENERS_PER_NAMESPACE, ObjectName, PREFIX, RouteId,
+        MAX_LISTENERS_PER_NAMESPACE, ObjectName, PREFIX, RouteId, as_certificate,
     },
     plan::Retained,
 };
@@ -87,7 +87,7 @@ impl Context<'_> {
             }
             _ => None,
         };
-        let edit = || Some(Kubectl::on("edit", CERTIFICATE, finding.certificate()?));
+        let edit = || Some(Kubectl::on_claimant("edit", finding.certificate()?));
         Step::Certificate
             .broken(finding.to_string(), fix.or_else(edit))
             .caused_by(Cause::of(finding.reason_code()))
@@ -119,8 +119,12 @@ impl Context<'_> {
             | Refusal::PolicyWouldDetach(_)
             | Refusal::CatchAll { .. }
             | Refusal::OverlapsTls(_)
+            | Refusal::OwnSecret { fault: OwnSecretFault::NotAllowed, .. }
             | Refusal::SetsNotAllowed => Some(Kubectl::on("edit", GATEWAY, &preview.id)),
-            Refusal::NotIssued => Some(Kubectl::on("describe", CERTIFICATE, certificate)),
+            Refusal::OwnSecret { secret, fault: OwnSecretFault::Unusable(_) } => {
+                Some(Kubectl::on("describe", "secret", secret))
+            }
+            Refusal::NotIssued => Some(Kubectl::on_claimant("describe", certificate)),
             Refusal::NamespaceFull { limit } => {
                 let namespace = certificate.namespace();
                 let served =
@@ -144,7 +148,7 @@ impl Context<'_> {
     ) -> Option<Kubectl> {
         match error {
             // Most often it is the namespace that was left out.
-            CertificateError::GatewayNotFound => {
+            CertificateError::GatewayNotFound if as_certificate(id).is_some() => {
                 let meant = self.only_gateway(|gateway| gateway.name() == preview.id.name())?;
                 let named = self.find(id)?.gateways();
                 let corrected: Vec<_> = (named.iter())
@@ -154,7 +158,7 @@ impl Context<'_> {
             }
             CertificateError::NotSelected(_) => {
                 let labels = self.settings.certificate_selector.as_ref()?.label_arguments();
-                Some(Kubectl::on("label", CERTIFICATE, id).with(["--overwrite"]).with(labels))
+                Some(Kubectl::on_claimant("label", id).with(["--overwrite"]).with(labels))
             }
             _ => None,
         }
