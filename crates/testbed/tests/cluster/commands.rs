@@ -10,7 +10,7 @@ use gateway_cert_testbed::{
 };
 use serde_json::{Value, json};
 
-const LIVE: &str = "--kubeconfig admin.kubeconfig";
+pub const LIVE: &str = "--kubeconfig admin.kubeconfig";
 
 /// The exit status, and the report on each Gateway.
 fn plan(rig: &Rig, flags: &str, stdin: &Value) -> (i32, Vec<Value>) {

@@ -10,6 +10,7 @@ use gateway_cert_testbed::rig::{
 use serde_json::{Value, json};
 
 use crate::{
+    commands::LIVE,
     guides::{CAN_MOVE, DELETE_THE_INGRESS, SELF_SERVICE, WRITE_THE_ROUTE, travel},
     self_service::{ROUTE, asking, with_issuers},
 };
@@ -78,7 +79,7 @@ pub fn a_team_moves_a_hostname_with_one_serial_and_no_failed_request(rig: &mut R
     travel(&mut reader, rig, CAN_MOVE);
     reader.account = Some(team);
     travel(&mut reader, rig, WRITE_THE_ROUTE);
-    until(|| rig.plugin(&format!("explain {HOSTNAME}"), "").ok);
+    until(|| rig.plugin(&format!("explain {HOSTNAME} {LIVE}"), "").ok);
     travel(&mut reader, rig, DELETE_THE_INGRESS);
     until(|| rig.find(&owned).is_none());
     rig.await_quiet();

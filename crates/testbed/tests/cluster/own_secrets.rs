@@ -10,6 +10,7 @@ use gateway_cert_testbed::rig::{
 use serde_json::{Value, json};
 
 use crate::{
+    commands::LIVE,
     guides::{BOUGHT, CUSTOMERS, SELF_SERVICE, travel},
     self_service::{ROUTE, asking},
 };
@@ -60,7 +61,7 @@ pub fn a_bought_certificate_and_a_customers_domain_are_each_served_from_one_rout
         || EnvoyGateway::request(rig, "pay.wiki.example.com"),
         Handshake::Done(bought.der().clone()).then("wiki"),
     );
-    let row = listed(rig, "pay.wiki.example.com", "");
+    let row = listed(rig, "pay.wiki.example.com", LIVE);
     assert_eq!(
         [&row["namespace"], &row["state"], &row["secret"]],
         ["wiki", "Served", "wiki/bought-tls"]
@@ -113,8 +114,9 @@ pub fn on_envoy_a_secret_that_cannot_serve_takes_no_request(rig: &mut Rig) {
             .last()
             .is_some_and(|it| it.contains("SecretNotUsable") && it.contains(words))
     };
-    until(|| is_told("does not exist"));
-    let explained = rig.plugin(&format!("explain {HOSTNAME}"), "");
+    // Envoy Gateway looks for the grant only once it has found the Secret.
+    until(|| is_told("RefNotPermitted"));
+    let explained = rig.plugin(&format!("explain {HOSTNAME} {LIVE}"), "");
     assert!(explained.stdout.contains("SecretNotUsable"), "{explained:?}");
     let (secret, bought) = rig.secret("shop/bought", &[HOSTNAME]);
     rig.try_apply_as(&team, &patched(secret.clone(), &json!({ "type": "Opaque" }))).succeeded();
@@ -148,13 +150,13 @@ pub fn on_traefik_only_the_owner_brings_one_and_its_expiry_is_shown(rig: &mut Ri
     assert_eq!(traefik.request(rig, "shop.test").handshake, Handshake::Untrusted);
     await_reason(rig, OWNERS, "Served");
     let of_owner = format!("-n infra --kubeconfig={}", rig.tenant("infra").display());
-    for flags in ["", &of_owner] {
+    for flags in [LIVE, &of_owner] {
         let row = listed(rig, "infra.test", flags);
         assert!(row["state"] == "Served" && !text(&row["expires"]).is_empty(), "{row}");
     }
 
     rig.apply(&[rig.secret("infra/bought", &["other.test"]).0]);
-    let explained = rig.plugin("explain infra.test", "");
+    let explained = rig.plugin(&format!("explain infra.test {LIVE}"), "");
     assert!(explained.code == Some(1) && explained.stdout.contains("other.test"), "{explained:?}");
     let as_annotation =
         json!({ "metadata": { "labels": null, "annotations": { ours("secret"): "bought" } } });
