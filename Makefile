@@ -65,10 +65,11 @@ test-release: policy.wasm
 fmt:
 	cargo fmt --all --check
 
-# The test bed embeds wasmtime and the command opens sockets, so they build for the host alone.
+# The test bed embeds wasmtime and the others open sockets, so they build for the host alone.
 lint: wasm-target
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	cargo clippy --locked --workspace --all-targets --exclude gateway-cert-testbed --exclude gateway-cert --target $(TARGET) -- -D warnings
+	cargo clippy --locked --workspace --all-targets --exclude gateway-cert-testbed --exclude gateway-cert \
+		--exclude gateway-cert-edge --exclude gateway-cert-cloudflare-stand-in --target $(TARGET) -- -D warnings
 
 clean:
 	cargo clean

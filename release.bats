@@ -171,14 +171,27 @@ chart() {
   done
 }
 
-@test "they have the same objects for Services and for Certificates too" {
+@test "they have the same objects for Services, Certificates and DNS too" {
   needs helm kubectl jq
   cp -R deploy "$TMP/routing"
-  sed -i 's/^  - with-companion$/&\n  - services\n  - certificates/' "$TMP/routing/kustomization.yaml"
+  sed -i 's/^  - with-companion$/&\n  - services\n  - certificates\n  - dns/' "$TMP/routing/kustomization.yaml"
   ours='map(select(.kind | test("Role|Deployment")))'
   chart --set controller.defaultGateway=edge,controller.defaultGatewayNamespace=infra \
-    --set controller.certificatesForRoutes=true | objects |
+    --set 'controller.certificatesForRoutes=true,controller.dnsEndpoints={infra/edge}' | objects |
     same "$ours" "$(kubectl kustomize "$TMP/routing" | objects | jq "$ours")"
+}
+
+@test "each tunnel gets its own cloudflared, and the edge may write only their tokens" {
+  needs helm kubectl jq
+  gateways='{"a-b/c": {"service": "https://one"}, "a/b-c": {"service": "https://two"}}'
+  chart --set-json "edge.config={\"accountId\": \"x\", \"owner\": \"prod\", \"gateways\": $gateways}" | objects >"$TMP/all.json"
+  secrets='["gateway-cert-tunnel.a-b.c", "gateway-cert-tunnel.a.b-c"]'
+  same '[.[] | select(.metadata.name | startswith("cloudflared")).spec.template.spec.volumes[0].secret.secretName] | sort' "$secrets" <"$TMP/all.json"
+  same '[.[] | select(.kind == "Secret").metadata.name]' "$secrets" <"$TMP/all.json"
+  same '[.[] | select(.kind == "Role" and .metadata.name == "gateway-cert-edge") | [.metadata.namespace, (.rules[] | .resourceNames // .resources)]] | sort' \
+    "[[\"a\", [\"dnsendpoints\"]], [\"a-b\", [\"dnsendpoints\"]], [\"gateway-cert-system\", $secrets]]" <"$TMP/all.json"
+  same '.[] | select(.kind == "Deployment" and .metadata.name == "gateway-cert").spec.template.spec.containers[0].args' \
+    '["controller", "--tunnels=a-b/c,a/b-c"]' <"$TMP/all.json"
 }
 
 @test "kustomize gives the other policies the first one's module and settings" {
@@ -273,6 +286,9 @@ controller.defaultGateway=a/b defaultGateway
 controller.enabled=false,controller.defaultGateway=edge controller.enabled
 controller.enabled=false,controller.certificatesForRoutes=true controller.enabled
 policy.detachRoutes={a/b} detachRoutes
+controller.dnsEndpoints={edge} dnsEndpoints
+controller.enabled=false,controller.dnsEndpoints={infra/edge} controller.enabled
+edge.config.gateways.infra/edge.service=https://edge accountId
 controller.enabled=false,alerts.enabled=true controller.enabled
 EOF
 }

@@ -88,6 +88,8 @@ controller:
   defaultSectionName: https
   # Gives routes and Services that name an issuer their Certificates. See docs/guides/self-service.md.
   certificatesForRoutes: false
+  # The Gateways whose hostnames get DNS records, as NAMESPACE/NAME. See docs/guides/dns.md.
+  dnsEndpoints: []
   # More flags, such as --patience=120. See docs/reference/operations.md.
   extraArgs: []
   # Enough for 10,000 hostnames in ListenerSets, with 40,000 routes. See docs/reference/performance.md.
@@ -99,6 +101,25 @@ controller:
   affinity: {}
   tolerations: []
   priorityClassName: ""
+
+# Cloudflare Tunnels and Access logins. Its Pods are placed as the companion's are. See docs/reference/edge.md.
+edge:
+  # With none, nothing of this is installed.
+  config: {}
+  # The Secret in the release's namespace whose key `token` is Cloudflare's API token.
+  tokenSecret: cloudflare-api-token
+  extraArgs: []
+  resources:
+    requests: {cpu: 10m, memory: 32Mi}
+    limits: {memory: 256Mi}
+  # One Deployment for each tunnel.
+  cloudflared:
+    image: cloudflare/cloudflared:2026.8.2
+    replicas: 2
+    resources:
+      requests: {cpu: 10m, memory: 64Mi}
+    # For a private CA: a ConfigMap in the release's namespace, which is mounted at /etc/cloudflared/ca.
+    caConfigMap: ""
 
 # These two need the companion, and the CRDs of the Prometheus Operator. `labels` are for its selectors.
 serviceMonitor:

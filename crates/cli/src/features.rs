@@ -50,7 +50,11 @@ impl FeatureFlags {
     }
 
     pub fn features(&self) -> Features {
-        Features { services: self.defaults(), certificates: self.certificates_for_routes }
+        Features {
+            services: self.defaults(),
+            certificates: self.certificates_for_routes,
+            ..Features::default()
+        }
     }
 
     fn defaults(&self) -> Option<Defaults> {

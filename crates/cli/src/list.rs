@@ -11,7 +11,7 @@ use gateway_cert_planner::{
 use serde_json::{Value, json};
 
 use crate::{
-    Exit,
+    Exit, explain,
     input::{Live, Source, View, read_secrets},
     terminal::{self, PLAIN, Page},
 };
@@ -22,7 +22,7 @@ Examples:
   gateway-cert list -n shop -o wide
   gateway-cert list -o json | jq -r '.items[] | select(.state != \"Served\").hostname'";
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 15] = [
     "HOSTNAME",
     "GATEWAY",
     "NAMESPACE",
@@ -33,10 +33,17 @@ const COLUMNS: [&str; 11] = [
     "PORT",
     "CERTIFICATE",
     "SECRET",
+    "ADDRESSES",
+    "RECORD",
+    "RULE",
+    "LOGIN",
     "MESSAGE",
 ];
 /// How many of them are shown without `-o wide`.
 const NARROW: usize = 7;
+/// Each of these is shown only if a row has it.
+const OPTIONAL: [&str; 4] = ["ADDRESSES", "RECORD", "RULE", "LOGIN"];
+const NONE: &str = "<none>";
 
 #[derive(Args)]
 pub struct Flags {
@@ -107,12 +114,13 @@ fn item(row: &Row) -> Value {
         "certificate": row.certificate.as_ref().map(ObjectName::as_str),
         "secret": row.secret.as_ref().map(ObjectName::as_str),
         "expires": row.expires.map(|time| time.to_string()),
+        "edge": explain::edge(&row.edge),
     })
 }
 
 fn cells(row: &Row) -> [String; COLUMNS.len()] {
     fn or_none(value: Option<impl Display>) -> String {
-        value.map_or_else(|| "<none>".into(), |it| it.to_string())
+        value.map_or_else(|| NONE.into(), |it| it.to_string())
     }
     let name = |id: &Option<ObjectName>| or_none(id.as_ref().map(ObjectName::as_str));
     [
@@ -126,28 +134,33 @@ fn cells(row: &Row) -> [String; COLUMNS.len()] {
         or_none(row.port),
         name(&row.certificate),
         name(&row.secret),
+        or_none(Some(row.edge.addresses.join(",")).filter(|all| !all.is_empty())),
+        or_none(row.edge.record.as_ref()),
+        or_none(row.edge.rule.as_ref()),
+        or_none(row.edge.login.as_ref()),
         row.message.clone().unwrap_or_default(),
     ]
     .map(|cell| terminal::escaped(&cell))
 }
 
-/// Laid out as kubectl does, with three spaces between the columns.
-fn table(rows: &[Row], columns: usize) -> Page {
-    let lines: Vec<_> =
-        [COLUMNS.map(String::from)].into_iter().chain(rows.iter().map(cells)).collect();
-    let width = |column: usize| {
-        lines
-            .iter()
-            .filter_map(|line| line.get(column))
-            .map(|cell: &String| cell.chars().count())
-            .max()
-    };
-    let widths: Vec<_> = (0..columns).filter_map(width).collect();
+/// The first `count` columns, laid out as kubectl does, with three spaces between them.
+fn table(rows: &[Row], count: usize) -> Page {
+    let cells: Vec<_> = rows.iter().map(cells).collect();
+    let mut lines = vec![String::new(); rows.len() + 1];
+    for (index, heading) in COLUMNS.into_iter().enumerate().take(count) {
+        let values = cells.iter().filter_map(|row| row.get(index)).map(String::as_str);
+        if OPTIONAL.contains(&heading) && values.clone().all(|value| value == NONE) {
+            continue;
+        }
+        let column = [heading].into_iter().chain(values);
+        let width = column.clone().map(|cell| cell.chars().count()).max().unwrap_or_default();
+        for (line, cell) in lines.iter_mut().zip(column) {
+            line.extend([format!("{cell:width$}   ")]);
+        }
+    }
     let mut page = Page::default();
     for line in &lines {
-        let padded: Vec<_> =
-            line.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
-        page.line(PLAIN, padded.join("   ").trim_end());
+        page.line(PLAIN, line.trim_end());
     }
     page
 }

@@ -3,6 +3,8 @@
 mod api;
 mod check_settings;
 mod controller;
+mod daemon;
+mod edge;
 mod explain;
 mod features;
 mod input;
@@ -49,6 +51,9 @@ enum Command {
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     Controller(controller::Flags),
 
+    /// Keeps a Cloudflare Tunnel and Access logins in step with the served hostnames, until it is stopped
+    Edge(edge::Flags),
+
     /// Prints the script with which a shell completes this command
     #[command(after_help = "Examples:\n  source <(gateway-cert completions bash)")]
     Completions { shell: Shell },
@@ -83,6 +88,7 @@ async fn run(command: Command) -> Result<Exit> {
         Command::List(flags) => list::run(flags).await,
         Command::CheckSettings(flags) => check_settings::run(flags).await,
         Command::Controller(flags) => Box::pin(controller::run(flags)).await.map(|()| Exit::Fine),
+        Command::Edge(flags) => edge::run(flags).await.map(|()| Exit::Fine),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "gateway-cert", &mut script);

@@ -10,7 +10,7 @@
 //! | `diagnostic` | Each [`Finding`], with its reason, [`Severity`] and sentence. |
 //! | `plan` | From Certificates to listeners, by way of the table of who owns each hostname. |
 //! | `check` | Admission: a [`GatewayWrite`], a [`Check`] for other kinds, and each vendor's rules. |
-//! | [`reconcile`] | What the companion writes: grants, ListenerSets, routes, Certificates, conditions and Events. |
+//! | [`reconcile`] | What the companion writes: grants, ListenerSets, routes, Certificates, DNSEndpoints, conditions and Events. |
 //! | `inspect` | What the command line shows: a [`Preview`], [`explain`], and which hostnames of an [`ingress`] can move. |
 
 mod check;
@@ -33,9 +33,9 @@ pub use inspect::{
     WriteOutcome, explain, ingress,
 };
 pub use k8s::{
-    BadValue, Cluster, Dependency, GATEWAY_ANNOTATION, Gateway, Hostname, HostnameFault, Kind,
-    LabelSelector, Listener, ListenerId, LookupError, NAME, NotAttached, OWNER_LABEL, ObjectName,
-    Query, RouteId, Scope, Slots, Within, as_certificate, claiming_object, named_gateways,
-    names_secret,
+    BadValue, Cluster, Dependency, DnsEndpoint, GATEWAY_ANNOTATION, Gateway, Hostname,
+    HostnameFault, Kind, LabelSelector, Listener, ListenerId, LookupError, NAME, NotAttached,
+    OWNER_LABEL, ObjectName, Query, Record, RouteId, Scope, Slots, TunnelRequest, TunnelStatus,
+    Within, as_certificate, claiming_object, named_gateways, names_secret,
 };
 pub use plan::{Plan, Release};

@@ -39,6 +39,7 @@ pub struct Worker {
     claims: EventHistory,
     services: EventHistory<ObjectName>,
     requests: EventHistory<ObjectRef>,
+    records: EventHistory<ObjectRef>,
 }
 
 /// What one pass did.
@@ -52,8 +53,20 @@ pub struct Done {
 
 impl Worker {
     pub fn new(id: ObjectName, features: Features) -> Self {
-        let (is_overdue, grace, verdicts, counts, claims, services, requests) = Default::default();
-        Self { id, features, is_overdue, grace, verdicts, counts, claims, services, requests }
+        let (is_overdue, grace, verdicts, counts, claims, services, requests, records) =
+            Default::default();
+        Self {
+            id,
+            features,
+            is_overdue,
+            grace,
+            verdicts,
+            counts,
+            claims,
+            services,
+            requests,
+            records,
+        }
     }
 
     /// The next pass, which is not carried out.
@@ -117,6 +130,10 @@ impl Worker {
         if let Some(certificates) = &pass.certificates {
             let new = certificates.new_events(&failed, &mut self.requests);
             events.extend(record(new, &mut self.requests, ObjectRef::clone));
+        }
+        if let Some(dns) = &pass.dns {
+            let new = dns.new_events(&failed, &mut self.records);
+            events.extend(record(new, &mut self.records, ObjectRef::clone));
         }
         Done { was_at_rest: pass.steps().next().is_none(), report, events }
     }

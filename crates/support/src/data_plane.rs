@@ -20,6 +20,6 @@ pub fn report_secrets(cluster: &mut FakeCluster, exists: &dyn Fn(&ObjectName) ->
         json!({ "name": listener["name"], "conditions": [{ "type": "ResolvedRefs", "status": status }] })
     };
     let Some(gateway) = cluster.get(Kind::GATEWAY, &id("infra/edge")) else { return };
-    let status = json!({ "addresses": [{}], "listeners": listeners(gateway).iter().map(report).collect::<Value>() });
+    let status = json!({ "addresses": [{ "value": "192.0.2.1" }], "listeners": listeners(gateway).iter().map(report).collect::<Value>() });
     cluster.patch(Kind::GATEWAY, &id("infra/edge"), &json!({ "status": status }));
 }

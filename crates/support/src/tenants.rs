@@ -6,7 +6,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use gateway_cert_planner::{
     Kind, ObjectName, RouteId,
-    reconcile::{Defaults, Features},
+    reconcile::{Defaults, DnsTarget, Features},
 };
 use serde_json::{Value, json};
 
@@ -45,8 +45,10 @@ impl Tenants {
         });
         let services =
             rng.bool().then(|| Defaults { gateway: id("infra/edge"), section: "https".into() });
+        let target = [DnsTarget::Addresses, DnsTarget::Tunnel].get(usize::from(rng.u8(..3)));
+        let dns = target.map(|&target| (id("infra/edge"), target)).into_iter().collect();
         let (features, fillers) =
-            (Features { services, certificates: rng.bool() }, rng.u16(50..58));
+            (Features { services, certificates: rng.bool(), dns }, rng.u16(50..58));
         let (spec, cluster) = (json!({ "settings": settings }), FakeCluster::default());
         let mut tenants = Self { rng, cluster, spec, features, fillers };
         let open = json!({ "spec": { "allowedListeners": { "namespaces": { "from": "All" } } } });
@@ -102,7 +104,7 @@ impl Tenants {
         let parent = if self.rng.u8(..10) > 0 { on_gateway } else { on_set };
         let patch = json!({
             "metadata": {
-                "annotations": { "cert-manager.io/cluster-issuer": self.pick([None, Some("ca")]) },
+                "annotations": { "cert-manager.io/cluster-issuer": self.pick([None, Some("ca")]), ours("access"): self.pick([None, None, Some("staff")]) },
                 "labels": { ours("secret"): self.pick(["bought", "bought", "web-tls", "other"].map(Some)).filter(|_| self.rng.u8(..4) == 0) },
             },
             "spec": { "parentRefs": [parent], "hostnames": (self.rng.u8(..16) > 0).then_some([hostname]) },

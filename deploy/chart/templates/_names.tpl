@@ -30,3 +30,13 @@ app.kubernetes.io/component: server
 {{- define "gateway-cert.image" -}}
 {{ or .Values.controller.image (printf "%s/gateway-cert:v%s" (include "gateway-cert.registry" .) .Chart.AppVersion) }}
 {{- end }}
+
+{{- /* The Gateways that have tunnels, as a JSON array of NAMESPACE/NAME. */}}
+{{- define "gateway-cert.tunnels" -}}
+{{ ((.Values.edge).config).gateways | default dict | keys | sortAlpha | toJson }}
+{{- end }}
+
+{{- /* That of the Secret with the token of one of those. */}}
+{{- define "gateway-cert.tunnelSecret" -}}
+gateway-cert-tunnel.{{ replace "/" "." . }}
+{{- end }}

@@ -10,6 +10,12 @@
 {{- if .certificatesForRoutes }}
 {{- $args = append $args "--certificates-for-routes" }}
 {{- end }}
+{{- with .dnsEndpoints }}
+{{- $args = append $args (print "--dns-endpoints=" (join "," .)) }}
+{{- end }}
+{{- end }}
+{{- with include "gateway-cert.tunnels" . | fromJsonArray }}
+{{- $args = append $args (print "--tunnels=" (join "," .)) }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -45,6 +51,8 @@ spec:
 {{- fail "the routes come from the companion. Set controller.enabled, or remove controller.defaultGateway" }}
 {{- else if .Values.controller.certificatesForRoutes }}
 {{- fail "the Certificates come from the companion. Set controller.enabled, or remove controller.certificatesForRoutes" }}
+{{- else if or .Values.controller.dnsEndpoints (.Values.edge).config }}
+{{- fail "the records come from the companion. Set controller.enabled, or remove controller.dnsEndpoints and edge.config" }}
 {{- else if or .Values.serviceMonitor.enabled .Values.alerts.enabled }}
 {{- fail "the metrics come from the companion. Set controller.enabled, or turn off serviceMonitor and alerts" }}
 {{- end }}

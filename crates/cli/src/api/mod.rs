@@ -52,6 +52,7 @@ pub const LEASES: Kind =
 pub fn source(kind: Kind) -> &'static str {
     match kind {
         Kind::CERTIFICATE => "cert-manager",
+        Kind::DNS_ENDPOINT => "the DNSEndpoint CRD of external-dns",
         Kind::POLICY => "Kubewarden, or the chart with policy.host=standalone",
         _ if kind.group == Kind::GATEWAY.group => "the CRDs of Gateway API, v1.2 or later",
         _ => "Kubernetes with that API enabled",
@@ -171,6 +172,11 @@ pub fn backoff() -> ExponentialBackoff {
         .with_jitter()
         .without_max_times()
         .build()
+}
+
+/// The label selector for the companion's objects.
+pub fn ours() -> String {
+    format!("{OWNER_LABEL}={NAME}")
 }
 
 /// For a new object of ours.

@@ -7,9 +7,10 @@ use std::{collections::BTreeMap, convert::Infallible, future, pin::pin};
 use backon::Retryable;
 use futures::TryStreamExt;
 use gateway_cert_planner::{
-    GATEWAY_ANNOTATION, Kind, NAME, OWNER_LABEL, ObjectName, RouteId,
+    GATEWAY_ANNOTATION, Kind, NAME, ObjectName, RouteId,
     reconcile::{
-        self, Addressee, CertificatePlan, EventHistory, ObjectRef, Recipient, Report, Routing,
+        self, Addressee, CertificatePlan, DnsPlan, EventHistory, ObjectRef, Recipient, Report,
+        Routing,
     },
 };
 use k8s_openapi::{
@@ -56,6 +57,8 @@ pub struct Histories {
     pub services: EventHistory<ObjectName>,
     /// About the Certificates that routes and Services ask for.
     pub requests: EventHistory<ObjectRef>,
+    /// About their DNS records.
+    pub records: EventHistory<ObjectRef>,
 }
 
 pub fn outbox() -> (Outbox, mpsc::Receiver<QueuedEvent>) {
@@ -102,6 +105,18 @@ impl Outbox {
         done: &EditResults,
     ) -> bool {
         let events = certificates.new_events(&done.failed, history);
+        self.queue(gateway, history, events, ObjectRef::clone)
+    }
+
+    /// The same, for what came of `dns`.
+    pub fn report_records(
+        &self,
+        gateway: &ObjectName,
+        history: &mut EventHistory<ObjectRef>,
+        dns: &DnsPlan,
+        done: &EditResults,
+    ) -> bool {
+        let events = dns.new_events(&done.failed, history);
         self.queue(gateway, history, events, ObjectRef::clone)
     }
 
@@ -159,9 +174,10 @@ pub async fn recall(context: &Context) -> BTreeMap<ObjectName, Histories> {
 pub fn histories(sent: impl IntoIterator<Item = QueuedEvent>) -> BTreeMap<ObjectName, Histories> {
     let mut histories = BTreeMap::<_, Histories>::new();
     for QueuedEvent { gateway, content, uid } in sent {
-        let Histories { claims, services, requests } =
+        let Histories { claims, services, requests, records } =
             histories.entry(gateway.clone()).or_default();
         match content.to.clone() {
+            _ if DnsPlan::has_reason(&content.reason) => records.record(content, uid),
             // Each history forgets the topics that are the other's.
             (Kind::SERVICE, id) => {
                 requests.record(content.clone(), uid.clone());
@@ -181,7 +197,7 @@ pub fn histories(sent: impl IntoIterator<Item = QueuedEvent>) -> BTreeMap<Object
 
 /// A watcher lists page by page, and is dropped before it watches.
 async fn list(context: &Context) -> watcher::Result<Vec<(Timestamp, QueuedEvent)>> {
-    let ours = watcher::Config::default().labels(&format!("{OWNER_LABEL}={NAME}"));
+    let ours = watcher::Config::default().labels(&api::ours());
     let mut listed = pin!(watcher(Api::<Event>::all(context.client.clone()), ours));
     let mut queue = Vec::new();
     loop {

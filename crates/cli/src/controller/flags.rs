@@ -7,6 +7,7 @@ use clap::{
     builder::{TypedValueParser, ValueParser},
     value_parser,
 };
+use gateway_cert_planner::{ObjectName, reconcile::DnsTarget};
 
 use crate::{
     api::name,
@@ -40,6 +41,14 @@ pub struct Flags {
     #[arg(long, value_name = "NAMESPACE", value_parser = name)]
     pub lease_namespace: Option<String>,
 
+    /// The Gateways whose hostnames get a DNS record that leads to the Gateway's addresses, with commas
+    #[arg(long, value_name = "NAMESPACE/NAME", value_delimiter = ',', value_parser = gateway)]
+    dns_endpoints: Vec<ObjectName>,
+
+    /// The Gateways whose hostnames `gateway-cert edge` publishes through a tunnel, with commas
+    #[arg(long, value_name = "NAMESPACE/NAME", value_delimiter = ',', value_parser = gateway)]
+    tunnels: Vec<ObjectName>,
+
     #[command(flatten)]
     features: FeatureFlags,
 }
@@ -50,8 +59,17 @@ impl Flags {
     }
 
     pub fn features(&self) -> Features {
-        self.features.features()
+        let direct = self.dns_endpoints.iter().map(|id| (id.clone(), DnsTarget::Addresses));
+        // A Gateway in both lists must not get a record that leads past its logins.
+        let tunneled = self.tunnels.iter().map(|id| (id.clone(), DnsTarget::Tunnel));
+        Features { dns: direct.chain(tunneled).collect(), ..self.features.features() }
     }
+}
+
+fn gateway(text: &str) -> Result<ObjectName, &'static str> {
+    ObjectName::parse(text.trim())
+        .filter(ObjectName::is_valid)
+        .ok_or("write a Gateway as NAMESPACE/NAME, such as infra/edge")
 }
 
 fn seconds() -> ValueParser {

@@ -13,8 +13,7 @@ use axum::{
 use tokio::net::TcpListener;
 
 use super::Context;
-
-const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+use crate::daemon::OPENMETRICS;
 
 pub async fn serve(listener: TcpListener, context: Arc<Context>) -> Result<()> {
     let router = Router::new()

@@ -50,6 +50,7 @@ pub enum Operation {
     ListenerSet,
     Route,
     Certificate,
+    DnsEndpoint,
     Condition,
     Nudge,
     Event,
@@ -185,7 +186,7 @@ impl Metrics {
 }
 
 impl Operation {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Watch,
         Self::Lease,
         Self::Plan,
@@ -193,6 +194,7 @@ impl Operation {
         Self::ListenerSet,
         Self::Route,
         Self::Certificate,
+        Self::DnsEndpoint,
         Self::Condition,
         Self::Nudge,
         Self::Event,
@@ -204,6 +206,7 @@ impl Operation {
             Kind::GRANT => Self::Grant,
             Kind::LISTENER_SET => Self::ListenerSet,
             Kind::CERTIFICATE => Self::Certificate,
+            Kind::DNS_ENDPOINT => Self::DnsEndpoint,
             _ => Self::Route,
         }
     }

@@ -29,19 +29,14 @@ mod throttle;
 mod watch;
 mod worker;
 
-use std::{convert::Infallible, io, sync::Arc};
+use std::{convert::Infallible, sync::Arc};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use kube::Client;
-use tokio::{
-    net::TcpListener,
-    select,
-    signal::unix::{SignalKind, signal},
-};
+use tokio::select;
 use tracing::{info, warn};
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{api, features};
+use crate::{api, daemon, features};
 use cache::Cache;
 use clock::Clock;
 pub use flags::Flags;
@@ -63,19 +58,8 @@ struct Context {
 
 /// Runs until a signal asks it to stop.
 pub async fn run(flags: Flags) -> Result<()> {
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter.from_env_lossy())
-        .with_writer(io::stderr)
-        .init();
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let listener = TcpListener::bind(flags.listen).await.with_context(|| {
-        format!(
-            "cannot listen on {}. Free that address, or give another with --listen",
-            flags.listen
-        )
-    })?;
+    daemon::start_logging();
+    let (stopped, listener) = (daemon::stopped()?, daemon::listen(flags.listen).await?);
     let client = api::connect().await?;
     let context = Arc::new(Context {
         client,
@@ -92,8 +76,7 @@ pub async fn run(flags: Flags) -> Result<()> {
     let result = select! {
         result = http::serve(listener, context.clone()) => result,
         Err(error) = work(&context, &mut election) => Err(error),
-        _ = terminate.recv() => Ok(()),
-        _ = interrupt.recv() => Ok(()),
+        () = stopped => Ok(()),
     };
     // Every write stands alone and the next leader starts from what is stored, so none is waited for.
     election.resign().await;

@@ -62,6 +62,12 @@ pub async fn check(context: &Context) -> Result<()> {
             ..all(Kind::CERTIFICATE, "create patch delete")
         });
     }
+    if !features.dns.is_empty() {
+        needs.push(Need {
+            role: "deploy/dns",
+            ..all(Kind::DNS_ENDPOINT, "list watch create patch delete")
+        });
+    }
     if features.services.is_some() {
         needs.extend([
             Need { role: "deploy/services", ..all(Kind::SERVICE, "list watch patch") },

@@ -129,7 +129,7 @@ impl Reconciler {
         let (&Handles { api, cache, metrics, outbox, .. }, id) = (handles, self.id.clone());
         let is_empty = snapshot.is_empty;
         let mut deletions = Deletions::new(&id, cache, (pass.grace(), now), snapshot);
-        let Pass { plan, routing, certificates, .. } = &pass;
+        let Pass { plan, routing, certificates, dns, .. } = &pass;
 
         let (mut results, mut routes) = (EditResults::default(), RouteResults::default());
         let mut nudged = None;
@@ -169,13 +169,14 @@ impl Reconciler {
         self.services.replace(&pass.scope, services.unwrap_or_default());
         let counts = [&self.claims, &self.services].map(Tally::totals);
         metrics.report(&self.id, counts, report.slots, &self.grace, overdue);
-        let Histories { claims, services, requests } = &mut self.histories;
+        let Histories { claims, services, requests, records } = &mut self.histories;
         let is_reported = outbox.report_claims(cache, &self.id, claims, &report)
             && routing
                 .as_ref()
                 .is_none_or(|it| outbox.report_services(&self.id, services, it, &results))
             && (certificates.as_ref())
-                .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results));
+                .is_none_or(|it| outbox.report_requests(&self.id, requests, it, &results))
+            && dns.as_ref().is_none_or(|it| outbox.report_records(&self.id, records, it, &results));
         self.due = if is_reported { pass.unfinished() } else { pass.scope.clone() };
         match (!results.is_partial && converged && is_reported, is_empty) {
             (true, true) => Next::Stop,

@@ -42,8 +42,16 @@ pub fn optional() -> impl Iterator<Item = Kind> {
 }
 
 pub fn kinds(flags: &Flags) -> Vec<Kind> {
-    let services = flags.features().services.map(|_| Kind::SERVICE);
-    [flags.policy().kind()].into_iter().chain(REQUIRED).chain(optional()).chain(services).collect()
+    let features = flags.features();
+    let services = features.services.map(|_| Kind::SERVICE);
+    let dns = (!features.dns.is_empty()).then_some(Kind::DNS_ENDPOINT);
+    [flags.policy().kind()]
+        .into_iter()
+        .chain(REQUIRED)
+        .chain(optional())
+        .chain(services)
+        .chain(dns)
+        .collect()
 }
 
 pub async fn all(context: &Context) -> Infallible {
@@ -90,6 +98,7 @@ async fn follow(context: &Context, kind: Kind, served: Kind) -> watcher::Result<
         _ if kind == policy.kind() => {
             (policy.api(client), config.fields(&format!("metadata.name={}", policy.name)))
         }
+        Kind::DNS_ENDPOINT => (api::everywhere(served, client), config.labels(&api::ours())),
         _ => (api::everywhere(served, client), config),
     };
     let mut events = pin!(watcher(api, config));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use gateway_cert_planner::{
     Hostname, ObjectName,
-    explain::{Explanation, Kubectl, Link, LinkState},
+    explain::{Edge, Explanation, Kubectl, Link, LinkState},
 };
 use serde_json::{Value, json};
 
@@ -24,11 +24,16 @@ pub fn report(
             "rivals": explanation.rivals.iter().map(plan::finding).collect::<Value>(),
             "links": explanation.links.iter().map(link).collect::<Value>(),
             "warnings": explanation.warnings,
+            "edge": edge(&explanation.edge),
             "partial": explanation.is_partial,
             "mend": fix.map(&shell).transpose()?,
         }))
     };
     Ok(json!({ "explanations": explanations.iter().map(explanation).collect::<Result<Value>>()? }))
+}
+
+pub fn edge(Edge { addresses, record, rule, login, unpublished }: &Edge) -> Value {
+    json!({ "addresses": addresses, "record": record, "rule": rule, "login": login, "unpublished": unpublished })
 }
 
 fn link(link: &Link) -> Value {

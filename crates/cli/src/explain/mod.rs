@@ -17,6 +17,7 @@ use crate::{
     input::{Live, Source, View, read_secrets},
     terminal,
 };
+pub use json::edge;
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -1,7 +1,7 @@
 //! Explanations for people.
 
 use anyhow::Result;
-use gateway_cert_planner::explain::{Explanation, Kubectl, LinkState};
+use gateway_cert_planner::explain::{Edge, Explanation, Kubectl, LinkState};
 
 use crate::terminal::{BOLD, GREEN, PLAIN, Page, RED, YELLOW};
 
@@ -21,7 +21,17 @@ pub fn page(
             };
             page.line(style, format!("  {state:7}{:12}{}", link.step.name(), link.sentence));
         }
-        for warning in &explanation.warnings {
+        let Edge { addresses, record, rule, login, unpublished } = &explanation.edge;
+        let addresses = &(!addresses.is_empty()).then(|| addresses.join(", "));
+        for (label, value) in
+            [("addresses", addresses), ("record", record), ("tunnel rule", rule), ("login", login)]
+        {
+            if let Some(value) = value {
+                page.line(PLAIN, format!("  {label:19}{value}"));
+            }
+        }
+        let unpublished = unpublished.as_ref().map(|cause| format!("It is not published: {cause}"));
+        for warning in unpublished.iter().chain(&explanation.warnings) {
             page.line(YELLOW, format!("  {:19}{warning}", "warning"));
         }
         for rival in &explanation.rivals {

@@ -119,14 +119,14 @@ impl Input {
         };
         let (written, base) = (Objects::of(&kinds, manifests), Objects::of(&kinds, base));
 
+        // A Service's request for a Certificate shows in `list` and `explain`.
+        let has_requests =
+            services.is_none() && features.certificates && features.services.is_some();
+        let also =
+            [(Kind::SERVICE, has_requests), (Kind::DNS_ENDPOINT, question == Question::Hostnames)];
+        let also = also.into_iter().filter_map(|(kind, is_listed)| is_listed.then_some(kind));
         let stored = match live {
-            // A Service's request for a Certificate shows in `list` and `explain`.
-            Some(live)
-                if services.is_none() && features.certificates && features.services.is_some() =>
-            {
-                Some(live.list(&[&kinds[..], &[Kind::SERVICE]].concat()).await?)
-            }
-            Some(live) => Some(live.list(&kinds).await?),
+            Some(live) => Some(live.list(&also.chain(kinds).collect::<Vec<_>>()).await?),
             None if source.base.is_empty() => None,
             None => {
                 Some(deployed(ClusterState::new(base.clone(), settings_before.clone()), &features)?)

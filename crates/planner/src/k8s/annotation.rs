@@ -9,6 +9,7 @@ pub(crate) const PREFIX: &str = "gateway-cert-operator.io/";
 
 pub(crate) const GATEWAY_NAME: &str = "gateway-name";
 pub(crate) const GATEWAY_NAMESPACE: &str = "gateway-namespace";
+pub(crate) const ACCESS: &str = "access";
 pub(crate) const ALLOWED_ISSUERS: &str = "allowed-issuers";
 pub(crate) const ALLOWED_NAMESPACES: &str = "allowed-namespaces";
 pub(crate) const ALLOWED_ROUTES: &str = "allowed-routes";

@@ -1,10 +1,13 @@
 //! What a Gateway's controller reports on it, or on a ListenerSet.
 
+use std::net::IpAddr;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{
     condition::{Condition, first_fault},
+    hostname::Hostname,
     listener::CHECK_PREFIX,
 };
 
@@ -34,15 +37,35 @@ impl GatewayStatus {
         !self.addresses.is_empty() || self.conditions.iter().any(|it| it.is("Programmed", "True"))
     }
 
+    /// The addresses that a DNS record can lead to. F5 lists one that it could not assign or use.
+    pub fn usable_addresses(&self) -> Vec<String> {
+        let is_about_address = |it: &Condition| {
+            it.status == "False"
+                && matches!(it.reason.as_deref(), Some("AddressNotAssigned" | "AddressNotUsable"))
+        };
+        if self.conditions.iter().any(is_about_address) {
+            return Vec::new();
+        }
+        let is_standard = |it: &&Value| {
+            matches!(it.get("type").and_then(Value::as_str), None | Some("IPAddress" | "Hostname"))
+        };
+        self.addresses
+            .iter()
+            .filter(is_standard)
+            .filter_map(|it| usable_address(it.get("value")?.as_str()?))
+            .collect()
+    }
+
     /// The conditions of the listener `name`, if it is reported on.
     pub fn of_listener(&self, name: &str) -> Option<&[Condition]> {
         self.listeners.iter().find(|it| it.name == name).map(|it| it.conditions.as_slice())
     }
 
-    /// The same with no more than whether it has an address, and the first fault of it and of each
+    /// The same with no more than whether it has an address, the usable ones, and the first fault of it and of each
     /// listener, whichever generation that is for. A check listener also keeps that its Secret was found.
     pub fn only_faults(mut self) -> Self {
-        self.addresses = Vec::from_iter(self.has_address().then_some(Value::Null));
+        let usable = self.usable_addresses().into_iter().map(|value| json!({ "value": value }));
+        self.addresses = usable.chain(self.has_address().then_some(Value::Null)).collect();
         let of_listeners = self
             .listeners
             .iter_mut()
@@ -54,5 +77,15 @@ impl GatewayStatus {
                 Vec::from_iter(kept.map(|it| Condition { observed_generation: None, ..it }));
         }
         self
+    }
+}
+
+/// `text` as the target of a record, if it is an IP address or a DNS name.
+pub(crate) fn usable_address(text: &str) -> Option<String> {
+    match text.parse::<IpAddr>() {
+        Ok(ip) => (!ip.is_unspecified()).then(|| ip.to_string()),
+        Err(_) => {
+            Some(text.parse::<Hostname>().ok().filter(|name| !name.is_wildcard())?.as_str().into())
+        }
     }
 }

@@ -41,7 +41,8 @@ impl Hostname {
         self.0.replace('*', "wildcard")
     }
 
-    pub(crate) fn is_wildcard(&self) -> bool {
+    /// Whether it starts with `*`.
+    pub fn is_wildcard(&self) -> bool {
         self.0.starts_with('*')
     }
 
@@ -61,7 +62,7 @@ impl Hostname {
     }
 
     /// It, and then each wildcard that it falls under.
-    pub(crate) fn patterns(&self) -> impl Iterator<Item = String> {
+    pub fn patterns(&self) -> impl Iterator<Item = String> {
         iter::once(self.as_str().into()).chain(self.wildcards_above())
     }
 

@@ -51,6 +51,12 @@ impl Kind {
         name: "EnvoyProxy",
         plural: "envoyproxies",
     };
+    pub const DNS_ENDPOINT: Self = Self {
+        group: "externaldns.k8s.io",
+        version: "v1alpha1",
+        name: "DNSEndpoint",
+        plural: "dnsendpoints",
+    };
     pub const INGRESS: Self =
         Self { group: "networking.k8s.io", version: "v1", name: "Ingress", plural: "ingresses" };
     pub const SERVICE: Self =

@@ -44,7 +44,8 @@ impl ObjectName {
         (self.0.get(..slash).unwrap_or_default(), self.0.get(slash + 1..).unwrap_or_default())
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
+    /// Whether a namespaced object can have it.
+    pub fn is_valid(&self) -> bool {
         is_label(self.namespace()) && is_subdomain(self.name())
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     diagnostic::{CertificateError, Finding, OwnSecretFault, Refusal},
     k8s::{
         ALLOWED_ROUTES, Certificate, DETACH_ROUTES, GATEWAY_NAME, GATEWAY_NAMESPACE, Gateway,
-        Hostname, LAYOUT, MAX_LABEL, ObjectName, SecretCheck,
+        Hostname, LAYOUT, MAX_LABEL, ObjectName, SecretCheck, annotation,
         annotation::{FOR_HOSTNAME, FROM_INGRESS, TEMPLATE_HASH},
     },
 };
@@ -174,7 +174,12 @@ impl<'a> Claimant<'a> {
     /// Reads one of its annotations.
     fn set(&mut self, name: &str, text: &str) -> Result<(), CertificateError> {
         match name {
-            GATEWAY_NAME | GATEWAY_NAMESPACE | FOR_HOSTNAME | FROM_INGRESS | TEMPLATE_HASH => {}
+            annotation::ACCESS
+            | GATEWAY_NAME
+            | GATEWAY_NAMESPACE
+            | FOR_HOSTNAME
+            | FROM_INGRESS
+            | TEMPLATE_HASH => {}
             ALLOWED_ROUTES => {
                 self.routes =
                     Some(AllowedRoutes::parse(&text.into()).map_err(CertificateError::BadRoutes)?);

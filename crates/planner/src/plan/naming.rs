@@ -84,6 +84,12 @@ pub(crate) fn check_name(
 }
 
 /// `auto-` and the name of the Certificate or the route that claims.
+/// That of the DNSEndpoint for `hostname`, in the namespace of its `gateway`.
+pub(crate) fn dns_endpoint_name(hostname: &Hostname, gateway: &ObjectName) -> String {
+    let plain = format!("{MANAGED_PREFIX}{}", hostname.object_name()).replace('.', "-");
+    hashed(&plain, &[gateway.as_str(), hostname.as_str()], MAX_SUBDOMAIN, |_| false)
+}
+
 fn prefixed(claimant: &ObjectName) -> String {
     [MANAGED_PREFIX, claiming_object(claimant).1.name()].concat()
 }

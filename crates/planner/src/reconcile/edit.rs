@@ -103,6 +103,11 @@ impl Edit {
         Self { owner: Some((Kind::SERVICE, service.clone())), ..self }
     }
 
+    /// For an object in the Gateway's namespace that depends on those of `namespace`.
+    pub(super) fn for_namespace(self, namespace: &str) -> Self {
+        Self { owner: Some((Kind::NAMESPACE, ObjectName::new(namespace, ""))), ..self }
+    }
+
     /// So that a failure is reported to the first of `owners`, which are Certificates or routes with
     /// their own Secrets, and the garbage collector deletes the object after the last.
     pub(super) fn owned_by_claimants(

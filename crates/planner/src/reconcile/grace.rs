@@ -13,9 +13,9 @@ use crate::{
     plan::{GraceKey, Retained},
 };
 
-/// That of a generated Certificate where the settings have none. One that is deleted before it is
-/// issued takes its order with it, and a route that is being recreated would place another.
-const CERTIFICATE_FALLBACK: Duration = Duration::from_mins(5);
+/// That of a generated Certificate and of a DNSEndpoint where the settings have none. A route that is
+/// being recreated would otherwise place another order, and resolvers would cache that it has no record.
+const FALLBACK: Duration = Duration::from_mins(5);
 
 /// The grace periods of one Gateway, as one pass finds them. The default has no clock, and ends none.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +34,8 @@ enum Subject {
     Listener(GraceKey),
     SharedSecret(GraceKey),
     Object(Kind, ObjectName),
+    /// The addresses of a DNSEndpoint, or one of its Access policies.
+    Part(ObjectName, String),
     NewGateway,
 }
 
@@ -57,7 +59,7 @@ impl GracePeriods {
                 Subject::Listener(_) => "Listener",
                 Subject::SharedSecret(_) => SECRET,
                 Subject::Object(kind, _) => kind.name,
-                Subject::NewGateway => continue,
+                Subject::Part(..) | Subject::NewGateway => continue,
             };
             *counts.entry(kind).or_default() += 1;
         }
@@ -89,6 +91,11 @@ impl GracePeriods {
         self.keeps(Subject::Object(kind, id), None)
     }
 
+    /// The same for a `part` of the DNSEndpoint `id`.
+    pub(super) fn keeps_part(&mut self, id: &ObjectName, part: &str) -> bool {
+        self.keeps(Subject::Part(id.clone(), part.into()), None)
+    }
+
     /// The same for a listener, or a Secret of the shared listener.
     pub(super) fn keeps_retained(&mut self, retained: &Retained) -> bool {
         let subject =
@@ -114,8 +121,11 @@ impl GracePeriods {
     }
 
     fn length_of(&self, subject: &Subject) -> Option<Duration> {
-        let is_certificate = matches!(subject, Subject::Object(Kind::CERTIFICATE, _));
-        self.length.or(is_certificate.then_some(CERTIFICATE_FALLBACK))
+        let has_fallback = matches!(
+            subject,
+            Subject::Object(Kind::CERTIFICATE | Kind::DNS_ENDPOINT, _) | Subject::Part(..)
+        );
+        self.length.or(has_fallback.then_some(FALLBACK))
     }
 
     fn running(&self) -> impl Iterator<Item = (&Subject, SystemTime)> {

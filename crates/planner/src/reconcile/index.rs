@@ -11,8 +11,8 @@ use std::{
 use super::services::Defaults;
 use crate::{
     k8s::{
-        Certificate, Dependency, Hostname, Kind, Named, ObjectName, Route, SERVICE_ANNOTATION,
-        Scope, StoredSet, VIA_ANNOTATION,
+        Certificate, Dependency, DnsEndpoint, Hostname, Kind, Named, ObjectName, Route,
+        SERVICE_ANNOTATION, Scope, StoredSet, VIA_ANNOTATION,
     },
     plan::naming,
 };
@@ -28,7 +28,7 @@ pub struct HostnameIndex {
 /// What one object has in common with those of other namespaces.
 #[derive(Debug, Default)]
 pub struct Footprint {
-    /// Its own namespace or, for the route of a Service, that Service's.
+    /// Its own namespace or, for the route of a Service or a DNSEndpoint, the one that it is written for.
     pub namespace: String,
     keys: BTreeSet<Key>,
 }
@@ -63,6 +63,10 @@ impl Footprint {
                 )
             }
             Kind::LISTENER_SET => own.of_set(json),
+            Kind::DNS_ENDPOINT if let Some(endpoint) = DnsEndpoint::from_text(json) => {
+                Self { namespace: endpoint.holder, ..own }
+                    .with([Key::of(endpoint.hostname.as_str())])
+            }
             Kind::HTTP_ROUTE | Kind::GRPC_ROUTE | Kind::TLS_ROUTE => own.of_route(json),
             Kind::SERVICE if defaults.is_some() => {
                 let hostname = serde_json::from_str(json)
@@ -185,6 +189,7 @@ impl HostnameIndex {
             Kind::NAMESPACE => self.affected_by_namespace(id.name()),
             Kind::CERTIFICATE
             | Kind::LISTENER_SET
+            | Kind::DNS_ENDPOINT
             | Kind::GRANT
             | Kind::SERVICE
             | Kind::HTTP_ROUTE

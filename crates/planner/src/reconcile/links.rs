@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 
 use super::{edit::ObjectRef, services::Defaults};
 use crate::k8s::{
-    AttachedPolicy, GATEWAY_ANNOTATION, GrantSpec, Kind, Metadata, Named, ObjectName, Route,
-    SERVICE_ANNOTATION, Stored, StoredSet, VIA_ANNOTATION, named_gateways,
+    AttachedPolicy, DnsEndpoint, GATEWAY_ANNOTATION, GrantSpec, Kind, Metadata, Named, ObjectName,
+    Route, SERVICE_ANNOTATION, Stored, StoredSet, VIA_ANNOTATION, named_gateways,
 };
 
 /// The Gateways whose plans can depend on the object in `json`, and the ListenerSets and Services
@@ -37,6 +37,9 @@ pub fn links(kind: Kind, json: &str, defaults: Option<&Defaults>) -> Vec<ObjectR
                 .chain(service.map(to(Kind::SERVICE)))
                 .collect()
         }),
+        Kind::DNS_ENDPOINT => {
+            DnsEndpoint::from_text(json).map(|it| vec![(Kind::GATEWAY, it.gateway)])
+        }
         _ if Kind::listener_policies().any(|it| it == kind) => {
             read(json).map(|policy: AttachedPolicy| {
                 policy.targets().map(|(kind, parent, _)| (kind, parent)).collect()

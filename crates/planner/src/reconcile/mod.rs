@@ -4,11 +4,12 @@
 //! | Type | Question |
 //! |---|---|
 //! | [`Policy`] | Which settings would admission use? |
-//! | [`Pass`] | Which [`Step`]s are sent, and in which order? The next five are its parts. |
+//! | [`Pass`] | Which [`Step`]s are sent, and in which order? The next six are its parts. |
 //! | [`ReconcilePlan`] | Which grants and ListenerSets are written or deleted, and is the Gateway nudged? |
 //! | [`Routing`] | Which routes do its Services get? |
 //! | [`RouteNudge`] | Which other routes are to follow their hostnames? |
 //! | [`CertificatePlan`] | Which Certificates do its routes and Services get? |
+//! | [`DnsPlan`] | Which hostnames get a DNS record, or a rule in a tunnel? |
 //! | [`GracePeriods`] | What of that stays for now, and until when? |
 //! | [`Report`] | What is the status of each claim after those steps? |
 //! | [`EventHistory`] | Which of that has not been sent as an Event yet? |
@@ -17,6 +18,7 @@
 
 mod certificates;
 mod condition;
+mod dns;
 pub(crate) mod dry_run;
 mod edit;
 mod event;
@@ -42,6 +44,7 @@ mod verdict;
 
 pub use certificates::{CertificatePlan, is_from_ingress, names_issuer};
 pub use condition::CertificateStatus;
+pub use dns::{DnsPlan, DnsTarget};
 pub use edit::{Edit, ObjectRef};
 pub use event::{Event, Recipient};
 pub use grace::GracePeriods;

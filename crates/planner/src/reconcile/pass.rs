@@ -1,9 +1,13 @@
 //! One pass of the companion over one Gateway: its steps in order, and then its report.
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use super::{
     certificates::CertificatePlan,
+    dns::{DnsInput, DnsPlan, DnsTarget},
     edit::Edit,
     grace::GracePeriods,
     plan::{Nudge, Outcome, ReconcilePlan},
@@ -22,6 +26,9 @@ pub struct Features {
     pub services: Option<Defaults>,
     /// Whether routes and Services that name an issuer get Certificates.
     pub certificates: bool,
+    /// The Gateways whose hostnames get DNSEndpoints. Each is named, since a tenant may have a Gateway
+    /// of its own, and on that it is entitled to any hostname.
+    pub dns: BTreeMap<ObjectName, DnsTarget>,
 }
 
 /// What a pass starts from.
@@ -48,6 +55,8 @@ pub struct Pass {
     pub routing: Option<Routing>,
     /// `None` if routes and Services get no Certificates.
     pub certificates: Option<CertificatePlan>,
+    /// `None` if its hostnames get no DNSEndpoints.
+    pub dns: Option<DnsPlan>,
     /// Unless its scope has all of these, the pass is to be planned again and not carried out.
     pub dependencies: BTreeSet<Dependency>,
     /// The namespaces that it was shown.
@@ -89,8 +98,23 @@ impl PassInput<'_> {
         let routing = features.services.as_ref().map(route).transpose()?;
         let request = || CertificatePlan::of(&plan, routing.as_ref(), stored, policy, cluster);
         let certificates = features.certificates.then(request).transpose()?;
-        let (observed, dependencies) = (Observed::list(cluster), cluster.dependencies.take());
-        Ok(Pass { plan, routing, certificates, dependencies, scope, observed })
+        let (observed, dependencies) = (Observed::list(cluster), BTreeSet::new());
+        let mut pass = Pass {
+            plan,
+            routing,
+            certificates,
+            dns: None,
+            dependencies,
+            scope: scope.clone(),
+            observed,
+        };
+        if let Some(&target) = features.dns.get(id) {
+            let (reconcile, routing, observed) =
+                (&pass.plan, pass.routing.as_ref(), &pass.observed);
+            let input = DnsInput { target, reconcile, routing, observed, stored, policy, cluster };
+            pass.dns = Some(input.plan(pass.grace().clone())?);
+        }
+        Ok(Pass { dependencies: cluster.dependencies.take(), ..pass })
     }
 }
 
@@ -118,7 +142,13 @@ impl Pass {
         let routes = routes.chain(self.plan.route_nudges.iter().map(Step::RouteNudge));
         let before = routes.chain(self.plan.writes().map(Step::Edit));
         // A Certificate passes cert-manager's webhook, for which no listener of this pass should wait.
-        let after = self.plan.delete.iter().chain(self.certificate_edits()).cloned();
+        let after = self
+            .plan
+            .delete
+            .iter()
+            .chain(self.dns_edits())
+            .chain(self.certificate_edits())
+            .cloned();
         (before.chain(self.plan.nudge.iter().map(Step::Nudge))).chain(after.map(Step::Edit))
     }
 
@@ -138,29 +168,37 @@ impl Pass {
         }
         let namespaces = self.plan.unfinished().chain(self.grace().namespaces());
         let namespaces = namespaces.chain(self.routing.iter().flat_map(Routing::unfinished));
+        let namespaces = namespaces.chain(self.dns.iter().flat_map(DnsPlan::unfinished));
         Scope::of(namespaces.chain(self.certificates.iter().flat_map(CertificatePlan::unfinished)))
     }
 
     /// For the next pass to continue. Each part has added to those of the part before.
     pub fn grace(&self) -> &GracePeriods {
         let before = self.routing.as_ref().map_or(&self.plan.grace, |routing| &routing.grace);
-        self.certificates.as_ref().map_or(before, |certificates| &certificates.grace)
+        let before = self.certificates.as_ref().map_or(before, |certificates| &certificates.grace);
+        self.dns.as_ref().map_or(before, |dns| &dns.grace)
     }
 
     /// Whether it changes and removes nothing that the `stored` Gateway or any other object has.
     pub fn only_adds(&self, stored: Option<&Gateway>) -> bool {
-        let mut edits = self.route_edits().iter().chain(self.certificate_edits());
+        let mut edits =
+            self.route_edits().iter().chain(self.dns_edits()).chain(self.certificate_edits());
         self.plan.only_adds(stored) && edits.all(Edit::is_creation)
     }
 
     /// Those of its steps that delete an object.
     pub fn deletions(&self) -> impl Iterator<Item = &Edit> {
-        let edits = [self.route_edits(), &self.plan.delete, self.certificate_edits()];
+        let edits =
+            [self.route_edits(), &self.plan.delete, self.dns_edits(), self.certificate_edits()];
         edits.into_iter().flatten().filter(|edit| edit.is_deletion())
     }
 
     fn route_edits(&self) -> &[Edit] {
         self.routing.as_ref().map_or(&[], |routing| &routing.edits)
+    }
+
+    fn dns_edits(&self) -> &[Edit] {
+        self.dns.as_ref().map_or(&[], |dns| &dns.edits)
     }
 
     fn certificate_edits(&self) -> &[Edit] {

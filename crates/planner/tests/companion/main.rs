@@ -1,6 +1,7 @@
 //! What the companion is told to write, for clusters that are small enough to read.
 #![cfg(test)]
 
+mod dns;
 mod events;
 mod grants;
 mod layouts;

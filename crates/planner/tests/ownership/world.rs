@@ -51,7 +51,10 @@ impl World {
             );
         }
         let services = Some(Defaults { gateway: id("infra/edge"), section: "https".into() });
-        let worker = Worker::new(id("infra/edge"), Features { services, certificates: false });
+        let worker = Worker::new(
+            id("infra/edge"),
+            Features { services, certificates: false, ..Features::default() },
+        );
         // The owner's edits are made on purpose, and a rejection must not hide what a layout would lose.
         Self { cluster, settings: json!({ "protectRoutes": false }), worker }
     }

@@ -35,6 +35,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use gateway_cert_planner::Kind;
 use gateway_cert_support::objects::{certificate, gateway};
 use serde_json::json;
 
@@ -47,6 +48,7 @@ pub use file_server::FileServer;
 pub use kubectl::{Ran, list};
 pub use observe::{condition, hostnames};
 pub use pebble::Pebble;
+pub use pki::base64;
 pub use probe::{Client, Handshake, Probe, Reply};
 pub use process::{eventually, has_only_loopback, is_on_path, until};
 pub use reader::{Reader, sections};
@@ -155,7 +157,7 @@ impl Rig {
              gateways,httproutes,ingresses,certificates,referencegrants,resourcequotas,secrets,endpointslices",
         );
         // A cluster may lack these kinds.
-        for kind in ["grpcroutes", "listenersets", "tlsroutes"] {
+        for kind in ["dnsendpoints", "grpcroutes", "listenersets", "tlsroutes"] {
             self.try_kubectl(&format!("delete {kind} -A --all --wait=false"), "");
         }
         for service in self.all("services --field-selector=metadata.namespace!=default") {
@@ -166,7 +168,7 @@ impl Rig {
             self.kubectl(&format!("delete {service} --ignore-not-found"));
         }
         self.kubectl(
-            "delete clusterrole,clusterrolebinding gateway-cert-services gateway-cert-certificates \
+            "delete clusterrole,clusterrolebinding gateway-cert-services gateway-cert-certificates gateway-cert-dns \
              --ignore-not-found",
         );
         // What a guide may have left. Helm gives the namespace that it creates this label.
@@ -277,6 +279,18 @@ impl ControlPlane {
     }
 
     /// `kubectl apply -k deploy/`
+    /// Has the API server take objects of `kind`, whatever they say.
+    pub fn install_without_schema(&self, Kind { group, version, name, plural }: Kind) {
+        let schema = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
+        let version = json!({ "name": version, "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } });
+        let crd = json!({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+            "metadata": { "name": format!("{plural}.{group}"), "annotations": { "api-approved.kubernetes.io": "unapproved" } },
+            "spec": { "group": group, "scope": "Namespaced", "versions": [version], "names": { "kind": name, "plural": plural } },
+        });
+        self.install(&self.write(&format!("{plural}.json"), crd.to_string()));
+    }
+
     pub fn try_deploy(&self) -> Ran {
         Ran::of(self.command("kubectl apply -k").arg(repository("deploy")))
     }
@@ -298,6 +312,21 @@ impl ControlPlane {
         until(|| {
             self.companion_may("create httproutes") && self.companion_may("create certificates")
         });
+    }
+
+    /// As [`Self::deploy`], with the component for DNS.
+    pub fn deploy_dns(&self) {
+        self.install_dns_endpoints();
+        self.deploy_with(&["deploy/dns"]);
+        until(|| self.companion_may("create dnsendpoints"));
+    }
+
+    /// With external-dns's own CRD, if `SOURCES` has that.
+    pub fn install_dns_endpoints(&self) {
+        match source("external-dns/config/crd/standard/dnsendpoints.externaldns.k8s.io.yaml") {
+            Some(crd) => self.install(&crd),
+            None => self.install_without_schema(Kind::DNS_ENDPOINT),
+        }
     }
 
     /// `request` is as `kubectl auth can-i` takes it.

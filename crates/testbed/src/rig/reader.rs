@@ -3,6 +3,7 @@
 
 use std::{env, fs, os::unix::fs::symlink, path::PathBuf};
 
+use gateway_cert_planner::Kind;
 use gateway_cert_support::objects::items;
 use serde_json::{Value, json};
 
@@ -126,18 +127,14 @@ impl Reader {
 
     /// Has the API server take Issuers, whatever they say, and gives each Certificate its Secret.
     pub fn stand_in_for_cert_manager(&mut self, rig: &Rig) {
-        let schema = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
-        let version = json!({ "name": "v1", "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } });
-        let crd = json!({
-            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-            "metadata": { "name": "issuers.cert-manager.io" },
-            "spec": {
-                "group": "cert-manager.io", "scope": "Namespaced", "versions": [version],
-                "names": { "kind": "Issuer", "plural": "issuers" },
-            },
-        });
-        rig.install(&rig.write("issuers.json", crd.to_string()));
+        rig.install_without_schema(Kind { name: "Issuer", plural: "issuers", ..Kind::CERTIFICATE });
         self.has_issuer = true;
+    }
+
+    /// Starts the companion again, with the arguments that its Deployment now has.
+    pub fn restart_companion(&mut self, rig: &mut Rig) {
+        self.companion.take().into_iter().for_each(Companion::terminate);
+        self.run_the_pods(rig);
     }
 
     pub fn try_run(&mut self, rig: &mut Rig, script: &str) -> Ran {

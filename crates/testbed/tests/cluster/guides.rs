@@ -98,6 +98,7 @@ pub const MOVE: Journey = &[("docs/guides/hosting.md", "Move to another host")];
 pub const OVERLAY: Journey = &[("docs/guides/hosting.md", "With kustomize")];
 pub const DNS: Journey = &[("docs/guides/dns.md", "Records with external-dns")];
 pub const TUNNEL: Journey = &[("docs/guides/dns.md", "A Cloudflare Tunnel")];
+pub const LOGIN: Journey = &[("docs/guides/dns.md", "A team asks for a login")];
 pub const SETS: Journey = &[("docs/reference/layouts.md", "listener-set")];
 pub const EXPOSE: Journey = &[("docs/guides/services.md", "Expose a Service")];
 pub const TURN_OFF: Journey = &[("docs/guides/services.md", "Turn it off")];
@@ -148,6 +149,7 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         OVERLAY,
         DNS,
         TUNNEL,
+        LOGIN,
         SETS,
         EXPOSE,
         TURN_OFF,

@@ -9,6 +9,7 @@ mod commands;
 mod continuity;
 mod defaults;
 mod dns;
+mod edge;
 mod envoy_gateway;
 mod faults;
 mod gitops;
@@ -94,8 +95,10 @@ const CASES: &[Case] = cases![
     attach::a_route_on_https_gets_its_own_certificate_with_no_failed_request needs "traefik",
     attach::on_envoy_a_route_on_https_gets_its_own_certificate_and_keeps_its_policy needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     attach::on_envoy_two_hundred_teams_get_https_from_one_route_each needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
-    dns::a_record_lasts_through_each_change_of_layout needs "external-dns" "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
-    dns::cloudflared_sends_every_hostname_to_the_gateway needs "cloudflared",
+    dns::a_record_comes_before_issuance_and_a_restart_writes_none,
+    dns::external_dns_keeps_a_record_through_a_recreated_route_and_gives_a_neighbour_none needs "external-dns" "external-dns/" "helm" "ListenerSet",
+    edge::one_route_brings_a_login_a_rule_and_a_record_and_takes_them_away needs "traefik" "helm" "ListenerSet",
+    edge::cloudflared_external_dns_and_the_sdk_take_the_stand_in_for_cloudflare needs "cloudflared" "external-dns" "external-dns/" "python3" "cloudflare-python/" "helm" "ListenerSet" "no network",
     defaults::no_request_fails_and_no_connection_closes_on_traefik needs "traefik" "ListenerSet",
     defaults::nor_on_envoy_gateway needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     traffic::traefik_serves_a_tenants_key_pair_until_the_certificate_is_gone needs "traefik",

@@ -94,6 +94,7 @@ impl Graph {
             && self.0.keys().all(|&kind| own(kind).next().is_none());
         let mut snapshot = Snapshot::new(gateway, policy, scope.clone(), is_empty);
         snapshot.add(Kind::GATEWAY, own(Kind::GATEWAY));
+        snapshot.add(Kind::DNS_ENDPOINT, own(Kind::DNS_ENDPOINT));
         snapshot.add(Kind::CERTIFICATE, certificates.iter().copied());
         snapshot.add(Kind::LISTENER_SET, sets.iter().copied());
         let routes = [Kind::HTTP_ROUTE, Kind::GRPC_ROUTE, Kind::TLS_ROUTE];

@@ -31,7 +31,7 @@ pub struct Object {
     pub is_requester: bool,
     /// It is a route that claims its hostnames with a Secret of its own.
     pub names_secret: bool,
-    /// For the route of a Service in another namespace, that namespace.
+    /// For the route of a Service or a DNSEndpoint, the other namespace that it is written for.
     tenant: Option<Box<str>>,
     /// The JSON has the `resourceVersion`.
     has_version: bool,
@@ -87,10 +87,11 @@ impl Object {
         let is_requester = features.certificates && may_ask && names_issuer(&text);
         let names_secret =
             matches!(kind, Kind::HTTP_ROUTE | Kind::GRPC_ROUTE) && names_secret(&text);
-        let tenant = (kind == Kind::HTTP_ROUTE && text.contains(OWNER_LABEL))
-            .then(|| Footprint::of(kind, id, &text, None).namespace)
-            .filter(|tenant| tenant != id.namespace())
-            .map(Into::into);
+        let tenant = ([Kind::HTTP_ROUTE, Kind::DNS_ENDPOINT].contains(&kind)
+            && text.contains(OWNER_LABEL))
+        .then(|| Footprint::of(kind, id, &text, None).namespace)
+        .filter(|tenant| tenant != id.namespace())
+        .map(Into::into);
         // Copies with no spare capacity, since tens of thousands are kept.
         let (json, links) = (text.as_str().into(), links.as_slice().into());
         (
@@ -136,7 +137,7 @@ impl Object {
 /// Only an edit needs the `resourceVersion`, which changes with each status.
 fn is_edited(kind: Kind, object: &Resource, features: &Features) -> bool {
     match kind {
-        Kind::GRANT | Kind::LISTENER_SET | Kind::SERVICE => true,
+        Kind::DNS_ENDPOINT | Kind::GRANT | Kind::LISTENER_SET | Kind::SERVICE => true,
         Kind::HTTP_ROUTE => features.services.is_some(),
         Kind::CERTIFICATE => {
             let is_ours = object.labels().get(OWNER_LABEL).is_some_and(|it| it == NAME);

@@ -30,7 +30,7 @@ impl Watched {
         let cache = Cache::new(
             PolicySource::in_kubewarden("policy"),
             &WATCHED,
-            Features { services: Some(defaults), certificates: true },
+            Features { services: Some(defaults), certificates: true, ..Features::default() },
         );
         for kind in WATCHED {
             cache.set_synced(kind, true);

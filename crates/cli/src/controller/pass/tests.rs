@@ -91,7 +91,11 @@ fn cache_of(tenants: &Tenants) -> Cache {
 }
 
 fn fill(cache: &Cache, tenants: &Tenants) {
-    for kind in watch::REQUIRED.into_iter().chain(watch::optional()).chain([Kind::SERVICE]) {
+    for kind in watch::REQUIRED
+        .into_iter()
+        .chain(watch::optional())
+        .chain([Kind::SERVICE, Kind::DNS_ENDPOINT])
+    {
         let all: BTreeMap<_, _> = tenants.cluster.all(kind).collect();
         for (id, json) in &all {
             cache.put(kind, id, serde_json::from_value(Value::clone(json)).ok());

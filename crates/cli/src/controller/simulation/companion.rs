@@ -102,7 +102,7 @@ impl Default for Companion {
         let cache = Cache::new(
             crate::policy::PolicySource::in_kubewarden("policy"),
             &kinds().collect::<Vec<_>>(),
-            Features { services: Some(defaults()), certificates: false },
+            Features { services: Some(defaults()), certificates: false, ..Features::default() },
         );
         let (watch, silent, due, idle, passes, strays, recalled, events, requests) =
             Default::default();

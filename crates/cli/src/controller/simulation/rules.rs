@@ -195,7 +195,8 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
     for id in GATEWAYS.map(id) {
         let json = cluster.get(Kind::GATEWAY, &id);
         let stored = json.map(|json| Gateway::from_json(json, "").unwrap());
-        let features = &Features { services: Some(defaults()), certificates: false };
+        let features =
+            &Features { services: Some(defaults()), certificates: false, ..Features::default() };
         let (grace, scope) = Default::default();
         let input =
             PassInput { id: &id, stored: stored.as_ref(), policy: &policy, features, grace, scope };

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock, time::SystemTime};
 use jiff::Timestamp;
 
 use super::{
+    edge::{Edge, Endpoints},
     gaps::{Gaps, Subject},
     link::{Link, LinkState},
     secrets::Secrets,
@@ -53,6 +54,7 @@ pub(super) struct Context<'a> {
     pub tls_routes: Result<Vec<Route>, LookupError>,
     lifetimes: BTreeMap<ObjectName, Lifetime>,
     pub secrets: Secrets,
+    endpoints: Endpoints,
     pub now: Timestamp,
     /// Empty if they cannot be listed.
     pub namespaces: Namespaces,
@@ -114,6 +116,7 @@ impl<'a> Context<'a> {
             tls_routes: Route::list_tls(cluster),
             lifetimes: Lifetime::all(cluster),
             secrets: Secrets::default(),
+            endpoints: Endpoints::list(cluster),
             now: now.try_into().unwrap_or_default(),
             namespaces: Namespaces::list(cluster).unwrap_or_default(),
             gaps: None,
@@ -160,6 +163,7 @@ impl<'a> Context<'a> {
         let features = Features {
             certificates: true,
             services: features.services.clone().filter(|_| features.certificates),
+            ..Features::default()
         };
         let generated = has_requests
             .then(|| Generated::of(preview, self.settings, &features, cluster).ok())
@@ -209,6 +213,10 @@ impl<'a> Context<'a> {
             .chain(certificate.and_then(|id| self.find(id)))
             .collect();
         gaps.judge(link, &Subject { hostname, preview, listeners, certificates })
+    }
+
+    pub fn edge(&self, gateway: &ObjectName, hostname: Option<Hostname>) -> Edge {
+        self.endpoints.edge(gateway, hostname, &self.observed)
     }
 
     /// The routes of any kind.

@@ -1,6 +1,9 @@
 //! The answer for one hostname on one Gateway.
 
-use super::link::{Link, LinkState};
+use super::{
+    edge::Edge,
+    link::{Link, LinkState},
+};
 use crate::{
     diagnostic::Finding,
     k8s::{Hostname, ObjectName},
@@ -21,6 +24,8 @@ pub struct Explanation {
     pub links: Vec<Link>,
     /// Of an expiry, a renewal or a missing guard. They break no link.
     pub warnings: Vec<String>,
+    /// How clients reach it.
+    pub edge: Edge,
     /// It goes by one namespace alone, and so knows no listener and no rival.
     pub is_partial: bool,
 }
@@ -39,6 +44,7 @@ impl Explanation {
             rivals: Vec::new(),
             links: vec![link],
             warnings: Vec::new(),
+            edge: Edge::default(),
             is_partial: false,
         }
     }

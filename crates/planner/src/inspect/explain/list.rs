@@ -60,12 +60,17 @@ impl<'a> Lister<'a> {
                 .map(|it| self.refused_request(it)),
         );
         rows.extend(self.routed(&rows));
-        let dated = |row: Row| {
+        let completed = |row: Row| {
             let certificate = row.certificate.as_ref().and_then(as_certificate).cloned();
             let lifetime = self.context.lifetime(certificate.as_ref(), row.secret.as_ref());
-            Row { certificate, ..row }.expiring(lifetime.map(|it| it.end), self.context.now)
+            // A refused namespace's row must not show the holder's record as its own.
+            let hostname = row
+                .parsed_hostname()
+                .filter(|_| row.listener.is_some() || row.state == Reason::NotIssued.as_str());
+            let edge = self.context.edge(&row.gateway, hostname);
+            Row { certificate, edge, ..row }.expiring(lifetime.map(|it| it.end), self.context.now)
         };
-        let mut rows: Vec<_> = rows.into_iter().map(dated).collect();
+        let mut rows: Vec<_> = rows.into_iter().map(completed).collect();
         rows.sort();
         rows
     }

@@ -3,6 +3,7 @@
 
 mod certificate;
 mod context;
+mod edge;
 mod explainer;
 mod explanation;
 mod gaps;
@@ -23,6 +24,7 @@ mod trace;
 mod unserved;
 
 pub use context::{Admission, Sources};
+pub use edge::Edge;
 pub use explainer::Explainer;
 pub use explanation::Explanation;
 pub use gaps::Gap;

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use crate::{
     diagnostic::Reason,
     k8s::{Cluster, Hostname, Kind, NAME, Route},
+    reconcile::DnsPlan,
 };
 
 /// The companion's Events on routes, the latest first. Kubernetes keeps each for an hour.
@@ -28,6 +29,10 @@ struct Involved {
 }
 
 impl Event {
+    fn is_about_record(&self) -> bool {
+        DnsPlan::has_reason(&self.reason)
+    }
+
     pub fn is_warning(&self) -> bool {
         self.r#type == "Warning"
     }
@@ -47,9 +52,20 @@ impl RouteEvents {
         self.latest(route.metadata.uid.as_deref()?, hostname).filter(|event| event.is_warning())
     }
 
-    /// The latest that the route with this `uid` has heard of `hostname`.
+    /// Why `hostname` has no record, if that is the latest that `route` has heard of it.
+    pub fn unpublished(&self, route: &Route, hostname: &Hostname) -> Option<&Event> {
+        self.about(route.metadata.uid.as_deref()?, hostname)
+            .find(|event| event.is_about_record())
+            .filter(|event| event.is_warning())
+    }
+
+    /// The latest that the route with this `uid` has heard of the certificate for `hostname`.
     pub fn latest(&self, uid: &str, hostname: &Hostname) -> Option<&Event> {
-        let is_about_it = |event: &&Event| {
+        self.about(uid, hostname).find(|event| !event.is_about_record())
+    }
+
+    fn about<'a>(&'a self, uid: &str, hostname: &Hostname) -> impl Iterator<Item = &'a Event> {
+        let is_about_it = move |event: &&Event| {
             let is_for_all = [Reason::IssuerNotAllowed, Reason::GatewayNotFound]
                 .iter()
                 .any(|it| it.as_str() == event.reason)
@@ -59,6 +75,6 @@ impl RouteEvents {
             event.involved_object.uid == uid
                 && (is_for_all || words.any(|word| word.parse().as_ref() == Ok(hostname)))
         };
-        self.0.iter().find(is_about_it)
+        self.0.iter().filter(is_about_it)
     }
 }

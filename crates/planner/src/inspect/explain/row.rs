@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::edge::Edge;
 use crate::k8s::{Hostname, ObjectName};
 
 /// A hostname on one Gateway, for one namespace that has it or asks for it.
@@ -23,6 +24,7 @@ pub struct Row {
     pub certificate: Option<ObjectName>,
     pub secret: Option<ObjectName>,
     pub expires: Option<Timestamp>,
+    pub edge: Edge,
 }
 
 impl Row {
@@ -44,6 +46,7 @@ impl Row {
             certificate: None,
             secret: None,
             expires: None,
+            edge: Edge::default(),
         }
     }
 

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
+    edge::Edge,
     explanation::Explanation,
     kubectl::Kubectl,
     link::{Link, LinkState, Step},
@@ -130,6 +131,11 @@ impl TenantView {
             explanation.links.push(self.routes(hostname));
             all.push(Explanation { is_partial: true, ..explanation });
         }
+        let unpublished =
+            self.own_routes(hostname).find_map(|route| self.events.unpublished(route, hostname));
+        for explanation in &mut all {
+            explanation.warnings.extend(unpublished.map(|event| event.message.clone()));
+        }
         all
     }
 
@@ -229,6 +235,7 @@ impl TenantView {
             rivals: Vec::new(),
             links: links.clone(),
             warnings: Vec::from_iter(expiry.clone()),
+            edge: Edge::default(),
             is_partial: true,
         };
         gateways.into_iter().map(explanation).collect()

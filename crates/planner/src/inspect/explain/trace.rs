@@ -147,6 +147,7 @@ impl<'a> Trace<'a> {
             .map(|it| &it.finding);
         Explanation {
             warnings: expiry.into_iter().chain(self.missing_guards()).collect(),
+            edge: self.context.edge(&self.preview.id, Some(self.hostname.clone())),
             is_partial: false,
             hostname: Some(self.hostname.clone()),
             gateway: Some(self.preview.id.clone()),

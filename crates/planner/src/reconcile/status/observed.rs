@@ -82,6 +82,11 @@ impl Observed {
         self.status(section.kind, section.parent).is_some()
     }
 
+    /// Those of `gateway` that a client can use.
+    pub fn addresses(&self, gateway: &ObjectName) -> Vec<String> {
+        self.status(Kind::GATEWAY, gateway).map(GatewayStatus::usable_addresses).unwrap_or_default()
+    }
+
     /// What the data plane has against a listener of `gateway`. A report of an earlier generation
     /// counts, or each write of the Gateway would have every condition written twice.
     ///

@@ -50,8 +50,10 @@ impl Tenants {
         });
         let services = Some(Defaults { gateway: id(EDGE), section: "https".into() });
         let worker = |name| {
-            let mut worker =
-                Worker::new(id(name), Features { services: services.clone(), certificates: true });
+            let mut worker = Worker::new(
+                id(name),
+                Features { services: services.clone(), certificates: true, ..Features::default() },
+            );
             worker.is_overdue = true;
             worker
         };
