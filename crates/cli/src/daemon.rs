@@ -14,13 +14,10 @@ pub const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; char
 
 pub fn start_logging() {
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-    // At `trace`, ureq logs the bytes of each request, and so the token.
-    let filter = filter.from_env_lossy();
-    let filter = ["ureq=info", "ureq_proto=info"]
-        .into_iter()
-        .filter_map(|it| it.parse().ok())
-        .fold(filter, EnvFilter::add_directive);
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    tracing_subscriber::fmt()
+        .with_env_filter(filter.from_env_lossy())
+        .with_writer(io::stderr)
+        .init();
 }
 
 /// Ends once a signal asks the process to stop.

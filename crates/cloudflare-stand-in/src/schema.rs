@@ -4,11 +4,15 @@ use std::{collections::HashMap, env, fs, sync::LazyLock};
 
 use boon::{Compiler, Draft, SchemaIndex, Schemas};
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::account::{Answer, Call};
 
 const URL: &str = "file:///openapi.json";
+/// The schema of each operation's 4XX also wants all that a success has, so no answer could meet it.
+const FAILURE: &str = "/components/schemas/tunnel_api-response-common-failure";
+/// Those of a DNS record.
+const READ_ONLY: [&str; 4] = ["id", "proxiable", "created_on", "modified_on"];
 
 static SCHEMA: LazyLock<Option<Mutex<Schema>>> = LazyLock::new(|| {
     let Some(file) = env::var_os("CLOUDFLARE_SCHEMA") else {
@@ -17,7 +21,8 @@ static SCHEMA: LazyLock<Option<Mutex<Schema>>> = LazyLock::new(|| {
         );
         return None;
     };
-    let document = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+    let mut document = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+    allow_null(&mut document);
     Some(Mutex::new(Schema { document, compiled: Schemas::new(), indexes: HashMap::new() }))
 });
 
@@ -35,20 +40,33 @@ pub fn violations(call: &Call, (status, envelope): &Answer) -> Vec<String> {
     let Some(operation) = schema.operation(call) else {
         return Vec::from_iter((*status < 300).then(|| format!("{name} is no operation")));
     };
-    let mut parts = vec![("requestBody".to_owned(), call.body)];
-    parts.retain(|(part, body)| {
-        !body.is_null()
-            || schema.document.pointer(&format!("{operation}/{part}/required"))
-                == Some(&true.into())
-    });
-    parts.extend((*status < 300).then(|| (format!("responses/{status}"), envelope)));
-    let violation = |(part, json)| {
-        let error = schema
-            .check(&format!("{operation}/{part}/content/application~1json/schema"), json)
-            .err()?;
-        Some(format!("{name}, {part}: {json}\n{error}"))
+    let part = |part: &str| format!("{operation}/{part}/content/application~1json/schema");
+    let needs_body = schema.document.pointer(&part("requestBody")).is_some();
+    // A field that is both required and read-only is required of answers alone.
+    let mut body = call.body.clone();
+    for field in READ_ONLY.into_iter().filter(|it| {
+        call.path[0] == "zones" && !call.body.is_null() && !envelope["result"][it].is_null()
+    }) {
+        body[field] = envelope["result"][field].clone();
+    }
+    let request = (needs_body || !body.is_null()).then(|| (part("requestBody"), &body));
+    let answer = if *status < 300 { part(&format!("responses/{status}")) } else { FAILURE.into() };
+    let violation = |(pointer, json): (String, &Value)| {
+        Some(format!("{name}: {json}\n{}", schema.check(&pointer, json).err()?))
     };
-    parts.into_iter().filter_map(violation).collect()
+    request.into_iter().chain([(answer, envelope)]).filter_map(violation).collect()
+}
+
+/// Turns OpenAPI's `nullable` into JSON Schema.
+fn allow_null(schema: &mut Value) {
+    if schema["nullable"] == true && schema["type"].is_string() {
+        schema["type"] = json!([schema["type"], "null"]);
+    }
+    match schema {
+        Value::Object(fields) => fields.values_mut().for_each(allow_null),
+        Value::Array(items) => items.iter_mut().for_each(allow_null),
+        _ => {}
+    }
 }
 
 impl Schema {

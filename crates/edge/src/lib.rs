@@ -23,4 +23,4 @@ mod rules;
 mod tunnels;
 
 pub use config::{Config, ConfigError};
-pub use pass::{Cluster, Outcome, pass, token_secret};
+pub use pass::{Kubernetes, Outcome, pass, token_secret};

@@ -25,7 +25,7 @@ use crate::{
 
 /// What the edge reads and writes in Kubernetes. Each error is one line for the log.
 #[expect(clippy::missing_errors_doc, reason = "the comment above covers them")]
-pub trait Cluster {
+pub trait Kubernetes {
     /// The companion's `DNSEndpoint`s in `namespace`, all of them.
     fn endpoints(&self, namespace: &str) -> Result<Vec<Value>, String>;
 
@@ -68,7 +68,7 @@ enum Guard {
 struct Pass<'a> {
     config: &'a Config,
     client: &'a Client,
-    cluster: &'a dyn Cluster,
+    cluster: &'a dyn Kubernetes,
     outcome: Outcome,
 }
 
@@ -78,7 +78,7 @@ pub fn token_secret(gateway: &ObjectName) -> String {
 }
 
 /// Brings the account and the records as near to what `cluster` asks for as it can. `token` is the API's.
-pub fn pass(config: &Config, token: &str, cluster: &dyn Cluster) -> Outcome {
+pub fn pass(config: &Config, token: &str, cluster: &dyn Kubernetes) -> Outcome {
     let client = &Client::new(config, token);
     let mut pass = Pass { config, client, cluster, outcome: Outcome::default() };
     let result = pass.run();

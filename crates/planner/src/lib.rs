@@ -33,9 +33,9 @@ pub use inspect::{
     WriteOutcome, explain, ingress,
 };
 pub use k8s::{
-    BadValue, Cluster, Dependency, DnsEndpoint, GATEWAY_ANNOTATION, Gateway, Hostname,
+    BadValue, Cluster, Dependency, DnsEndpoint, DnsRecord, GATEWAY_ANNOTATION, Gateway, Hostname,
     HostnameFault, Kind, LabelSelector, Listener, ListenerId, LookupError, NAME, NotAttached,
-    OWNER_LABEL, ObjectName, Query, Record, RouteId, Scope, Slots, TunnelRequest, TunnelStatus,
-    Within, as_certificate, claiming_object, named_gateways, names_secret,
+    OWNER_LABEL, ObjectName, Query, RouteId, Scope, Slots, TunnelRequest, TunnelStatus, Within,
+    as_certificate, claiming_object, named_gateways, names_secret,
 };
 pub use plan::{Plan, Release};

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, convert::Infallible, future};
 
 use futures::{StreamExt, stream::select_all};
-use gateway_cert_edge::{Cluster, Config};
+use gateway_cert_edge::{Config, Kubernetes};
 use gateway_cert_planner::{Kind, ObjectName};
 use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::{
@@ -18,12 +18,12 @@ use crate::api::{self, Failure, Resource};
 
 /// A pass blocks, and runs on a thread of its own.
 #[derive(Clone)]
-pub struct ApiServer {
+pub struct KubeClient {
     client: Client,
     runtime: Handle,
 }
 
-impl ApiServer {
+impl KubeClient {
     pub fn new(client: Client) -> Self {
         Self { client, runtime: Handle::current() }
     }
@@ -62,7 +62,7 @@ impl ApiServer {
     }
 }
 
-impl Cluster for ApiServer {
+impl Kubernetes for KubeClient {
     fn endpoints(&self, namespace: &str) -> Result<Vec<Value>, String> {
         let purpose =
             format!("list the DNSEndpoints in {namespace}. Check their CRD and the edge's Role");

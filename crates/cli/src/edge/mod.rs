@@ -25,22 +25,28 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-use crate::{api, daemon};
-use cluster::ApiServer;
+use crate::{api, daemon, terminal};
+use cluster::KubeClient;
 use metrics::Metrics;
 
 /// A pass reads at least five times, and Cloudflare allows four requests a second.
 const MIN_INTERVAL: Duration = Duration::from_secs(2);
+/// Where the chart's values have the configuration.
+const IN_VALUES: &str = "/edge/config";
 
 #[derive(Args)]
 pub struct Flags {
-    /// The account, its Gateways and its Access policies, as YAML or JSON
+    /// The account, its Gateways and its Access policies, alone or in the chart's values
     #[arg(long, value_name = "FILE")]
     config: PathBuf,
 
     /// The file with Cloudflare's API token. It is read again for each pass
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", default_value = "/etc/cloudflare/token")]
     token_file: PathBuf,
+
+    /// Only says whether the configuration is valid. It needs no cluster and no token
+    #[arg(long)]
+    check: bool,
 
     /// How often to undo changes that were made in the account, 10 to 3600
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = value_parser!(u64).range(10..=3600))]
@@ -54,11 +60,14 @@ pub struct Flags {
 /// Runs until a signal asks it to stop. No pass is waited for, since the next one starts from what is stored.
 pub async fn run(flags: Flags) -> Result<()> {
     let config = Arc::new(read_config(&flags.config)?);
+    if flags.check {
+        return terminal::print("The configuration is valid.\n");
+    }
     read_token(&flags.token_file)?;
     daemon::start_logging();
     let (stopped, listener) = (daemon::stopped()?, daemon::listen(flags.listen).await?);
     let (cluster, metrics, changed) =
-        (ApiServer::new(api::connect().await?), Arc::new(Metrics::new()), Notify::new());
+        (KubeClient::new(api::connect().await?), Arc::new(Metrics::new()), Notify::new());
     info!(listen = %listener.local_addr()?, "starting");
     select! {
         result = metrics::serve(listener, metrics.clone()) => result,
@@ -71,7 +80,7 @@ pub async fn run(flags: Flags) -> Result<()> {
 async fn work(
     flags: &Flags,
     config: &Arc<Config>,
-    cluster: &ApiServer,
+    cluster: &KubeClient,
     (metrics, changed): (&Metrics, &Notify),
 ) -> Result<Infallible> {
     let interval = Duration::from_secs(flags.interval);
@@ -104,7 +113,7 @@ async fn work(
 }
 
 /// On a thread that the runtime does not wait for when the process stops.
-async fn make_pass(config: Arc<Config>, token: String, cluster: ApiServer) -> Result<Outcome> {
+async fn make_pass(config: Arc<Config>, token: String, cluster: KubeClient) -> Result<Outcome> {
     let (sender, outcome) = oneshot::channel();
     std::thread::spawn(move || sender.send(pass(&config, &token, &cluster)));
     outcome.await.context("a pass crashed, which is a bug")
@@ -117,8 +126,10 @@ fn read_config(path: &Path) -> Result<Config> {
             "{file}: write the configuration as one document, with accountId, owner and gateways"
         );
     };
-    Config::from_json(document).map_err(|error| {
-        let pointer = error.path.iter().flat_map(|step| ["/".into(), escaped(step)]).collect();
+    let root = if document.pointer(IN_VALUES).is_some() { IN_VALUES } else { "" };
+    Config::from_json(document.pointer(root).unwrap_or(document)).map_err(|error| {
+        let steps = error.path.iter().flat_map(|step| ["/".into(), escaped(step)]);
+        let pointer = [root.into()].into_iter().chain(steps).collect();
         file.error(0, &Fault { pointer, message: error.message })
     })
 }

@@ -159,3 +159,15 @@ fn each_flag_is_in_the_manual() {
         assert_eq!(missing, ["--help"]);
     }
 }
+
+#[test]
+fn a_bad_value_in_the_edges_configuration_is_named_with_its_line() {
+    let values = "edge:\n  config:\n    accountId: 0123456789abcdef0123456789abcdef\n    owner: prod\n    gateways:\n      infra/edge:\n        service: https://edge\n";
+    let check = |text: &str| run("edge --check --config values.yaml", &[("values.yaml", text)]);
+    assert_eq!(check(values).0, 0);
+    let (status, _, stderr) = check(&values.replace("https", "http"));
+    assert!(
+        status == 2 && stderr.contains("values.yaml: line 7: gateways.infra/edge.service"),
+        "{stderr}"
+    );
+}

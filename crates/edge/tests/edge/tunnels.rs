@@ -1,7 +1,7 @@
 //! Tunnels and their rules.
 
 use gateway_cert_cloudflare_stand_in::{Account, Visitor};
-use gateway_cert_planner::Record;
+use gateway_cert_planner::DnsRecord;
 use gateway_cert_support::objects::text;
 use serde_json::json;
 
@@ -31,7 +31,7 @@ fn each_served_hostname_has_a_rule_with_its_own_server_name_and_the_last_is_a_40
     let id = text(&account.tunnels[0]["id"]);
     assert_eq!(world.secrets.borrow()["gateway-cert-tunnel.infra.edge"], Account::token(id));
     assert_eq!(
-        Record::describe(&world.endpoint(SHOP).records),
+        DnsRecord::describe(&world.endpoint(SHOP).records),
         Some(format!("CNAME {id}.cfargotunnel.com"))
     );
     assert!(world.endpoint("new.example.com").records.is_empty());

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap};
 
 use gateway_cert_cloudflare_stand_in::{ACCOUNT, Fault, StandIn, TOKEN, Visitor};
-use gateway_cert_edge::{Cluster, Config, Outcome, pass};
+use gateway_cert_edge::{Config, Kubernetes, Outcome, pass};
 use gateway_cert_planner::{
     DnsEndpoint, GATEWAY_ANNOTATION, NAME, OWNER_LABEL, ObjectName, TunnelStatus,
 };
@@ -126,7 +126,7 @@ impl World {
     }
 }
 
-impl Cluster for World {
+impl Kubernetes for World {
     fn endpoints(&self, _: &str) -> Result<Vec<Value>, String> {
         self.call(|| self.endpoints.borrow().values().cloned().collect())
     }

@@ -36,7 +36,7 @@ pub struct DnsEndpoint {
     pub hostname: Hostname,
     /// The namespace that has the hostname.
     pub holder: String,
-    pub records: Vec<Record>,
+    pub records: Vec<DnsRecord>,
     /// `None` unless the Gateway has a tunnel.
     pub request: Option<TunnelRequest>,
     /// `None` until the edge has answered.
@@ -48,7 +48,7 @@ pub struct DnsEndpoint {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[expect(missing_docs, reason = "they are those of external-dns")]
-pub struct Record {
+pub struct DnsRecord {
     pub dns_name: String,
     pub record_type: String,
     pub targets: Vec<String>,
@@ -129,7 +129,7 @@ impl DnsEndpoint {
     pub fn answer(&self, status: Option<&TunnelStatus>) -> Option<Value> {
         let records = match status {
             Some(TunnelStatus::Published { tunnel, .. }) => {
-                vec![Record::to_tunnel(&self.hostname, tunnel)]
+                vec![DnsRecord::to_tunnel(&self.hostname, tunnel)]
             }
             _ => Vec::new(),
         };
@@ -158,7 +158,7 @@ impl DnsEndpoint {
     }
 }
 
-impl Record {
+impl DnsRecord {
     /// Those that lead `hostname` to `addresses`. A name counts only if there is no IP address, and then
     /// only the first, since a CNAME record stands alone.
     pub(crate) fn to_addresses(hostname: &Hostname, addresses: &[String]) -> Vec<Self> {

@@ -58,7 +58,7 @@ pub(crate) use class::GatewayClass;
 pub use cluster::{Cluster, LookupError, Query, Within};
 pub(crate) use condition::{Condition, first_fault};
 pub(crate) use dns_endpoint::EXTERNAL_DNS_PREFIXES;
-pub use dns_endpoint::{DnsEndpoint, Record, TunnelRequest, TunnelStatus};
+pub use dns_endpoint::{DnsEndpoint, DnsRecord, TunnelRequest, TunnelStatus};
 pub use gateway::Gateway;
 pub(crate) use gateway_status::{GatewayStatus, usable_address};
 pub(crate) use grant::{GrantSpec, ReferenceGrant};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gateway_cert_planner::{
-    DnsEndpoint, Kind, Record, TunnelRequest, TunnelStatus,
+    DnsEndpoint, DnsRecord, Kind, TunnelRequest, TunnelStatus,
     reconcile::{Defaults, DnsTarget, Features},
 };
 use gateway_cert_support::{
@@ -104,7 +104,7 @@ impl World {
 
     fn records(&self) -> Vec<String> {
         let record = |it: DnsEndpoint| {
-            Some(format!("{} {}", it.hostname.as_str(), Record::describe(&it.records)?))
+            Some(format!("{} {}", it.hostname.as_str(), DnsRecord::describe(&it.records)?))
         };
         self.endpoints().into_iter().filter_map(record).collect()
     }
@@ -147,6 +147,26 @@ fn a_certificate_has_its_records_before_it_is_issued_but_none_for_a_wildcard_or_
     world.edit_gateway(&annotation("wait-for-issuance", "true"));
     world.put(Kind::CERTIFICATE, &claim("shop/web", &[WWW, "*.shop.test", "www.blog.test"]));
     assert_eq!(world.records(), ["www.shop.test A 192.0.2.1"]);
+}
+
+#[test]
+fn a_name_that_the_owner_spells_out_in_a_listener_needs_a_route_and_no_consent() {
+    let open = json!({ "allowedRoutes": { "namespaces": { "from": "All" } } });
+    let listeners = [("pay", "pay.example.com"), ("rest", "*.example.com")]
+        .map(|(name, hostname)| patched(left(name, hostname, &json!({ "name": name })), &open));
+    for hostnames in [json!(["pay.example.com"]), Value::Null] {
+        let mut world = World::new(DnsTarget::Addresses);
+        world.edit_gateway(&json!({ "spec": { "listeners": listeners } }));
+        assert_eq!(world.records(), NONE);
+        world.put(
+            Kind::HTTP_ROUTE,
+            &patched(
+                plain("HTTPRoute", "shop/web"),
+                &json!({ "spec": { "hostnames": hostnames } }),
+            ),
+        );
+        assert_eq!(world.records(), ["pay.example.com A 192.0.2.1"]);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    k8s::{Cluster, DnsEndpoint, Hostname, ObjectName, Record, TunnelStatus},
+    k8s::{Cluster, DnsEndpoint, DnsRecord, Hostname, ObjectName, TunnelStatus},
     reconcile::Observed,
 };
 
@@ -41,7 +41,7 @@ impl Endpoints {
         let Some(endpoint) = hostname.and_then(|it| self.0.get(&(gateway.clone(), it))) else {
             return edge;
         };
-        edge.record = Record::describe(&endpoint.records);
+        edge.record = DnsRecord::describe(&endpoint.records);
         let cause = match (&endpoint.status, &endpoint.request) {
             (Some(TunnelStatus::Published { service, login, .. }), _) => {
                 return Edge { rule: Some(service.clone()), login: login.clone(), ..edge };

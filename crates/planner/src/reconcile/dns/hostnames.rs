@@ -75,7 +75,7 @@ impl<'a> Survey<'a> {
             all.granted.insert(hostname.clone(), self.entitlement(hostname, holder, asker));
         }
         for route in self.planned.routes.all.iter().filter(|route| route.holds) {
-            for hostname in route.route.spec.hostnames() {
+            for hostname in self.hostnames_of(route) {
                 let listeners = self.planned.listeners(Some(&hostname));
                 let attached: Vec<_> = listeners
                     .into_iter()
@@ -95,6 +95,16 @@ impl<'a> Survey<'a> {
         }
         all.denied.retain(|(hostname, _)| !all.granted.contains_key(hostname));
         all
+    }
+
+    /// A route that lists none has those that the manual listeners spell out.
+    fn hostnames_of(&self, route: &TenantRoute) -> Vec<Hostname> {
+        if !route.route.spec.written_hostnames().is_empty() {
+            return route.route.spec.hostnames().collect();
+        }
+        let manual = self.planned.table.all_listeners().filter(|it| it.place.is_manual());
+        let named = manual.filter_map(|listener| listener.hostname()?.parse::<Hostname>().ok());
+        named.filter(|hostname| !hostname.is_wildcard()).collect()
     }
 
     /// `attached` are the listeners that `route` has `hostname` on.

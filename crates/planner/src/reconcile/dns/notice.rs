@@ -1,7 +1,7 @@
 //! What a tenant is told of its hostname's record. Admission says none of this, so it is no `Finding`.
 
 use crate::{
-    k8s::{DnsEndpoint, Hostname, ObjectName, PREFIX, Record, TunnelStatus, annotation::ACCESS},
+    k8s::{DnsEndpoint, DnsRecord, Hostname, ObjectName, PREFIX, TunnelStatus, annotation::ACCESS},
     reconcile::{edit::ObjectRef, event::Event},
 };
 
@@ -31,7 +31,7 @@ pub(super) enum Notice {
 impl Notice {
     /// For one that is as it should be. `None` while it waits to be served, or for the edge.
     pub fn of_stored(endpoint: &DnsEndpoint) -> Option<Self> {
-        let records = Record::describe(&endpoint.records).map(|it| format!("the record {it}"));
+        let records = DnsRecord::describe(&endpoint.records).map(|it| format!("the record {it}"));
         match &endpoint.status {
             None => records.map(Self::Published),
             Some(TunnelStatus::Published { login, .. }) => {

@@ -12,8 +12,8 @@ use crate::{
     config::Settings,
     diagnostic::Finding,
     k8s::{
-        Cluster, DnsEndpoint, EXTERNAL_DNS_PREFIXES, Gateway, Hostname, Kind, LookupError,
-        ObjectName, Record, Scope, TunnelRequest, annotation, usable_address,
+        Cluster, DnsEndpoint, DnsRecord, EXTERNAL_DNS_PREFIXES, Gateway, Hostname, Kind,
+        LookupError, ObjectName, Scope, TunnelRequest, annotation, usable_address,
     },
     plan::{Forecast, Plan, Release, Routes, Traffic, naming, ownership_of},
     reconcile::{
@@ -175,7 +175,7 @@ impl DnsPlan {
                 (None, Some(Vec::new()), Some(Notice::NoLogin))
             }
             Some([]) => (None, Some(self.lingering_records(stored)), Some(Notice::NoAddress)),
-            Some(addresses) => (None, Some(Record::to_addresses(hostname, addresses)), None),
+            Some(addresses) => (None, Some(DnsRecord::to_addresses(hostname, addresses)), None),
         };
         let has_records =
             records.as_ref().is_none_or(|wanted| stored.is_some_and(|it| it.records == *wanted));
@@ -229,7 +229,7 @@ impl DnsPlan {
     }
 
     /// A Gateway that is recreated has no address for a while.
-    fn lingering_records(&mut self, stored: Option<&DnsEndpoint>) -> Vec<Record> {
+    fn lingering_records(&mut self, stored: Option<&DnsEndpoint>) -> Vec<DnsRecord> {
         let Some(stored) = stored.filter(|it| !it.records.is_empty()) else { return Vec::new() };
         self.unfinished.insert(stored.holder.clone());
         if self.grace.keeps_part(&stored.id, "") { stored.records.clone() } else { Vec::new() }
