@@ -9,7 +9,11 @@
     HTTPRoute shop/web: {metadata: {labels: {gateway-cert-operator.io/secret: other}}, spec: {hostnames: [www.shop.io]}}
 - objects:
     HTTPRoute shop/web: {metadata: {labels: {gateway-cert-operator.io/secret: bought}}}
-- gateway:
+- bypass: true
+  gateway:
     status: {listeners: [{name: auto--check-d4a2c70d, conditions: [{type: ResolvedRefs, status: "False", reason: InvalidCertificateRef, message: no such Secret}]}]}
-- gateway:
+- {}
+- bypass: true
+  gateway:
     status: {listeners: [{name: auto--check-d4a2c70d, conditions: [{type: ResolvedRefs, status: "True"}]}]}
+- {}
