@@ -12,11 +12,13 @@
 //! | `login` | Who may log in to a hostname, as Access policies. |
 //! | `rules` | The rules of one tunnel. |
 //! | `access`, `tunnels` | The writes that bring the account to those. |
+//! | `guard` | Whether a hostname has its login, and so may have its rule. |
 //! | `pass` | Their order. |
 
 mod access;
 mod cloudflare;
 mod config;
+mod guard;
 mod login;
 mod pass;
 mod rules;

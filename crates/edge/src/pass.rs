@@ -15,11 +15,11 @@ use gateway_cert_planner::{DnsEndpoint, Hostname, ObjectName, TunnelStatus};
 use serde_json::Value;
 
 use crate::{
-    access::{Logins, NoLogin},
+    access::Logins,
     cloudflare::{Client, Failure},
     config::{Config, GatewayName, Label, Origin},
-    login::Login,
-    rules::{Rule, Rules, TokenCheck},
+    guard::Guard,
+    rules::Rules,
     tunnels::Tunnels,
 };
 
@@ -47,22 +47,6 @@ pub struct Outcome {
     pub published: BTreeMap<ObjectName, usize>,
     /// For the same, the hostnames that are served and have none.
     pub unpublished: BTreeMap<ObjectName, usize>,
-}
-
-/// What stands in front of a hostname that is served.
-enum Guard {
-    Open,
-    Login {
-        check: TokenCheck,
-        summary: String,
-    },
-    /// Its application could not be changed. A rule that checks for that stays, and none is added.
-    Earlier {
-        check: TokenCheck,
-        cause: String,
-    },
-    /// It needs a login and has none, for this cause.
-    Missing(String),
 }
 
 struct Pass<'a> {
@@ -162,39 +146,12 @@ impl Pass<'_> {
                 .flat_map(|it| &it.request)
                 .flat_map(|it| &it.access)
                 .map(String::as_str);
-            guards.insert(hostname, self.guard(hostname, &added.collect(), logins));
+            let (guard, failure) =
+                Guard::ensure(hostname, &added.collect(), self.config.access.as_ref(), logins);
+            self.outcome.failures.extend(failure.map(|Failure(line)| line));
+            guards.insert(hostname, guard);
         }
         guards
-    }
-
-    fn guard(&mut self, hostname: &Hostname, added: &BTreeSet<&str>, logins: &mut Logins) -> Guard {
-        // Its rule would also take each name below it that needs a login, and has no rule yet.
-        if hostname.is_wildcard() {
-            return Guard::Missing(
-                "a tunnel takes no wildcard. List each hostname in a route.".into(),
-            );
-        }
-        let access = self.config.access.as_ref();
-        let (login, Label(team_name)) = match (Login::of(hostname, added, access), access) {
-            (Ok(Some(login)), Some(access)) => (login, &access.team_name),
-            (Err(cause), _) => return Guard::Missing(cause),
-            (Ok(_), _) => return Guard::Open,
-        };
-        match logins.ensure(hostname, &login) {
-            Ok(audience) => {
-                Guard::Login { check: TokenCheck::new(team_name, audience), summary: login.summary }
-            }
-            Err(NoLogin { failure: Failure(line), earlier }) => {
-                let cause = format!("its login could not be written: {line}.");
-                self.outcome.failures.insert(line);
-                match earlier {
-                    Some(audience) => {
-                        Guard::Earlier { check: TokenCheck::new(team_name, audience), cause }
-                    }
-                    None => Guard::Missing(cause),
-                }
-            }
-        }
     }
 
     /// Writes the rules and the records of one Gateway.
@@ -206,7 +163,10 @@ impl Pass<'_> {
         (tunnels, guards): (&Tunnels, &BTreeMap<&Hostname, Guard>),
     ) -> Result<(), Failure> {
         let name = gateway.as_str();
-        if endpoints.iter().any(|it| it.request.is_none()) {
+        // One that the companion wrote before the Gateway had a tunnel may still be in its grace period.
+        let (endpoints, direct): (Vec<_>, Vec<_>) =
+            endpoints.iter().copied().partition(|it| it.request.is_some());
+        if endpoints.is_empty() && !direct.is_empty() {
             return Err(Failure(format!(
                 "the companion leads the records of {name} to its addresses, past any login. Give it --tunnels={name}"
             )));
@@ -224,35 +184,11 @@ impl Pass<'_> {
         }
 
         let (mut ours, mut answers) = (Vec::new(), Vec::new());
-        for &endpoint in endpoints {
-            let hostname = &endpoint.hostname;
-            let published = |login| TunnelStatus::Published {
-                tunnel: tunnel.id.clone(),
-                service: origin.service.0.clone(),
-                login,
-            };
-            let (check, status) = match guards.get(hostname).filter(|_| is_served(endpoint)) {
-                None => (None, None),
-                Some(_) if rules.is_taken(hostname, origin) => {
-                    let cause = "the tunnel has a rule that leads it elsewhere. Have the Gateway's owner delete that.";
-                    (None, Some(TunnelStatus::Unpublished(cause.into())))
-                }
-                Some(Guard::Open) => (None, Some(published(None))),
-                Some(Guard::Login { check, summary }) => {
-                    (Some(check), Some(published(Some(summary.clone()))))
-                }
-                Some(Guard::Earlier { check, .. })
-                    if rules.checks(hostname, check) && is_published(endpoint.status.as_ref()) =>
-                {
-                    (Some(check), endpoint.status.clone())
-                }
-                Some(Guard::Earlier { cause, .. } | Guard::Missing(cause)) => {
-                    (None, Some(TunnelStatus::Unpublished(cause.clone())))
-                }
-            };
-            ours.extend(
-                is_published(status.as_ref()).then(|| Rule::new(hostname, origin, check.cloned())),
-            );
+        for endpoint in endpoints {
+            let guard = guards.get(&endpoint.hostname).filter(|_| is_served(endpoint));
+            let (rule, status) =
+                guard.map(|it| it.publish(endpoint, &tunnel, origin, &rules)).unzip();
+            ours.extend(rule.flatten());
             answers.push((endpoint, status));
         }
         let count = ours.len();
@@ -267,7 +203,7 @@ impl Pass<'_> {
                 answers.iter().filter(|(_, status)| status.is_some()).count() - count,
             );
         } else {
-            answers.retain(|(_, status)| !is_published(status.as_ref()));
+            answers.retain(|(_, status)| !matches!(status, Some(TunnelStatus::Published { .. })));
         }
         let patches = answers.iter().filter_map(|(endpoint, status)| {
             Some((&endpoint.id, endpoint.answer(status.as_ref())?))
@@ -286,8 +222,4 @@ impl Pass<'_> {
 
 fn is_served(endpoint: &DnsEndpoint) -> bool {
     endpoint.request.as_ref().is_some_and(|request| request.served)
-}
-
-fn is_published(status: Option<&TunnelStatus>) -> bool {
-    matches!(status, Some(TunnelStatus::Published { .. }))
 }

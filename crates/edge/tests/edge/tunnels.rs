@@ -95,4 +95,8 @@ fn a_companion_that_does_not_know_of_the_tunnel_is_reported() {
     let world = World::new();
     world.request("edge", SHOP, &json!(null));
     assert!(world.pass().failures.first().unwrap().ends_with("--tunnels=infra/edge"));
+
+    world.serve("www.example.com", &[]);
+    world.settle();
+    assert_eq!([SHOP, "www.example.com"].map(|it| world.admitted(it)), ["", EVERYONE]);
 }
