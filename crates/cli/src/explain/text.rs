@@ -22,7 +22,8 @@ pub fn page(
             page.line(style, format!("  {state:7}{:12}{}", link.step.name(), link.sentence));
         }
         let Edge { addresses, record, rule, login, unpublished } = &explanation.edge;
-        let addresses = &(!addresses.is_empty()).then(|| addresses.join(", "));
+        let is_reached = explanation.server.is_some() || record.is_some();
+        let addresses = &(is_reached && !addresses.is_empty()).then(|| addresses.join(", "));
         for (label, value) in
             [("addresses", addresses), ("record", record), ("tunnel rule", rule), ("login", login)]
         {

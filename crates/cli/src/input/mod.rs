@@ -110,13 +110,8 @@ impl Input {
             None
         };
         let settings_before = settings_before.unwrap_or_else(|| policy.settings.clone());
-        let ingresses = match (question, live) {
-            (Question::Hostnames, _) => Vec::new(),
-            (_, Some(live)) if !source.has_manifests() => {
-                live.ingresses(source.namespace.as_deref()).await
-            }
-            _ => manifests.iter().filter(|object| files::is_ingress(object)).cloned().collect(),
-        };
+        let ingresses =
+            manifests.iter().filter(|object| files::is_ingress(object)).cloned().collect();
         let (written, base) = (Objects::of(&kinds, manifests), Objects::of(&kinds, base));
 
         // A Service's request for a Certificate shows in `list` and `explain`.
@@ -131,6 +126,12 @@ impl Input {
             None => {
                 Some(deployed(ClusterState::new(base.clone(), settings_before.clone()), &features)?)
             }
+        };
+        let ingresses = match live {
+            Some(live) if question != Question::Hostnames && !source.has_manifests() => {
+                live.ingresses(source.namespace.as_deref()).await
+            }
+            _ => ingresses,
         };
         let is_changed = source.has_manifests() || policy.is_proposed;
         let mut before = stored
