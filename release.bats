@@ -307,6 +307,8 @@ EOF
   needs git kubectl script
   cp -R test_data/demo "$TMP/manifests"
   cd "$TMP"
+  # cargo would reuse our crates as an earlier commit had them.
+  rm -rf "$TARGET"/install/debug/.fingerprint/gateway-cert*
   # Optimising would take three times as long, and show nothing more.
   cargo install --quiet --debug --locked --git "file://$BATS_TEST_DIRNAME" gateway-cert --root installed --target-dir "$TARGET/install"
   PATH=$TMP/installed/bin:$PATH
