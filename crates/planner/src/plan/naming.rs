@@ -70,8 +70,7 @@ pub(crate) fn certificate_name(hostname: &Hostname, is_taken: impl Fn(&str) -> b
 /// `auto-<hostname>-<hash>`. The companion cannot see Secrets, so this must be a name that nobody
 /// has given to another. A Certificate that is written again finds its Secret, and is not reissued.
 pub(crate) fn secret_name(hostname: &Hostname, is_taken: impl Fn(&str) -> bool) -> String {
-    let plain = format!("{MANAGED_PREFIX}{}", hostname.object_name()).replace('.', "-");
-    hashed(&plain, &[hostname.as_str()], MAX_SUBDOMAIN, is_taken)
+    hashed(&flattened(hostname), &[hostname.as_str()], MAX_SUBDOMAIN, is_taken)
 }
 
 /// `auto--check-<hash>`. Gateways that share a data plane get different ones.
@@ -83,13 +82,16 @@ pub(crate) fn check_name(
     hashed(CHECK_PREFIX, &[secret.as_str(), gateway.as_str()], MAX_SUBDOMAIN, is_taken)
 }
 
-/// `auto-` and the name of the Certificate or the route that claims.
 /// That of the DNSEndpoint for `hostname`, in the namespace of its `gateway`.
 pub(crate) fn dns_endpoint_name(hostname: &Hostname, gateway: &ObjectName) -> String {
-    let plain = format!("{MANAGED_PREFIX}{}", hostname.object_name()).replace('.', "-");
-    hashed(&plain, &[gateway.as_str(), hostname.as_str()], MAX_SUBDOMAIN, |_| false)
+    hashed(&flattened(hostname), &[gateway.as_str(), hostname.as_str()], MAX_SUBDOMAIN, |_| false)
 }
 
+fn flattened(hostname: &Hostname) -> String {
+    format!("{MANAGED_PREFIX}{}", hostname.object_name()).replace('.', "-")
+}
+
+/// `auto-` and the name of the Certificate or the route that claims.
 fn prefixed(claimant: &ObjectName) -> String {
     [MANAGED_PREFIX, claiming_object(claimant).1.name()].concat()
 }

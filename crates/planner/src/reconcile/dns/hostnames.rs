@@ -76,12 +76,15 @@ impl<'a> Survey<'a> {
         }
         for route in self.planned.routes.all.iter().filter(|route| route.holds) {
             for hostname in self.hostnames_of(route) {
+                if all.granted.contains_key(&hostname) {
+                    continue;
+                }
                 let listeners = self.planned.listeners(Some(&hostname));
                 let attached: Vec<_> = listeners
                     .into_iter()
                     .filter(|it| self.planned.routes.attaches(it, route))
                     .collect();
-                if attached.is_empty() || all.granted.contains_key(&hostname) {
+                if attached.is_empty() {
                     continue;
                 }
                 let asker = self.asker(route, &hostname);
