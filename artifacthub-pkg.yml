@@ -15,7 +15,7 @@ keywords:
 - tls
 - listeners
 install: |
-  The chart installs the policy, the RBAC that its lookups need, and the companion. Once `make push-image push` has put them in the registry:
+  The chart installs the policy, the RBAC that its lookups need, and the companion. Once `make push` has put them in the registry:
   ```console
   helm install gateway-cert-policy oci://registry.example.com/charts/gateway-cert-policy -n gateway-cert-system --create-namespace
   ```
@@ -26,7 +26,7 @@ install: |
 provider:
   name: gateway-cert-policy
 recommendations:
-- url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
+- url: https://artifacthub.io/packages/helm/kubewarden/admission-controller
 annotations:
   kubewarden/contextAwareResources: |
     - {apiVersion: cert-manager.io/v1, kind: Certificate}
@@ -52,6 +52,15 @@ annotations:
   kubewarden/mutation: 'true'
   kubewarden/questions-ui: |
     questions:
+      - variable: verifyRbac
+        label: Verify RBAC
+        type: boolean
+        default: true
+        group: Before you install
+        description: >-
+          This form installs the policy alone. Its policy server also needs the RBAC in deploy/rbac.yaml, and a timeoutEvalSeconds of 20.
+          While that RBAC is missing, a Gateway write gains no listener and gets a warning. With this off, it would time out.
+          The Helm chart installs the RBAC, the companion and the checks.
       - variable: port
         label: Port
         type: int

@@ -1,5 +1,14 @@
-# None has a default, which the form would write into the settings as if it had been chosen.
+# The form writes a default into the settings as if it had been chosen, so only verifyRbac has one.
 questions:
+  - variable: verifyRbac
+    label: Verify RBAC
+    type: boolean
+    default: true
+    group: Before you install
+    description: >-
+      This form installs the policy alone. Its policy server also needs the RBAC in deploy/rbac.yaml, and a timeoutEvalSeconds of 20.
+      While that RBAC is missing, a Gateway write gains no listener and gets a warning. With this off, it would time out.
+      The Helm chart installs the RBAC, the companion and the checks.
   - variable: port
     label: Port
     type: int

@@ -6,14 +6,16 @@ use std::{
     rc::Rc,
 };
 
-use gateway_cert_planner::{Cluster, LabelSelector, LookupError, Query, Within};
+use gateway_cert_planner::{
+    Cluster, LabelSelector, LookupError, NAME, ObjectName, Query, Settings, Within,
+};
 use gateway_cert_scan::list_items;
 use serde::Serialize;
 
 /// The host keeps a watch for each distinct list, for good. So a list depends on the request only by
 /// its namespace, which must exist.
-#[derive(Default)]
 pub struct Host {
+    verifies_rbac: bool,
     /// By request. A write asks for each list once, so all its plans and checks see the same objects.
     answers: RefCell<BTreeMap<Vec<u8>, Answer>>,
 }
@@ -41,6 +43,7 @@ struct Request<'a> {
 impl Cluster for Host {
     /// The SDK's `list_all_resources` decodes a list whole, so one bad item would cost all the others.
     fn list(&self, query: &Query, visit: &mut dyn FnMut(&str)) -> Result<(), LookupError> {
+        self.verify_rbac(query)?;
         let failed = |message: &str| LookupError::from_kubewarden(message, query);
         let answer = match self.ask(query) {
             Ok(answer) => answer,
@@ -66,6 +69,20 @@ impl Cluster for Host {
 }
 
 impl Host {
+    pub fn new(settings: &Settings) -> Self {
+        Self { verifies_rbac: settings.verifies_rbac(), answers: RefCell::default() }
+    }
+
+    /// A list that RBAC denies never returns, and the write times out. A `get` fails at once.
+    fn verify_rbac(&self, query: &Query) -> Result<(), LookupError> {
+        if !self.verifies_rbac {
+            return Ok(());
+        }
+        let any = ObjectName::new("default", NAME);
+        let get = Query { within: Within::Object(&any), selector: None, ..*query };
+        self.ask(&get).err().and_then(|it| LookupError::from_denial(&it)).map_or(Ok(()), Err)
+    }
+
     fn ask(&self, query: &Query) -> Answer {
         let (operation, namespace, name) = match query.within {
             Within::Cluster => ("list_resources_all", None, None),

@@ -7,7 +7,7 @@ mod answer;
 mod host;
 mod request;
 
-use gateway_cert_planner::{Cluster, Finding, Gateway, GatewayWrite, Settings};
+use gateway_cert_planner::{Finding, Gateway, GatewayWrite, Settings};
 use kubewarden_policy_sdk::protocol_version_guest;
 use wapc_guest::{CallResult, register_function};
 
@@ -31,8 +31,7 @@ pub extern "C" fn wapc_init() {
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let response =
-        admit(payload, &Host::default()).unwrap_or_else(|finding| answer::rejected(&finding));
+    let response = admit(payload).unwrap_or_else(|finding| answer::rejected(&finding));
     Ok(serde_json::to_vec(&response)?)
 }
 
@@ -44,7 +43,7 @@ fn validate_settings(payload: &[u8]) -> CallResult {
     Ok(serde_json::to_vec(&answer::settings(fault))?)
 }
 
-fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<Response, Finding> {
+fn admit(payload: &[u8]) -> Result<Response, Finding> {
     let Review { request, settings } = Review::decode(payload)?;
     match request.into_task()? {
         Task::Nothing => Ok(answer::untouched()),
@@ -58,12 +57,12 @@ fn admit(payload: &[u8], cluster: &impl Cluster) -> Result<Response, Finding> {
                 release: &release,
                 settings: &settings,
             }
-            .plan(cluster)?;
+            .plan(&Host::new(&settings))?;
             answer::planned(object, &plan).map_err(unreadable)
         }
         Task::Check { check, json, object, old } => {
-            let plan =
-                check.run(&object, old.as_ref(), &Settings::from_json(&settings)?, cluster)?;
+            let settings = Settings::from_json(&settings)?;
+            let plan = check.run(&object, old.as_ref(), &settings, &Host::new(&settings))?;
             answer::planned(json, &plan).map_err(unreadable)
         }
     }

@@ -18,3 +18,15 @@
   objects: {Shoot garden/new: {spec: {purpose: production}}}
 - admit: Shoot garden/new
   objects: {Shoot garden/new: {spec: {purpose: production, extensions: [{type: envoy-gateway, disabled: true}]}}}
+# Bad settings for our extension are rejected in every mode.
+- admit: Shoot garden/ours
+  settings: {checks: "off"}
+  objects: {Shoot garden/ours: {spec: {extensions: [{type: gateway-cert, providerConfig: {allowedNamespaces: [shop=a_b]}}]}}}
+- admit: Shoot garden/ours
+  objects: {Shoot garden/ours: {spec: {extensions: [{type: gateway-cert, providerConfig: {only: check}}]}}}
+- admit: Shoot garden/ours
+  objects: {Shoot garden/ours: {spec: {extensions: [{type: gateway-cert, disabled: true, providerConfig: {port: 0}}]}}}
+- admit: Shoot garden/ours
+  objects: {Shoot garden/ours: {spec: {extensions: [{type: gateway-cert, providerConfig: {apiVersion: v1, kind: Settings, port: 8443}}]}}}
+- admit: Shoot garden/ours
+  objects: {Shoot garden/ours: {spec: {extensions: [{type: gateway-cert}]}}}

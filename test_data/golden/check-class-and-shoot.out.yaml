@@ -19,3 +19,12 @@
   rejected:
     - 'PurposeNotAllowed: the extension envoy-gateway is only for Shoots whose spec.purpose is evaluation. Change the purpose, or disable the extension.'
 - write: 9
+- write: 10
+  rejected:
+    - 'InvalidSettings: allowedNamespaces has "shop=a_b". Use NAMESPACE or NAMESPACE=HOSTNAME, such as shop or *=*.{namespace}.example.com.'
+- write: 11
+  rejected:
+    - 'InvalidSettings: only has "check". Use no value, since the extension sets it for each policy.'
+- write: 12
+- write: 13
+- write: 14

@@ -4,7 +4,7 @@
     - 'InvalidSettings: allowedNamespaces has "shop=a b". Use NAMESPACE or NAMESPACE=HOSTNAME, such as shop or *=*.{namespace}.example.com.'
 - write: 3
   rejected:
-    - 'InvalidSettings: "prot" is not a setting. Use one of port, allowedNamespaces, allowedNamespaceSelector, allowedIssuers, enforceHostnames, allowedRoutes, tlsOptions, waitForIssuance, maxListenersPerNamespace, maxNameLength, layout, profile, protectRoutes, httpsOnly, certificateSelector, checks, gracePeriodSeconds, attachRoutes, listByNamespace, only, classes.'
+    - 'InvalidSettings: "prot" is not a setting. Use one of port, allowedNamespaces, allowedNamespaceSelector, allowedIssuers, enforceHostnames, allowedRoutes, tlsOptions, waitForIssuance, maxListenersPerNamespace, maxNameLength, layout, profile, protectRoutes, httpsOnly, certificateSelector, checks, gracePeriodSeconds, attachRoutes, listByNamespace, verifyRbac, only, classes.'
 - write: 4
   listeners:
     - http

@@ -21,7 +21,7 @@ mod k8s;
 mod plan;
 pub mod reconcile;
 
-pub use check::{Check, GatewayWrite, SettingsChange};
+pub use check::{Check, GatewayWrite, ProviderConfig, SettingsChange};
 pub use config::Settings;
 pub use diagnostic::{
     CertificateError, CheckFailure, ClaimWarning, DataPlaneFault, DetachedRoute, Detachment,
@@ -30,7 +30,7 @@ pub use diagnostic::{
 };
 pub use inspect::{
     Change, Checked, Generated, Preview, ReportedLoss, Serving, SetPreview, Summary, Write,
-    WriteOutcome, explain, ingress,
+    WriteOutcome, explain, ingress, with_managed_listeners,
 };
 pub use k8s::{
     BadValue, Cluster, Dependency, DnsEndpoint, DnsRecord, GATEWAY_ANNOTATION, Gateway, Hostname,

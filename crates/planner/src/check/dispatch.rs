@@ -58,7 +58,7 @@ impl Check {
                 always(policy::check, Some(policy::check_change))
             }
             "UPDATE" if is(Kind::NAMESPACE) => always(|_, _, _| Vec::new(), Some(namespace::check)),
-            "CREATE" | "UPDATE" if is(SHOOT) => optional(shoot::check),
+            "CREATE" | "UPDATE" if is(SHOOT) => always(shoot::check, None),
             "DELETE" if is(Kind::CLASS) => optional(class::check),
             _ => return None,
         })

@@ -30,4 +30,5 @@ pub use gateway::GatewayWrite;
 pub use policy::SettingsChange;
 pub(crate) use route::traffic::Listeners;
 pub(crate) use scope::Narrowed;
+pub use shoot::ProviderConfig;
 pub(crate) use stored::refused_if_recreated;

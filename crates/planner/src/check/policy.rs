@@ -54,8 +54,7 @@ pub(super) fn check_change(
     if after.only.is_some() {
         return Ok(Vec::new());
     }
-    let [old, new] = [stored, written].map(|it| Metadata::of(it).annotations);
-    SettingsChange { before, after }.compare(&DetachRoutes::confirmed_by(&new, &old), cluster)
+    SettingsChange { before, after }.check_write(written, stored, cluster)
 }
 
 fn settings_of(policy: &Value) -> &Value {
@@ -81,6 +80,20 @@ impl SettingsChange<'_> {
             &DetachRoutes::parse(detach_routes).map_err(Finding::BadConfirmation)?,
             cluster,
         )
+    }
+
+    /// The same, with the annotation of the object that has the settings, as it is `written` and as it was `stored`.
+    ///
+    /// # Errors
+    /// As for [`Self::check`].
+    pub fn check_write(
+        self,
+        written: &Value,
+        stored: &Value,
+        cluster: &dyn Cluster,
+    ) -> Result<Vec<Finding>, Finding> {
+        let [old, new] = [stored, written].map(|it| Metadata::of(it).annotations);
+        self.compare(&DetachRoutes::confirmed_by(&new, &old), cluster)
     }
 
     fn compare(

@@ -17,6 +17,7 @@ const CHECKS: &str = "checks";
 const GRACE_PERIOD: &str = "gracePeriodSeconds";
 const ATTACH_ROUTES: &str = "attachRoutes";
 const LIST_BY_NAMESPACE: &str = "listByNamespace";
+const VERIFY_RBAC: &str = "verifyRbac";
 const ONLY: &str = "only";
 const CLASSES: &str = "classes";
 /// YAML's merge key, which policy-server passes on from its `policies.yml` as it is.
@@ -26,6 +27,7 @@ const MAX_GRACE_SECONDS: u64 = 86_400;
 
 /// Valid settings.
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a setting of its own")]
 pub struct Settings {
     choices: Vec<Choice>,
     classes: BTreeMap<String, Vec<Choice>>,
@@ -36,6 +38,7 @@ pub struct Settings {
     pub(crate) attach_routes: bool,
     /// `listByNamespace: false`. The host keeps a watch, with a connection, for each namespace that is listed.
     pub(crate) lists_whole_cluster: bool,
+    verifies_rbac: bool,
     /// `None` for a policy that both attaches and checks routes.
     pub(crate) only: Option<Task>,
     /// Every loss counts as confirmed. No setting says this: it is for showing what a write would cost.
@@ -68,7 +71,7 @@ impl Settings {
                 }
                 CHECKS => settings.checks = CheckMode::parse(value).map_err(at(key))?,
                 GRACE_PERIOD => settings.grace_period = grace_period(value).map_err(at(key))?,
-                ATTACH_ROUTES | LIST_BY_NAMESPACE | ONLY if value.is_null() => {}
+                ATTACH_ROUTES | LIST_BY_NAMESPACE | VERIFY_RBAC | ONLY if value.is_null() => {}
                 ATTACH_ROUTES => {
                     settings.attach_routes = value::boolean(value).map_err(at(key))?;
                     settings.choices.push(Choice::AttachRoutes(settings.attach_routes));
@@ -76,6 +79,7 @@ impl Settings {
                 LIST_BY_NAMESPACE => {
                     settings.lists_whole_cluster = !value::boolean(value).map_err(at(key))?;
                 }
+                VERIFY_RBAC => settings.verifies_rbac = value::boolean(value).map_err(at(key))?,
                 ONLY => {
                     let tasks = [("attach", Task::Attach), ("check", Task::Check)];
                     settings.only = Some(value::word(value, &tasks).map_err(at(key))?);
@@ -88,6 +92,7 @@ impl Settings {
                         GRACE_PERIOD,
                         ATTACH_ROUTES,
                         LIST_BY_NAMESPACE,
+                        VERIFY_RBAC,
                         ONLY,
                         CLASSES,
                     ];
@@ -113,6 +118,11 @@ impl Settings {
     /// Whether they have `attachRoutes`.
     pub fn attaches_routes(&self) -> bool {
         self.attach_routes
+    }
+
+    /// Whether they have `verifyRbac`.
+    pub fn verifies_rbac(&self) -> bool {
+        self.verifies_rbac
     }
 
     pub(crate) fn without_checks(self) -> Self {

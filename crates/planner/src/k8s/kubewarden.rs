@@ -6,8 +6,17 @@ use super::cluster::{LookupError, Query};
 const NOT_INSTALLED: [&str; 2] = ["Cannot find resource", "404 page not found"];
 /// How it says that the policy's `contextAwareResources` lack the kind.
 const FORBIDDEN: &str = "has not been granted access to Kubernetes";
+/// How the API server says that RBAC denies a request.
+const DENIED: &str = "is forbidden";
 
 impl LookupError {
+    /// The error for a kind's list, if `message` says that RBAC denies a `get_resource` of that kind.
+    pub fn from_denial(message: &str) -> Option<Self> {
+        let cause =
+            "the policy server lacks the RBAC. Apply deploy/rbac.yaml of gateway-cert-policy.";
+        message.contains(DENIED).then(|| Self::Failed(cause.into()))
+    }
+
     /// Whether `message` only says that the object of a `get_resource` does not exist.
     pub fn is_missing_object(message: &str, query: &Query) -> bool {
         message.contains(&format!("Cannot find {}/{} named", query.api_version, query.kind))

@@ -9,7 +9,7 @@ use gateway_cert_support::{
 use gateway_cert_testbed::{Answer, host, manifest::listeners, review};
 use serde_json::{Value, json};
 
-use crate::{POLICY, admit, reasons, serving, validate};
+use crate::{POLICY, admit, read, reasons, serving, validate};
 
 fn served() -> Value {
     serving(claiming("infra/app", 1))
@@ -31,6 +31,27 @@ fn a_list_that_is_not_whole_loses_no_listener() {
         assert_eq!(reasons(&answer), ["LookupFailed"]);
         assert_eq!(answer.mutated_object, Some(served()));
     }
+}
+
+#[test]
+fn with_the_forms_defaults_missing_rbac_gets_a_warning_and_no_list_that_would_hang() {
+    let form: Value = serde_saphyr::from_str(&read("questions-ui.yml")).unwrap();
+    let questions = form["questions"].as_array().unwrap().iter();
+    let defaults: Value = questions
+        .filter_map(|it| Some((it["variable"].as_str()?, it.get("default")?.clone())))
+        .collect();
+    let payload = review(&gateway(&json!({})), Some(&served()), &defaults).to_string();
+
+    let denial = r#"certificates.cert-manager.io "gateway-cert" is forbidden: User "x" cannot get"#;
+    let denied = validate(payload.as_bytes(), Arc::new(|_| Err(denial.into())));
+    assert!(denied.calls.iter().all(|call| call.capability == "kubernetes/get_resource"));
+    assert!(
+        denied.warnings.unwrap()[0].ends_with("Apply deploy/rbac.yaml of gateway-cert-policy.")
+    );
+    assert_eq!(denied.mutated_object, Some(served()));
+
+    let allowed = validate(payload.as_bytes(), host(FakeCluster::of([claiming("infra/app", 1)])));
+    assert_eq!((allowed.mutated_object, allowed.warnings), (Some(served()), None));
 }
 
 #[test]
