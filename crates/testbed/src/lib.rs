@@ -2,6 +2,7 @@
 //! manifests. It serves the tests and the demo, and is never shipped.
 
 mod host;
+mod interpreter;
 mod policy;
 #[cfg(feature = "rig")]
 pub mod rig;

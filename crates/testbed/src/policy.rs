@@ -1,4 +1,4 @@
-//! A compiled module, and calls into it.
+//! A loaded module, and calls into it.
 
 use std::{
     fs,
@@ -9,13 +9,14 @@ use std::{
 use anyhow::{Context, Result};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use wapc::{WapcHost, WasiParams};
-use wasmtime_provider::{WasmtimeEngineProviderBuilder, WasmtimeEngineProviderPre};
+use wapc::{WapcHost, WebAssemblyEngineProvider};
 
-use crate::manifest;
+use crate::{interpreter::Interpreter, manifest};
 
 /// A policy module. Each call gets a fresh instance of it.
-pub struct Policy(WasmtimeEngineProviderPre);
+pub struct Policy(Box<dyn Fn() -> Result<Instance> + Send + Sync>);
+
+type Instance = Box<dyn WebAssemblyEngineProvider>;
 
 /// Answers the module's host calls with bytes or with the text of an error.
 pub type Host = Arc<dyn Fn(&HostCall) -> Result<Vec<u8>, String> + Send + Sync>;
@@ -46,15 +47,26 @@ pub struct Answer {
 }
 
 impl Policy {
-    /// Compiles the module at `path`.
+    /// Compiles the module at `path` with wasmtime.
     ///
     /// # Errors
     /// If there is no waPC module there.
+    #[cfg(feature = "wasmtime")]
     pub fn load(path: &Path) -> Result<Self> {
-        let module = fs::read(path)
-            .with_context(|| format!("cannot read {}; run `make policy.wasm`", path.display()))?;
-        let builder = WasmtimeEngineProviderBuilder::new();
-        Ok(Self(builder.module_bytes(&module).wasi_params(WasiParams::default()).build_pre()?))
+        let (builder, module) =
+            (wasmtime_provider::WasmtimeEngineProviderBuilder::new(), read(path)?);
+        let compiled =
+            builder.module_bytes(&module).wasi_params(wapc::WasiParams::default()).build_pre()?;
+        Ok(Self(Box::new(move || Ok(Box::new(compiled.rehydrate(None)?)))))
+    }
+
+    /// Loads the module at `path` into an interpreter.
+    ///
+    /// # Errors
+    /// If there is no WebAssembly module there.
+    pub fn interpret(path: &Path) -> Result<Self> {
+        let module = wasmi::Module::new(&wasmi::Engine::default(), read(path)?)?;
+        Ok(Self(Box::new(move || Ok(Box::new(Interpreter::new(module.clone()))))))
     }
 
     /// Calls `validate`, with a [`review`] or with any other bytes.
@@ -94,10 +106,15 @@ impl Policy {
             record.send(call.clone())?;
             Ok(host(&call)?)
         };
-        let instance = WapcHost::new(Box::new(self.0.rehydrate(None)?), Some(Box::new(callback)))?;
+        let instance = WapcHost::new(self.0()?, Some(Box::new(callback)))?;
         let response = instance.call(operation, payload)?;
         Ok((serde_json::from_slice(&response)?, recorded.try_iter().collect()))
     }
+}
+
+fn read(module: &Path) -> Result<Vec<u8>> {
+    fs::read(module)
+        .with_context(|| format!("cannot read {}; run `make policy.wasm`", module.display()))
 }
 
 /// What the policy server sends for a write of `object`: an UPDATE of `old`, or else a CREATE. With

@@ -53,7 +53,7 @@ fn run(arguments: &[PathBuf], out: &mut impl Write) -> Result<bool> {
         .collect();
     ensure!(!gateways.is_empty(), "the files hold no Gateway. Add its manifest to FILES");
 
-    let policy = Policy::load(module)?;
+    let policy = Policy::interpret(module)?;
     let settings = settings(&objects);
     if let Some(fault) = policy.fault_in_settings(settings.to_string().as_bytes())? {
         bail!(fault);
