@@ -22,16 +22,16 @@ policy.wasm: wasm-target
 annotated-policy.wasm: policy.wasm wasm-target
 	cargo run --locked --quiet --package gateway-cert-annotate -- $< metadata.yml README.md $@ $(ANNOTATIONS)
 
-# Built as part of the workspace, so that `make test` finds wasmtime compiled with the same features.
+# Alone, its package needs no wasmtime.
 demo: policy.wasm
-	cargo build --locked --workspace --bin demo
+	cargo build --locked --package gateway-cert-testbed --bin demo
 	@"$(CARGO_TARGET_DIR)/debug/demo" $< $(FILES)
 
 test: policy.wasm
 	cargo test --locked --workspace
 
-# The whole workspace is built, for the companion's binary and so that nothing is compiled twice.
-test-cluster: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWAY_API) cert-manager kubewarden)
+# The whole workspace is built, for the companion's binary and so that nothing is compiled twice. The cases push the static one.
+test-cluster: annotated-policy.wasm binaries $(addprefix $(CRD_DIR)/,gateway-api $(GATEWAY_API) cert-manager kubewarden)
 	cargo test --locked --workspace --no-run
 	CRD_DIR="$(abspath $(CRD_DIR))" GATEWAY_API="$(GATEWAY_API)" CASES="$(CASES)" \
 		cargo test --locked --workspace --test cluster
@@ -40,7 +40,7 @@ test-cluster: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api $(GATEWA
 test-cluster-oldest:
 	$(MAKE) test-cluster GATEWAY_API=gateway-api-v1.2 CASES="$(VERSION_CASES)"
 
-# The modules and the companion are built for release. Of what drives them only wasmtime need be,
+# The modules are built for release, and the companion is the image's. Of what drives them only wasmtime need be,
 # since a guest calls it for each copy of memory.
 bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager kubewarden)
 	cargo build --locked --release --target $(TARGET) --package gateway-cert-yardsticks --examples
@@ -50,15 +50,15 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 			"$(CARGO_TARGET_DIR)/$(TARGET)/release/examples/$$name.wasm" metadata.yml README.md \
 			"$(CARGO_TARGET_DIR)/bench/$$name.wasm" || exit; \
 	done
-	$(if $(filter companion sets routes tenants commands peers,$(PARTS)),cargo build --locked --release --package gateway-cert --bin gateway-cert)
-	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(CARGO_TARGET_DIR))/release/gateway-cert" \
+	$(if $(filter companion sets routes tenants commands peers,$(PARTS)),$(MAKE) binaries)
+	CRD_DIR="$(abspath $(CRD_DIR))" COMPANION="$(abspath $(call binary,$(firstword $(ARCHS))))/gateway-cert" \
 		cargo test --locked --workspace --bench scale \
 		--config profile.dev.package.wasmtime.opt-level=2 --config profile.dev.package.wasmtime.debug-assertions=false -- $(PARTS)
 
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats
 
-test-release: policy.wasm
+test-release: policy.wasm binaries
 	cargo build --locked --workspace --bin demo --bin gateway-cert
 	bats release.bats
 
@@ -69,13 +69,15 @@ fmt:
 lint: wasm-target
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --workspace --all-targets --exclude gateway-cert-testbed --exclude gateway-cert \
-		--exclude gateway-cert-edge --exclude gateway-cert-cloudflare-stand-in --target $(TARGET) -- -D warnings
+		--exclude gateway-cert-edge --exclude gateway-cert-gardener --exclude gateway-cert-cloudflare-stand-in --target $(TARGET) -- -D warnings
 
 clean:
 	cargo clean
 	rm -f policy.wasm annotated-policy.wasm
 
-wasm-target:
-	@test -d "$$(rustc --print target-libdir --target $(TARGET))" || rustup target add $(TARGET)
+wasm-target: rust-target-$(TARGET)
+
+rust-target-%:
+	@test -d "$$(rustc --print target-libdir --target $*)" || rustup target add $*
 
 include deploy/publish.mk test_data/crds.mk

@@ -31,7 +31,7 @@ teardown() {
 
 # Pushes to a new registry on a free port of loopback, and sets HOST and MODULE.
 push() {
-  needs docker-registry oras helm jq
+  needs docker-registry crane oras helm jq
   echo '{version: 0.1, storage: {inmemory: {}}, http: {addr: "127.0.0.1:0"}}' >"$TMP/registry.yml"
   docker-registry serve "$TMP/registry.yml" >"$TMP/registry.log" 2>&1 3>&- &
   SERVER=$!
@@ -96,6 +96,38 @@ chart() {
   helm template it "$TMP/gateway-cert-policy-$VERSION.tgz" | objects |
     same '[.[].spec | .module // .template.spec.containers[0].image // empty]' \
       "[\"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"registry://$MODULE\", \"$HOST/platform/gateway-cert:v$VERSION\"]"
+}
+
+@test "a chart that was pushed without TLS lets its policy server pull without" {
+  needs kubectl
+  push
+  helm template it --plain-http "oci://$HOST/platform/charts/gateway-cert-policy" --set policy.host=dedicated 2>/dev/null | objects |
+    same '.[] | select(.kind == "PolicyServer").spec.insecureSources' "[\"$HOST\"]"
+}
+
+@test "the image has a manifest for each architecture whose binary is given" {
+  push
+  for arch in amd64 arm64; do
+    mkdir "$TMP/$arch" && echo "$arch" >"$TMP/$arch/gateway-cert"
+  done
+  make push-image REGISTRY="$HOST/both" PLAIN_HTTP=1 ARCHS="amd64 arm64" BINARIES="$TMP"
+  for arch in amd64 arm64; do
+    [[ $(crane export --platform "linux/$arch" "$HOST/both/gateway-cert:v$VERSION" - | tar -xO gateway-cert) == "$arch" ]]
+  done
+}
+
+@test "a shoot gets the standalone objects in kube-system, with none of cert-manager's" {
+  needs helm kubectl jq
+  make gardener REGISTRY=mine.test/team
+  helm lint --strict "$TARGET/dist/gardener"
+  helm template it "$TARGET/dist/gardener" --set serverImage=mirror.test/server:1 | objects |
+    jq -r '.[] | select(.kind == "ConfigMap").data[]' | objects >"$TMP/shoot"
+  names='map(select(.metadata.name != "gateway-cert-certificates") | [.kind, .metadata.name])'
+  kubectl kustomize overlays/standalone | objects |
+    same "map(select(.kind | test(\"^(Namespace|Issuer|Certificate)$\") | not)) | $names" "$(jq "$names" "$TMP/shoot")"
+  same '[(map(.metadata.namespace // empty) | unique), map(.spec.template.spec.containers[0].image // empty)]' \
+    "[[\"kube-system\"], [\"mine.test/team/gateway-cert:v$VERSION\", \"mirror.test/server:1\"]]" <"$TMP/shoot"
+  run -1 grep -E 'gateway-cert-system|registry.example.com|inject-ca-from' "$TMP/shoot"
 }
 
 @test "nothing is pushed without a registry that could be one" {
@@ -270,7 +302,7 @@ chart() {
     run -1 chart --set "$value"
     [[ $output == *"$words"* ]]
   done <<'EOF'
-registry= make push-image push
+registry= make push
 registry=https://registry.example.com registry
 mode=audit mode
 policy.host=own host

@@ -3,6 +3,7 @@ name: tools
 channels: [conda-forge]
 dependencies:
   - actionlint
+  - crane
   - etcd
   - kubernetes-client=1.34
   - kubernetes-helm=4

@@ -23,7 +23,7 @@ jobs:
           - name: module
             run: make test demo e2e-tests
           - name: release
-            run: make test-release && docker build --tag companion . && docker run --rm companion --version
+            run: make test-release
           - name: cluster
             run: make test-cluster test-cluster-oldest
     steps:
@@ -34,5 +34,7 @@ jobs:
           fetch-depth: 0
       - uses: ./.github/actions/tools
       - name: Fail rather than skip a case for want of a tool
-        run: hash bats docker-registry etcd helm jq kube-apiserver kube-controller-manager kubectl kwctl oras promtool script traefik
+        run: hash bats crane docker-registry etcd helm jq kube-apiserver kube-controller-manager kubectl kwctl oras promtool script traefik
+      - name: Let the test of the image change its root
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: ${{ matrix.run }}

@@ -44,14 +44,13 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-      - if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update -qq
-          sudo apt-get install -y -qq musl-tools
-          echo "CC_${TARGET//-/_}=musl-gcc" >> "$GITHUB_ENV"
       - run: |
           rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-          cargo +1.95 build --locked --release --package gateway-cert --target "$TARGET"
+          rustup default 1.95
+          case "$TARGET" in
+            *-musl) make "binary-$TARGET" ;;
+            *) cargo build --locked --release --package gateway-cert --target "$TARGET" ;;
+          esac
           tar -czf "gateway-cert-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" gateway-cert kubectl-gateway_cert
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
@@ -59,31 +58,8 @@ jobs:
           path: gateway-cert-*.tar.gz
           if-no-files-found: error
 
-  images:
-    needs: [binaries, target]
-    runs-on: ${{ matrix.runner }}
-    strategy:
-      matrix:
-        include:
-          - {runner: ubuntu-24.04, arch: amd64}
-          - {runner: ubuntu-24.04-arm, arch: arm64}
-    permissions:
-      contents: read
-      packages: write
-    steps:
-      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
-        with:
-          persist-credentials: false
-      - env:
-          GH_TOKEN: ${{ github.token }}
-          IMAGE_TAG: ${{ github.ref_name }}-${{ matrix.arch }}
-          REGISTRY: ${{ needs.target.outputs.registry }}
-        run: |
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
-          make push-image
-
   publish:
-    needs: [images, target]
+    needs: [binaries, target]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -113,16 +89,18 @@ jobs:
           cargo cyclonedx --format json --spec-version 1.5 --target x86_64-unknown-linux-musl
           cp crates/cli/gateway-cert.cdx.json assets
 
-      - name: Push the image, the module and the chart
+      - name: Push the image, the module and the charts
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
-          image="$REGISTRY/gateway-cert:$GITHUB_REF_NAME"
-          docker buildx imagetools create --tag "$image" "$image-amd64" "$image-arm64"
-          make push artifacthub
+          oras login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
+          for pair in amd64:x86_64 arm64:aarch64; do
+            mkdir -p "binaries/${pair%:*}"
+            tar -xzf "assets/gateway-cert-${pair#*:}-unknown-linux-musl.tar.gz" -C "binaries/${pair%:*}"
+          done
+          make push push-gardener artifacthub ARCHS="amd64 arm64" BINARIES=binaries
           cp annotated-policy.wasm assets/policy.wasm
-          cp target/dist/*.tgz target/dist/artifacthub-pkg.yml assets
+          cp target/dist/*.tgz target/dist/artifacthub-pkg.yml target/dist/extension.yaml assets
 
       - name: Sign
         run: |
@@ -130,7 +108,8 @@ jobs:
           module=$(pinned gateway-cert-policy "$GITHUB_REF_NAME")
           image=$(pinned gateway-cert "$GITHUB_REF_NAME")
           chart=$(pinned charts/gateway-cert-policy "${GITHUB_REF_NAME#v}")
-          cosign sign --yes "$module" "$image" "$chart"
+          extension=$(pinned charts/gardener-extension-gateway-cert "${GITHUB_REF_NAME#v}")
+          cosign sign --yes "$module" "$image" "$chart" "$extension"
           # Kubewarden signs its own policies in the older format too.
           cosign sign --yes --new-bundle-format=false --use-signing-config=false "$module"
           cosign attest --yes --type cyclonedx --predicate assets/gateway-cert-policy.cdx.json "$module"

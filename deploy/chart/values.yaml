@@ -19,7 +19,9 @@ policy:
   #   shared:     a PolicyServer that is there already.
   #   dedicated:  a PolicyServer of its own. The best choice where Kubewarden is installed.
   #   standalone: Kubewarden's policy-server alone, with no Kubewarden installed.
-  host: shared
+  # Default: a release keeps its host. A first install is shared, or standalone if the cluster has no Kubewarden.
+  # `helm template` sees no cluster, and takes shared.
+  host: ""
   # During a move, the host that goes on running until the new one is ready.
   previousHost: ""
   # The shared PolicyServer.
@@ -35,13 +37,15 @@ policy:
   # Which Gateways it sees. Kubewarden drops matchLabels from the first, so use matchExpressions.
   namespaceSelector: {}
   objectSelector: {}
-  # Kubewarden skips its own namespace unless this is true. A standalone server skips none.
+  # Kubewarden skips its own namespace, unless this is true and its own chart has
+  # alwaysAcceptAdmissionReviewsOnDeploymentsNamespace: false. A standalone server skips none.
   allowInsideAdmissionControllerNamespace: false
 
 # The dedicated or standalone policy server.
 server:
-  # For a dedicated server, use the version of your Kubewarden.
-  image: ghcr.io/kubewarden/adm-controller/policy-server:v1.36.0
+  # Default: ghcr.io/kubewarden/adm-controller/policy-server:v1.37.2, and for a dedicated server the version of
+  # your Kubewarden, which `helm template` cannot find out.
+  image: ""
   # While none is ready, Gateways cannot be written.
   replicas: 2
   # The requests that a replica evaluates at once. Kubewarden's default is the node's CPUs, and memory grows with them.

@@ -11,7 +11,7 @@ metadata:
   name: gateway-cert
 spec:
   # Use the version of your Kubewarden.
-  image: ghcr.io/kubewarden/adm-controller/policy-server:v1.36.0
+  image: ghcr.io/kubewarden/adm-controller/policy-server:v1.37.2
   replicas: 2
   maxUnavailable: 1
   serviceAccountName: gateway-cert-dedicated

@@ -34,7 +34,7 @@ spec:
                 labelSelector: {matchLabels: *labels}
       containers:
         - name: policy-server
-          image: ghcr.io/kubewarden/adm-controller/policy-server:v1.36.0
+          image: ghcr.io/kubewarden/adm-controller/policy-server:v1.37.2
           args:
             - --port=8443
             - --cert-file=/pki/tls.crt

@@ -16,6 +16,8 @@ webhooks:
         apiVersions: [v1, v1beta1]
         resources: [gateways]
         operations: [CREATE, UPDATE]
+    # A later webhook may change the options or the listeners.
+    reinvocationPolicy: IfNeeded
     failurePolicy: Fail
     timeoutSeconds: 25
 ---
@@ -48,6 +50,7 @@ webhooks:
           oldObject == null || object.spec != oldObject.spec || ['labels', 'annotations'].exists(field, [object, oldObject].exists(version,
           version.metadata[?field].orValue({}).exists(key, key.matches('^(gateway-cert-operator|(acme[.])?cert-manager|cfgate)[.]io/') &&
           object.metadata[?field][?key] != oldObject.metadata[?field][?key])))
+    reinvocationPolicy: IfNeeded
     failurePolicy: Ignore
     timeoutSeconds: 10
 ---

@@ -1,4 +1,4 @@
-//! What the two commands that run in a Pod have in common.
+//! What the commands that run in a Pod have in common.
 
 use std::{io, net::SocketAddr};
 

@@ -7,6 +7,7 @@ mod daemon;
 mod edge;
 mod explain;
 mod features;
+mod gardener;
 mod input;
 mod list;
 mod plan;
@@ -54,6 +55,9 @@ enum Command {
     /// Keeps a Cloudflare Tunnel and Access logins in step with the served hostnames, until it is stopped
     Edge(edge::Flags),
 
+    /// Installs the policy and the companion in the shoots of a Gardener seed, until it is stopped
+    Gardener(gardener::Flags),
+
     /// Prints the script with which a shell completes this command
     #[command(after_help = "Examples:\n  source <(gateway-cert completions bash)")]
     Completions { shell: Shell },
@@ -89,6 +93,7 @@ async fn run(command: Command) -> Result<Exit> {
         Command::CheckSettings(flags) => check_settings::run(flags).await,
         Command::Controller(flags) => Box::pin(controller::run(flags)).await.map(|()| Exit::Fine),
         Command::Edge(flags) => edge::run(flags).await.map(|()| Exit::Fine),
+        Command::Gardener(flags) => gardener::run(flags).await.map(|()| Exit::Fine),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "gateway-cert", &mut script);

@@ -1,7 +1,35 @@
 {{/* What runs the module. See docs/guides/hosting.md. */}}
 
+{{- /* Not empty if lookups work. Under `helm template` each finds nothing, whatever the cluster has. */}}
+{{- define "gateway-cert.seesCluster" -}}
+{{ if lookup "v1" "Namespace" "" "kube-system" }}true{{ end }}
+{{- end }}
+
+{{- /* It is kept in the values, since each template asks and the answer takes lookups. */}}
 {{- define "gateway-cert.host" -}}
-{{ .Values.policy.host | default "shared" }}
+{{- if not .Values.policy.host }}
+{{- $_ := set .Values.policy "host" (include "gateway-cert.defaultHost" .) }}
+{{- end }}
+{{- .Values.policy.host }}
+{{- end }}
+
+{{- /* A release stays on its host, whether Kubewarden has come or gone since. Its ClusterRoleBinding says which that is. */}}
+{{- define "gateway-cert.defaultHost" -}}
+{{- $hosts := list }}
+{{- if .Release.IsUpgrade }}
+{{- range $host := without (list "shared" "dedicated" "standalone") .Values.policy.previousHost }}
+{{- if lookup "rbac.authorization.k8s.io/v1" "ClusterRoleBinding" "" (include "gateway-cert.bindingName" $host) }}
+{{- $hosts = append $hosts $host }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- if $hosts }}
+{{- first $hosts }}
+{{- else if and (include "gateway-cert.seesCluster" .) (not (include "gateway-cert.kubewarden" . | fromJson)) }}
+{{- "standalone" }}
+{{- else }}
+{{- "shared" }}
+{{- end }}
 {{- end }}
 
 {{- /* That, and during a move the one before it, as a JSON array. */}}
@@ -23,27 +51,8 @@ podAntiAffinity:
         labelSelector: {matchLabels: {{ toJson . }}}
 {{- end }}
 
-{{- /* Rancher has it elsewhere. Its own webhook says where, whatever its chart is called. */}}
-{{- define "gateway-cert.kubewardenNamespace" -}}
-{{- $found := "kubewarden" }}
-{{- if not .Values.policy.serviceAccount.namespace }}
-{{- range (lookup "admissionregistration.k8s.io/v1" "MutatingWebhookConfiguration" "" "").items }}
-{{- range .webhooks }}
-{{- if eq .name "mclusteradmissionpolicy.kb.io" }}
-{{- $found = dig "clientConfig" "service" "namespace" $found . }}
-{{- end }}
-{{- end }}
-{{- end }}
-{{- end }}
-{{- .Values.policy.serviceAccount.namespace | default $found }}
-{{- end }}
-
-{{- define "gateway-cert.sharedAccount" -}}
-{{- $found := "policy-server" }}
-{{- if and (not .Values.policy.serviceAccount.name) (.Capabilities.APIVersions.Has "policies.kubewarden.io/v1/PolicyServer") }}
-{{- with lookup "policies.kubewarden.io/v1" "PolicyServer" "" .Values.policy.server }}
-{{- $found = .spec.serviceAccountName | default "default" }}
-{{- end }}
-{{- end }}
-{{- .Values.policy.serviceAccount.name | default $found }}
+{{- /* Kubewarden wants its policy servers at its own version. */}}
+{{- define "gateway-cert.serverImage" -}}
+{{- $image := (include "gateway-cert.server" .root | fromJson).image }}
+{{- $image | default (print "ghcr.io/kubewarden/adm-controller/policy-server:" (.version | default "v1.37.2")) }}
 {{- end }}

@@ -19,8 +19,13 @@ app.kubernetes.io/component: server
 {{ eq . "dedicated" | ternary "gateway-cert-dedicated" "gateway-cert-policy" }}
 {{- end }}
 
+{{- /* Of a host. */}}
+{{- define "gateway-cert.bindingName" -}}
+gateway-cert-{{ eq . "shared" | ternary "policy" . }}
+{{- end }}
+
 {{- define "gateway-cert.registry" -}}
-{{ required "set registry to where the module and the image are. Nothing is published: run `make push-image push REGISTRY=…` first" .Values.registry | trimSuffix "/" }}
+{{ required "set registry to where the module and the image are. Nothing is published: run `make push REGISTRY=…` first" .Values.registry | trimSuffix "/" }}
 {{- end }}
 
 {{- define "gateway-cert.module" -}}

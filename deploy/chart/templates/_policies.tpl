@@ -24,7 +24,7 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
   timeoutEvalSeconds: {{ .Values.policy.timeoutEvalSeconds }}
   timeoutSeconds: {{ .Values.policy.timeoutSeconds }}
   contextAwareResources: {{- include "gateway-cert.gatewayInputs" . | nindent 4 }}
-  {{- range $key, $value := pick .Values.policy "namespaceSelector" "objectSelector" "allowInsideAdmissionControllerNamespace" }}
+  {{- range $key, $value := pick .Values.policy "namespaceSelector" "objectSelector" }}
   {{- if $value }}
   {{ $key }}: {{ toJson $value }}
   {{- end }}
@@ -46,9 +46,6 @@ The policies, whichever host runs them. Each key ends a policy's name, and its v
   timeoutEvalSeconds: {{ $checks.timeoutSeconds | default 10 }}
   timeoutSeconds: {{ $checks.timeoutSeconds | default 10 }}
   contextAwareResources: {{- include "gateway-cert.gatewayInputs" . | nindent 4 }}
-  {{- if .Values.policy.allowInsideAdmissionControllerNamespace }}
-  allowInsideAdmissionControllerNamespace: true
-  {{- end }}
 {{- end }}
 {{- if dig "enabled" true $checks }}
 -checks:
@@ -102,6 +99,9 @@ namespaceSelector: {{ toJson . }}
 module: {{ include "gateway-cert.module" . | quote }}
 mode: {{ .Values.mode | quote }}
 backgroundAudit: false
+{{- if .Values.policy.allowInsideAdmissionControllerNamespace }}
+allowInsideAdmissionControllerNamespace: true
+{{- end }}
 {{- end }}
 
 {{- define "gateway-cert.gatewayInputs" -}}

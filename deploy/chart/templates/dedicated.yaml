@@ -13,7 +13,7 @@ metadata:
   name: gateway-cert
   labels: {{- include "gateway-cert.labels" . | nindent 4 }}
 spec:
-  image: {{ $server.image | quote }}
+  image: {{ include "gateway-cert.serverImage" (dict "root" . "version" (include "gateway-cert.kubewarden" . | fromJson).version) | quote }}
   replicas: {{ $server.replicas }}
   maxUnavailable: 1
   serviceAccountName: gateway-cert-dedicated

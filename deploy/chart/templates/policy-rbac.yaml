@@ -6,31 +6,31 @@ metadata:
 rules:
   - apiGroups: [cert-manager.io]
     resources: [certificates]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses, gateways, grpcroutes, httproutes, listenersets, referencegrants, tlsroutes]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [gateway.envoyproxy.io]
     resources: [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, envoyproxies, securitypolicies]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [gateway.kgateway.dev]
     resources: [trafficpolicies]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [""]
     resources: [namespaces, services]
     verbs: [get, list, watch]
   - apiGroups: [k8s.f5net.com]
     resources: [f5-bnkgateways]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [cfgate.io]
     resources: [cloudflareaccesspolicies, cloudflaretunnels]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
 {{- range $host := include "gateway-cert.hosts" . | fromJsonArray }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: gateway-cert-{{ eq $host "shared" | ternary "policy" $host }}
+  name: {{ include "gateway-cert.bindingName" $host }}
   labels: {{- include "gateway-cert.labels" $ | nindent 4 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io

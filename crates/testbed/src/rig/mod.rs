@@ -18,6 +18,7 @@ mod file_server;
 mod host;
 mod issuing;
 mod kubectl;
+mod mutator;
 mod node;
 mod observe;
 mod pebble;
@@ -46,6 +47,7 @@ pub use control_plane::{ControlPlane, TOOLS};
 pub use envoy_gateway::EnvoyGateway;
 pub use file_server::FileServer;
 pub use kubectl::{Ran, list};
+pub use mutator::Mutator;
 pub use observe::{condition, hostnames};
 pub use pebble::Pebble;
 pub use pki::base64;
@@ -54,7 +56,7 @@ pub use process::{eventually, has_only_loopback, is_on_path, until};
 pub use reader::{Reader, sections};
 pub use traefik::Traefik;
 use webhook::Webhook;
-pub use webhook::{Engine, webhook_configuration};
+pub use webhook::{Engine, kubewarden, webhook_configuration};
 
 use crate::manifest::text;
 
@@ -111,6 +113,7 @@ impl Rig {
         let rig = Self::new(folder, crds, engine, false);
         let (namespace, name) = webhook::ACCOUNT.split_once('/').unwrap();
         rig.kubectl(&format!("create serviceaccount {name} -n {namespace}"));
+        rig.apply(&webhook::kubewarden(namespace, name));
         rig
     }
 
@@ -237,7 +240,7 @@ impl Rig {
     /// As before the policy was installed.
     pub fn remove_webhook(&mut self) {
         self.stop_webhook();
-        self.kubectl("delete mutatingwebhookconfiguration,validatingwebhookconfiguration --all");
+        self.kubectl("delete mutatingwebhookconfiguration,validatingwebhookconfiguration --field-selector=metadata.name!=kubewarden");
         let probe = gateway(&json!({ "metadata": { "name": "probe" } }));
         until(|| self.try_kubectl("create --dry-run=server -f -", &probe).ok);
     }
@@ -278,19 +281,25 @@ impl ControlPlane {
         until(|| self.try_kubectl("wait --for=condition=Established crd --all", "").ok);
     }
 
-    /// `kubectl apply -k deploy/`
     /// Has the API server take objects of `kind`, whatever they say.
-    pub fn install_without_schema(&self, Kind { group, version, name, plural }: Kind) {
+    pub fn install_without_schema(&self, kind: Kind) {
+        self.install_any(kind, "Namespaced", &json!({}));
+    }
+
+    /// The same, in any `scope` and with `subresources`.
+    pub fn install_any(&self, kind: Kind, scope: &str, subresources: &serde_json::Value) {
+        let Kind { group, version, name, plural } = kind;
         let schema = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
-        let version = json!({ "name": version, "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } });
+        let version = json!({ "name": version, "served": true, "storage": true, "subresources": subresources, "schema": { "openAPIV3Schema": schema } });
         let crd = json!({
             "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
             "metadata": { "name": format!("{plural}.{group}"), "annotations": { "api-approved.kubernetes.io": "unapproved" } },
-            "spec": { "group": group, "scope": "Namespaced", "versions": [version], "names": { "kind": name, "plural": plural } },
+            "spec": { "group": group, "scope": scope, "versions": [version], "names": { "kind": name, "plural": plural } },
         });
         self.install(&self.write(&format!("{plural}.json"), crd.to_string()));
     }
 
+    /// `kubectl apply -k deploy/`
     pub fn try_deploy(&self) -> Ran {
         Ran::of(self.command("kubectl apply -k").arg(repository("deploy")))
     }

@@ -21,6 +21,8 @@ pub type Section<'a> = (&'a str, &'a str);
 pub struct Reader {
     folder: PathBuf,
     pub registry: String,
+    /// As PEM, if the registry has the certificate of another cluster.
+    pub registry_authority: Option<String>,
     registry_server: Option<Process>,
     companion: Option<Companion>,
     node: Node,
@@ -66,6 +68,7 @@ impl Reader {
         Self {
             folder,
             registry,
+            registry_authority: None,
             registry_server: None,
             companion: None,
             node: Node::default(),
@@ -139,17 +142,20 @@ impl Reader {
 
     pub fn try_run(&mut self, rig: &mut Rig, script: &str) -> Ran {
         let prelude = r#"cd "$FOLDER"; exec >stdout; make() { command make -C "$CHECKOUT" "$@"; }"#;
+        let trusted = self.registry_authority.clone().unwrap_or_else(|| rig.authority.0.pem());
         let mut bash = rig.command("bash -euc");
         bash.arg(format!("{prelude}\n{script}"))
             .envs([("FOLDER", &self.folder), ("CHECKOUT", &repository(""))])
-            .env("SSL_CERT_FILE", rig.write("authority.pem", rig.authority.0.pem()))
+            .env("SSL_CERT_FILE", rig.write("trusted.pem", trusted))
             .envs([
                 ("REGISTRY", self.registry.as_str()),
                 ("GATEWAY_CLASS", "main"),
                 ("ISSUER", "ca"),
             ]);
         bash.envs(self.account.as_ref().map(|kubeconfig| ("KUBECONFIG", kubeconfig)));
-        for name in ["CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"] {
+        for name in
+            ["BINARIES", "CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"]
+        {
             bash.envs(env::var_os(name).map(|value| (name, value)));
         }
         fs::remove_file(self.folder.join("stderr")).ok();

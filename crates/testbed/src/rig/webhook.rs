@@ -178,3 +178,24 @@ pub fn webhook_configuration(name: &str, spec: &Value, namespace: &str) -> Value
         }],
     })
 }
+
+/// The objects by which the chart finds a Kubewarden in `namespace`, and the `account` of its default server.
+pub fn kubewarden(namespace: &str, account: &str) -> [Value; 2] {
+    let webhook = json!({
+        "name": "mclusteradmissionpolicy.kb.io",
+        "clientConfig": { "service": { "namespace": namespace, "name": "controller" } },
+        "sideEffects": "None",
+        "admissionReviewVersions": ["v1"],
+    });
+    [
+        json!({
+            "apiVersion": "admissionregistration.k8s.io/v1", "kind": "MutatingWebhookConfiguration",
+            "metadata": { "name": "kubewarden", "labels": { "app.kubernetes.io/version": "v1.36.0" } },
+            "webhooks": [webhook],
+        }),
+        json!({
+            "apiVersion": "policies.kubewarden.io/v1", "kind": "PolicyServer", "metadata": { "name": "default" },
+            "spec": { "image": "policy-server", "replicas": 1, "serviceAccountName": account },
+        }),
+    ]
+}

@@ -83,18 +83,21 @@ pub const SELF_SERVICE: Journey = &[
     ("docs/guides/self-service.md", "The owner opens the Gateway"),
     ("docs/guides/self-service.md", "The owner adds a team"),
 ];
-pub const ONE_ROUTE: Journey =
-    &[("docs/guides/self-service.md", "The team writes one route"), ("README.md", "Use")];
+pub const ONE_ROUTE: Journey = &[("docs/guides/self-service.md", "The team writes one route")];
 pub const CAN_MOVE: Journey = &[("docs/guides/ingress.md", "See what can move")];
 pub const WRITE_THE_ROUTE: Journey = &[("docs/guides/ingress.md", "Write the route")];
 pub const DELETE_THE_INGRESS: Journey = &[("docs/guides/ingress.md", "Delete the Ingress")];
 pub const BOUGHT: Journey = &[("docs/guides/ingress.md", "A bought certificate")];
 pub const CUSTOMERS: Journey = &[("docs/guides/ingress.md", "Customers' domains")];
 pub const PUBLISH: Journey = &[("docs/guides/install.md", "Publish")];
-pub const SHARED: Journey = &[("docs/guides/install.md", "Install the chart")];
+pub const GARDENER: Journey = &[("docs/guides/gardener.md", "Register it")];
+pub const INSTALL: Journey = &[("docs/guides/install.md", "Install the chart")];
 pub const DEDICATED: Journey = &[("docs/guides/hosting.md", "Dedicated")];
 pub const STANDALONE: Journey = &[("docs/guides/hosting.md", "Standalone")];
 pub const MOVE: Journey = &[("docs/guides/hosting.md", "Move to another host")];
+pub const LEAVE_KUBEWARDEN: Journey =
+    &[("docs/guides/upgrade.md", "Before Kubewarden's upgrade to 1.37")];
+pub const REJOIN_KUBEWARDEN: Journey = &[("docs/guides/upgrade.md", "After Kubewarden's upgrade")];
 pub const OVERLAY: Journey = &[("docs/guides/hosting.md", "With kustomize")];
 pub const DNS: Journey = &[("docs/guides/dns.md", "Records with external-dns")];
 pub const TUNNEL: Journey = &[("docs/guides/dns.md", "A Cloudflare Tunnel")];
@@ -147,6 +150,9 @@ pub fn each_command_of_each_guide_is_on_a_journey(_: &mut Rig) {
         STANDALONE,
         MOVE,
         OVERLAY,
+        LEAVE_KUBEWARDEN,
+        REJOIN_KUBEWARDEN,
+        GARDENER,
         DNS,
         TUNNEL,
         LOGIN,

@@ -1,16 +1,19 @@
 //! Our policies under Kubewarden's own controller and charts.
 
 use gateway_cert_support::{
-    manifests::{edge, web},
+    manifests::{claim, edge, web},
     objects::patched,
 };
 use gateway_cert_testbed::{
     manifest::text,
-    rig::{POLICY, Reader, Rig, source, webhook_configuration},
+    rig::{CertManager, POLICY, Reader, Rig, source, webhook_configuration},
 };
 use serde_json::{Value, json};
 
-use crate::guides::{CHART_REMOVAL, DEDICATED, MOVE, PUBLISH, SHARED, travel};
+use crate::guides::{
+    CHART_REMOVAL, DEDICATED, INSTALL, LEAVE_KUBEWARDEN, MOVE, PUBLISH, REJOIN_KUBEWARDEN, travel,
+};
+use crate::standalone::serve_shop;
 
 /// Where Rancher installs it.
 const NAMESPACE: &str = "cattle-kubewarden-system";
@@ -28,7 +31,7 @@ pub fn published_with_kubewarden(rig: &mut Rig) -> Reader {
 
 /// The hooks of its charts need images that no program here stands for.
 fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
-    let charts = source("kubewarden-controller/charts").unwrap();
+    let charts = source("helm-charts/charts").unwrap();
     rig.install(&charts.join("kubewarden-crds/templates/crds"));
     for (chart, values) in [
         ("kubewarden-controller", "ports.healthProbe=8090,auditScanner.enable=false"),
@@ -41,6 +44,27 @@ fn install_kubewarden(rig: &mut Rig, reader: &mut Reader) {
             rig,
             &format!("kubectl rollout status -n {NAMESPACE} deployment/kubewarden-controller"),
         );
+    }
+}
+
+/// As Kubewarden's guide has it, with what the hooks of the old charts would do.
+fn upgrade_kubewarden(rig: &mut Rig, reader: &mut Reader) {
+    reader.run(rig, &format!("kubectl delete policyservers --all && helm uninstall kubewarden-defaults kubewarden-controller -n {NAMESPACE} --no-hooks"));
+    reader.run(rig, "kubectl get crd -o name | grep kubewarden.io | xargs kubectl delete");
+    let chart = source("helm-charts/charts/admission-controller").unwrap();
+    let values = "ports.healthProbe=8090,auditScanner.enable=false,policyServer.serviceAccountName=renamed-again";
+    reader.run(
+        rig,
+        &format!(
+            "helm install admission-controller {} -n {NAMESPACE} --no-hooks --set {values}
+        kubectl rollout status -n {NAMESPACE} deployment/admission-controller",
+            chart.display()
+        ),
+    );
+    // The controller of 1.37 applies these itself.
+    let defaults = rig.get(&format!("configmap kubewarden-defaults -n {NAMESPACE}"));
+    for manifest in defaults["data"].as_object().unwrap().values() {
+        reader.until(rig, |rig| rig.try_kubectl("apply -f -", manifest.as_str().unwrap()).ok);
     }
 }
 
@@ -75,7 +99,7 @@ fn await_active(rig: &mut Rig, reader: &mut Reader) {
 pub fn its_controller_runs_our_policies_and_a_move_guards_every_write(rig: &mut Rig) {
     let rig = &mut rig.empty("kubewarden");
     let mut reader = published_with_kubewarden(rig);
-    travel(&mut reader, rig, SHARED);
+    travel(&mut reader, rig, INSTALL);
     await_active(rig, &mut reader);
     assert_webhooks_are_as_simulated(rig, "policy-server-default");
     reader.until(rig, |rig| rig.try_kubectl("apply -f -", edge()).ok);
@@ -115,6 +139,35 @@ pub fn its_controller_runs_our_policies_and_a_move_guards_every_write(rig: &mut 
             .contains("gateway-cert-policy has not seen it")
     });
     assert_eq!(rig.served("edge"), ["shop.test"]);
+}
+
+pub fn no_write_goes_unchecked_through_its_upgrade_to_1_37(rig: &mut Rig) {
+    let rig = &mut rig.empty("kubewarden-upgrade");
+    let mut reader = published_with_kubewarden(rig);
+    let _cert_manager = (CertManager::start(rig, "", None), CertManager::start_injector(rig));
+    travel(&mut reader, rig, INSTALL);
+    let (traefik, (served, _backend)) = serve_shop(rig, &mut reader);
+    let probe = traefik.probe(rig, "shop.test");
+    let assert_is_guarded = |rig: &mut Rig, reader: &mut Reader| {
+        reader.until(rig, |rig| rig.try_kubectl("replace -f -", traefik.edge()).ok);
+        rig.try_kubectl("create -f -", claim("blog/web", &["shop.test"]))
+            .assert_rejected("HostnameTaken");
+    };
+
+    travel(&mut reader, rig, LEAVE_KUBEWARDEN);
+    upgrade_kubewarden(rig, &mut reader);
+    assert_is_guarded(rig, &mut reader);
+    travel(&mut reader, rig, REJOIN_KUBEWARDEN);
+    assert_is_guarded(rig, &mut reader);
+
+    let account = &rig.get("clusterrolebinding gateway-cert-policy")["subjects"][0];
+    assert_eq!([&account["namespace"], &account["name"]], [NAMESPACE, "renamed-again"]);
+    let inside = reader.try_run(
+        rig,
+        &format!("{UPGRADE} --set policy.allowInsideAdmissionControllerNamespace=true"),
+    );
+    inside.assert_rejected("alwaysAcceptAdmissionReviewsOnDeploymentsNamespace=false");
+    assert_eq!(probe.finish(), [served]);
 }
 
 pub fn a_bad_setting_is_refused_before_it_is_stored(rig: &mut Rig) {

@@ -12,10 +12,13 @@ mod dns;
 mod edge;
 mod envoy_gateway;
 mod faults;
+mod gardener;
 mod gitops;
 mod gitops_tools;
 mod grants;
 mod guides;
+mod host_choice;
+mod image;
 mod ingress;
 mod install;
 mod kubewarden;
@@ -77,13 +80,20 @@ const CASES: &[Case] = cases![
     gitops_tools::flux_finds_no_drift needs "kustomize-controller" "kustomize-controller/" "source-controller/",
     gitops_tools::argo_cd_is_in_sync_with_a_server_side_diff needs "argocd" "redis-server" "git" "argo-cd/" "no network",
     gitops_tools::both_find_an_attached_route_synced_and_healthy needs "kustomize-controller" "kustomize-controller/" "source-controller/" "argocd" "redis-server" "git" "argo-cd/" "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
-    standalone::the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden needs "helm" "traefik" "docker-registry" "oras",
-    standalone::so_it_does_with_the_real_servers_and_a_bad_setting_stops_none needs "policy-server" "cert-manager-controller" "cert-manager-cainjector" "helm" "traefik" "docker-registry" "oras",
-    standalone::the_overlay_does_too needs "traefik" "docker-registry" "oras" "helm",
-    kubewarden::its_controller_runs_our_policies_and_a_move_guards_every_write needs "kubewarden-controller" "kubewarden-controller/" "policy-server" "helm" "docker-registry" "oras" "no network",
+    standalone::the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden needs "helm" "traefik" "docker-registry" "crane" "oras",
+    standalone::so_it_does_with_the_real_servers_and_a_bad_setting_stops_none needs "policy-server" "cert-manager-controller" "cert-manager-cainjector" "helm" "traefik" "docker-registry" "crane" "oras",
+    standalone::the_overlay_does_too needs "traefik" "docker-registry" "crane" "oras" "helm",
+    kubewarden::its_controller_runs_our_policies_and_a_move_guards_every_write needs "kubewarden-controller" "helm-charts/" "policy-server" "helm" "docker-registry" "crane" "oras" "no network",
+    kubewarden::no_write_goes_unchecked_through_its_upgrade_to_1_37 needs "kubewarden-controller" "helm-charts/" "policy-server" "cert-manager-controller" "cert-manager-cainjector" "helm" "traefik" "docker-registry" "crane" "oras" "no network",
+    host_choice::a_first_install_follows_the_cluster_and_a_release_keeps_its_host needs "helm",
+    host_choice::it_follows_kubewardens_version_and_refuses_what_could_not_work needs "helm",
+    host_choice::the_catalogues_install_says_that_it_lacks_rbac_and_works_once_it_has_it,
+    image::the_companion_runs_from_it_as_its_own_user_with_no_other_file needs "chroot" "unshare" "jq" "helm" "traefik" "docker-registry" "crane" "oras",
+    gardener::one_entry_serves_a_hostname_through_a_migration_and_a_refused_removal needs "gardener-resource-manager" "gardener/" "helm" "traefik" "docker-registry" "crane" "oras",
+    gardener::with_no_resource_manager_it_reports_each_state_and_lets_a_shoot_be_deleted needs "helm" "docker-registry" "crane" "oras",
     kubewarden::a_bad_setting_is_refused_before_it_is_stored needs "helm",
-    upgrade::a_standalone_release_of_format_2_is_upgraded_and_removed needs "git" "helm" "traefik" "docker-registry" "oras",
-    upgrade::so_are_a_shared_and_a_dedicated_one needs "git" "kubewarden-controller" "kubewarden-controller/" "policy-server" "helm" "traefik" "docker-registry" "oras" "no network",
+    upgrade::a_standalone_release_of_format_2_is_upgraded_and_removed needs "git" "helm" "traefik" "docker-registry" "crane" "oras",
+    upgrade::so_are_a_shared_and_a_dedicated_one needs "git" "kubewarden-controller" "helm-charts/" "policy-server" "helm" "traefik" "docker-registry" "crane" "oras" "no network",
     envoy_gateway::it_accepts_each_layout_with_its_routes needs "envoy-gateway" "envoy-gateway/" "ListenerSet" "no network",
     envoy_gateway::no_request_fails_through_any_change_of_layout needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
     envoy_gateway::no_request_passes_a_guard_through_a_claim_or_any_change_of_layout needs "envoy-gateway" "envoy" "envoy-gateway/" "ListenerSet" "no network",
@@ -115,14 +125,14 @@ const CASES: &[Case] = cases![
     commands::a_tenant_is_answered_from_its_own_namespace,
     commands::the_commands_of_explain_lead_to_a_served_hostname needs "traefik",
     guides::each_command_of_each_guide_is_on_a_journey,
-    guides::the_chart_is_published_installed_and_removed needs "docker-registry" "oras" "helm",
-    guides::the_readme_pushes_pulls_and_deploys_the_module needs "docker-registry" "oras" "helm",
+    guides::the_chart_is_published_installed_and_removed needs "docker-registry" "crane" "oras" "helm",
+    guides::the_readme_pushes_pulls_and_deploys_the_module needs "docker-registry" "crane" "oras" "helm",
     guides::kustomize_installs_and_removes_it,
     guides::a_hand_written_listener_and_its_routes_go_on_serving,
     guides::only_a_tenants_challenge_goes_before_the_redirect needs "traefik",
     guides::a_hostname_is_renamed_handed_over_restored_and_taken_down,
     guides::teams_share_a_gateway_that_is_kept_in_git needs "helm",
-    guides::the_operator_is_replaced_with_no_listener_dropped needs "docker-registry" "oras" "helm",
+    guides::the_operator_is_replaced_with_no_listener_dropped needs "docker-registry" "crane" "oras" "helm",
     grants::an_accepted_foreign_claim_gets_a_grant_before_its_listener,
     grants::a_grant_goes_with_consent_and_with_its_gateway,
     grants::the_old_secret_stays_readable_until_the_listener_has_moved,

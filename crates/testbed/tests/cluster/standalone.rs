@@ -4,10 +4,12 @@ use gateway_cert_support::{
     manifests::{EDGE, WEB, annotation, claim},
     objects::patched,
 };
-use gateway_cert_testbed::rig::{Backend, CertManager, Reader, Reply, Rig, Traefik, condition};
+use gateway_cert_testbed::rig::{
+    Backend, CertManager, Mutator, Reader, Reply, Rig, Traefik, condition,
+};
 use serde_json::{Value, json};
 
-use crate::guides::{CHART_REMOVAL, Journey, OVERLAY, PUBLISH, STANDALONE, travel};
+use crate::guides::{CHART_REMOVAL, INSTALL, Journey, OVERLAY, PUBLISH, STANDALONE, travel};
 use crate::traffic::routed;
 
 const UPGRADE: &str =
@@ -51,10 +53,10 @@ fn install_without_cert_manager(rig: &mut Rig, journey: Journey) -> Reader {
 }
 
 /// What shop's clients get, and the backend that answers them.
-type Served = (Reply, Backend);
+pub type Served = (Reply, Backend);
 
 /// Brings a tenant's Certificate to an answered request, which needs the server, the companion and their RBAC.
-fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Served) {
+pub fn serve_shop(rig: &mut Rig, reader: &mut Reader) -> (Traefik, Served) {
     let traefik = Traefik::start(rig);
     reader.until(rig, |rig| is_written(rig, &traefik.edge()));
     let from_ca = json!({ "spec": { "issuerRef": { "kind": "ClusterIssuer", "name": "ca" } } });
@@ -81,10 +83,23 @@ fn uninstall(rig: &mut Rig, reader: &mut Reader, traefik: Traefik, (issued, _): 
     reader.until(rig, |rig| restarted.request(rig, "shop.test") == *issued);
 }
 
+fn a_later_webhook_drops_no_listener(rig: &mut Rig, reader: &mut Reader) {
+    let label = json!({ "op": "add", "path": "/metadata/labels", "value": { "mutated": "yes" } });
+    let _later =
+        Mutator::start(rig, &json!([label, { "op": "remove", "path": "/spec/listeners/1" }]));
+    reader.until(rig, |rig| {
+        rig.patch(EDGE, &json!({}));
+        rig.get(EDGE)["metadata"]["labels"]["mutated"] == "yes"
+    });
+    rig.kubectl("delete mutatingwebhookconfiguration later");
+}
+
 pub fn the_chart_takes_a_certificate_to_a_handshake_with_no_kubewarden(rig: &mut Rig) {
     let rig = &mut rig.empty("standalone");
-    let mut reader = install_without_cert_manager(rig, STANDALONE);
+    let mut reader = install_without_cert_manager(rig, INSTALL);
     let (traefik, issued) = serve_shop(rig, &mut reader);
+    a_later_webhook_drops_no_listener(rig, &mut reader);
+    assert_eq!(traefik.request(rig, "shop.test"), issued.0);
 
     // A new setting reaches the server, the companion and the command.
     reader.run(rig, &format!("{UPGRADE} --set settings.layout=shared,settings.allowedRoutes=All"));

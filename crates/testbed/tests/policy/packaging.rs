@@ -98,8 +98,11 @@ fn the_version_is_the_same_everywhere() {
     assert_eq!(annotations["io.kubewarden.policy.version"], version);
     assert_eq!(hub["version"], version);
     assert!(hub["install"].as_str().unwrap().contains(&format!("{image}\n")));
-    let chart = yaml(&read("deploy/chart/Chart.yaml"));
-    assert_eq!([&chart["version"], &chart["appVersion"]], [version; 2]);
+    for folder in ["deploy/chart", "deploy/gardener/chart"] {
+        let chart = yaml(&read(&format!("{folder}/Chart.yaml")));
+        assert_eq!([&chart["version"], &chart["appVersion"]], [version; 2]);
+    }
+    assert!(read("deploy/gardener/extension.yaml").ends_with(&format!(":{version}\n")));
     assert!(read("docs/guides/install.md").contains(&format!("`gateway-cert-policy:v{version}`")));
     let readme = read("README.md");
     assert!(readme.split("gateway-cert-policy:v").skip(1).all(|rest| rest.starts_with(version)));
@@ -151,10 +154,14 @@ fn the_form_and_the_charts_schema_have_each_setting_with_the_modules_bounds() {
     let hub = yaml(&read("artifacthub-pkg.yml"));
     assert_eq!(yaml(text(&hub["annotations"], "/kubewarden~1questions-ui")), form);
     let questions = form["questions"].as_array().unwrap();
-    let asked: Vec<_> = questions.iter().map(|question| text(question, "/variable")).collect();
+    let mut asked: Vec<_> = questions.iter().map(|question| text(question, "/variable")).collect();
+    asked.sort_unstable();
     // The manifests set `only`, each policy to another value.
     let for_users = |unknown| {
-        known_settings(&unknown).into_iter().filter(|key| key != "only").collect::<Vec<_>>()
+        let mut known = known_settings(&unknown);
+        known.retain(|key| key != "only");
+        known.sort();
+        known
     };
     assert_eq!(asked, for_users(json!({ "x": 1 })));
 
@@ -163,8 +170,7 @@ fn the_form_and_the_charts_schema_have_each_setting_with_the_modules_bounds() {
     let [settings, options] =
         [&schema["properties"]["settings"], &schema["definitions"]["options"]];
     for (object, unknown) in [(settings, json!({ "x": 1 })), (options, in_class)] {
-        let mut known = for_users(unknown);
-        known.sort();
+        let known = for_users(unknown);
         assert!(object["properties"].as_object().unwrap().keys().eq(&known), "{known:?}");
     }
 
@@ -220,9 +226,7 @@ fn the_role_may_read_what_is_declared_and_nothing_else() {
     let (role, binding) = rbac.split_once("\n---\n").unwrap();
     let mut allowed = BTreeSet::new();
     for rule in yaml(role)["rules"].as_array().unwrap() {
-        let gets = (rule["resources"] == json!(["namespaces", "services"])).then_some("get");
-        let verbs: Value = gets.into_iter().chain(["list", "watch"]).collect();
-        assert_eq!(rule["verbs"], verbs);
+        assert_eq!(rule["verbs"], json!(["get", "list", "watch"]));
         for plural in rule["resources"].as_array().unwrap() {
             let is_it =
                 |kind: &Kind| *plural == kind.plural && rule["apiGroups"] == json!([kind.group]);

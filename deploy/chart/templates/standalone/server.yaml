@@ -65,7 +65,7 @@ spec:
       {{- end }}
       containers:
         - name: policy-server
-          image: {{ $server.image | quote }}
+          image: {{ include "gateway-cert.serverImage" (dict "root" .) | quote }}
           args:
             - --port=8443
             - --cert-file=/pki/tls.crt

@@ -14,6 +14,9 @@ webhooks:
     clientConfig:
       service: {namespace: {{ $.Release.Namespace | quote }}, name: gateway-cert-server, port: 8443, path: /validate/{{ $name }}}
     {{- pick $spec "rules" "failurePolicy" "timeoutSeconds" "namespaceSelector" "objectSelector" "matchConditions" | toYaml | nindent 4 }}
+    {{- if $spec.mutating }}
+    reinvocationPolicy: IfNeeded
+    {{- end }}
     sideEffects: None
     admissionReviewVersions: [v1]
 {{- end }}

@@ -85,10 +85,19 @@ impl Container {
 }
 
 /// The program of `image`, with what keeps it to its address and off the internet.
-fn program(rig: &Rig, image: &str, arguments: Vec<String>, address: &str, root: &Path) -> Command {
+fn program(
+    rig: &Rig,
+    image: &str,
+    mut arguments: Vec<String>,
+    address: &str,
+    root: &Path,
+) -> Command {
     let (program, more) = match image {
         "gateway-cert" if arguments[0] == "controller" => {
             (binary(), vec![format!("--listen={address}:8080"), "--lease-duration=5".into()])
+        }
+        "gateway-cert" if arguments[0] == "gardener" => {
+            (binary(), vec![format!("--listen={address}:8080")])
         }
         "gateway-cert" => (binary(), Vec::new()),
         "policy-server" => {
@@ -98,6 +107,8 @@ fn program(rig: &Rig, image: &str, arguments: Vec<String>, address: &str, root: 
         }
         "controller" => {
             assert!(has_only_loopback(), "Kubewarden's controller listens on every interface");
+            // The chart of 1.37 may be run with the controller of 1.36, which lacks this flag.
+            arguments.retain(|it| !it.starts_with("--defaults-configmap-name"));
             ("kubewarden-controller".into(), vec!["--leader-elect=false".into()])
         }
         _ => panic!("no program stands for the image {image}"),
