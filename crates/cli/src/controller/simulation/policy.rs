@@ -37,13 +37,14 @@ impl Simulation {
         let old = self.server.objects.get(Kind::GATEWAY, id);
         let read = |json| Gateway::from_json(json, "").unwrap();
         let release = Release::from_field_manager(field_manager);
-        let answer = GatewayWrite {
-            gateway: &read(&written),
-            old: old.map(read).as_ref(),
+        let (gateway, before) = (read(&written), old.map(read));
+        let write = GatewayWrite {
+            gateway: &gateway,
+            old: before.as_ref(),
             release: &release,
             settings: &settings,
-        }
-        .plan(&host);
+        };
+        let answer = write.plan(&host);
         let said = answer.as_ref().map_or_else(|it| vec![it.to_string()], Plan::warnings);
         self.trace.push(format!("  replica {replica} says {said:?}"));
         let Ok(plan) = answer else { return false };
@@ -54,16 +55,33 @@ impl Simulation {
         let is_edit = old.is_some_and(|old| *old != written);
         let outage = host.has_failed() && failing != Some(Kind::GRANT) && !(is_edit && is_skipped);
 
-        let mut stored = written.clone();
-        if let Some(listeners) = plan.listeners {
-            stored["spec"]["listeners"] = json!(listeners);
-        }
+        let store = |plan: Plan| {
+            let mut stored = written.clone();
+            if let Some(listeners) = plan.listeners {
+                stored["spec"]["listeners"] = json!(listeners);
+            }
+            stored
+        };
+        let stored = store(plan);
+        let with_every_list = host.has_failed().then(|| {
+            let settings = &settings.clone().confirming_all();
+            GatewayWrite { settings, ..write }.plan(seen).map_or(Value::Null, store)
+        });
         // With no listener written or stored, that is for the API server to refuse.
         if listeners(&stored).is_empty() && old.is_none_or(|old| rules::holdings(old).is_empty()) {
             return false;
         }
-        Admitted { id, old, written: &written, stored: &stored, seen, outage, unreleased }
-            .check(&mut self.met);
+        Admitted {
+            id,
+            old,
+            written: &written,
+            stored: &stored,
+            seen,
+            outage,
+            with_every_list: with_every_list.as_ref(),
+            unreleased,
+        }
+        .check(&mut self.met);
         self.server.store(Kind::GATEWAY, id, stored);
         true
     }

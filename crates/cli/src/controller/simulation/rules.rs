@@ -46,6 +46,8 @@ pub struct Admitted<'a> {
     /// The cluster as the replica that answered had it.
     pub seen: &'a FakeCluster,
     pub outage: bool,
+    /// What the write would have stored, if a list has failed.
+    pub with_every_list: Option<&'a Value>,
     /// For a nudge that releases, the namespaces and hostnames that it must not.
     pub unreleased: Option<&'a [(String, String)]>,
 }
@@ -105,10 +107,9 @@ impl Admitted<'_> {
                 assert!(is_allowed || may_keep, "{holding:?} stays");
             } else {
                 // One that leaves the shared listener, or moves to another Secret, is not new.
-                assert!(
-                    is_allowed && !self.outage && !hostnames.is_empty(),
-                    "{holding:?} is gained"
-                );
+                assert!(is_allowed && !hostnames.is_empty(), "{holding:?} is gained");
+                let is_due = self.with_every_list.is_none_or(|it| holdings(it).contains(&holding));
+                assert!(is_due, "{holding:?} is gained only because a list has failed");
             }
             if secret.namespace() != self.id.namespace() {
                 meet(
@@ -124,8 +125,6 @@ impl Admitted<'_> {
     /// The shared listener takes a Certificate whole or not at all, so this is about the others.
     fn drops_nothing_that_is_claimed(&self, meet: &mut impl FnMut(&'static str)) {
         let (consent, after) = (self.consent(), holdings(self.stored));
-        let layout = annotation(self.written, "layout")
-            .or(policy(self.seen)["spec"]["settings"]["layout"].as_str());
         for (secret, hostname) in holdings(self.old.unwrap_or(self.written)) {
             let (Some(hostname), holder) = (hostname, secret.namespace()) else { continue };
             let is_theirs = |secret: &ObjectName, other: &str| {
@@ -139,15 +138,16 @@ impl Admitted<'_> {
             let has_it = |all: &[Holding]| {
                 all.iter().any(|(it, name)| is_theirs(it, name.unwrap_or_default()))
             };
-            if self.outage {
-                assert!(has_it(&after), "{hostname} is dropped in an outage");
+            if self.with_every_list.is_some_and(|it| has_it(&holdings(it))) {
+                assert!(has_it(&after), "{hostname} is dropped only because a list has failed");
                 meet("a listener kept in an outage");
-            } else if !is_claimed && self.is_protected(holder, hostname) {
+            }
+            if !is_claimed && self.is_protected(holder, hostname) {
                 assert!(has_it(&after), "{hostname} is dropped in its grace period");
                 meet("a listener kept for its grace period");
             } else if !is_claimed && self.unreleased.is_some() && !has_it(&after) {
                 meet("a listener that is released");
-            } else if is_claimed && !has_it(&after) && layout != Some("shared") {
+            } else if is_claimed && !has_it(&after) && !is_shared(self.written, self.seen) {
                 let mut sets = self.seen.all(Kind::LISTENER_SET);
                 assert!(
                     sets.any(|(id, set)| has_it(&served(id, listeners(set).iter()))),
@@ -215,7 +215,7 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
         assert_eq!(plan.listeners, None, "{id:?}");
         // An adopted listener keeps the grant that it has, and is given none.
         if Consent::of(&id, json, cluster).entries.is_some() {
-            only_old_secrets_lack_grants(&plan.findings, cluster);
+            only_old_secrets_lack_grants(&plan.findings, is_shared(json, cluster), cluster);
             let is_for_it = |(_, grant): &(_, &Value)| written_for(grant) == Some(id.as_str());
             for (grant, spec) in cluster.all(Kind::GRANT).filter(is_for_it) {
                 let secret =
@@ -233,19 +233,22 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
 
 /// Only a Certificate's own Secret gets a grant. A listener has another while the Certificate is not
 /// issued or has a typo, or while its own Secret is refused.
-fn only_old_secrets_lack_grants(findings: &[Finding], cluster: &FakeCluster) {
+fn only_old_secrets_lack_grants(findings: &[Finding], is_shared: bool, cluster: &FakeCluster) {
     for finding in findings {
         let Finding::ServedWithWarning { certificate, warning, .. } = finding else { continue };
         let ClaimWarning::MissingGrant { secret, .. } = warning else { continue };
         let json = cluster.get(Kind::CERTIFICATE, certificate).unwrap();
         let is_old = json["spec"]["secretName"] != secret.name();
         let has_typo = annotation(json, "allowed-routes") == Some("a typo");
-        let is_refused = findings.iter().any(|other| {
-            matches!(other, Finding::ServedWithWarning {
+        // A hostname gets one warning, which may be about something else. Its refused sibling gets its own.
+        let is_refused = findings.iter().any(|other| match other {
+            Finding::ServedWithWarning {
                 certificate: own,
                 warning: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. }),
                 ..
-            } if own == certificate)
+            } => own == certificate,
+            Finding::Refused { certificate: own, .. } => is_shared && own == certificate,
+            _ => false,
         });
         assert!(is_old && (has_typo || is_refused || !is_ready(json)), "{findings:?} for {json}");
     }
@@ -309,6 +312,11 @@ pub fn is_ready(certificate: &Value) -> bool {
     let condition = &certificate["status"]["conditions"][0];
     condition["status"] == "True"
         && condition["observedGeneration"] == certificate["metadata"]["generation"]
+}
+
+fn is_shared(gateway: &Value, seen: &FakeCluster) -> bool {
+    let setting = policy(seen)["spec"]["settings"]["layout"].as_str();
+    annotation(gateway, "layout").or(setting) == Some("shared")
 }
 
 fn manual(gateway: &Value) -> impl Iterator<Item = &Value> {
