@@ -1,7 +1,7 @@
 //! Our policies under Kubewarden's own controller and charts.
 
 use gateway_cert_support::{
-    manifests::{claim, edge, web},
+    manifests::{edge, web},
     objects::patched,
 };
 use gateway_cert_testbed::{
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::guides::{
     CHART_REMOVAL, DEDICATED, INSTALL, LEAVE_KUBEWARDEN, MOVE, PUBLISH, REJOIN_KUBEWARDEN, travel,
 };
-use crate::standalone::serve_shop;
+use crate::{defaults::login_route, standalone::serve_shop};
 
 /// Where Rancher installs it.
 const NAMESPACE: &str = "cattle-kubewarden-system";
@@ -150,8 +150,7 @@ pub fn no_write_goes_unchecked_through_its_upgrade_to_1_37(rig: &mut Rig) {
     let probe = traefik.probe(rig, "shop.test");
     let assert_is_guarded = |rig: &mut Rig, reader: &mut Reader| {
         reader.until(rig, |rig| rig.try_kubectl("replace -f -", traefik.edge()).ok);
-        rig.try_kubectl("create -f -", claim("blog/web", &["shop.test"]))
-            .assert_rejected("HostnameTaken");
+        rig.try_kubectl("create -f -", login_route()).assert_rejected("HostnameTaken");
     };
 
     travel(&mut reader, rig, LEAVE_KUBEWARDEN);

@@ -215,7 +215,11 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
         assert_eq!(plan.listeners, None, "{id:?}");
         // An adopted listener keeps the grant that it has, and is given none.
         if Consent::of(&id, json, cluster).entries.is_some() {
-            only_old_secrets_lack_grants(&plan.findings, is_shared(json, cluster), cluster);
+            let is_traefik = |(_, class): (_, &Value)| {
+                text(&class["spec"]["controllerName"]).starts_with("traefik")
+            };
+            let takes_whole = is_shared(json, cluster) || cluster.all(Kind::CLASS).any(is_traefik);
+            only_old_secrets_lack_grants(&plan.findings, takes_whole, cluster);
             let is_for_it = |(_, grant): &(_, &Value)| written_for(grant) == Some(id.as_str());
             for (grant, spec) in cluster.all(Kind::GRANT).filter(is_for_it) {
                 let secret =
@@ -233,21 +237,21 @@ pub fn at_rest(cluster: &FakeCluster, met: &mut Met) {
 
 /// Only a Certificate's own Secret gets a grant. A listener has another while the Certificate is not
 /// issued or has a typo, or while its own Secret is refused.
-fn only_old_secrets_lack_grants(findings: &[Finding], is_shared: bool, cluster: &FakeCluster) {
+fn only_old_secrets_lack_grants(findings: &[Finding], takes_whole: bool, cluster: &FakeCluster) {
     for finding in findings {
         let Finding::ServedWithWarning { certificate, warning, .. } = finding else { continue };
         let ClaimWarning::MissingGrant { secret, .. } = warning else { continue };
         let json = cluster.get(Kind::CERTIFICATE, certificate).unwrap();
         let is_old = json["spec"]["secretName"] != secret.name();
         let has_typo = annotation(json, "allowed-routes") == Some("a typo");
-        // A hostname gets one warning, which may be about something else. Its refused sibling gets its own.
+        // A hostname gets one warning, which may be about something else. The refused name gets its own.
         let is_refused = findings.iter().any(|other| match other {
             Finding::ServedWithWarning {
                 certificate: own,
                 warning: ClaimWarning::Unchanged(Refusal::SecretHasRefusedName { .. }),
                 ..
             } => own == certificate,
-            Finding::Refused { certificate: own, .. } => is_shared && own == certificate,
+            Finding::Refused { certificate: own, .. } => takes_whole && own == certificate,
             _ => false,
         });
         assert!(is_old && (has_typo || is_refused || !is_ready(json)), "{findings:?} for {json}");
