@@ -1,7 +1,7 @@
 //! Our policies under Kubewarden's own controller and charts.
 
 use gateway_cert_support::{
-    manifests::{edge, web},
+    manifests::{annotation, edge, web},
     objects::patched,
 };
 use gateway_cert_testbed::{
@@ -148,8 +148,9 @@ pub fn no_write_goes_unchecked_through_its_upgrade_to_1_37(rig: &mut Rig) {
     travel(&mut reader, rig, INSTALL);
     let (traefik, (served, _backend)) = serve_shop(rig, &mut reader);
     let probe = traefik.probe(rig, "shop.test");
+    let open = patched(traefik.edge(), &annotation("allowed-routes", "All"));
     let assert_is_guarded = |rig: &mut Rig, reader: &mut Reader| {
-        reader.until(rig, |rig| rig.try_kubectl("replace -f -", traefik.edge()).ok);
+        reader.until(rig, |rig| rig.try_kubectl("replace -f -", &open).ok);
         rig.try_kubectl("create -f -", login_route()).assert_rejected("HostnameTaken");
     };
 
