@@ -22,9 +22,9 @@ policy.wasm: wasm-target
 annotated-policy.wasm: policy.wasm wasm-target
 	cargo run --locked --quiet --package gateway-cert-annotate -- $< metadata.yml README.md $@ $(ANNOTATIONS)
 
-# Alone, its package needs no wasmtime.
+# Alone, its package needs no wasmtime. Nobody debugs it, so it also goes without what that would take.
 demo: policy.wasm
-	cargo build --locked --package gateway-cert-testbed --bin demo
+	cargo build --locked --package gateway-cert-testbed --bin demo --config profile.dev.debug=false --config profile.dev.incremental=false
 	@"$(CARGO_TARGET_DIR)/debug/demo" $< $(FILES)
 
 test: policy.wasm
@@ -58,8 +58,9 @@ bench: annotated-policy.wasm $(addprefix $(CRD_DIR)/,gateway-api cert-manager ku
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats
 
+# The first line builds the demo and the command as `make test` has, so nothing is compiled twice.
 test-release: policy.wasm binaries
-	cargo build --locked --workspace --bin demo --bin gateway-cert
+	cargo test --locked --workspace --no-run
 	bats release.bats
 
 fmt:
