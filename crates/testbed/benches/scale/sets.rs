@@ -35,7 +35,7 @@ pub fn run() {
     let (start, first) = (Instant::now(), Companion::start(&rig, FLAGS));
     let sets = api.watch(Kind::LISTENER_SET, "");
     while sets.recv_timeout(Duration::from_secs(5)).is_ok() {}
-    until(|| served(&first) == CERTIFICATES);
+    until(|| claims(&first, "Served") == CERTIFICATES);
     await_quiet(&rig);
     await_idle(&first.process);
     let (seconds, peak) = (start.elapsed().as_secs(), peak_memory(&first.process));
@@ -55,11 +55,12 @@ pub fn run() {
 
 /// Prints the row of a companion that finds `count` Certificates.
 fn measure(companion: Companion, api: &Api, count: usize) {
-    until(|| served(&companion) == count);
+    until(|| claims(&companion, "Served") == count);
     let idle = await_idle(&companion.process);
     for n in count..count + ADDED as usize {
         api.create(Kind::CERTIFICATE, estate::certificate(n, 0));
-        until(|| served(&companion) == n + 1);
+        // The API server drops the status of a new Certificate.
+        until(|| claims(&companion, "NotIssued") == n + 1 - count);
         await_idle(&companion.process);
     }
     let each = (cpu_time(&companion.process).saturating_sub(idle)) / ADDED;
@@ -88,7 +89,7 @@ fn update_statuses(api: &Api, numbers: Range<usize>) {
     }
 }
 
-fn served(companion: &Companion) -> usize {
-    let series = r#"claims{gateway="infra/edge-0",reason="Served"}"#;
-    companion.count(series).try_into().unwrap()
+fn claims(companion: &Companion, reason: &str) -> usize {
+    let series = format!(r#"claims{{gateway="infra/edge-0",reason="{reason}"}}"#);
+    companion.count(&series).try_into().unwrap()
 }
