@@ -69,6 +69,10 @@ pub fn is_ours(extension: &Extension) -> bool {
     extension.spec.r#type == NAME && extension.spec.class.as_ref().is_none_or(|it| it == "shoot")
 }
 
+pub fn has_finalizer(extension: &Extension) -> bool {
+    extension.finalizers().iter().any(|it| it == FINALIZER)
+}
+
 pub fn request(extension: &Extension) -> Option<&str> {
     extension.annotations().get(REQUEST).map(String::as_str)
 }
@@ -101,7 +105,7 @@ impl Operation {
             // Another seed has the shoot now, so a deletion here must not reach it.
             _ if has_left => unfinished,
             _ if extension.metadata.deletion_timestamp.is_some() => {
-                extension.finalizers().iter().any(|it| it == FINALIZER).then_some(Self::Delete)
+                has_finalizer(extension).then_some(Self::Delete)
             }
             _ if last.is_none() => Some(Self::Create),
             Some("reconcile") => unfinished.or(Some(Self::Reconcile)),

@@ -58,6 +58,7 @@ impl Manifests {
             *settings = config.over(settings);
         }
         let file = Value::from(serde_saphyr::to_string(&policies)?);
+        let bundle = Value::from(BASE64_STANDARD.encode(&tls.trusted));
 
         let mut objects = self.objects.clone();
         for object in &mut objects {
@@ -74,8 +75,7 @@ impl Manifests {
             for webhook in
                 object.get_mut("webhooks").and_then(Value::as_array_mut).into_iter().flatten()
             {
-                let bundle = BASE64_STANDARD.encode(&tls.trusted);
-                map_at(webhook, "/clientConfig")?.insert("caBundle".into(), bundle.into());
+                map_at(webhook, "/clientConfig")?.insert("caBundle".into(), bundle.clone());
             }
         }
         objects.push(json!({

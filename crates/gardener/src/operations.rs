@@ -4,7 +4,7 @@ use std::{fmt, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gateway_cert_planner::{
-    Finding, ObjectName, ProviderConfig, Settings, SettingsChange, with_managed_listeners,
+    Finding, NAME, ObjectName, ProviderConfig, Settings, SettingsChange, with_managed_listeners,
 };
 use k8s_openapi::{api::core::v1::Secret, jiff::Timestamp};
 use kube::{
@@ -100,8 +100,7 @@ impl Task<'_> {
         let secret = json!({ "apiVersion": "v1", "kind": "Secret", "name": certificate::SECRET });
         let status =
             json!({ "status": { "resources": [{ "name": "webhook", "resourceRef": secret }] } });
-        let name = self.extension.name_any();
-        self.extensions.patch_status(&name, &PatchParams::default(), &Patch::Merge(status)).await?;
+        self.extensions.patch_status(NAME, &PatchParams::default(), &Patch::Merge(status)).await?;
         Ok(tls)
     }
 

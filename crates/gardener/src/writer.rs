@@ -29,7 +29,7 @@ impl Writer<'_> {
             self.report(&progress, &[]).await?;
         }
         let mut finalizers = self.stored.finalizers().to_vec();
-        let lacks_finalizer = !finalizers.iter().any(|it| it == FINALIZER)
+        let lacks_finalizer = !extension::has_finalizer(&self.stored)
             && !matches!(r#type, Operation::Delete | Operation::Migrate);
         finalizers.extend(lacks_finalizer.then(|| FINALIZER.into()));
         if is_requested || lacks_finalizer {
